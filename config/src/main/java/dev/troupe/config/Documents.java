@@ -1,0 +1,109 @@
+package dev.troupe.config;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+
+/** Reads a YAML or JSON file as people save it: UTF-8, UTF-16 or UTF-32, with or without a BOM, with any line ends. */
+public final class Documents {
+    public static final int MOST_BYTES = 16 << 20;
+    static final int MOST_DEPTH = 32;
+    static final int MOST_VALUES = 1_000_000;
+
+    private Documents() {}
+
+    /** @param name what errors call the file */
+    public static Node read(Path file, String name) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return parse(in.readNBytes(MOST_BYTES + 1), name);
+        } catch (NoSuchFileException e) {
+            throw new UserError("there is no file " + name + ". Check the path.", e);
+        } catch (IOException e) {
+            String why = Files.isDirectory(file) ? "it is a folder" : e.toString();
+            throw new UserError(
+                    "cannot read " + name + ": " + why + ". Name a YAML or JSON file that you can read.", e);
+        }
+    }
+
+    public static Node parse(byte[] bytes, String name) {
+        if (bytes.length > MOST_BYTES) {
+            throw new UserError(name + " is larger than the limit of " + (MOST_BYTES >> 20)
+                    + " MB. Split it, or use 'each' in place of lists of files.");
+        }
+        String text = decode(bytes, name).replace("\r\n", "\n").replace('\r', '\n');
+        while (text.startsWith("\uFEFF")) {
+            text = text.substring(1);
+        }
+        if (!text.stripLeading().startsWith("{")) {
+            return YamlReader.read(text, name);
+        }
+        // JSON is not quite YAML: it allows tabs and "\/". A YAML flow mapping also starts with a brace.
+        try {
+            return JsonReader.read(text, name);
+        } catch (UserError notJson) {
+            if (name.toLowerCase(Locale.ROOT).endsWith(".json")) {
+                throw notJson;
+            }
+            return YamlReader.read(text, name);
+        }
+    }
+
+    static String place(String name, int line) {
+        return name + ", line " + line;
+    }
+
+    static void putField(Map<String, Node> fields, String key, Node value) {
+        if (fields.put(key, value) != null) {
+            throw value.error("the key '" + Text.line(key, 60) + "' is given twice. Keep one.");
+        }
+    }
+
+    static void checkSize(String place, int depth, long values) {
+        if (depth > MOST_DEPTH) {
+            throw new UserError(place + ": nested deeper than the limit of " + MOST_DEPTH + " levels. Flatten it.");
+        }
+        if (values > MOST_VALUES) {
+            throw new UserError(
+                    place + ": more than the limit of " + Text.number(MOST_VALUES) + " values. Split the file.");
+        }
+    }
+
+    private static String decode(byte[] bytes, String name) {
+        Charset charset = charsetOf(bytes);
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        CharBuffer out = CharBuffer.allocate(bytes.length);
+        boolean broken = charset.newDecoder().decode(in, out, true).isError();
+        String text = out.flip().toString();
+        if (broken) {
+            int line = 1 + (int) text.chars().filter(c -> c == '\n').count();
+            throw new UserError(place(name, line) + ": this is not " + charset + " text. Save the file as UTF-8.");
+        }
+        return text;
+    }
+
+    /** A document starts with a BOM or an ASCII character, so its first bytes give the encoding away. */
+    private static Charset charsetOf(byte[] bytes) {
+        if (bytes.length < 2) {
+            return UTF_8;
+        }
+        boolean littleEndian = (bytes[0] != 0 && bytes[1] == 0) || (bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE);
+        if (littleEndian) {
+            return bytes.length >= 4 && bytes[2] == 0 && bytes[3] == 0 ? Charset.forName("UTF-32LE") : UTF_16LE;
+        }
+        if (bytes[0] == 0 && bytes[1] == 0) {
+            return Charset.forName("UTF-32BE");
+        }
+        return bytes[0] == 0 || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF) ? UTF_16BE : UTF_8;
+    }
+}

@@ -1,0 +1,201 @@
+package dev.troupe.config;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value in a plan, a config file or a flag, with the place where it was written.
+ *
+ * <p>Scalars stay text until a reader asks for a type, so {@code run: true} is the command {@code true} and
+ * {@code id: no} is the id {@code no}. Every reader throws a {@link UserError} that names the place.
+ */
+public final class Node {
+    private static final Pattern WHOLE = Pattern.compile("\\+?(\\d{1,15}|\\d{1,3}([_,]\\d{3}){1,4})(\\.0{1,2})?");
+    private static final Pattern DECIMAL = Pattern.compile("\\$?(\\d{1,9}(\\.\\d{0,20})?|\\.\\d{1,20})([eE]-?\\d)?");
+
+    private final String place;
+    private final @Nullable String text;
+    private final @Nullable List<Node> items;
+    private final @Nullable Map<String, Node> fields;
+
+    private Node(String place, @Nullable String text, @Nullable List<Node> items, @Nullable Map<String, Node> fields) {
+        this.place = place;
+        this.text = text;
+        this.items = items;
+        this.fields = fields;
+    }
+
+    /** A scalar, or an absent value if {@code text} is null. */
+    public static Node scalar(String place, @Nullable String text) {
+        return new Node(place, text, null, null);
+    }
+
+    public static Node list(String place, List<Node> items) {
+        return new Node(place, null, List.copyOf(items), null);
+    }
+
+    static Node map(String place, Map<String, Node> fields) {
+        return new Node(place, null, null, Collections.unmodifiableMap(fields));
+    }
+
+    /** JSON that came from no file, such as a tool's arguments. Its places are paths: {@code plan.tasks[2].id}. */
+    public static Node of(String place, JsonNode json) {
+        if (json.isObject()) {
+            Map<String, Node> fields = new LinkedHashMap<>();
+            json.properties()
+                    .forEach(field -> fields.put(field.getKey(), of(place + "." + field.getKey(), field.getValue())));
+            return map(place, fields);
+        }
+        if (json.isArray()) {
+            return list(
+                    place,
+                    IntStream.range(0, json.size())
+                            .mapToObj(i -> of(place + "[" + i + "]", json.get(i)))
+                            .toList());
+        }
+        return scalar(place, json.isNull() ? null : json.asText());
+    }
+
+    Node at(String newPlace) {
+        return new Node(newPlace, text, items, fields);
+    }
+
+    public UserError error(String problem) {
+        return new UserError(place + ": " + problem);
+    }
+
+    public boolean isPresent() {
+        return text != null || items != null || fields != null;
+    }
+
+    public boolean isMap() {
+        return fields != null;
+    }
+
+    /** The fields in the order written. An absent value has none. */
+    public Map<String, Node> fields() {
+        if (fields == null && isPresent()) {
+            throw expected("keys with values (key: value)");
+        }
+        return fields == null ? Map.of() : fields;
+    }
+
+    /** Refuses every key but these. */
+    public void allowOnly(Collection<String> keys) {
+        fields().forEach((key, value) -> {
+            if (!keys.contains(key)) {
+                String hint = Text.suggestion(key, keys);
+                throw value.error("unknown key '" + Text.line(key, 60) + "'."
+                        + (hint.isEmpty() ? " The keys here are " + String.join(", ", keys) + "." : hint));
+            }
+        });
+    }
+
+    /** The value under a key, which may be absent. */
+    public Node get(String key) {
+        return fields().getOrDefault(key, scalar(place, null));
+    }
+
+    /** Reads this value if it is present. */
+    public <T> @Nullable T ifPresent(Function<Node, T> reader) {
+        return isPresent() ? reader.apply(this) : null;
+    }
+
+    /** The items of a list. One value counts as a list of one, and an absent value as an empty list. */
+    public List<Node> items() {
+        if (items != null) {
+            return items;
+        }
+        return isPresent() ? List.of(this) : List.of();
+    }
+
+    /** Text that is not blank. */
+    public String text() {
+        if (text == null || text.isBlank()) {
+            throw expected(isMap() ? "text (put it in quotes if it holds ': ' or starts with '{')" : "text");
+        }
+        if (text.indexOf('\0') >= 0) {
+            throw error("the text holds a NUL character. Remove it.");
+        }
+        return text;
+    }
+
+    public List<String> texts() {
+        return items().stream().map(Node::text).toList();
+    }
+
+    public long whole(long least, long most) {
+        Matcher digits = WHOLE.matcher(text == null ? "" : text.strip());
+        long number = digits.matches() ? Long.parseLong(digits.group(1).replaceAll("[_,]", "")) : -1;
+        if (number < least || number > most) {
+            throw expected("a whole number from " + least + " to " + Text.number(most));
+        }
+        return number;
+    }
+
+    /** An amount of US dollars, zero or more. */
+    public double dollars() {
+        if (text == null || !DECIMAL.matcher(text.strip()).matches()) {
+            throw expected("an amount of dollars, such as 1.50");
+        }
+        return Double.parseDouble(text.strip().replace("$", ""));
+    }
+
+    /** False if absent. */
+    public boolean flag() {
+        return isPresent()
+                && switch (text == null ? "" : text.strip().toLowerCase(Locale.ROOT)) {
+                    case "true", "yes", "on", "1" -> true;
+                    case "false", "no", "off", "0" -> false;
+                    default -> throw expected("true or false");
+                };
+    }
+
+    public long millis() {
+        return parsed(Durations::parseMillis);
+    }
+
+    /** The constant whose name this is, in any case. */
+    public <E extends Enum<E>> E choice(Class<E> type) {
+        List<E> choices = List.of(type.getEnumConstants());
+        return choices.stream()
+                .filter(choice -> text != null && choice.name().equalsIgnoreCase(text.strip()))
+                .findFirst()
+                .orElseThrow(() -> expected("one of "
+                        + choices.stream()
+                                .map(choice -> choice.name().toLowerCase(Locale.ROOT))
+                                .collect(joining(", "))));
+    }
+
+    /** Runs a parser on the text, and adds this place to its {@link UserError}. */
+    public <T> T parsed(Function<String, T> parser) {
+        String value = text();
+        try {
+            return parser.apply(value);
+        } catch (UserError e) {
+            throw new UserError(place + ": " + e.getMessage(), e);
+        }
+    }
+
+    private UserError expected(String what) {
+        String found = "nothing";
+        if (text != null) {
+            found = "'" + Text.line(text, 60) + "'";
+        } else if (isPresent()) {
+            found = isMap() ? "keys with values" : "a list";
+        }
+        return error("expected " + what + ", found " + found + ".");
+    }
+}

@@ -1,0 +1,78 @@
+package dev.troupe.config;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Small helpers for text that people and models read. */
+public final class Text {
+    private Text() {}
+
+    /** "1 file", "2,000 files". */
+    public static String count(long number, String noun) {
+        return number(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    public static String number(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    /** "a, b and 3 more". */
+    public static String some(Collection<String> items, int most) {
+        String shown = items.stream().limit(most).collect(joining(", "));
+        return items.size() <= most ? shown : shown + " and " + number(items.size() - most) + " more";
+    }
+
+    /** At most {@code most} characters. It never ends in half a surrogate pair. */
+    public static String clip(String text, int most) {
+        return text.length() <= most ? text : text.substring(0, boundary(text, most - 1)) + "…";
+    }
+
+    /** The start and the end of a long text, about {@code most} characters together. */
+    public static String clipMiddle(String text, int most) {
+        if (text.length() <= most) {
+            return text;
+        }
+        int head = boundary(text, most / 2);
+        int tail = boundary(text, text.length() - most / 2);
+        return text.substring(0, head) + "\n[… " + count(tail - head, "character") + " left out …]\n"
+                + text.substring(tail);
+    }
+
+    /** The text on one line of at most {@code most} characters. */
+    public static String line(String text, int most) {
+        return clip(clip(text.strip(), most * 8).replaceAll("\\s+", " "), most);
+    }
+
+    /** " Did you mean 'x'?" if a candidate is a slip of the keys away, else "". */
+    public static String suggestion(String typed, Collection<String> candidates) {
+        String plain = clip(typed, 80).toLowerCase(Locale.ROOT);
+        return candidates.stream()
+                .filter(candidate -> Math.abs(candidate.length() - plain.length()) <= 2)
+                .min(Comparator.comparingInt(candidate -> distance(plain, candidate)))
+                .filter(best -> distance(plain, best) <= (plain.length() < 4 ? 1 : 2))
+                .map(best -> " Did you mean '" + best + "'?")
+                .orElse("");
+    }
+
+    private static int boundary(String text, int index) {
+        return index > 0 && Character.isLowSurrogate(text.charAt(index)) ? index - 1 : index;
+    }
+
+    private static int distance(String a, String b) {
+        int[] row = IntStream.rangeClosed(0, b.length()).toArray();
+        for (int i = 1; i <= a.length(); i++) {
+            int diagonal = row[0];
+            row[0] = i;
+            for (int j = 1; j <= b.length(); j++) {
+                int replaced = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[b.length()];
+    }
+}

@@ -1,0 +1,153 @@
+package dev.troupe.config;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.MappingStartEvent;
+import org.yaml.snakeyaml.events.NodeEvent;
+import org.yaml.snakeyaml.events.ScalarEvent;
+import org.yaml.snakeyaml.parser.Parser;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.StreamReader;
+
+/** Turns YAML events into nodes that know their lines, with anchors and merge keys resolved. */
+final class YamlReader {
+    private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+    private static final String QUOTE =
+            "Put a value in single quotes if it starts with one of ! * & { [ @ % or holds ': '.";
+
+    private record Anchored(Node node, long values) {}
+
+    private final Parser parser;
+    private final String name;
+    private final Map<String, Anchored> anchors = new HashMap<>();
+    private long values;
+
+    private YamlReader(String text, String name) {
+        LoaderOptions options = new LoaderOptions();
+        options.setCodePointLimit(Documents.MOST_BYTES);
+        this.parser = new ParserImpl(new StreamReader(text), options);
+        this.name = name;
+    }
+
+    static Node read(String text, String name) {
+        try {
+            return new YamlReader(text, name).document();
+        } catch (MarkedYAMLException e) {
+            Mark mark = e.getProblemMark();
+            String problem = String.valueOf(e.getProblem());
+            boolean unclosed = e.getContextMark() != null
+                    && (problem.contains("end of stream") || problem.contains("could not find"));
+            String cure = problem.contains("TAB") ? "Indent with spaces, not tabs." : "Check the indentation. " + QUOTE;
+            int line = (unclosed ? e.getContextMark() : mark).getLine() + 1;
+            throw new UserError(
+                    Documents.place(name, line) + ": this is not valid YAML: " + Text.line(problem, 120) + ". " + cure,
+                    e);
+        } catch (ReaderException e) {
+            String before = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())));
+            int line = 1 + (int) before.chars().filter(c -> c == '\n').count();
+            throw new UserError(
+                    Documents.place(name, line)
+                            + String.format(
+                                    Locale.ROOT,
+                                    ": the control character U+%04X is not allowed. Remove it.",
+                                    e.getCodePoint()),
+                    e);
+        } catch (YAMLException e) {
+            throw new UserError(
+                    name + ": this is not valid YAML: " + Text.line(String.valueOf(e.getMessage()), 160), e);
+        }
+    }
+
+    private Node document() {
+        Node root = Node.scalar(name, null);
+        parser.getEvent();
+        while (!parser.checkEvent(Event.ID.StreamEnd)) {
+            parser.getEvent();
+            Node next = value(0);
+            if (next.isPresent() && root.isPresent()) {
+                throw next.error("a second YAML document starts here. Remove the '---' above it.");
+            }
+            root = next.isPresent() ? next : root;
+            parser.getEvent();
+        }
+        return root;
+    }
+
+    private Node value(int depth) {
+        Event event = parser.getEvent();
+        String place = placeOf(event);
+        long before = values;
+        Documents.checkSize(place, depth, ++values);
+        if (event instanceof AliasEvent alias) {
+            Anchored target = anchors.get(alias.getAnchor());
+            if (target == null) {
+                throw new UserError(place + ": YAML reads '*" + alias.getAnchor()
+                        + "' as an alias, and no anchor has that name. " + QUOTE);
+            }
+            values += target.values();
+            Documents.checkSize(place, depth, values);
+            return target.node();
+        }
+        Node node;
+        if (event instanceof ScalarEvent scalar) {
+            node = scalar(scalar, place);
+        } else {
+            node = event instanceof MappingStartEvent ? mapping(place, depth) : sequence(place, depth);
+        }
+        if (event instanceof NodeEvent anchored && anchored.getAnchor() != null) {
+            anchors.put(anchored.getAnchor(), new Anchored(node, values - before));
+        }
+        return node;
+    }
+
+    private static Node scalar(ScalarEvent scalar, String place) {
+        // Unquoted, "! grep x" is a tag and the text "grep x". Dropping the "!" would invert a check.
+        if (scalar.getTag() != null && !scalar.getTag().startsWith("tag:yaml.org,2002:")) {
+            throw new UserError(place + ": YAML drops a leading '!'. Put the whole value in single quotes: '! ...'.");
+        }
+        return Node.scalar(place, scalar.isPlain() && NULLS.contains(scalar.getValue()) ? null : scalar.getValue());
+    }
+
+    private Node sequence(String place, int depth) {
+        List<Node> items = new ArrayList<>();
+        while (!parser.checkEvent(Event.ID.SequenceEnd)) {
+            items.add(value(depth + 1));
+        }
+        parser.getEvent();
+        return Node.list(place, items);
+    }
+
+    private Node mapping(String place, int depth) {
+        Map<String, Node> fields = new LinkedHashMap<>();
+        List<Node> merged = new ArrayList<>();
+        while (!parser.checkEvent(Event.ID.MappingEnd)) {
+            String keyPlace = placeOf(parser.peekEvent());
+            String key = value(depth + 1).text();
+            Node value = value(depth + 1).at(keyPlace);
+            if (key.equals("<<")) {
+                merged.addAll(value.items());
+            } else {
+                Documents.putField(fields, key, value);
+            }
+        }
+        parser.getEvent();
+        merged.forEach(defaults -> defaults.fields().forEach(fields::putIfAbsent));
+        return Node.map(place, fields);
+    }
+
+    private String placeOf(Event event) {
+        return Documents.place(name, event.getStartMark().getLine() + 1);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.troupe.state;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One whole answer of a model.
+ *
+ * @param model who answered, as {@code provider/id}
+ * @param replay the provider's own blocks, reasoning included, which go back verbatim to the same model
+ */
+public record Reply(
+        String model,
+        String text,
+        List<ToolCall> calls,
+        Stop stop,
+        Usage usage,
+        @Nullable JsonNode replay) {
+    /** Why the model stopped. */
+    public enum Stop {
+        /** It finished, with or without calls. */
+        COMPLETE,
+        /** The output cap or the window cut it short. Its calls must not run. */
+        CUT,
+        /** The model or a filter declined. The text says why, and there are no calls. */
+        REFUSED
+    }
+}

@@ -1,0 +1,26 @@
+package dev.troupe.agent.model;
+
+import dev.troupe.state.Reply;
+
+/** How one attempt at a model call ended. */
+public sealed interface ModelOutcome {
+    record Answered(Reply reply) implements ModelOutcome {}
+
+    /**
+     * @param message for a person: the cause and, where there is one, the cure. It never holds a key.
+     * @param retryAfterMillis the wait that the provider asked for, or 0
+     */
+    record Failed(Fault fault, String message, long retryAfterMillis) implements ModelOutcome {}
+
+    /** What a caller can do about a failure. */
+    enum Fault {
+        /** An outage, a cut or silent stream, an overload or a rate limit: the same request may work later. */
+        PASSING,
+        /** No money, a refused key or an unknown model: no request will work until a person acts. */
+        ACCOUNT,
+        /** The request is too large for the model. */
+        OVERFLOW,
+        /** The provider will never accept this request. */
+        REJECTED
+    }
+}
