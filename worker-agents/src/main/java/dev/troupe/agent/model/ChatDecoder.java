@@ -1,0 +1,159 @@
+package dev.troupe.agent.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.config.Json;
+import dev.troupe.state.Reply;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Reads a reply in the Chat Completions format, as its many servers speak it. */
+final class ChatDecoder implements Decoder {
+    private static final List<String> REASONING_FIELDS = List.of("reasoning_content", "reasoning", "reasoning_text");
+    private static final List<String> FAILED = List.of("error", "insufficient_system_resource", "aborted", "abort");
+    private static final List<String> CUT = List.of("length", "max_tokens", "model_length");
+
+    private final Draft draft;
+    private final boolean billsInDollars;
+    private final ChatCalls calls = new ChatCalls();
+    private final StringBuilder reasoning = new StringBuilder();
+    private final StringBuilder refusal = new StringBuilder();
+    private final ArrayNode details = Json.MAPPER.createArrayNode();
+    private final ObjectNode stored = Json.object();
+    private String reasoningField = "";
+    private String finishReason = "";
+    private boolean answered;
+    private boolean done;
+
+    ChatDecoder(Draft draft, boolean billsInDollars) {
+        this.billsInDollars = billsInDollars;
+        this.draft = draft;
+    }
+
+    @Override
+    public boolean event(JsonNode chunk) {
+        JsonNode choice = chunk.path("choices").path(0);
+        if (choice.hasNonNull("error")) {
+            throw new BadReply(choice);
+        }
+        answered |= choice.isObject();
+        read(choice.hasNonNull("delta") ? choice.path("delta") : choice.path("message"));
+        String reason = Wire.text(choice, "finish_reason").toLowerCase(Locale.ROOT);
+        if (FAILED.contains(reason)) {
+            throw BadReply.abandoned(reason);
+        }
+        if (!reason.isEmpty() && !CUT.contains(finishReason)) {
+            finishReason = reason;
+        }
+        readUsage(chunk.hasNonNull("usage") ? chunk.path("usage") : choice.path("usage"));
+        // Usage follows the finish reason, so only [DONE] or the end of the body is the end.
+        return false;
+    }
+
+    @Override
+    public void whole(JsonNode answer) {
+        if (!answer.path("choices").path(0).path("message").isObject()) {
+            throw BadReply.garbled();
+        }
+        event(answer);
+        done = true;
+    }
+
+    @Override
+    public void done() {
+        done = true;
+    }
+
+    @Override
+    public Reply finish() {
+        if (finishReason.isEmpty() && !(done && answered)) {
+            throw BadReply.cutOff();
+        }
+        ArrayNode extras = calls.finish(draft);
+        draft.count(reasoning.toString());
+        if (!refusal.isEmpty() || finishReason.startsWith("content_filter")) {
+            return draft.refusal(refusal.toString());
+        }
+        if (!details.isEmpty()) {
+            stored.set("reasoning_details", details);
+        }
+        // OpenRouter's "reasoning" only repeats the text of its details.
+        if (!reasoning.isEmpty() && (details.isEmpty() || !reasoningField.equals("reasoning"))) {
+            stored.put(reasoningField, reasoning.toString());
+        }
+        if (!extras.valueStream().allMatch(JsonNode::isEmpty)) {
+            stored.set("tool_calls", extras);
+        }
+        return draft.reply(CUT.contains(finishReason), stored.isEmpty() ? null : stored);
+    }
+
+    private void read(JsonNode delta) {
+        addText(Wire.text(delta, "content"));
+        delta.path("content").forEach(part -> addText(Wire.text(part, "text")));
+        refusal.append(Wire.text(delta, "refusal"));
+        for (String field : REASONING_FIELDS) {
+            String piece = Wire.text(delta, field);
+            if (!piece.isEmpty() && (reasoningField.isEmpty() || reasoningField.equals(field))) {
+                reasoningField = field;
+                reasoning.append(piece);
+            }
+        }
+        delta.path("reasoning_details").forEach(this::addDetail);
+        delta.path("tool_calls").forEach(calls::add);
+        if (delta.hasNonNull("function_call") && delta.path("tool_calls").isEmpty()) {
+            calls.add(Json.object().set("function", delta.path("function_call")));
+        }
+        if (delta.hasNonNull("extra_content")) {
+            stored.set("extra_content", delta.path("extra_content"));
+        }
+    }
+
+    private void addText(String piece) {
+        draft.addText(piece);
+        draft.show(piece);
+    }
+
+    /** Fragments of one text or summary are joined. Encrypted entries stay apart. */
+    private void addDetail(JsonNode detail) {
+        String type = Wire.text(detail, "type");
+        String field = type.equals("reasoning.summary") ? "summary" : "text";
+        if (details.path(details.size() - 1) instanceof ObjectNode last
+                && type.equals("reasoning." + field)
+                && type.equals(Wire.text(last, "type"))
+                && detail.path("index").equals(last.path("index"))) {
+            String joined = Wire.text(last, field) + Wire.text(detail, field);
+            for (Map.Entry<String, JsonNode> entry : detail.properties()) {
+                if (!entry.getValue().asText("").isEmpty()) {
+                    last.set(entry.getKey(), entry.getValue());
+                }
+            }
+            last.put(field, joined);
+        } else if (detail.isObject()) {
+            details.add(detail);
+        }
+    }
+
+    private void readUsage(JsonNode usage) {
+        if (!usage.isObject()) {
+            return;
+        }
+        JsonNode cache = usage.path("prompt_tokens_details");
+        draft.inputTokens = Draft.tokens(usage.path("prompt_tokens"), draft.inputTokens);
+        draft.cachedTokens = Draft.tokens(usage.path("cached_tokens"), draft.cachedTokens);
+        draft.cachedTokens = Draft.tokens(usage.path("prompt_cache_hit_tokens"), draft.cachedTokens);
+        draft.cachedTokens = Draft.tokens(cache.path("cached_tokens"), draft.cachedTokens);
+        draft.cacheWriteTokens = Draft.tokens(cache.path("cache_write_tokens"), draft.cacheWriteTokens);
+        draft.outputTokens = Draft.tokens(usage.path("completion_tokens"), draft.outputTokens);
+        if (draft.inputTokens > 0) {
+            // Some servers count reasoning in the total alone.
+            long rest = Draft.tokens(usage.path("total_tokens"), 0) - draft.inputTokens;
+            draft.outputTokens = Math.max(draft.outputTokens, rest);
+        }
+        JsonNode cost = usage.path("cost");
+        if (billsInDollars && cost.isNumber() && Double.isFinite(cost.asDouble()) && cost.asDouble() >= 0) {
+            draft.billedUsd = cost.asDouble();
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.troupe.agent.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.state.Reply;
+
+/** Builds one reply from one protocol's events. Each method may throw {@link BadReply}. */
+interface Decoder {
+    /** Takes an event, and says whether it was the last. */
+    boolean event(JsonNode event);
+
+    /** Takes the answer of a server that did not stream. */
+    void whole(JsonNode answer);
+
+    /** Hears {@code [DONE]}, which proves a whole reply in Chat Completions only. */
+    default void done() {}
+
+    /** The reply, once nothing more will come. Throws unless the server said that it had finished. */
+    Reply finish();
+}

@@ -1,0 +1,129 @@
+package dev.troupe.agent.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.config.Json;
+import dev.troupe.config.ModelInfo;
+import dev.troupe.config.Text;
+import dev.troupe.state.Reply;
+import dev.troupe.state.Reply.Stop;
+import dev.troupe.state.ToolCall;
+import dev.troupe.state.Usage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a reply that every protocol has, and the rules for putting them together. */
+final class Draft {
+    static final int BYTES_PER_TOKEN = 4;
+    static final int MOST_MALFORMED_CHARACTERS = 200;
+
+    private static final String ID_ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+
+    private final ModelRequest request;
+    private final int requestBytes;
+    private final ModelInfo info;
+    private final ModelClient.Listener listener;
+    private final StringBuilder text = new StringBuilder();
+    private final List<ToolCall> calls = new ArrayList<>();
+    private final Set<String> usedIds = new HashSet<>();
+    private long outputBytes;
+
+    // As the server reported them. Zero stands for "not reported".
+    long inputTokens;
+    long cachedTokens;
+    long cacheWriteTokens;
+    long outputTokens;
+
+    @Nullable
+    Double billedUsd;
+
+    Draft(ModelRequest request, int requestBytes, ModelInfo info, ModelClient.Listener listener) {
+        this.request = request;
+        this.requestBytes = requestBytes;
+        this.info = info;
+        this.listener = listener;
+        for (Turn turn : request.turns()) {
+            if (turn instanceof Turn.Result result) {
+                usedIds.add(result.callId());
+            }
+        }
+    }
+
+    /** A count of tokens, or {@code otherwise} if the field holds none. */
+    static long tokens(JsonNode field, long otherwise) {
+        return field.canConvertToInt() && field.asInt() >= 0 ? field.asInt() : otherwise;
+    }
+
+    /** Shows text to the listener as it arrives. It is not yet part of the reply. */
+    void show(String piece) {
+        if (!piece.isEmpty()) {
+            listener.text(piece);
+        }
+    }
+
+    void addText(String piece) {
+        text.append(piece);
+        count(piece);
+    }
+
+    /** Counts output toward the estimate that stands in for missing usage. */
+    void count(String output) {
+        outputBytes += output.getBytes(UTF_8).length;
+    }
+
+    /** Parses the arguments strictly, and replaces an id that is missing or was used before. */
+    ToolCall addCall(String givenId, String name, String arguments) {
+        String id = givenId;
+        while (id.isBlank() || !usedIds.add(id)) {
+            id = inventId();
+        }
+        JsonNode parsed = arguments.isBlank() ? Json.object() : Wire.parse(arguments);
+        ToolCall call = parsed.isObject()
+                ? new ToolCall(id, name, parsed, null)
+                : new ToolCall(id, name, Json.object(), Text.clip(arguments, MOST_MALFORMED_CHARACTERS));
+        calls.add(call);
+        count(name);
+        count(arguments);
+        return call;
+    }
+
+    Reply reply(boolean cut, @Nullable JsonNode replay) {
+        Stop stop = cut || reachedCap() ? Stop.CUT : Stop.COMPLETE;
+        return new Reply(request.model(), text.toString(), List.copyOf(calls), stop, usage(), replay);
+    }
+
+    Reply refusal(String why) {
+        String said = why.isBlank() ? "The model declined to answer." : why;
+        return new Reply(request.model(), said, List.of(), Stop.REFUSED, usage(), null);
+    }
+
+    /** Some servers label a cut reply as finished. One that ran past the cap ignores it, and may well be whole. */
+    private boolean reachedCap() {
+        int cap = request.maxOutputTokens();
+        return outputTokens == cap || (outputTokens > cap && calls.stream().anyMatch(call -> call.malformed() != null));
+    }
+
+    private Usage usage() {
+        long input = Math.max(inputTokens > 0 ? inputTokens : estimate(requestBytes), cachedTokens + cacheWriteTokens);
+        long output = outputTokens > 0 ? outputTokens : estimate(outputBytes);
+        Double cost = billedUsd != null ? billedUsd : info.cost(input, cachedTokens, cacheWriteTokens, output);
+        return new Usage(input, cachedTokens, cacheWriteTokens, output, cost);
+    }
+
+    private static long estimate(long bytes) {
+        return (bytes + BYTES_PER_TOKEN - 1) / BYTES_PER_TOKEN;
+    }
+
+    private static String inventId() {
+        StringBuilder id = new StringBuilder();
+        while (id.length() < History.PORTABLE_ID_CHARACTERS) {
+            id.append(ID_ALPHABET.charAt(ThreadLocalRandom.current().nextInt(ID_ALPHABET.length())));
+        }
+        return id.toString();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.troupe.agent.model;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.config.Json;
+import dev.troupe.state.Reply;
+import dev.troupe.state.ToolCall;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Puts a reply's text and calls back into its stored blocks.
+ *
+ * <p>A stored block is the provider's own, less what the reply already holds. A text has its {@code length} in place
+ * of its characters. A call has no id, name or arguments, unless the spelling of the arguments cannot be rebuilt.
+ */
+final class Replay {
+    static final String LENGTH = "length";
+
+    private static final String SPACED = "spaced";
+    private static final String ARGUMENTS = "arguments";
+    private static final ObjectWriter COMPACT_WRITER = Json.MAPPER.writer();
+    private static final ObjectWriter SPACED_WRITER = Json.MAPPER.writer(new Spaced());
+
+    private final Reply reply;
+    private int textAt;
+    private int callAt;
+
+    Replay(Reply reply) {
+        this.reply = reply;
+    }
+
+    /** Notes in {@code stored} what it takes to spell the call's arguments as the model did. */
+    static void keepSpelling(ObjectNode stored, ToolCall call, String spelling) {
+        stored.remove(List.of(ARGUMENTS, SPACED));
+        if (call.malformed() != null
+                || spelling.isBlank()
+                || spelling.equals(Wire.write(COMPACT_WRITER, call.arguments()))) {
+            return;
+        }
+        if (spelling.equals(Wire.write(SPACED_WRITER, call.arguments()))) {
+            stored.put(SPACED, true);
+        } else {
+            stored.put(ARGUMENTS, spelling);
+        }
+    }
+
+    /** Takes the note of {@link #keepSpelling} out of {@code block}, and returns the arguments as text. */
+    static String takeSpelling(ObjectNode block, ToolCall call) {
+        JsonNode spelling = block.remove(ARGUMENTS);
+        boolean spaced = block.remove(SPACED) != null;
+        // The call has the last word, since its arguments may have been shortened or redacted since.
+        if (spelling != null && Wire.parse(spelling.asText()).equals(call.arguments())) {
+            return spelling.asText();
+        }
+        return Wire.write(spaced ? SPACED_WRITER : COMPACT_WRITER, call.arguments());
+    }
+
+    /** The stored blocks, or none if they do not account for exactly this text and these calls. */
+    JsonNode blocks(String callType) {
+        JsonNode blocks = reply.replay();
+        if (blocks == null || !blocks.isArray()) {
+            return MissingNode.getInstance();
+        }
+        long characters = 0;
+        int calls = 0;
+        for (JsonNode block : blocks) {
+            characters += block.path(LENGTH).asInt();
+            for (JsonNode part : block.path("content")) {
+                characters += part.path(LENGTH).asInt();
+            }
+            calls += Wire.text(block, "type").equals(callType) ? 1 : 0;
+        }
+        return characters == reply.text().length() && calls == reply.calls().size()
+                ? blocks
+                : MissingNode.getInstance();
+    }
+
+    String nextText(JsonNode stored) {
+        int start = textAt;
+        textAt += stored.path(LENGTH).asInt();
+        return reply.text().substring(start, textAt);
+    }
+
+    ToolCall nextCall() {
+        return reply.calls().get(callAt++);
+    }
+
+    /** The spelling of Python's json module, which many open models use. */
+    private static final class Spaced extends MinimalPrettyPrinter {
+        @Override
+        public void writeObjectFieldValueSeparator(JsonGenerator out) throws IOException {
+            out.writeRaw(": ");
+        }
+
+        @Override
+        public void writeObjectEntrySeparator(JsonGenerator out) throws IOException {
+            out.writeRaw(", ");
+        }
+
+        @Override
+        public void writeArrayValueSeparator(JsonGenerator out) throws IOException {
+            out.writeRaw(", ");
+        }
+    }
+}
