@@ -1,0 +1,124 @@
+package dev.troupe.agent.shell;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The user's side of a sandbox.
+ *
+ * @param homes HOME and the account's own home, which differs at times and is the one that Java and ssh use
+ */
+record Host(Map<String, String> environment, Path state, List<Path> homes) {
+    private static final List<String> KEYS_IN_HOME = List.of(
+            ".ssh",
+            ".gnupg",
+            ".aws",
+            ".azure",
+            ".kube",
+            ".docker",
+            ".oci",
+            ".password-store",
+            ".netrc",
+            ".git-credentials",
+            ".pgpass",
+            ".my.cnf",
+            ".pypirc",
+            ".vault-token",
+            ".Xauthority",
+            ".gem/credentials",
+            ".terraform.d/credentials.tfrc.json",
+            ".local/share/keyrings",
+            ".claude",
+            ".claude.json",
+            ".codex",
+            ".gemini",
+            ".mozilla",
+            "Library/Keychains",
+            "Library/Cookies",
+            // People export keys in these, or have typed them.
+            ".bashrc",
+            ".zshrc",
+            ".zshenv",
+            ".bash_history",
+            ".zsh_history");
+
+    private static final List<String> KEYS_IN_CONFIG = List.of(
+            "troupe",
+            "gh",
+            "hub",
+            "glab-cli",
+            "gcloud",
+            "git/credentials",
+            "github-copilot",
+            "op",
+            "rclone",
+            "sops",
+            "containers/auth.json",
+            "google-chrome",
+            "chromium");
+
+    private static final List<String> KEY_VARIABLES = List.of(
+            "GNUPGHOME",
+            "AWS_SHARED_CREDENTIALS_FILE",
+            "AWS_WEB_IDENTITY_TOKEN_FILE",
+            "AZURE_CONFIG_DIR",
+            "CLOUDSDK_CONFIG",
+            "GOOGLE_APPLICATION_CREDENTIALS",
+            "KUBECONFIG",
+            "DOCKER_CONFIG",
+            "GH_CONFIG_DIR",
+            "NETRC",
+            "XAUTHORITY",
+            "SSH_AUTH_SOCK");
+
+    static Host of(Map<String, String> environment, Path state) {
+        List<Path> homes = Stream.of(environment.getOrDefault("HOME", ""), System.getProperty("user.home", ""))
+                .filter(home -> home.startsWith("/"))
+                .map(Path::of)
+                .distinct()
+                .toList();
+        return new Host(Map.copyOf(environment), state.toAbsolutePath(), homes);
+    }
+
+    /** The variable's value, if it is an absolute path. */
+    Optional<Path> path(String variable) {
+        return paths(variable).findFirst();
+    }
+
+    /** The absolute paths in a variable that may hold a list. */
+    Stream<Path> paths(String variable) {
+        return Stream.of(environment.getOrDefault(variable, "").split(":"))
+                .filter(value -> value.startsWith("/"))
+                .map(Path::of);
+    }
+
+    /** Where a tool keeps its files: what the variable says, or else a folder in the home. */
+    Optional<Path> folder(String variable, String inHome) {
+        return path(variable).or(() -> inHomes(inHome).findFirst());
+    }
+
+    Stream<Path> inHomes(String relative) {
+        return homes.stream().map(home -> home.resolve(relative));
+    }
+
+    /** Files and folders that a sandboxed command must not read. They need not exist. */
+    List<Path> keys() {
+        Stream<Path> configs = Stream.concat(paths("XDG_CONFIG_HOME"), inHomes(".config"));
+        return Stream.of(
+                        KEYS_IN_HOME.stream().flatMap(this::inHomes),
+                        configs.flatMap(config -> KEYS_IN_CONFIG.stream().map(config::resolve)),
+                        KEY_VARIABLES.stream().flatMap(this::paths),
+                        folder("CARGO_HOME", ".cargo").stream()
+                                .flatMap(cargo -> Stream.of("credentials", "credentials.toml")
+                                        .map(cargo::resolve)),
+                        folder("XDG_CACHE_HOME", ".cache").stream()
+                                .flatMap(cache -> Stream.of("huggingface/token", "huggingface/stored_tokens")
+                                        .map(cache::resolve)))
+                .flatMap(paths -> paths)
+                .distinct()
+                .toList();
+    }
+}
