@@ -1,0 +1,120 @@
+package dev.troupe.agent.files;
+
+import dev.troupe.agent.files.Target.Kind;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An agent's file tools, confined to one worktree. Every failure is a {@link ToolError}, and changes nothing.
+ *
+ * <p>It keeps no state, so calls may run at once. The caller keeps two changes to one file apart.
+ */
+public final class FileTools {
+    /** The folder under which {@code read} and {@code grep} find saved command output. */
+    public static final String OUTPUT = "/troupe/output/";
+
+    private static final String FIND_IT = "Find it with glob, as in **/name*.";
+
+    private final PathResolver paths;
+    private final Listing listing;
+
+    /**
+     * @param root the worktree
+     * @param checkout the user's checkout; an absolute path under it, or under {@code root}, means the worktree's
+     * @param output a folder of saved command output, which may not exist yet
+     * @param files lists the worktree's files that are not ignored: relative, sorted, and perhaps deleted since
+     */
+    public FileTools(Path root, Path checkout, Path output, Supplier<List<String>> files) {
+        this.paths = new PathResolver(root, checkout, output);
+        this.listing = new Listing(paths, files);
+    }
+
+    /**
+     * @param offset the first line, from 1
+     * @param limit the most lines, or 0 for the default
+     */
+    public FileResult read(String path, int offset, int limit, int mostBytes) {
+        Target target = paths.readable(path);
+        if (target.kind() == Kind.MISSING) {
+            throw listing.missing(target, FIND_IT);
+        }
+        try {
+            return Viewer.read(target, offset, limit, mostBytes);
+        } catch (IOException e) {
+            throw Target.failure("read", path, e);
+        }
+    }
+
+    /** @param path a file (even an ignored one), a folder or a glob; null for everything */
+    public FileResult grep(String pattern, @Nullable String path, int mostBytes) {
+        Grep grep = new Grep(pattern, mostBytes, Grep.MOST_TIME);
+        String where = path == null ? "" : path;
+        Target target = paths.readable(where);
+        if (target.kind() == Kind.FOLDER) {
+            return FileResult.of(grep.inFiles(listing.under(target.name()), ""));
+        }
+        if (target.kind() == Kind.MISSING) {
+            Listing.Selection selection = listing.select(where, "");
+            if (selection.files().isEmpty()) {
+                throw listing.missing(
+                        target, "Give a file, a folder, or a glob that matches files. " + Listing.IGNORED);
+            }
+            return FileResult.of(grep.inFiles(selection.files(), selection.remark()));
+        }
+        try {
+            return FileResult.of(grep.inFile(target));
+        } catch (IOException e) {
+            throw Target.failure("read", where, e);
+        }
+    }
+
+    /** @param path the folder that the pattern is relative to; null for the root. Results are relative to the root. */
+    public FileResult glob(String pattern, @Nullable String path, int mostBytes) {
+        return FileResult.of(listing.glob(pattern, paths.inWorktree(path == null ? "" : path), mostBytes));
+    }
+
+    public FileResult edit(String path, String old, String replacement, boolean all, WriteGuard guard) {
+        Target target = paths.inWorktree(path);
+        if (target.kind() == Kind.MISSING) {
+            throw listing.missing(target, "To make a file, use write.");
+        }
+        try {
+            return Editor.edit(target, old, replacement, all, guard);
+        } catch (IOException e) {
+            throw Target.failure("edit", path, e);
+        }
+    }
+
+    public FileResult write(String path, String content, WriteGuard guard) {
+        Target target = paths.inWorktree(path);
+        if (path.endsWith("/")) {
+            throw new ToolError(Target.label(path) + " names a folder. Name a file: its folders are made with it.");
+        }
+        try {
+            return Editor.write(target, content, guard);
+        } catch (IOException e) {
+            throw Target.failure("write", path, e);
+        }
+    }
+
+    /**
+     * The real path from the worktree's root, links resolved. It need not exist, and the root itself is "".
+     *
+     * @throws ToolError if it is outside the worktree or inside {@code .git}
+     */
+    public String relative(String path) {
+        return paths.inWorktree(path).name();
+    }
+
+    /** The file's SHA-256 now, or null if the path leads to no regular file that the tools can read. */
+    public @Nullable String hash(String relativePath) {
+        try {
+            return paths.inWorktree(relativePath).hash();
+        } catch (IOException | ToolError e) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.troupe.agent.files;
+
+import dev.troupe.config.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** One call of the grep tool. It goes on counting after the page is full, to say how much is left out. */
+final class Grep {
+    static final int MOST_MATCHES = 200;
+    static final int MOST_LINE_CHARACTERS = 300;
+    static final Duration MOST_TIME = Duration.ofSeconds(30);
+    private static final long MOST_LINE_NANOS = Duration.ofSeconds(5).toNanos();
+
+    /** A piece of a long line may start and end inside a character. Its neighbour covers these. */
+    private static final int PIECE_MARGIN_CHARACTERS = 4;
+
+    /** It selects the same lines without this start, which makes the search of a line quadratic. */
+    private static final Pattern IDLE_START = Pattern.compile("^\\.\\*(?![*+?{])");
+
+    private final String pattern;
+    private final BoundedRegex regex;
+    private final Page page;
+    private final long deadlineNanos;
+    private long matchesLeftOut;
+    private int filesLeftOut;
+    private int filesSearched;
+    private int filesUnreadable;
+
+    Grep(String pattern, int mostBytes, Duration mostTime) {
+        this.pattern = pattern;
+        this.regex = new BoundedRegex(compile(pattern));
+        this.page = new Page(mostBytes, MOST_MATCHES);
+        this.deadlineNanos = System.nanoTime() + mostTime.toNanos();
+    }
+
+    /** A file that was asked for by name: what keeps it from being searched is an error. */
+    String inFile(Target file) throws IOException {
+        try {
+            if (!search(file)) {
+                throw file.binary();
+            }
+        } catch (ToolError e) {
+            return stopped(e);
+        }
+        return finish("");
+    }
+
+    /** Binary and special files are passed over. So are links: a target in the worktree is searched by its own name. */
+    String inFiles(List<Target> files, String remark) {
+        for (Target file : files) {
+            try {
+                if (file.kind() == Target.Kind.FILE) {
+                    search(file);
+                }
+            } catch (IOException e) {
+                filesUnreadable++;
+            } catch (ToolError e) {
+                return stopped(new ToolError("Stopped in " + file.label() + ". " + e.getMessage()));
+            }
+        }
+        return finish(files.isEmpty() ? Listing.IGNORED : remark);
+    }
+
+    /** False if the file is binary. */
+    private boolean search(Target file) throws IOException {
+        try (InputStream in = file.open()) {
+            LineReader lines = LineReader.open(in, file.isSavedOutput());
+            if (lines == null) {
+                return false;
+            }
+            long leftOutBefore = matchesLeftOut;
+            long lastMatch = 0;
+            while (lines.advance()) {
+                if (lines.number() != lastMatch && searchLine(file, lines)) {
+                    lastMatch = lines.number();
+                }
+            }
+            filesLeftOut += matchesLeftOut > leftOutBefore ? 1 : 0;
+            filesSearched++;
+            return true;
+        }
+    }
+
+    private boolean searchLine(Target file, LineReader lines) {
+        long now = System.nanoTime();
+        if (now - deadlineNanos >= 0) {
+            throw new ToolError("The search took too long. Give a narrower path, or a simpler pattern.");
+        }
+        String line = lines.text();
+        int from = lines.startsLine() ? 0 : PIECE_MARGIN_CHARACTERS;
+        int to = line.length() - (lines.endsLine() ? 0 : PIECE_MARGIN_CHARACTERS);
+        int match = regex.indexIn(line, from, to, now + MOST_LINE_NANOS);
+        if (match < 0) {
+            return false;
+        }
+        if (page.isFull()
+                || !page.add(
+                        file.name() + ":" + lines.number() + ":" + Page.around(line, match, MOST_LINE_CHARACTERS))) {
+            matchesLeftOut++;
+        }
+        return true;
+    }
+
+    /** What was found before a search broke off is still worth showing. */
+    private String stopped(ToolError why) {
+        if (page.lines() == 0) {
+            throw why;
+        }
+        return page.finish("There may be more. " + why.getMessage());
+    }
+
+    private String finish(String remark) {
+        StringBuilder footer = new StringBuilder();
+        if (page.lines() == 0) {
+            footer.append("No matches in " + Text.count(filesSearched, "file") + ". ");
+            footer.append(pattern.contains("\\|") ? "In a Java regular expression, 'or' is | with no backslash. " : "");
+            footer.append(pattern.contains("\\n") || pattern.contains("\n") ? "A match cannot span lines. " : "");
+        }
+        if (matchesLeftOut > 0) {
+            footer.append(Text.count(matchesLeftOut, "more matching line") + " in " + Text.count(filesLeftOut, "file")
+                    + " left out. Narrow the pattern or the path. ");
+        }
+        if (filesUnreadable > 0) {
+            footer.append(Text.count(filesUnreadable, "file") + " could not be read. ");
+        }
+        return page.finish(footer + remark);
+    }
+
+    private static Pattern compile(String pattern) {
+        if (pattern.isEmpty()) {
+            throw new ToolError("The pattern is empty. Give a Java regular expression, such as class \\w+Test.");
+        }
+        try {
+            // A line holds no line end, so the dot may as well take U+0085 and U+2028.
+            return Pattern.compile(IDLE_START.matcher(pattern).replaceFirst(""), Pattern.UNIX_LINES);
+        } catch (PatternSyntaxException e) {
+            throw new ToolError("The pattern is not a Java regular expression: " + Text.line(e.getDescription(), 100)
+                    + ". Put a backslash before ( ) [ { * + ? to match them as text, as in total\\(.");
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.troupe.agent.files;
+
+import dev.troupe.config.Globs;
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** The worktree's files that are not ignored: the glob tool, what grep searches, and names to suggest. */
+final class Listing {
+    static final int MOST_FILES = 1000;
+    static final String IGNORED = "Ignored files are left out: name one by its path, or use bash.";
+    private static final int MOST_SUGGESTIONS = 5;
+
+    /** @param remark what the model should know about the choice, or "" */
+    record Selection(List<Target> files, String remark) {}
+
+    private final PathResolver paths;
+    private final Supplier<List<String>> files;
+
+    Listing(PathResolver paths, Supplier<List<String>> files) {
+        this.paths = paths;
+        this.files = files;
+    }
+
+    String glob(String pattern, Target folder, int mostBytes) {
+        if (folder.kind() == Target.Kind.MISSING) {
+            throw missing(folder, "Leave out 'path' to search everywhere.");
+        }
+        if (folder.kind() != Target.Kind.FOLDER) {
+            throw new ToolError(folder.label() + " is a file. Give a folder as 'path', or leave it out.");
+        }
+        Selection selection = select(pattern, pattern.startsWith("/") ? "" : folder.name());
+        Page page = new Page(mostBytes, MOST_FILES);
+        selection.files().forEach(file -> page.add(file.name()));
+        int left = selection.files().size() - page.lines();
+        if (selection.files().isEmpty()) {
+            return page.finish("No file matches. " + IGNORED);
+        }
+        return page.finish(
+                (left > 0 ? Text.count(left, "more file") + " left out. Narrow the pattern or the path. " : "")
+                        + selection.remark());
+    }
+
+    List<Target> under(String folder) {
+        return matching(files.get(), folder, name -> true);
+    }
+
+    /** Models often write {@code *.py} for every folder, so a pattern with no slash is also tried deeper. */
+    Selection select(String pattern, String folder) {
+        Globs globs = compile(paths.withoutRoot(pattern));
+        List<String> all = files.get();
+        List<Target> found = matching(all, folder, globs::matches);
+        if (pattern.contains("/") || pattern.startsWith("!")) {
+            return new Selection(found, "");
+        }
+        Globs anywhere = compile("**/" + pattern);
+        List<Target> deeper = matching(all, folder, name -> anywhere.matches(name) && !globs.matches(name));
+        if (deeper.isEmpty()) {
+            return new Selection(found, "");
+        }
+        String wider = "**/" + Text.line(pattern, 60);
+        return found.isEmpty()
+                ? new Selection(deeper, "Nothing matches in the top folder, so this is for " + wider + ".")
+                : new Selection(found, wider + " would match " + Text.count(deeper.size(), "more file") + ".");
+    }
+
+    /** The error for a path that is not there. It names files and folders of the same name, or of a similar one. */
+    ToolError missing(Target target, String otherwise) {
+        String wanted = lastPart(target.name());
+        List<String> all = files.get();
+        List<String> same = present(all, name -> lastPart(name).equals(wanted));
+        if (same.isEmpty()) {
+            same = all.stream()
+                    .map(name -> name.substring(0, Math.max(0, name.lastIndexOf('/'))))
+                    .filter(folder -> lastPart(folder).equals(wanted) && paths.listed(folder) != null)
+                    .distinct()
+                    .toList();
+        }
+        if (same.isEmpty()) {
+            same = present(all, name -> stem(lastPart(name)).equals(stem(wanted)));
+        }
+        List<String> nearestFirst = same.stream()
+                .sorted(Comparator.comparing(name -> !name.endsWith(target.name())))
+                .map(Target::label)
+                .toList();
+        return new ToolError("There is no " + target.label() + ". "
+                + (same.isEmpty() ? otherwise : "Did you mean " + Text.some(nearestFirst, MOST_SUGGESTIONS) + "?"));
+    }
+
+    private List<String> present(List<String> all, Predicate<String> wanted) {
+        return matching(all, "", wanted).stream().map(Target::name).toList();
+    }
+
+    private List<Target> matching(List<String> all, String folder, Predicate<String> wanted) {
+        String prefix = folder.isEmpty() ? "" : folder + "/";
+        return all.stream()
+                .filter(name -> name.startsWith(prefix) && wanted.test(name.substring(prefix.length())))
+                .distinct()
+                .map(paths::listed)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private static Globs compile(String pattern) {
+        try {
+            return Globs.of(List.of(pattern));
+        } catch (UserError e) {
+            throw new ToolError("Cannot search: " + e.getMessage());
+        }
+    }
+
+    private static String lastPart(String path) {
+        return path.substring(path.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
+    }
+
+    private static String stem(String name) {
+        int dot = name.lastIndexOf('.');
+        return dot > 0 ? name.substring(0, dot) : name;
+    }
+}
