@@ -1,0 +1,181 @@
+package dev.troupe.state;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.config.Limits;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What happens to one agent. An agent's state is the fold of its own events, and is whole after each single one,
+ * because a fork may cut the journal anywhere. {@code millis} is the time that counts against its limit.
+ */
+public sealed interface AgentEvent extends Event {
+    /** An attempt at a task starts from nothing. */
+    @Kind("agent.assigned")
+    record AgentAssigned(Assignment assignment) implements AgentEvent {}
+
+    /**
+     * An agent that had ended goes on in the same conversation, with other files.
+     *
+     * @param conflicts paths that join its scope, and must lose their conflict markers
+     * @param limits fresh limits, or null to go on within what is left
+     */
+    @Kind("agent.reopened")
+    record AgentReopened(
+            String base,
+            String snapshot,
+            String message,
+            List<String> conflicts,
+            @Nullable Limits limits) implements AgentEvent {}
+
+    /**
+     * Text that the agent reads in its next turn.
+     *
+     * @param heard for notes and context, the last note that has now been considered; else 0
+     */
+    @Kind("agent.told")
+    record AgentTold(Reason reason, String text, long heard) implements AgentEvent {
+        public enum Reason {
+            /** What is remembered, and the instructions for its role and folders. */
+            CONTEXT,
+            NOTES,
+            /** A command or a check failed. */
+            FAILURE,
+            /** Its reply was of no use. */
+            NUDGE,
+            /** It is out of steps, and has one more for its report. */
+            LAST_CALL
+        }
+    }
+
+    /**
+     * @param snapshot the commit that holds its files now, if they changed
+     * @param undone what the command changed out of scope
+     */
+    @Kind("command.finished")
+    record CommandFinished(
+            Purpose purpose,
+            String command,
+            int exit,
+            boolean timedOut,
+            String output,
+            long millis,
+            @Nullable String snapshot,
+            List<String> changed,
+            List<String> undone)
+            implements AgentEvent {
+        public enum Purpose {
+            SETUP,
+            RUN,
+            CHECK,
+            /** Troupe's own search for conflict markers. */
+            MARKERS
+        }
+
+        public boolean passed() {
+            return exit == 0 && !timedOut;
+        }
+    }
+
+    @Kind("model.requested")
+    record ModelRequested(int step, long estimatedTokens, boolean summary) implements AgentEvent {}
+
+    @Kind("model.replied")
+    record ModelReplied(Reply reply, long millis) implements AgentEvent {}
+
+    /**
+     * @param window after an overflow, the size that the model's window is now taken to have; else 0
+     * @param stated whether the provider named that size, so that it holds for other agents too
+     */
+    @Kind("model.failed")
+    record ModelFailed(String model, String message, long millis, long window, boolean stated, boolean fatal)
+            implements AgentEvent {}
+
+    /** Something that the user should know. The agent is not told. */
+    @Kind("agent.warned")
+    record AgentWarned(String text) implements AgentEvent {}
+
+    /** The results at these places in the history are replaced by a line each. */
+    @Kind("context.masked")
+    record ContextMasked(List<Integer> turns, String memory) implements AgentEvent {}
+
+    /** The turns before {@code keptFrom} are replaced by a summary. */
+    @Kind("context.summarised")
+    record ContextSummarised(int keptFrom, String summary, String memory, String model, Usage usage, long millis)
+            implements AgentEvent {}
+
+    /** Written before a call that must never run twice. */
+    @Kind("tool.started")
+    record ToolStarted(String call, String tool, JsonNode arguments) implements AgentEvent {}
+
+    /**
+     * @param snapshot the commit that holds its files now, if they changed
+     * @param seen the file that it read or wrote
+     */
+    @Kind("tool.finished")
+    record ToolFinished(
+            String call,
+            String tool,
+            String text,
+            boolean error,
+            long millis,
+            @Nullable String snapshot,
+            List<String> changed,
+            @Nullable Seen seen)
+            implements AgentEvent {
+        /** The SHA-256 of a file before and after a call, or null where there was no file. */
+        public record Seen(
+                String path,
+                @Nullable String before,
+                @Nullable String after) {}
+
+        public static ToolFinished of(ToolCall call, String text, boolean error) {
+            return new ToolFinished(call.id(), call.name(), text, error, 0, null, List.of(), null);
+        }
+    }
+
+    /** @param files the git blob id of each file that it is about, by path */
+    @Kind("note.added")
+    record NoteAdded(String text, Map<String, String> files, boolean remember) implements AgentEvent {}
+
+    @Kind("approval.requested")
+    record ApprovalRequested(String id, String command, String why) implements AgentEvent {}
+
+    @Kind("approval.answered")
+    record ApprovalAnswered(String id, boolean granted) implements AgentEvent {}
+
+    /** The agent waits while its children work on {@code snapshot}. */
+    @Kind("delegation.asked")
+    record DelegationAsked(String snapshot, List<Child> children) implements AgentEvent {
+        public record Child(String id, String call, String prompt, Limits limits) {}
+    }
+
+    /** One child's report, or why there is none, and what it spent. It is the result of {@code call}. */
+    @Kind("delegation.answered")
+    record DelegationAnswered(String call, String text, boolean error, Usage usage, long millis)
+            implements AgentEvent {}
+
+    /**
+     * The agent cannot go on until the run is resumed.
+     *
+     * @param everyone whether no other agent can either
+     */
+    @Kind("agent.blocked")
+    record AgentBlocked(String reason, boolean everyone) implements AgentEvent {}
+
+    /** The planner's valid plan. */
+    @Kind("plan.submitted")
+    record PlanSubmitted(Plan plan) implements AgentEvent {}
+
+    /**
+     * @param limit {@code steps}, {@code time}, {@code tokens} or {@code cost}, if that ended it
+     * @param report its last words. A task that needed no model has its command's output here.
+     */
+    @Kind("agent.ended")
+    record AgentEnded(
+            TaskStatus status,
+            @Nullable String limit,
+            @Nullable String reason,
+            String report) implements AgentEvent {}
+}

@@ -1,0 +1,53 @@
+package dev.troupe.state;
+
+import dev.troupe.config.Limits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that an agent is given to start with.
+ *
+ * @param base the commit that it starts from
+ * @param system the prompt's stable prefix
+ * @param brief null if the task is only a command
+ * @param topic the task in its author's words, by which memories are found
+ * @param model null for the run's own
+ */
+public record Assignment(
+        Duty duty,
+        String base,
+        String system,
+        @Nullable String brief,
+        String topic,
+        Bounds bounds,
+        Commands commands,
+        Limits limits,
+        @Nullable String model,
+        @Nullable String role) {
+
+    /** What an agent is for, which decides its tools. */
+    public enum Duty {
+        EDIT,
+        INVESTIGATE,
+        PLAN,
+        ANSWER
+    }
+
+    /**
+     * What it may change: {@code files} and what {@code scope} matches, less what {@code protect} matches.
+     *
+     * @param files a shard's files, which are also the {@code "$@"} of its commands
+     */
+    public record Bounds(List<String> files, List<String> scope, List<String> protect) {
+        public static final Bounds NOTHING = new Bounds(List.of(), List.of(), List.of());
+    }
+
+    /** @param folder the value of {@code TROUPE_DIR} */
+    public record Commands(
+            @Nullable String run,
+            @Nullable String check,
+            @Nullable String folder,
+            boolean network) {
+        public static final Commands NONE = new Commands(null, null, null, false);
+    }
+}

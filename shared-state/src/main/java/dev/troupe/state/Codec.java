@@ -1,0 +1,139 @@
+package dev.troupe.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.troupe.config.Hashes;
+import dev.troupe.config.Json;
+import dev.troupe.config.UserError;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * The stored form of a journal.
+ *
+ * <pre>
+ * f              the format version, as text
+ * e SEQ          the time, then {"agent", "kind", "data", "blobs"}
+ * a AGENT 0 SEQ  nothing: an index
+ * b SHA-256      a long text, as UTF-8
+ * </pre>
+ *
+ * Numbers are eight bytes, big-endian. A long text in {@code data} is stored once under its hash, and {@code blobs}
+ * maps its JSON pointer to that hash, so no content can be mistaken for a reference.
+ */
+final class Codec {
+    static final int FORMAT = 1;
+    static final int BLOB_CHARACTERS = 1024;
+
+    /** An event that lacks only its seq and time. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Encoded(Draft draft, byte[] json, Map<String, byte[]> blobs) {}
+
+    private Codec() {}
+
+    static byte[] formatKey() {
+        return new byte[] {'f'};
+    }
+
+    static byte[] eventKey(long seq) {
+        return ByteBuffer.allocate(9).put((byte) 'e').putLong(seq).array();
+    }
+
+    static byte[] agentKey(String agent, long seq) {
+        byte[] name = agent.getBytes(UTF_8);
+        return ByteBuffer.allocate(name.length + 10)
+                .put((byte) 'a')
+                .put(name)
+                .put((byte) 0)
+                .putLong(seq)
+                .array();
+    }
+
+    static byte[] blobKey(String hash) {
+        return ("b" + hash).getBytes(UTF_8);
+    }
+
+    /** The seq at the end of {@code key} if all before it is as in {@code like}, else 0. */
+    static long seqOf(byte[] key, byte[] like) {
+        int start = like.length - 8;
+        return key.length == like.length && Arrays.equals(key, 0, start, like, 0, start)
+                ? ByteBuffer.wrap(key).getLong(start)
+                : 0;
+    }
+
+    static Encoded encode(Draft draft) {
+        JsonNode data = Json.MAPPER.valueToTree(draft.event());
+        ObjectNode pointers = Json.object();
+        Map<String, byte[]> blobs = new HashMap<>();
+        takeBlobs(data, JsonPointer.empty(), pointers, blobs);
+        ObjectNode record = Json.object().put("agent", draft.agent()).put("kind", Kinds.of(draft.event()));
+        record.set("data", data);
+        if (!pointers.isEmpty()) {
+            record.set("blobs", pointers);
+        }
+        try {
+            return new Encoded(draft, Json.MAPPER.writeValueAsBytes(record), blobs);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static byte[] value(long time, Encoded encoded) {
+        return ByteBuffer.allocate(8 + encoded.json().length)
+                .putLong(time)
+                .put(encoded.json())
+                .array();
+    }
+
+    static Entry decode(long seq, byte[] value, UnaryOperator<String> blobs) throws IOException {
+        JsonNode record = Json.MAPPER.readTree(value, 8, value.length - 8);
+        JsonNode data = record.path("data");
+        for (Map.Entry<String, JsonNode> blob : record.path("blobs").properties()) {
+            JsonPointer pointer = JsonPointer.compile(blob.getKey());
+            ((ObjectNode) data.at(pointer.head()))
+                    .put(
+                            pointer.last().getMatchingProperty(),
+                            blobs.apply(blob.getValue().asText()));
+        }
+        Class<? extends Event> type = Kinds.typeOf(record.path("kind").asText());
+        if (type == null) {
+            throw new UserError("event " + seq + " is of the kind " + record.path("kind")
+                    + ", which a newer Troupe wrote. Upgrade Troupe to read it.");
+        }
+        return new Entry(
+                seq,
+                ByteBuffer.wrap(value).getLong(),
+                record.path("agent").textValue(),
+                Json.MAPPER.treeToValue(data, type));
+    }
+
+    private static void takeBlobs(JsonNode node, JsonPointer at, ObjectNode pointers, Map<String, byte[]> blobs) {
+        for (int i = 0; node.isArray() && i < node.size(); i++) {
+            if (node.get(i).isContainerNode()) {
+                takeBlobs(node.get(i), at.appendIndex(i), pointers, blobs);
+            }
+        }
+        for (Map.Entry<String, JsonNode> field : node.properties()) {
+            JsonNode value = field.getValue();
+            if (value.isContainerNode()) {
+                takeBlobs(value, at.appendProperty(field.getKey()), pointers, blobs);
+            } else if (value.isTextual() && value.textValue().length() >= BLOB_CHARACTERS) {
+                byte[] bytes = value.textValue().getBytes(UTF_8);
+                String hash = Hashes.sha256(bytes);
+                blobs.put(hash, bytes);
+                pointers.put(at.appendProperty(field.getKey()).toString(), hash);
+                field.setValue(TextNode.valueOf(""));
+            }
+        }
+    }
+}

@@ -1,0 +1,272 @@
+package dev.troupe.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.config.UserError;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/**
+ * An append-only log of events in RocksDB, owned by one process.
+ *
+ * <p>One thread writes. It takes all that has queued up while the last sync ran and commits it with one sync, so many
+ * agents share the cost. After a failed write nothing more is accepted: no effect may follow an unrecorded event.
+ */
+public final class Journal implements EventLog, AutoCloseable {
+    private static final int MOST_IN_GROUP = 4096;
+    /** A reader's look at the lock holds it for an instant. */
+    private static final int LOCK_TRIES = 10;
+
+    private record Request(
+            List<Codec.Encoded> events, @Nullable String load, CompletableFuture<List<Entry>> done) {}
+
+    private final Path folder;
+    private final Store store;
+    private final HighWater highWater;
+    private final WriteOptions synced = new WriteOptions().setSync(true);
+    private final BlockingQueue<Request> queue = new LinkedBlockingQueue<>();
+    private final Request end = new Request(List.of(), null, new CompletableFuture<>());
+    private final Set<String> writtenBlobs = new HashSet<>();
+    private final Thread writer = new Thread(this::writeUntilClosed, "troupe-journal");
+    private volatile Consumer<List<Entry>> committed = entries -> {};
+    private volatile Consumer<JournalFailure> failed = failure -> {};
+    private @Nullable JournalFailure failure;
+    private boolean closed;
+    private long lastSeq;
+
+    private Journal(Path folder, Store store) throws RocksDBException, IOException {
+        this.folder = folder;
+        this.store = store;
+        this.lastSeq = store.lastSeq();
+        this.highWater = new HighWater(folder);
+        highWater.write(Math.min(HighWater.read(folder).safe(), lastSeq), lastSeq);
+        writer.setDaemon(true);
+    }
+
+    /** Opens or creates a journal. Empty if another holds it. */
+    public static Optional<Journal> tryOpen(Path folder) {
+        if (!JournalLock.claim(folder)) {
+            return Optional.empty();
+        }
+        Optional<Journal> journal = Optional.empty();
+        try {
+            journal = openClaimed(folder);
+            journal.ifPresent(opened -> opened.writer.start());
+            return journal;
+        } catch (RocksDBException | IOException e) {
+            throw new JournalFailure("cannot open the journal in " + folder + ": " + e.getMessage(), e);
+        } finally {
+            if (journal.isEmpty()) {
+                JournalLock.release(folder);
+            }
+        }
+    }
+
+    /** Whether a live process has this journal open. */
+    public static boolean isHeld(Path folder) {
+        return JournalLock.isHeld(folder);
+    }
+
+    private static Optional<Journal> openClaimed(Path folder) throws RocksDBException, IOException {
+        boolean fresh = HighWater.read(folder).last() == 0;
+        if (!fresh) {
+            // Opening for writing discards all that follows a bad record, so look first.
+            try (JournalReader reader = JournalReader.open(folder)) {
+                reader.checkWhole();
+            }
+        }
+        Files.createDirectories(folder);
+        Options options = Rocks.options().setCreateIfMissing(fresh);
+        for (int tries = 1; tries <= LOCK_TRIES; tries++) {
+            try {
+                return Optional.of(over(folder, new Store(folder, options, RocksDB.open(options, folder.toString()))));
+            } catch (RocksDBException e) {
+                if (!String.valueOf(e.getMessage()).contains("While lock file")) {
+                    options.close();
+                    throw e;
+                }
+                LockSupport.parkNanos(20_000_000);
+            }
+        }
+        options.close();
+        return Optional.empty();
+    }
+
+    private static Journal over(Path folder, Store store) throws RocksDBException, IOException {
+        try {
+            store.checkFormat();
+            return new Journal(folder, store);
+        } catch (RocksDBException | IOException | UserError e) {
+            store.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public CompletableFuture<List<Entry>> append(List<Draft> drafts) {
+        return submit(new Request(drafts.stream().map(Codec::encode).toList(), null, new CompletableFuture<>()));
+    }
+
+    /** Appends and waits. */
+    public List<Entry> appendNow(List<Draft> drafts) {
+        try {
+            return append(drafts).join();
+        } catch (CompletionException e) {
+            throw new JournalFailure(
+                    String.valueOf(requireNonNullElse(e.getCause(), e).getMessage()), e);
+        }
+    }
+
+    @Override
+    public CompletableFuture<List<Entry>> load(String agent) {
+        return submit(new Request(List.of(), agent, new CompletableFuture<>()));
+    }
+
+    @Override
+    public void listen(Consumer<List<Entry>> committed, Consumer<JournalFailure> failed) {
+        this.committed = committed;
+        this.failed = failed;
+    }
+
+    /** Gives every entry. Call it before others append. */
+    public void replay(Consumer<Entry> sink) {
+        long last = store.read(0, sink);
+        if (last < lastSeq) {
+            throw Store.damaged(folder, "event " + (last + 1) + " is missing", null);
+        }
+    }
+
+    private synchronized CompletableFuture<List<Entry>> submit(Request request) {
+        if (closed) {
+            request.done().completeExceptionally(new JournalFailure("the journal is closed", null));
+        } else {
+            queue.add(request);
+        }
+        return request.done();
+    }
+
+    private void writeUntilClosed() {
+        List<Request> group = new ArrayList<>();
+        while (!end.done().isDone()) {
+            try {
+                group.add(queue.take());
+            } catch (InterruptedException e) {
+                return;
+            }
+            queue.drainTo(group, MOST_IN_GROUP);
+            commit(group);
+            group.clear();
+        }
+    }
+
+    private void commit(List<Request> group) {
+        try {
+            if (failure == null) {
+                acknowledge(group, write(group));
+                return;
+            }
+        } catch (RocksDBException | IOException | RuntimeException e) {
+            failure = new JournalFailure("the journal could not be written (" + e.getMessage() + ")", e);
+            failed.accept(failure);
+        }
+        for (Request request : group) {
+            request.done().completeExceptionally(requireNonNull(failure));
+        }
+    }
+
+    private List<Entry> write(List<Request> group) throws RocksDBException, IOException {
+        List<Entry> entries = new ArrayList<>();
+        long time = System.currentTimeMillis();
+        try (WriteBatch batch = new WriteBatch()) {
+            for (Request request : group) {
+                for (Codec.Encoded event : request.events()) {
+                    Entry entry = new Entry(
+                            lastSeq + entries.size() + 1,
+                            time,
+                            event.draft().agent(),
+                            event.draft().event());
+                    put(batch, entry, event);
+                    entries.add(entry);
+                }
+            }
+            if (!entries.isEmpty()) {
+                store.db().write(synced, batch);
+                highWater.write(lastSeq, lastSeq + entries.size());
+                lastSeq += entries.size();
+            }
+        }
+        return entries;
+    }
+
+    private void put(WriteBatch batch, Entry entry, Codec.Encoded event) throws RocksDBException {
+        if (entry.seq() == 1) {
+            batch.put(Codec.formatKey(), Integer.toString(Codec.FORMAT).getBytes(UTF_8));
+        }
+        for (Map.Entry<String, byte[]> blob : event.blobs().entrySet()) {
+            if (writtenBlobs.add(blob.getKey())) {
+                batch.put(Codec.blobKey(blob.getKey()), blob.getValue());
+            }
+        }
+        batch.put(Codec.eventKey(entry.seq()), Codec.value(entry.time(), event));
+        if (entry.agent() != null) {
+            batch.put(Codec.agentKey(entry.agent(), entry.seq()), new byte[0]);
+        }
+    }
+
+    private void acknowledge(List<Request> group, List<Entry> entries) {
+        if (!entries.isEmpty()) {
+            committed.accept(entries);
+        }
+        int next = 0;
+        for (Request request : group) {
+            List<Entry> own = entries.subList(next, next + request.events().size());
+            next += own.size();
+            request.done().complete(request.load() == null ? own : store.of(request.load()));
+        }
+    }
+
+    /** Commits what is queued, then moves the log into compressed tables, which are small and quick to open. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            queue.add(end);
+            closed = true;
+        }
+        end.done().exceptionally(ignored -> List.of()).join();
+        try (store;
+                highWater;
+                synced;
+                FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
+            store.db().flush(waiting);
+        } catch (RocksDBException | IOException e) {
+            // All that was acknowledged is in the synced log, which the next open reads.
+        } finally {
+            JournalLock.release(folder);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.troupe.state;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import org.rocksdb.CompressionType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.WALRecoveryMode;
+import org.rocksdb.util.Environment;
+
+/** Loads RocksDB, and holds the options that every journal is opened with. */
+final class Rocks {
+    private static boolean loaded;
+
+    private Rocks() {}
+
+    static Options options() {
+        load();
+        return new Options()
+                .setAllowFAllocate(false)
+                .setCompressionType(CompressionType.LZ4_COMPRESSION)
+                .setWriteBufferSize(16L << 20)
+                .setMaxOpenFiles(-1)
+                .setMaxFileOpeningThreads(1)
+                .setInfoLogLevel(InfoLogLevel.ERROR_LEVEL)
+                .setKeepLogFileNum(1)
+                .setStatsDumpPeriodSec(0)
+                .setStatsPersistPeriodSec(0)
+                // Recovery stops at the first bad record. HighWater tells a torn end from damage further back.
+                .setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery);
+    }
+
+    /**
+     * RocksDB's own loader unpacks 17 MB at each start and leaves them behind after a kill. With the property
+     * {@code troupe.native}, which the launcher sets, the library is unpacked once into that folder.
+     */
+    private static synchronized void load() {
+        if (loaded) {
+            return;
+        }
+        String folder = System.getProperty("troupe.native");
+        if (folder != null && unpack(Path.of(folder))) {
+            RocksDB.loadLibrary(List.of(folder));
+        } else {
+            RocksDB.loadLibrary();
+        }
+        loaded = true;
+    }
+
+    private static boolean unpack(Path folder) {
+        Path library = folder.resolve(Environment.getJniLibraryFileName("rocksdbjni"));
+        if (Files.isRegularFile(library)) {
+            return true;
+        }
+        try (InputStream in = RocksDB.class.getResourceAsStream("/" + Environment.getJniLibraryFileName("rocksdb"))) {
+            if (in == null) {
+                return false;
+            }
+            Path draft = Files.createDirectories(folder)
+                    .resolve("draft-" + ProcessHandle.current().pid());
+            Files.copy(in, draft, StandardCopyOption.REPLACE_EXISTING);
+            Files.move(draft, library, StandardCopyOption.ATOMIC_MOVE);
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package dev.troupe.state;
+
+import dev.troupe.config.Settings;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the coordinator decides. An event about one task has that task as its entry's agent. */
+public sealed interface RunEvent extends Event {
+    /**
+     * @param workspace the summary of the repository that every prompt starts with
+     * @param plan a plan that needs no planner
+     */
+    @Kind("run.started")
+    record RunStarted(
+            String run,
+            Mode mode,
+            String goal,
+            String base,
+            String workspace,
+            Map<String, Settings.Value> options,
+            @Nullable Plan plan,
+            boolean planOnly)
+            implements RunEvent {
+        public enum Mode {
+            RUN,
+            INVESTIGATE,
+            CHAT
+        }
+    }
+
+    /** A process takes the run up again. After a fork, {@code run} is the new id. */
+    @Kind("run.resumed")
+    record RunResumed(
+            String run,
+            Map<String, Settings.Value> options,
+            boolean retry,
+            @Nullable Plan plan) implements RunEvent {}
+
+    /** The plan last given or submitted takes effect. */
+    @Kind("plan.accepted")
+    record PlanAccepted(int tasks, Author by) implements RunEvent {}
+
+    /** The branch is made at this commit, or was found there with the user's own commits. */
+    @Kind("branch.set")
+    record BranchSet(String commit) implements RunEvent {}
+
+    /** @param moves how many renames and deletions had landed when the files were listed */
+    @Kind("task.sharded")
+    record TaskSharded(List<Shard> shards, int moves) implements RunEvent {
+        public record Shard(List<String> files, @Nullable String folder) {}
+    }
+
+    /** A task ends with nothing to land. */
+    @Kind("task.closed")
+    record TaskClosed(TaskStatus status, @Nullable String reason) implements RunEvent {}
+
+    /** A task's work is merged as {@code commit}, on top of those staged before it. The branch has not moved yet. */
+    @Kind("landing.staged")
+    record LandingStaged(String commit, List<Change> changes) implements RunEvent {}
+
+    /** It conflicts in files that another task is mending, and waits for that one. */
+    @Kind("landing.deferred")
+    record LandingDeferred(List<String> paths) implements RunEvent {}
+
+    /**
+     * The work goes back to its author, after a conflict or a red verify.
+     *
+     * @param snapshot its work merged into {@code base}, conflict markers included
+     * @param moved what others changed since the task started
+     * @param detail what git or the verify command said
+     */
+    @Kind("landing.returned")
+    record LandingReturned(String base, String snapshot, List<String> conflicts, List<String> moved, String detail)
+            implements RunEvent {}
+
+    @Kind("task.landed")
+    record TaskLanded(String commit, List<Change> changes) implements RunEvent {}
+
+    /** @param checks the result of each of {@code commands}, or that of setup if it failed */
+    @Kind("verify.finished")
+    record VerifyFinished(String commit, Purpose purpose, List<String> commands, List<Check> checks)
+            implements RunEvent {
+        public enum Purpose {
+            BASE,
+            BATCH,
+            RESULT
+        }
+
+        public record Check(String command, Author by, int exit, String output, long millis) {}
+
+        public boolean green() {
+            return checks.stream().allMatch(check -> check.exit() == 0);
+        }
+    }
+
+    /** A task that the coordinator adds itself: a round of repair, or the answer. */
+    @Kind("task.added")
+    record TaskAdded(Plan.Task task) implements RunEvent {}
+
+    /**
+     * The user's turn in a chat.
+     *
+     * @param fresh whether the conversation so far is forgotten
+     */
+    @Kind("chat.said")
+    record ChatSaid(String text, boolean fresh) implements RunEvent {}
+
+    @Kind("chat.closed")
+    record ChatClosed() implements RunEvent {}
+
+    @Kind("answer.cited")
+    record AnswerCited(List<Citation> citations) implements RunEvent {
+        public record Citation(String path, int line, boolean valid) {}
+    }
+
+    /** The process that drives the run stops. */
+    @Kind("run.ended")
+    record RunEnded(RunStatus status, @Nullable String reason) implements RunEvent {}
+
+    /** Who wrote a plan or a command. */
+    enum Author {
+        USER,
+        PLANNER,
+        REPOSITORY
+    }
+}

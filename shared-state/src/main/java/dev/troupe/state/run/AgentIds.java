@@ -1,0 +1,26 @@
+package dev.troupe.state.run;
+
+import java.util.List;
+
+/** The ids of the agents that no plan names. */
+public final class AgentIds {
+    public static final String PLANNER = "planner";
+    public static final String ANSWER = "answer";
+    public static final String CHAT = "chat";
+    public static final String REPAIR = "repair";
+
+    private AgentIds() {}
+
+    public static boolean isReserved(String id) {
+        return List.of(PLANNER, ANSWER, CHAT, REPAIR).contains(id) || id.matches("q\\d+");
+    }
+
+    public static boolean isRepair(String id) {
+        return id.startsWith(REPAIR + ".");
+    }
+
+    /** How many delegations lie between an agent and its task. */
+    public static int depth(String id) {
+        return (int) id.chars().filter(c -> c == '/').count();
+    }
+}

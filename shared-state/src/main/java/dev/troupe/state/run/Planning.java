@@ -1,0 +1,78 @@
+package dev.troupe.state.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.AgentReopened;
+import dev.troupe.state.AgentEvent.ApprovalAnswered;
+import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.AgentEvent.PlanSubmitted;
+import dev.troupe.state.Event;
+import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent;
+import dev.troupe.state.RunEvent.PlanAccepted;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.PVector;
+import org.pcollections.TreePVector;
+
+/**
+ * The plans of a run.
+ *
+ * @param accepted in order; the last one's tasks are the current ones
+ * @param proposed a plan that waits to be accepted
+ * @param approval the request to approve it, while it waits
+ * @param approved whether that request was granted
+ * @param replans how many were asked for since the start or the last retry
+ * @param exhausted whether the planner ended without a plan, or its plan was denied
+ */
+public record Planning(
+        PVector<Authored> accepted,
+        @Nullable Authored proposed,
+        @Nullable ApprovalRequested approval,
+        boolean approved,
+        int replans,
+        boolean exhausted,
+        boolean denied) {
+    static final Planning NONE = new Planning(TreePVector.empty(), null, null, false, 0, false, false);
+
+    public record Authored(Plan plan, RunEvent.Author by) {
+        /** A person's commands have the network unless the plan says no, and a planner's only if it says yes. */
+        public boolean network() {
+            return requireNonNullElse(plan.network(), by == RunEvent.Author.USER);
+        }
+    }
+
+    Planning propose(@Nullable Plan plan, RunEvent.Author by) {
+        return plan == null ? this : new Planning(accepted, new Authored(plan, by), null, false, replans, false, false);
+    }
+
+    Planning retried() {
+        return new Planning(accepted, proposed, approval, approved, 0, false, false);
+    }
+
+    /** Takes the planner's events, and those of the run as a whole. */
+    Planning apply(Event event, boolean ofPlanner) {
+        if (event instanceof PlanSubmitted submitted) {
+            return propose(submitted.plan(), RunEvent.Author.PLANNER);
+        } else if (event instanceof PlanAccepted) {
+            return new Planning(accepted.plus(requireNonNull(proposed)), null, null, false, replans, false, false);
+        } else if (ofPlanner && event instanceof AgentReopened) {
+            return new Planning(accepted, null, null, false, replans + 1, false, false);
+        } else if (ofPlanner && event instanceof AgentEnded) {
+            return new Planning(accepted, proposed, approval, approved, replans, proposed == null, false);
+        } else if (!ofPlanner && event instanceof ApprovalRequested request) {
+            return new Planning(accepted, proposed, request, false, replans, false, false);
+        } else if (!ofPlanner && event instanceof ApprovalAnswered answer) {
+            return new Planning(
+                    accepted,
+                    answer.granted() ? proposed : null,
+                    null,
+                    answer.granted(),
+                    replans,
+                    !answer.granted(),
+                    !answer.granted());
+        }
+        return this;
+    }
+}

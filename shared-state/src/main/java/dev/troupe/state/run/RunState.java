@@ -1,0 +1,301 @@
+package dev.troupe.state.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.config.Settings;
+import dev.troupe.config.UserError;
+import dev.troupe.state.AgentEvent;
+import dev.troupe.state.AgentEvent.AgentAssigned;
+import dev.troupe.state.AgentEvent.AgentReopened;
+import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.Entry;
+import dev.troupe.state.Event;
+import dev.troupe.state.JournalReader;
+import dev.troupe.state.RunEvent;
+import dev.troupe.state.RunEvent.AnswerCited;
+import dev.troupe.state.RunEvent.ChatClosed;
+import dev.troupe.state.RunEvent.ChatSaid;
+import dev.troupe.state.RunEvent.PlanAccepted;
+import dev.troupe.state.RunEvent.RunEnded;
+import dev.troupe.state.RunEvent.RunResumed;
+import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunEvent.TaskAdded;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.TaskStatus;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A whole run. It is immutable: {@link #apply} changes only the copy that it returns. */
+public final class RunState {
+    private final RunStarted start;
+    private final long startedAt;
+    private String id;
+    private Map<String, Settings.Value> options;
+    private boolean planOnly;
+    private long seq;
+    private long time;
+    private long activeMillis;
+    private Planning planning;
+    private Tasks tasks = Tasks.NONE;
+    private Agents agents = Agents.NONE;
+    private Integration integration;
+    private int repairs;
+    private int repairsSinceRetry;
+    private @Nullable ChatSaid said;
+    private boolean chatClosed;
+    private @Nullable List<AnswerCited.Citation> citations;
+    private @Nullable RunEnded ended;
+
+    private RunState(RunStarted start, long startedAt) {
+        this.start = start;
+        this.startedAt = startedAt;
+        this.id = start.run();
+        this.options = start.options();
+        this.planOnly = start.planOnly();
+        this.seq = 1;
+        this.time = startedAt;
+        this.planning = Planning.NONE.propose(start.plan(), RunEvent.Author.USER);
+        this.integration = Integration.at(start.base());
+    }
+
+    private RunState(RunState before) {
+        start = before.start;
+        startedAt = before.startedAt;
+        id = before.id;
+        options = before.options;
+        planOnly = before.planOnly;
+        seq = before.seq;
+        time = before.time;
+        activeMillis = before.activeMillis;
+        planning = before.planning;
+        tasks = before.tasks;
+        agents = before.agents;
+        integration = before.integration;
+        repairs = before.repairs;
+        repairsSinceRetry = before.repairsSinceRetry;
+        said = before.said;
+        chatClosed = before.chatClosed;
+        citations = before.citations;
+        ended = before.ended;
+    }
+
+    /** One step of the fold, which starts from null. */
+    public static RunState fold(@Nullable RunState before, Entry entry) {
+        return before == null ? new RunState((RunStarted) entry.event(), entry.time()) : before.apply(entry);
+    }
+
+    /** Folds all that a source gives to its sink. */
+    public static RunState replay(Consumer<Consumer<Entry>> source) {
+        AtomicReference<@Nullable RunState> state = new AtomicReference<>();
+        source.accept(entry -> state.set(fold(state.get(), entry)));
+        RunState last = state.get();
+        if (last == null) {
+            throw new UserError(
+                    "this run's journal holds no event: it was cut off as it began, or its files were removed. Start a new run.");
+        }
+        return last;
+    }
+
+    public static RunState read(RunFolder run) {
+        try (JournalReader reader = run.reader()) {
+            return replay(sink -> reader.read(0, sink));
+        }
+    }
+
+    public RunState apply(Entry entry) {
+        RunState next = new RunState(this);
+        next.seq = entry.seq();
+        next.time = entry.time();
+        if (entry.event() instanceof RunResumed resumed) {
+            next.resume(resumed);
+            return next;
+        }
+        next.activeMillis += Math.max(0, entry.time() - time);
+        String agent = entry.agent();
+        if (agent == null) {
+            next.applyToRun(entry.event());
+        } else {
+            next.applyToAgent(agent, entry.event());
+        }
+        if (entry.event() instanceof RunEvent) {
+            next.tasks = integration.unstages(agent, entry.event()) ? next.tasks.unstaged() : next.tasks;
+            next.integration = integration.apply(agent, entry.event());
+        }
+        return next;
+    }
+
+    private void resume(RunResumed resumed) {
+        boolean afresh = resumed.retry() || resumed.plan() != null;
+        // Numbers change their type on the way through a journal, so options are compared as text.
+        integration = integration.resumed(
+                afresh || !options.toString().equals(resumed.options().toString()));
+        id = resumed.run();
+        options = resumed.options();
+        planOnly = false;
+        chatClosed = false;
+        ended = null;
+        agents = agents.unblocked();
+        if (afresh) {
+            repairsSinceRetry = 0;
+            planning = planning.retried().propose(resumed.plan(), RunEvent.Author.USER);
+        }
+        if (resumed.retry() && resumed.plan() == null) {
+            tasks = tasks.retried();
+        }
+    }
+
+    private void applyToRun(Event event) {
+        if (event instanceof PlanAccepted) {
+            accept(requireNonNull(planning.proposed()));
+        } else if (event instanceof ChatSaid turn) {
+            said = turn;
+            tasks = tasks.put(tasks.get(AgentIds.CHAT).reopened());
+        } else if (event instanceof ChatClosed) {
+            chatClosed = true;
+        } else if (event instanceof AnswerCited cited) {
+            citations = cited.citations();
+        } else if (event instanceof RunEnded end) {
+            ended = end;
+        }
+        planning = planning.apply(event, false);
+    }
+
+    private void accept(Planning.Authored plan) {
+        Collection<TaskState> working = tasks.in(TaskState.Phase.WORKING);
+        tasks = tasks.replaced(plan.plan(), plan.network());
+        for (TaskState task : working) {
+            if (tasks.get(task.id()).phase() != TaskState.Phase.WORKING) {
+                agents = agents.dismissed(task.id());
+            }
+        }
+        agents = agents.dismissed(AgentIds.PLANNER);
+    }
+
+    private void applyToAgent(String agent, Event event) {
+        if (event instanceof AgentEvent own) {
+            agents = agents.apply(agent, own);
+        }
+        if (event instanceof TaskAdded added) {
+            tasks = tasks.add(added.task(), false);
+            repairs += AgentIds.isRepair(agent) ? 1 : 0;
+            repairsSinceRetry += AgentIds.isRepair(agent) ? 1 : 0;
+        }
+        tasks = tasks.apply(agent, event, agents);
+        boolean starts = event instanceof AgentAssigned || event instanceof AgentReopened;
+        if (agent.equals(AgentIds.PLANNER)) {
+            planning = planning.apply(event, true);
+        } else if (starts && agent.equals(AgentIds.CHAT)) {
+            said = null;
+        } else if (starts && agent.equals(AgentIds.ANSWER)) {
+            citations = null;
+        }
+    }
+
+    /** @param live whether a process holds the run's journal */
+    public RunStatus status(boolean live) {
+        if (ended != null) {
+            return ended.status();
+        }
+        return live ? RunStatus.RUNNING : RunStatus.INTERRUPTED;
+    }
+
+    /** The last verify of what the branch holds now. */
+    public @Nullable VerifyFinished verdict() {
+        return integration.verdicts().get(integration.tip());
+    }
+
+    /** Every request for approval that waits, by the agent that it is for. */
+    public Map<String, ApprovalRequested> approvals() {
+        return planning.approval() == null
+                ? agents.approvals()
+                : agents.approvals().plus(AgentIds.PLANNER, planning.approval());
+    }
+
+    /** A task's report, or "" if its present attempt has none. */
+    public String report(TaskState task) {
+        AgentView agent = agents.find(task.id());
+        return agent == null || task.status() == TaskStatus.PENDING ? "" : agent.report();
+    }
+
+    public RunStarted start() {
+        return start;
+    }
+
+    public long startedAt() {
+        return startedAt;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public Map<String, Settings.Value> options() {
+        return options;
+    }
+
+    public boolean planOnly() {
+        return planOnly;
+    }
+
+    /** The last entry's. */
+    public long seq() {
+        return seq;
+    }
+
+    /** The last entry's. */
+    public long time() {
+        return time;
+    }
+
+    /** How long processes have driven the run, up to its last entry. */
+    public long activeMillis() {
+        return activeMillis;
+    }
+
+    public Planning planning() {
+        return planning;
+    }
+
+    public Tasks tasks() {
+        return tasks;
+    }
+
+    public Agents agents() {
+        return agents;
+    }
+
+    public Integration integration() {
+        return integration;
+    }
+
+    public int repairs() {
+        return repairs;
+    }
+
+    public int repairsSinceRetry() {
+        return repairsSinceRetry;
+    }
+
+    /** The user's turn in a chat, until its agent takes it. */
+    public @Nullable ChatSaid said() {
+        return said;
+    }
+
+    public boolean chatClosed() {
+        return chatClosed;
+    }
+
+    public @Nullable List<AnswerCited.Citation> citations() {
+        return citations;
+    }
+
+    public @Nullable RunEnded ended() {
+        return ended;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.troupe.state.run;
+
+import dev.troupe.state.Change;
+import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent.LandingReturned;
+import dev.troupe.state.TaskStatus;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task or shard.
+ *
+ * <pre>
+ * PENDING  -> SHARDED   its files are listed; its shards carry on
+ * PENDING  -> WORKING   its needs are done and a slot is free
+ * WORKING  -> QUEUED    its agent is done and has changes
+ * QUEUED   -> STAGED    merged cleanly on top of the tip
+ * QUEUED   -> RETURNED  a conflict
+ * STAGED   -> RETURNED  it turned verify red
+ * STAGED   -> QUEUED    a change under it was taken out, or the user moved the branch
+ * RETURNED -> WORKING   a slot is free
+ * any      -> ENDED     landed, nothing to land, failed, skipped or replaced
+ * ENDED    -> PENDING   retried, replaced by a task of the same id, or a chat's next turn
+ * </pre>
+ *
+ * @param order its place in listings and in the schedule
+ * @param network whether its commands may use the network
+ */
+public record TaskState(
+        String id,
+        Plan.Task spec,
+        long order,
+        boolean network,
+        @Nullable Shard shard,
+        Phase phase,
+        Landing landing,
+        @Nullable Ending ending) {
+    public enum Phase {
+        PENDING,
+        SHARDED,
+        WORKING,
+        QUEUED,
+        STAGED,
+        RETURNED,
+        ENDED
+    }
+
+    /** @param moves how many renames and deletions had landed when {@code files} were listed */
+    public record Shard(List<String> files, @Nullable String folder, int moves) {}
+
+    /**
+     * Its way onto the branch.
+     *
+     * @param returns how often its work came back
+     * @param deferredOn conflicts that it waits to have mended by another task
+     * @param commit its staged or landed commit
+     */
+    public record Landing(
+            int returns,
+            @Nullable LandingReturned returned,
+            List<String> deferredOn,
+            @Nullable String commit,
+            List<Change> changes) {
+        static final Landing NONE = new Landing(0, null, List.of(), null, List.of());
+    }
+
+    /** @param replaced whether a new plan took its place, in which case it does not fail the run */
+    public record Ending(
+            TaskStatus status,
+            @Nullable String limit,
+            @Nullable String reason,
+            boolean replaced) {}
+
+    static TaskState pending(String id, Plan.Task spec, long order, boolean network, @Nullable Shard shard) {
+        return new TaskState(id, spec, order, network, shard, Phase.PENDING, Landing.NONE, null);
+    }
+
+    public TaskStatus status() {
+        if (ending != null) {
+            return ending.status();
+        }
+        return phase == Phase.PENDING ? TaskStatus.PENDING : TaskStatus.RUNNING;
+    }
+
+    public boolean isDone() {
+        return status() == TaskStatus.DONE;
+    }
+
+    /** Whether it ended with its work undone, and nothing has taken its place. */
+    public boolean isUnfinished() {
+        return ending != null && !isDone() && !ending.replaced();
+    }
+
+    TaskState in(Phase next) {
+        return in(next, landing);
+    }
+
+    TaskState in(Phase next, Landing nextLanding) {
+        return new TaskState(id, spec, order, network, shard, next, nextLanding, null);
+    }
+
+    TaskState ended(Ending end) {
+        return new TaskState(id, spec, order, network, shard, Phase.ENDED, landing, end);
+    }
+
+    TaskState reopened() {
+        return in(Phase.PENDING, Landing.NONE);
+    }
+}
