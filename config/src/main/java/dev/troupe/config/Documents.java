@@ -14,12 +14,15 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Reads a YAML or JSON file as people save it: UTF-8, UTF-16 or UTF-32, with or without a BOM, with any line ends. */
 public final class Documents {
     public static final int MOST_BYTES = 16 << 20;
     static final int MOST_DEPTH = 32;
     static final int MOST_VALUES = 1_000_000;
+    private static final Pattern JSON_START = Pattern.compile("\\s*+(\\{|//|/\\*)");
+    private static final Pattern QUOTED_FIRST_KEY = Pattern.compile("\\s*+\\{\\s*+\"");
 
     private Documents() {}
 
@@ -45,7 +48,7 @@ public final class Documents {
         while (text.startsWith("\uFEFF")) {
             text = text.substring(1);
         }
-        if (!text.stripLeading().startsWith("{")) {
+        if (!JSON_START.matcher(text).lookingAt()) {
             return YamlReader.read(text, name);
         }
         // JSON is not quite YAML: it allows tabs and "\/". A YAML flow mapping also starts with a brace.
@@ -55,7 +58,11 @@ public final class Documents {
             if (name.toLowerCase(Locale.ROOT).endsWith(".json")) {
                 throw notJson;
             }
-            return YamlReader.read(text, name);
+            try {
+                return YamlReader.read(text, name);
+            } catch (UserError notYaml) {
+                throw QUOTED_FIRST_KEY.matcher(text).lookingAt() ? notJson : notYaml;
+            }
         }
     }
 
@@ -86,7 +93,7 @@ public final class Documents {
         boolean broken = charset.newDecoder().decode(in, out, true).isError();
         String text = out.flip().toString();
         if (broken) {
-            int line = 1 + (int) text.chars().filter(c -> c == '\n').count();
+            int line = (int) (text + "?").lines().count();
             throw new UserError(place(name, line) + ": this is not " + charset + " text. Save the file as UTF-8.");
         }
         return text;

@@ -65,6 +65,9 @@ public final class Node {
                             .mapToObj(i -> of(place + "[" + i + "]", json.get(i)))
                             .toList());
         }
+        if (json.isFloatingPointNumber() && Double.isFinite(json.doubleValue())) {
+            return scalar(place, json.decimalValue().toPlainString());
+        }
         return scalar(place, json.isNull() ? null : json.asText());
     }
 

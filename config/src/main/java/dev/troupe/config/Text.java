@@ -28,7 +28,10 @@ public final class Text {
 
     /** At most {@code most} characters. It never ends in half a surrogate pair. */
     public static String clip(String text, int most) {
-        return text.length() <= most ? text : text.substring(0, boundary(text, most - 1)) + "…";
+        if (text.length() <= most) {
+            return text;
+        }
+        return most <= 0 ? "" : text.substring(0, boundary(text, most - 1)) + "…";
     }
 
     /** The start and the end of a long text, about {@code most} characters together. */
@@ -59,7 +62,7 @@ public final class Text {
     }
 
     private static int boundary(String text, int index) {
-        return index > 0 && Character.isLowSurrogate(text.charAt(index)) ? index - 1 : index;
+        return index > 0 && index < text.length() && Character.isLowSurrogate(text.charAt(index)) ? index - 1 : index;
     }
 
     private static int distance(String a, String b) {

@@ -7,11 +7,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.MappingStartEvent;
 import org.yaml.snakeyaml.events.NodeEvent;
@@ -24,15 +27,18 @@ import org.yaml.snakeyaml.reader.StreamReader;
 /** Turns YAML events into nodes that know their lines, with anchors and merge keys resolved. */
 final class YamlReader {
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+    private static final Pattern STANDARD_TAG =
+            Pattern.compile("tag:yaml\\.org,2002:(str|int|float|bool|null|seq|map|merge)");
     private static final String QUOTE =
             "Put a value in single quotes if it starts with one of ! * & { [ @ % or holds ': '.";
 
-    private record Anchored(Node node, long values) {}
+    private record Anchored(Node node, long values, long characters) {}
 
     private final Parser parser;
     private final String name;
     private final Map<String, Anchored> anchors = new HashMap<>();
     private long values;
+    private long characters;
 
     private YamlReader(String text, String name) {
         LoaderOptions options = new LoaderOptions();
@@ -64,6 +70,11 @@ final class YamlReader {
                                     ": the control character U+%04X is not allowed. Remove it.",
                                     e.getCodePoint()),
                     e);
+        } catch (NumberFormatException e) {
+            throw new UserError(
+                    name
+                            + ": this is not valid YAML: a backslash in double quotes starts a broken escape. Use single quotes.",
+                    e);
         } catch (YAMLException e) {
             throw new UserError(
                     name + ": this is not valid YAML: " + Text.line(String.valueOf(e.getMessage()), 160), e);
@@ -88,7 +99,8 @@ final class YamlReader {
     private Node value(int depth) {
         Event event = parser.getEvent();
         String place = placeOf(event);
-        long before = values;
+        long valuesBefore = values;
+        long charactersBefore = characters;
         Documents.checkSize(place, depth, ++values);
         if (event instanceof AliasEvent alias) {
             Anchored target = anchors.get(alias.getAnchor());
@@ -97,27 +109,34 @@ final class YamlReader {
                         + "' as an alias, and no anchor has that name. " + QUOTE);
             }
             values += target.values();
+            characters += target.characters();
             Documents.checkSize(place, depth, values);
+            if (characters > Documents.MOST_BYTES) {
+                throw new UserError(place + ": aliases repeat more than the limit of " + (Documents.MOST_BYTES >> 20)
+                        + " MB of text. Use fewer.");
+            }
             return target.node();
         }
         Node node;
         if (event instanceof ScalarEvent scalar) {
-            node = scalar(scalar, place);
+            checkTag(scalar.getTag(), place);
+            characters += scalar.getValue().length();
+            node = Node.scalar(place, scalar.isPlain() && NULLS.contains(scalar.getValue()) ? null : scalar.getValue());
         } else {
+            checkTag(((CollectionStartEvent) event).getTag(), place);
             node = event instanceof MappingStartEvent ? mapping(place, depth) : sequence(place, depth);
         }
         if (event instanceof NodeEvent anchored && anchored.getAnchor() != null) {
-            anchors.put(anchored.getAnchor(), new Anchored(node, values - before));
+            anchors.put(anchored.getAnchor(), new Anchored(node, values - valuesBefore, characters - charactersBefore));
         }
         return node;
     }
 
-    private static Node scalar(ScalarEvent scalar, String place) {
+    private static void checkTag(@Nullable String tag, String place) {
         // Unquoted, "! grep x" is a tag and the text "grep x". Dropping the "!" would invert a check.
-        if (scalar.getTag() != null && !scalar.getTag().startsWith("tag:yaml.org,2002:")) {
+        if (tag != null && !STANDARD_TAG.matcher(tag).matches()) {
             throw new UserError(place + ": YAML drops a leading '!'. Put the whole value in single quotes: '! ...'.");
         }
-        return Node.scalar(place, scalar.isPlain() && NULLS.contains(scalar.getValue()) ? null : scalar.getValue());
     }
 
     private Node sequence(String place, int depth) {
