@@ -54,10 +54,13 @@ final class EncodingDetector {
             return 0;
         }
         long ascii = text.chars().filter(character -> character < 0x80).count();
-        // Any ASCII with a NUL in it also reads as Chinese in UTF-16, so other scripts need more proof.
+        // Any ASCII with a NUL in it also reads as Chinese in UTF-16, so other scripts need more proof:
+        // a line end, and either a byte that is not ASCII or Cyrillic, whose bytes all are.
         boolean hasLines = text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0;
-        boolean otherScript =
-                hasLines && text.chars().anyMatch(character -> (character & 0x8080) != 0 || character >> 8 == 4);
+        boolean otherScript = hasLines
+                && text.chars()
+                        .anyMatch(character -> (character & 0x8080) != 0
+                                || Character.UnicodeBlock.CYRILLIC.equals(Character.UnicodeBlock.of(character)));
         return wide.unitBytes == 4 || ascii * 2 > text.length() || otherScript ? ascii : 0;
     }
 

@@ -39,6 +39,14 @@ final class LineEnds {
         return text.replace("\r\n", "\n").replace('\r', '\n');
     }
 
+    /** Keeps a line that ends in CR and an empty one that ends in LF from fusing into a single CRLF. */
+    static void append(StringBuilder lines, String more) {
+        if (more.startsWith("\n") && !lines.isEmpty() && lines.charAt(lines.length() - 1) == '\r') {
+            lines.append('\r');
+        }
+        lines.append(more);
+    }
+
     /** New content for the whole text: in its style if it has exactly one, else as given. */
     String restyle(String content) {
         return styles == 1 ? content.replace("\r\n", "\n").replace("\n", usual) : content;
@@ -63,15 +71,14 @@ final class LineEnds {
         int passed = 0;
         for (int line = 0; line < newLines.length - 1; line++) {
             // A changed line stands in for the next old line that went. An added line follows the one above it.
+            int passedBefore = passed;
             if (kept[line] >= 0) {
                 passed = kept[line] + 1;
             } else if (passed < oldLines.length && !oldIsKept[passed]) {
                 passed++;
-            } else {
-                fitted.append(newLines[line]).append(forAddedLine(oldEnds.get(Math.max(0, passed - 1))));
-                continue;
             }
-            fitted.append(newLines[line]).append(oldEnds.get(passed - 1));
+            String local = oldEnds.get(Math.max(0, passed - 1));
+            append(fitted, newLines[line] + (passed == passedBefore ? forAddedLine(local) : local));
         }
         return fitted.append(newLines[newLines.length - 1]).toString();
     }

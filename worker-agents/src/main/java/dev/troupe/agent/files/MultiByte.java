@@ -10,6 +10,7 @@ final class MultiByte {
     /** Western text hardly has these Windows-1252 bytes, and most Japanese characters start with one. */
     private static final String RARE_IN_THE_WEST = "\201\202\203\206\207\210\211\213\215\217\220\225\230\233\235\237";
 
+    private static final int FIRST_WESTERN_LETTER = 0xC0;
     private static final int FIRST_SMALL_WESTERN_LETTER = 0xDF;
     private static final int LONGEST_CHARACTER_BYTES = 4;
 
@@ -81,7 +82,10 @@ final class MultiByte {
         for (int near = at - 1; near <= at + 2; near++) {
             high += valueAt(bytes, near) >= 0x80 ? 1 : 0;
         }
-        return RARE_IN_THE_WEST.indexOf(lead) >= 0 || (high >= 3 && lead < FIRST_SMALL_WESTERN_LETTER);
+        boolean symbolBeforePair = lead < FIRST_WESTERN_LETTER && valueAt(bytes, at + 2) >= 0x80;
+        return RARE_IN_THE_WEST.indexOf(lead) >= 0
+                || symbolBeforePair
+                || (high >= 3 && lead < FIRST_SMALL_WESTERN_LETTER);
     }
 
     private static boolean isDigit(int value) {

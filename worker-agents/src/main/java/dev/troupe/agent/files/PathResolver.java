@@ -181,7 +181,8 @@ final class PathResolver {
     }
 
     static boolean isGit(String part) {
-        return GIT.matcher(INVISIBLE.matcher(part).replaceAll("")).matches();
+        boolean possible = part.indexOf('g') >= 0 || part.indexOf('G') >= 0;
+        return possible && GIT.matcher(INVISIBLE.matcher(part).replaceAll("")).matches();
     }
 
     private static ToolError outside(String path) {

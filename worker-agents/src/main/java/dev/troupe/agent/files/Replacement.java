@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * An edit, worked out in memory. Matching sees the text as {@code read} shows it, and everything around a match is
@@ -77,15 +78,19 @@ record Replacement(String text, int count, String lines) {
         LineEnds lineEnds = new LineEnds(stored);
         Cursor cursor = new Cursor(stored);
         StringBuilder result = new StringBuilder(stored.length() + replacement.length());
+        // A deletion adds no byte, even where it brings a CR and an LF together.
+        Consumer<String> append = replacement.isEmpty() ? result::append : more -> LineEnds.append(result, more);
         int copied = 0;
         for (int match : starts) {
             int start = cursor.storedIndex(match);
             int end = cursor.storedIndex(match + length);
             String restored = TextFile.restoreUnreadable(stored.substring(start, end), replacement);
-            result.append(stored, copied, start).append(lineEnds.fit(start, end, restored));
+            append.accept(stored.substring(copied, start));
+            append.accept(lineEnds.fit(start, end, restored));
             copied = end;
         }
-        return result.append(stored, copied, stored.length()).toString();
+        append.accept(stored.substring(copied));
+        return result.toString();
     }
 
     private static String linesOf(String shown, int[] starts) {
