@@ -21,10 +21,12 @@ public final class Secrets {
     private static final Set<String> WORDS =
             Set.of("KEY", "KEYS", "PASS", "PW", "PWD", "AUTH", "PAT", "JWT", "DSN", "COOKIE", "COOKIES", "BEARER");
 
-    /** These also count at the end of a word, as in PGPASSWORD. */
-    private static final Pattern ENDINGS = Pattern.compile(
-            ".*(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|CRED|WEBHOOK|AUTHORIZATION|SSHPASS|STOREPASS|KEYPASS"
-                    + "|(API|ACCESS|SECRET|PRIVATE|AUTH|SIGNING|LICENSE|MASTER|APP)KEY)S?");
+    /** These also count inside a word, as in PGPASSWORD. TOKEN has to end it: TOKENIZERS is harmless. */
+    private static final Pattern PARTS = Pattern.compile("SECRET|PASS(WORD|WD|PHRASE)|CREDENTIAL|WEBHOOK|AUTHORIZATION"
+            + "|(TOKENS?|CREDS?|(SSH|STORE|KEY)PASS)$|(API|ACCESS|PRIVATE|AUTH|SIGNING|LICENSE|MASTER|APP)KEY");
+
+    /** Names that only look secret: the working folder, public keys, and limits such as MAX_OUTPUT_TOKENS. */
+    private static final Pattern HARMLESS = Pattern.compile("PWD|COREPACK_INTEGRITY_KEYS|(.*_)?MAX_(.*_)?TOKENS");
 
     private static final Pattern WORD_BREAK = Pattern.compile("[^A-Za-z]+|(?<=[a-z])(?=[A-Z])");
 
@@ -76,14 +78,14 @@ public final class Secrets {
     }
 
     private static boolean isSecret(String name, String value) {
-        if (name.equals("PWD")) {
+        if (HARMLESS.matcher(name).matches()) {
             return false;
         }
         boolean proxy = name.toUpperCase(Locale.ROOT).endsWith("_PROXY");
         return Arrays.stream(WORD_BREAK.split(name))
                         .map(word -> word.toUpperCase(Locale.ROOT))
                         .anyMatch(word ->
-                                WORDS.contains(word) || ENDINGS.matcher(word).matches())
+                                WORDS.contains(word) || PARTS.matcher(word).find())
                 || (!proxy && SECRET_VALUE.matcher(value).find());
     }
 }
