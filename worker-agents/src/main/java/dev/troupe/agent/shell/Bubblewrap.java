@@ -71,7 +71,15 @@ final class Bubblewrap implements Enclosure {
         view.addFile(REQUEST, plain.request());
         line.add(program.toString());
         line.addAll(view.options());
-        line.addAll(List.of("--unshare-all", "--cap-drop", "ALL", "--new-session", "--die-with-parent", "--as-pid-1"));
+        line.addAll(List.of(
+                "--chdir",
+                "/",
+                "--unshare-all",
+                "--cap-drop",
+                "ALL",
+                "--new-session",
+                "--die-with-parent",
+                "--as-pid-1"));
         if (overlays == Overlays.BY_UNSHARE) {
             // Unshare has made the user root.
             Path self = Path.of("/proc/self");
@@ -85,7 +93,12 @@ final class Bubblewrap implements Enclosure {
         if (command.network()) {
             line.addAll(scopeSockets);
         }
-        return new Launch(line, plain.bash(), REQUEST, inside(plain.environment()));
+        return new Launch(
+                line,
+                plain.bash(),
+                REQUEST,
+                command.confinement().checkout().toRealPath(),
+                inside(plain.environment()));
     }
 
     private static Map<String, String> inside(Map<String, String> outside) {

@@ -66,7 +66,7 @@ final class Seatbelt implements Enclosure {
         // The JVM on macOS ignores TMPDIR.
         environment.merge(
                 "JAVA_TOOL_OPTIONS", "\"-Djava.io.tmpdir=" + temporary + "\"", (users, ours) -> users + " " + ours);
-        return new Launch(profile.commandLine(), plain.bash(), plain.request(), environment);
+        return new Launch(profile.commandLine(), plain.bash(), plain.request(), plain.directory(), environment);
     }
 
     private record Profile(StringBuilder text, List<Path> parameters) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.config.Secrets;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,7 +56,7 @@ public final class Shell {
         try {
             exit = execute(command, capture);
         } catch (IOException e) {
-            capture.add(("The command could not start: " + e.getMessage() + "\n").getBytes(UTF_8));
+            capture.add(("The command could not start: " + reason(e) + "\n").getBytes(UTF_8));
             exit = OptionalInt.of(COULD_NOT_START);
         }
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
@@ -73,17 +74,24 @@ public final class Shell {
             Files.write(request, words.getBytes(UTF_8));
             Map<String, String> variables = new TreeMap<>(environment);
             variables.putAll(command.variables());
-            Launch launch = new Launch(List.of(), bash, request, variables);
+            Launch launch = new Launch(
+                    List.of(), bash, request, command.confinement().worktree().toRealPath(), variables);
             if (sandbox instanceof Enclosure enclosure) {
                 launch = enclosure.enclose(command, launch);
             }
-            try (Supervisor supervisor =
-                    new Supervisor(newSession, launch, command.confinement().worktree(), capture)) {
+            try (Supervisor supervisor = new Supervisor(newSession, launch, capture)) {
                 return supervisor.awaitExit(command.timeoutMillis());
             }
         } finally {
             Files.deleteIfExists(request);
         }
+    }
+
+    /** The message of a FileSystemException is often just a path. */
+    private static String reason(IOException e) {
+        return e instanceof FileSystemException
+                ? e.getClass().getSimpleName() + ": " + e.getMessage()
+                : String.valueOf(e.getMessage());
     }
 
     private static String request(ShellCommand command) throws IOException {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.troupe.config.Resources;
 import java.io.BufferedReader;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -45,14 +46,15 @@ final class Supervisor implements AutoCloseable {
     private final CompletableFuture<Void> output;
     private final CompletableFuture<Integer> exit;
 
-    Supervisor(List<String> newSession, Launch launch, Path directory, Capture capture) throws IOException {
+    Supervisor(List<String> newSession, Launch launch, Capture capture) throws IOException {
         ThreadLocalRandom random = ThreadLocalRandom.current();
         String id = Long.toHexString(random.nextLong()) + Long.toHexString(random.nextLong());
         List<String> line = new ArrayList<>(newSession);
         // With -p, bash reads no start-up file and imports no function.
         line.addAll(List.of(launch.bash().toString(), "--norc", "-p", "-c", SCRIPT, "troupe-supervisor", id));
         line.addAll(launch.commandLine());
-        ProcessBuilder builder = new ProcessBuilder(line).directory(directory.toFile());
+        // Not in the worktree: through an empty entry in LD_LIBRARY_PATH, a model's file would run outside the sandbox.
+        ProcessBuilder builder = new ProcessBuilder(line).directory(new File("/"));
         setEnvironment(builder.environment(), launch.environment());
         this.process = builder.start();
         this.strays = new Strays(process.toHandle(), "TROUPE_COMMAND_ID=" + id);

@@ -139,9 +139,7 @@ final class View {
         for (Path path : named) {
             mounts.keepLinksTo(path);
         }
-        List<String> options = mounts.options(checkout);
-        options.addAll(List.of("--chdir", checkout.toString()));
-        return options;
+        return mounts.options(checkout);
     }
 
     /** Whether showing the host's files here leaves the worktree, the state and the private folders as they are. */

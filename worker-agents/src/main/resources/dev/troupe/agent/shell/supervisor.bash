@@ -30,7 +30,6 @@ group=$!
 set +m
 trap '' HUP INT QUIT TERM
 exec >/dev/null 2>&1
-cd /
 PATH=/usr/bin:/bin:$PATH
 
 read -r _

@@ -12,6 +12,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -128,6 +129,15 @@ class BubblewrapTest {
 
         assertThat(site.output(site.sandboxed(), "cd; grep -Rlx marked .; cat .netrc"))
                 .isEqualTo("./notes.txt\n");
+    }
+
+    @Test
+    void noFileOfTheWorktreeIsLoadedOnTheWayIn() throws Exception {
+        site.environment.putAll(Map.of("LD_LIBRARY_PATH", "/nowhere:", "BASH_ENV", "start.sh"));
+        Site.write(site.worktree.resolve("libc.so.6"), "not a library");
+        Site.write(site.worktree.resolve("start.sh"), "echo loaded");
+
+        assertThat(site.output(site.sandboxed(), "echo in")).isEqualTo("in\n");
     }
 
     @Test

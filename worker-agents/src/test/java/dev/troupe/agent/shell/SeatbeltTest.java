@@ -64,7 +64,8 @@ class SeatbeltTest {
     }
 
     private Launch launch(ShellCommand command) throws IOException {
-        Launch plain = new Launch(List.of(), Path.of("/bin/bash"), site.scratch.resolve("command-1"), Map.of());
+        Launch plain =
+                new Launch(List.of(), Path.of("/bin/bash"), site.scratch.resolve("command-1"), site.worktree, Map.of());
         return new Seatbelt(new Host(site.environment, site.state, List.of(site.home))).enclose(command, plain);
     }
 
