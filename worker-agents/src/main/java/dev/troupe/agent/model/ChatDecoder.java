@@ -7,7 +7,6 @@ import dev.troupe.config.Json;
 import dev.troupe.state.Reply;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** Reads a reply in the Chat Completions format, as its many servers speak it. */
 final class ChatDecoder implements Decoder {
@@ -20,7 +19,7 @@ final class ChatDecoder implements Decoder {
     private final ChatCalls calls = new ChatCalls();
     private final StringBuilder reasoning = new StringBuilder();
     private final StringBuilder refusal = new StringBuilder();
-    private final ArrayNode details = Json.MAPPER.createArrayNode();
+    private final ReasoningDetails reasoningDetails = new ReasoningDetails();
     private final ObjectNode stored = Json.object();
     private String reasoningField = "";
     private String finishReason = "";
@@ -76,6 +75,7 @@ final class ChatDecoder implements Decoder {
         if (!refusal.isEmpty() || finishReason.startsWith("content_filter")) {
             return draft.refusal(refusal.toString());
         }
+        ArrayNode details = reasoningDetails.finish();
         if (!details.isEmpty()) {
             stored.set("reasoning_details", details);
         }
@@ -100,7 +100,7 @@ final class ChatDecoder implements Decoder {
                 reasoning.append(piece);
             }
         }
-        delta.path("reasoning_details").forEach(this::addDetail);
+        delta.path("reasoning_details").forEach(reasoningDetails::add);
         delta.path("tool_calls").forEach(calls::add);
         if (delta.hasNonNull("function_call") && delta.path("tool_calls").isEmpty()) {
             calls.add(Json.object().set("function", delta.path("function_call")));
@@ -113,26 +113,6 @@ final class ChatDecoder implements Decoder {
     private void addText(String piece) {
         draft.addText(piece);
         draft.show(piece);
-    }
-
-    /** Fragments of one text or summary are joined. Encrypted entries stay apart. */
-    private void addDetail(JsonNode detail) {
-        String type = Wire.text(detail, "type");
-        String field = type.equals("reasoning.summary") ? "summary" : "text";
-        if (details.path(details.size() - 1) instanceof ObjectNode last
-                && type.equals("reasoning." + field)
-                && type.equals(Wire.text(last, "type"))
-                && detail.path("index").equals(last.path("index"))) {
-            String joined = Wire.text(last, field) + Wire.text(detail, field);
-            for (Map.Entry<String, JsonNode> entry : detail.properties()) {
-                if (!entry.getValue().asText("").isEmpty()) {
-                    last.set(entry.getKey(), entry.getValue());
-                }
-            }
-            last.put(field, joined);
-        } else if (detail.isObject()) {
-            details.add(detail);
-        }
     }
 
     private void readUsage(JsonNode usage) {

@@ -108,6 +108,9 @@ final class FakeRules {
                             item.path("call_id"),
                             item.path("name"),
                             item.path("arguments").asText());
+                // The server takes its own message back as it was, blank or not.
+                case "message" ->
+                    request.parts.add(new FakeRequest.Part(item.path("role").asText(), textOf(item.path("content"))));
                 case "function_call_output" -> addResult(item.path("call_id"), item.path("output"));
                 default ->
                     addText(item.path("role").asText().replace("developer", "system"), textOf(item.path("content")));
