@@ -1,0 +1,161 @@
+package dev.troupe.agent.git;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.stream.Collectors.joining;
+
+import dev.troupe.config.Folders;
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
+import dev.troupe.state.Change;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The user's working tree. It is read through an index of our own, so even git's cached file times stay as they are. */
+public final class Checkout {
+    /**
+     * @param branch null if HEAD is detached
+     * @param changed each uncommitted change, as {@code git status --short} shows it
+     */
+    public record Status(@Nullable String branch, List<String> changed) {}
+
+    private final Repository repository;
+
+    public Checkout(Repository repository) {
+        this.repository = repository;
+    }
+
+    public Status status() {
+        List<String> fields = repository
+                .git()
+                .fields(
+                        "status",
+                        "--porcelain",
+                        "-z",
+                        "--branch",
+                        "--no-ahead-behind",
+                        "--no-renames",
+                        "--untracked-files=normal",
+                        "--ignore-submodules=dirty");
+        String branch = fields.get(0).substring("## ".length()).split("\\.\\.\\.")[0];
+        return new Status(branch.contains(" ") ? null : branch, fields.subList(1, fields.size()));
+    }
+
+    /** A child of {@code head} with the files as they are now, ignored ones apart; or {@code head} if none differ. */
+    public String snapshot(String head) {
+        String tree = withScratchIndex(git -> {
+            Git.Result<String> added = git.attempt("add", "--all", "--sparse", "--ignore-errors");
+            // A nested repository with no commit cannot be recorded, and holds nothing of this one.
+            boolean unreadable = added.errors()
+                    .lines()
+                    .anyMatch(line -> line.startsWith("error: open(") || line.startsWith("fatal: "));
+            if (added.exit() > 1 || (added.exit() == 1 && unreadable)) {
+                throw new UserError("cannot read the working tree: " + Text.line(added.errors(), 400)
+                        + ". Make that file readable, or add it to .gitignore.");
+            }
+            return git.text("write-tree");
+        });
+        boolean same = tree.equals(repository.git().text("rev-parse", Commits.treeOf(head)));
+        return same ? head : repository.commits().create(tree, "Uncommitted changes at the start of the run\n", head);
+    }
+
+    /**
+     * Changes the files from {@code snapshot} to {@code tree}, and leaves the index and HEAD alone.
+     *
+     * @return why nothing was changed, or null on success
+     */
+    public @Nullable String update(String snapshot, String tree) {
+        for (Change change : repository.commits().changes(snapshot, tree)) {
+            boolean isNew = change.type() == Change.Type.ADDED || change.type() == Change.Type.RENAMED;
+            if (isNew && isOccupied(snapshot, change.path())) {
+                return "an ignored file is in the way of " + change.path();
+            }
+            String removed = change.type() == Change.Type.DELETED ? change.path() : change.from();
+            if (removed != null && !Files.exists(repository.checkout().resolve(removed), NOFOLLOW_LINKS)) {
+                return removed + " is to be removed, and is outside your sparse checkout";
+            }
+        }
+        return withScratchIndex(scratch -> {
+                    // A fresh index has no assume-unchanged marks, behind which git would overwrite an edit.
+                    Git git = scratch.dense();
+                    git.text("read-tree", "--empty");
+                    git.text("read-tree", snapshot);
+                    git.attempt("update-index", "-q", "--ignore-missing", "--refresh");
+                    Git.Result<String> result = git.attempt("read-tree", "-m", "-u", snapshot, tree);
+                    return result.exit() == 0
+                            ? Optional.<String>empty()
+                            : Optional.of(result.errors().strip());
+                })
+                .orElse(null);
+    }
+
+    /** Whether something that {@code snapshot} does not hold is at this path, or is a file where it needs a folder. */
+    private boolean isOccupied(String snapshot, String path) {
+        for (Path at = Path.of(path); at != null; at = at.getParent()) {
+            Path file = repository.checkout().resolve(at);
+            if (Files.exists(file, NOFOLLOW_LINKS)) {
+                if (!Files.isDirectory(file, NOFOLLOW_LINKS)) {
+                    return new GitRevision(repository, snapshot)
+                            .find(List.of(at.toString()))
+                            .isEmpty();
+                }
+                return at.toString().equals(path)
+                        && !repository
+                                .git()
+                                .fields("ls-files", "-z", "-o", "-i", "--exclude-standard", "--", ":(literal)" + path)
+                                .isEmpty();
+            }
+        }
+        return false;
+    }
+
+    /** The blob id that each of these files would have if it were committed now. Missing files are left out. */
+    public Map<String, String> blobIds(Collection<String> paths) {
+        List<String> present = paths.stream()
+                .filter(path -> Files.isRegularFile(repository.checkout().resolve(path)))
+                .toList();
+        if (present.isEmpty()) {
+            return Map.of();
+        }
+        String quoted = present.stream()
+                .map(path ->
+                        '"' + path.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + "\"\n")
+                .collect(joining());
+        Iterator<String> ids = repository
+                .git()
+                .fed(quoted)
+                .text("hash-object", "--stdin-paths")
+                .lines()
+                .iterator();
+        Map<String, String> found = new LinkedHashMap<>();
+        present.forEach(path -> found.put(path, ids.next()));
+        return found;
+    }
+
+    private <T> T withScratchIndex(Function<Git, T> work) {
+        try {
+            Path folder = Files.createTempDirectory("troupe-index-");
+            try {
+                Path index = folder.resolve("index");
+                if (Files.exists(repository.index())) {
+                    Files.copy(repository.index(), index, StandardCopyOption.COPY_ATTRIBUTES);
+                }
+                return work.apply(repository.git().withIndex(index));
+            } finally {
+                Folders.delete(folder);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package dev.troupe.agent.git;
+
+import dev.troupe.state.Change;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Makes, compares and merges commits. Nothing here touches a working tree, an index or a ref. */
+public final class Commits {
+    private static final int RENAME_CANDIDATES = 20_000;
+
+    /**
+     * @param tree the result, with conflict markers if there are conflicts
+     * @param messages what git says about the conflicts
+     */
+    public record Merge(String tree, boolean clean, List<String> conflicts, String messages) {}
+
+    private final Repository repository;
+    private final Git git;
+
+    Commits(Repository repository) {
+        this.repository = repository;
+        this.git = repository.git();
+    }
+
+    public String create(String tree, String message, String... parents) {
+        List<String> arguments = new ArrayList<>(List.of("commit-tree", "--no-gpg-sign", tree));
+        Stream.of(parents).distinct().forEach(parent -> arguments.addAll(List.of("-p", parent)));
+        String[] identity = repository.identity().entrySet().stream()
+                .map(entry -> entry.getKey() + "=" + entry.getValue())
+                .toArray(String[]::new);
+        return git.configured(identity).fed(message.replace("\0", "")).text(arguments.toArray(String[]::new));
+    }
+
+    public static String treeOf(String commit) {
+        return commit + "^{tree}";
+    }
+
+    public boolean isAncestor(String ancestor, String descendant) {
+        return git.attempt("merge-base", "--is-ancestor", ancestor, descendant).exit() == 0;
+    }
+
+    /** What differs between two commits or trees, with renames found. */
+    public List<Change> changes(String from, String to) {
+        Iterator<String> fields = git.fields(
+                        "diff-tree", "-r", "-z", "--name-status", "-M", "-l" + RENAME_CANDIDATES, from, to)
+                .iterator();
+        List<Change> changes = new ArrayList<>();
+        while (fields.hasNext()) {
+            char status = fields.next().charAt(0);
+            String path = fields.next();
+            changes.add(
+                    switch (status) {
+                        case 'A' -> new Change(Change.Type.ADDED, path, null);
+                        case 'D' -> new Change(Change.Type.DELETED, path, null);
+                        case 'R' -> new Change(Change.Type.RENAMED, fields.next(), path);
+                        default -> new Change(Change.Type.MODIFIED, path, null);
+                    });
+        }
+        return changes;
+    }
+
+    /** The paths that differ. A rename gives both. */
+    public List<String> paths(String from, String to) {
+        return git.fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to);
+    }
+
+    /**
+     * Merges what {@code theirs} changed since {@code base} into {@code ours}, following renames.
+     *
+     * @param theirs a descendant of {@code base}
+     */
+    public Merge merge(String base, String ours, String theirs) {
+        if (base.equals(ours)) {
+            return new Merge(treeOf(theirs), true, List.of(), "");
+        }
+        // Before 2.40 git takes no merge base. A stand-in for ours, as a child of base, makes it the only choice.
+        String standIn = create(treeOf(ours), "Merge side", base);
+        Git.Result<String> result = git.configured(
+                        "merge.renames=true", "merge.renameLimit=" + RENAME_CANDIDATES, "merge.conflictStyle=merge")
+                .attempt("merge-tree", "--write-tree", "--name-only", "-z", standIn, theirs);
+        if (result.exit() > 1 || result.output().isEmpty()) {
+            throw Git.failure("merge-tree", result);
+        }
+        List<String> fields = Git.split(result.output());
+        int end = fields.contains("") ? fields.indexOf("") : fields.size();
+        Set<String> conflicts = new LinkedHashSet<>(fields.subList(1, end));
+        StringBuilder messages = new StringBuilder();
+        // Each message is a count, so many paths, a type and a text. Some conflicts leave no file unmerged.
+        for (int at = end + 1; at < fields.size(); ) {
+            int type = at + 1 + Integer.parseInt(fields.get(at));
+            if (fields.get(type).startsWith("CONFLICT")) {
+                conflicts.addAll(fields.subList(at + 1, type));
+                messages.append(fields.get(type + 1));
+            }
+            at = type + 2;
+        }
+        String readable = messages.toString().replace(standIn, "the branch").replace(theirs, "your work");
+        return new Merge(fields.get(0), result.exit() == 0, List.copyOf(conflicts), readable.strip());
+    }
+}

@@ -1,0 +1,197 @@
+package dev.troupe.agent.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.troupe.config.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Runs the git program, with no hooks, no file monitor, no prompts and no upkeep of its own. */
+public final class Git {
+    private static final List<String> SETTINGS = List.of(
+            "core.hooksPath=/dev/null",
+            "core.fsmonitor=false",
+            "core.fsync=loose-object,reference",
+            "core.fsyncMethod=batch",
+            "core.safecrlf=false",
+            "core.splitIndex=false",
+            "core.ignoreStat=false",
+            "core.quotePath=false",
+            "submodule.recurse=false",
+            "i18n.commitEncoding=UTF-8",
+            "i18n.logOutputEncoding=UTF-8",
+            "log.showSignature=false",
+            "gc.auto=0",
+            "maintenance.auto=false");
+    private static final Pattern REDIRECTS = Pattern.compile(
+            "GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE|EXTERNAL_DIFF|TRACE.*|.*_PATHSPECS)");
+    private static final ExecutorService PIPES = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "troupe-git-pipe");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    /** Reads a process's output as it comes. */
+    public interface Reader<T> {
+        T read(InputStream output) throws IOException;
+    }
+
+    public record Result<T>(int exit, T output, String errors) {}
+
+    private final Map<String, String> environment;
+    private final Path directory;
+    private final List<String> options;
+    private final byte[] input;
+
+    private Git(Map<String, String> environment, Path directory, List<String> options, byte[] input) {
+        this.environment = environment;
+        this.directory = directory;
+        this.options = options;
+        this.input = input;
+    }
+
+    /** Git as started in this folder. */
+    public static Git in(Path directory, Map<String, String> environment) {
+        Map<String, String> own = new HashMap<>(environment);
+        own.keySet().removeIf(name -> REDIRECTS.matcher(name).matches());
+        own.putAll(Map.of("LC_ALL", "C", "GIT_TERMINAL_PROMPT", "0", "GIT_OPTIONAL_LOCKS", "0"));
+        return new Git(
+                own,
+                directory,
+                SETTINGS.stream().flatMap(setting -> Stream.of("-c", setting)).toList(),
+                new byte[0]);
+    }
+
+    /** Names both folders, so that git never looks at a {@code .git} that it finds in the work tree. */
+    public Git at(Path gitDirectory, Path workTree) {
+        return new Git(environment, workTree, options, input)
+                .option("--git-dir=" + gitDirectory, "--work-tree=" + workTree);
+    }
+
+    public Git configured(String... settings) {
+        return option(
+                Stream.of(settings).flatMap(setting -> Stream.of("-c", setting)).toArray(String[]::new));
+    }
+
+    /** Every file is checked out, whatever the user's own checkout leaves away. */
+    public Git dense() {
+        return configured("core.sparseCheckout=false", "index.sparse=false");
+    }
+
+    public Git withIndex(Path index) {
+        return withVariable("GIT_INDEX_FILE", index.toString());
+    }
+
+    public Git withVariable(String name, String value) {
+        Map<String, String> more = new HashMap<>(environment);
+        more.put(name, value);
+        return new Git(more, directory, options, input);
+    }
+
+    public Git fed(byte[] bytes) {
+        return new Git(environment, directory, options, bytes);
+    }
+
+    public Git fed(String text) {
+        return fed(text.getBytes(UTF_8));
+    }
+
+    private Git option(String... more) {
+        return new Git(
+                environment,
+                directory,
+                Stream.concat(options.stream(), Stream.of(more)).toList(),
+                input);
+    }
+
+    /** The output, less its last line end. */
+    public String text(String... arguments) {
+        String output = new String(bytes(arguments), UTF_8);
+        return output.endsWith("\n") ? output.substring(0, output.length() - 1) : output;
+    }
+
+    /** The fields of output that is separated by NUL. */
+    public List<String> fields(String... arguments) {
+        return split(new String(bytes(arguments), UTF_8));
+    }
+
+    public static List<String> split(String output) {
+        return output.isEmpty() ? List.of() : List.of(output.split("\0"));
+    }
+
+    public byte[] bytes(String... arguments) {
+        return read(InputStream::readAllBytes, arguments);
+    }
+
+    public <T> T read(Reader<T> reader, String... arguments) {
+        Result<T> result = start(reader, arguments);
+        if (result.exit() != 0) {
+            throw failure(arguments[0], result);
+        }
+        return result.output();
+    }
+
+    /** For a command whose exit code is an answer. */
+    public Result<String> attempt(String... arguments) {
+        return start(output -> new String(output.readAllBytes(), UTF_8), arguments);
+    }
+
+    public static GitFailure failure(String command, Result<?> result) {
+        return new GitFailure("git " + command + " exited with " + result.exit() + ": "
+                + Text.clipMiddle(result.errors().strip(), 1000));
+    }
+
+    private <T> Result<T> start(Reader<T> reader, String... arguments) {
+        List<String> command = new ArrayList<>(List.of("git"));
+        command.addAll(options);
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        try {
+            return finish(builder.start(), reader);
+        } catch (IOException | ExecutionException e) {
+            throw new GitFailure("cannot run git " + arguments[0] + ": " + e.getMessage(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new GitFailure("git " + arguments[0] + " was interrupted", e);
+        }
+    }
+
+    private <T> Result<T> finish(Process process, Reader<T> reader)
+            throws IOException, ExecutionException, InterruptedException {
+        try (InputStream output = process.getInputStream()) {
+            Future<byte[]> errors = PIPES.submit(() -> process.getErrorStream().readAllBytes());
+            if (input.length == 0) {
+                process.getOutputStream().close();
+            } else {
+                PIPES.execute(() -> feed(process));
+            }
+            T value = reader.read(output);
+            output.transferTo(OutputStream.nullOutputStream());
+            return new Result<>(process.waitFor(), value, new String(errors.get(), UTF_8));
+        } finally {
+            process.destroy();
+        }
+    }
+
+    private void feed(Process process) {
+        try (OutputStream in = process.getOutputStream()) {
+            in.write(input);
+        } catch (IOException e) {
+            // Git stopped reading, and its exit code says why.
+        }
+    }
+}

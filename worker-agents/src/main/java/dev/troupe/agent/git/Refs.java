@@ -1,0 +1,100 @@
+package dev.troupe.agent.git;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.stream.Collectors.joining;
+
+import dev.troupe.config.Folders;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A run's branch, and the refs under {@code refs/troupe/} that keep its other commits from git's garbage collector. */
+public final class Refs {
+    private static final String HEADS = "refs/heads/";
+
+    /** @param checkedOutIn the working tree that has it checked out, or null */
+    public record Branch(String commit, @Nullable String checkedOutIn) {}
+
+    private final Repository repository;
+    private final Git git;
+
+    Refs(Repository repository) {
+        this.repository = repository;
+        this.git = repository.git();
+    }
+
+    public static String branchOf(String run) {
+        return "troupe/" + run;
+    }
+
+    public static String pin(String run, String name) {
+        return "refs/troupe/" + run + "/" + name;
+    }
+
+    /** The ref that holds one attempt's snapshots. */
+    public static String work(String run, String agent, int attempt) {
+        return pin(run, "work/" + agent + "/" + attempt);
+    }
+
+    public void set(String ref, String commit) {
+        git.text("update-ref", ref, commit);
+    }
+
+    public void setAll(Map<String, String> commits) {
+        git.fed(commits.entrySet().stream()
+                        .map(ref -> "update " + ref.getKey() + " " + ref.getValue() + "\n")
+                        .collect(joining()))
+                .text("update-ref", "--stdin");
+    }
+
+    public @Nullable Branch branch(String name) {
+        for (String line : git.text("for-each-ref", "--format=%(refname) %(objectname) %(worktreepath)", HEADS + name)
+                .split("\n")) {
+            String[] parts = line.split(" ", 3);
+            if (parts[0].equals(HEADS + name)) {
+                return new Branch(parts[1], parts[2].isEmpty() ? null : parts[2]);
+            }
+        }
+        return null;
+    }
+
+    /** Moves a branch only if it is at {@code from}, or with null only if it is not there. */
+    public void swap(String name, @Nullable String from, String to) {
+        git.text("update-ref", "-m", "troupe", HEADS + name, to, from == null ? "" : from);
+    }
+
+    public void deleteBranch(String name) {
+        git.text("update-ref", "-d", HEADS + name);
+    }
+
+    /** A run's pinned commits, by ref. */
+    public Map<String, String> pins(String run) {
+        Map<String, String> pins = new LinkedHashMap<>();
+        git.text("for-each-ref", "--format=%(refname) %(objectname)", pin(run, ""))
+                .lines()
+                .forEach(line -> pins.put(line.split(" ")[0], line.split(" ")[1]));
+        return pins;
+    }
+
+    public void deleteAll(Collection<String> refs) {
+        git.fed(refs.stream().map(ref -> "delete " + ref + "\n").collect(joining()))
+                .text("update-ref", "--stdin");
+    }
+
+    /** Removes the lock files that a killed git left on this run's refs. Call it only while holding the run. */
+    public void clearLocks(String run) {
+        Folders.delete(repository.gitDirectory().resolve(HEADS + branchOf(run) + ".lock"));
+        clearLocks(repository.gitDirectory().resolve(pin(run, "")));
+    }
+
+    private static void clearLocks(Path path) {
+        if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+            Folders.list(path).forEach(Refs::clearLocks);
+        } else if (path.toString().endsWith(".lock")) {
+            Folders.delete(path);
+        }
+    }
+}

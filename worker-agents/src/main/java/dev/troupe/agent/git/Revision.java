@@ -1,0 +1,26 @@
+package dev.troupe.agent.git;
+
+import java.util.List;
+
+/** The files of one commit. */
+public interface Revision {
+    /** @param mode as git writes it, such as 100644 */
+    record Item(String path, String mode, String id) {
+        public boolean isFile() {
+            return mode.startsWith("100");
+        }
+
+        public boolean isLink() {
+            return mode.equals("120000");
+        }
+    }
+
+    /** Every file, link and submodule, in git's order. */
+    List<Item> items();
+
+    /** At most {@code most} bytes from the start of a file. */
+    byte[] content(Item item, int most);
+
+    /** The subjects of this commit and those before it, newest first. */
+    List<String> subjects(int most);
+}

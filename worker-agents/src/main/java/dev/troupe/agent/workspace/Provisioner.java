@@ -1,0 +1,102 @@
+package dev.troupe.agent.workspace;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.shell.ShellResult;
+import dev.troupe.config.Folders;
+import dev.troupe.config.Globs;
+import dev.troupe.config.Setup;
+import dev.troupe.config.UserError;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Gives one worktree its copied files and its setup, and keeps what they leave out of every snapshot. */
+public final class Provisioner {
+    /** Runs the setup command in the worktree. */
+    public interface Runner {
+        ShellResult run(String command) throws InterruptedException;
+    }
+
+    private record Done(Setup setup, String base, String snapshot, List<String> outputs) {}
+
+    private final Repository repository;
+    private final Tree tree;
+    private @Nullable Done done;
+
+    Provisioner(Repository repository, Tree tree) {
+        this.repository = repository;
+        this.tree = tree;
+    }
+
+    void forget() {
+        done = null;
+    }
+
+    Optional<ShellResult> provide(Provision provision, String base, String snapshot, Runner runner)
+            throws IOException, InterruptedException {
+        List<String> missing =
+                provision.copy().stream().filter(path -> !exists(path)).toList();
+        for (String path : missing) {
+            copy(path);
+        }
+        if (!missing.isEmpty()) {
+            tree.exclude(missing);
+            tree.createFacade(base, snapshot);
+        }
+        Setup setup = provision.setup();
+        if (setup == null || !isDue(setup, base, snapshot)) {
+            return Optional.empty();
+        }
+        done = null;
+        ShellResult result = runner.run(setup.run());
+        tree.exclude(tree.git()
+                .fields("ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory"));
+        tree.git().text("read-tree", "--reset", "-u", snapshot);
+        tree.createFacade(base, snapshot);
+        if (result.exit() != 0 || result.timedOut()) {
+            return Optional.of(result);
+        }
+        done = new Done(setup, base, snapshot, tree.git().fields("ls-files", "-z", "--others", "--directory"));
+        return Optional.empty();
+    }
+
+    private boolean isDue(Setup setup, String base, String snapshot) {
+        if (done == null
+                || !done.setup().equals(setup)
+                || !done.outputs().stream().allMatch(this::exists)) {
+            return true;
+        }
+        if (setup.when().isEmpty()) {
+            return !done.base().equals(base);
+        }
+        return !done.snapshot().equals(snapshot)
+                && repository.commits().paths(done.snapshot(), snapshot).stream()
+                        .anyMatch(Globs.of(setup.when())::matches);
+    }
+
+    private boolean exists(String path) {
+        return Files.exists(tree.folder().resolve(path), NOFOLLOW_LINKS);
+    }
+
+    private void copy(String path) throws IOException {
+        Path source = repository.checkout().resolve(path);
+        Path target = tree.folder().resolve(path);
+        Path folder = requireNonNull(target.getParent());
+        for (Path above = folder; above != null && !above.equals(tree.folder()); above = above.getParent()) {
+            if (Files.isSymbolicLink(above)) {
+                throw new UserError("cannot copy " + path + ": " + tree.folder().relativize(above)
+                        + " is a link. Name the real path under 'copy'.");
+            }
+        }
+        if (Files.exists(source)) {
+            Files.createDirectories(folder);
+            Folders.copy(source.toRealPath(), target);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.troupe.agent.workspace;
+
+import dev.troupe.config.Globs;
+import dev.troupe.config.Text;
+import dev.troupe.state.Assignment;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Decides which paths an agent may change. */
+public final class Scope {
+    private final Assignment.Bounds bounds;
+    private final Set<String> files;
+    private final Globs allowed;
+    private final Globs protect;
+
+    /** @param joined conflicted paths, which have joined the scope */
+    public Scope(Assignment.Bounds bounds, Collection<String> joined) {
+        this.bounds = bounds;
+        this.files = new LinkedHashSet<>(bounds.files());
+        this.files.addAll(joined);
+        this.allowed = Globs.of(bounds.scope());
+        this.protect = Globs.of(bounds.protect());
+    }
+
+    public boolean allows(String path) {
+        return !protect.matches(path) && (files.contains(path) || allowed.matches(path));
+    }
+
+    /** Why a path is not allowed. */
+    public String refusal(String path) {
+        if (protect.matches(path)) {
+            return path
+                    + " is protected: no task may change it. Make your change work with that file as it is, or call give_up.";
+        }
+        return path + " is outside your scope ("
+                + Text.some(
+                        Stream.concat(bounds.scope().stream(), files.stream()).toList(), 12)
+                + "). Leave it, and say in your report what it needs.";
+    }
+}

@@ -1,0 +1,168 @@
+package dev.troupe.agent.workspace;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.shell.Confinement;
+import dev.troupe.agent.shell.ShellResult;
+import dev.troupe.config.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** One leased folder of the pool. It belongs to one agent at a time, or is shared by agents that only read. */
+public final class Worktree {
+    private final Repository repository;
+    private final Path slot;
+    private final Tree tree;
+    private final Provisioner provisioner;
+
+    /** The commit that a command's git sees as HEAD. */
+    private String base = "";
+    /** The commit whose files the index holds, or "" if nothing is known of this folder. */
+    private String at = "";
+    /** Whether the files may differ from the index. */
+    private boolean touched;
+
+    private boolean hasFacade;
+    private @Nullable List<String> files;
+
+    Worktree(Repository repository, Path slot) {
+        this.repository = repository;
+        this.slot = slot;
+        // Some builds take their name from their folder's.
+        Path name = requireNonNullElse(repository.checkout().getFileName(), Path.of("root"));
+        this.tree =
+                new Tree(repository, slot.resolve("tree").resolve(name), slot.resolve("store"), slot.resolve("links"));
+        this.provisioner = new Provisioner(repository, tree);
+    }
+
+    public Path folder() {
+        return tree.folder();
+    }
+
+    synchronized boolean holds(String commit) {
+        return at.equals(commit) && !touched;
+    }
+
+    /**
+     * Makes the files those of {@code snapshot}. Ignored files stay, so builds are incremental, unless
+     * {@code pristine} or another process used this folder last.
+     */
+    public synchronized void moveTo(String newBase, String snapshot, boolean pristine) throws IOException {
+        boolean unknown = at.isEmpty() || !Files.isDirectory(folder());
+        boolean moved = !at.equals(snapshot);
+        at = "";
+        if (unknown) {
+            Folders.delete(scratch());
+        }
+        Folders.delete(scratch().resolve("tmp"));
+        if (unknown || pristine) {
+            tree.reset(snapshot, true);
+            provisioner.forget();
+        } else if (touched) {
+            tree.reset(snapshot, false);
+        } else if (moved) {
+            tree.advance(snapshot);
+        }
+        base = newBase;
+        at = snapshot;
+        touched = false;
+        hasFacade = false;
+        files = moved ? null : files;
+    }
+
+    /** Takes back all that happened since the last snapshot. */
+    public synchronized void restore() throws IOException {
+        tree.reset(at, false);
+        touched = false;
+    }
+
+    /** Call before anything may change the files. */
+    public synchronized void touch() {
+        touched = true;
+        files = null;
+    }
+
+    /**
+     * Records the changes in scope as a synced commit, pins it, and undoes the others.
+     *
+     * @param only the one file that may have changed, or null after a command
+     */
+    public synchronized Snapshot snapshot(Scope scope, @Nullable String only, String ref) throws IOException {
+        if (only == null && tree.facade().hasLeft(base)) {
+            restore();
+            tree.facade().point(base, tree.index());
+            return new Snapshot(
+                    null,
+                    List.of(),
+                    List.of(),
+                    "That command checked out a commit that lacks the one this task started from, so all that it changed was undone. Stay on HEAD; to see old code, use git show COMMIT:PATH.");
+        }
+        Staging.Staged staged = new Staging(tree).stage(at, scope, only);
+        String commit = null;
+        if (!staged.changed().isEmpty()) {
+            commit = repository.commits().create(tree.git().text("write-tree"), "Snapshot\n", at);
+            repository.refs().set(ref, commit);
+            at = commit;
+        }
+        if (!staged.strays().isEmpty() || (only == null && !staged.complaint().isEmpty())) {
+            restore();
+        }
+        touched = false;
+        files = null;
+        return new Snapshot(commit, staged.changed(), staged.strays(), staged.complaint());
+    }
+
+    /** The tracked files, and the untracked ones that are not ignored. */
+    public synchronized List<String> files() {
+        if (files == null) {
+            Set<String> all = new TreeSet<>(tree.files());
+            if (touched) {
+                all.addAll(tree.git().fields("ls-files", "-z", "--others", "--exclude-standard"));
+            }
+            files = List.copyOf(all);
+        }
+        return files;
+    }
+
+    public synchronized Optional<String> submoduleOf(String path) {
+        return tree.gitlinks().stream()
+                .filter(link -> path.equals(link) || path.startsWith(link + "/"))
+                .findFirst();
+    }
+
+    /**
+     * Gets ready for a command: copies files in, and runs setup if it is due.
+     *
+     * @param staged whether git must show every file as tracked, as a check that uses {@code git grep} expects
+     * @return the result of setup, if it failed
+     */
+    public Optional<ShellResult> prepare(Provision provision, boolean staged, Provisioner.Runner runner)
+            throws IOException, InterruptedException {
+        if (!hasFacade || !tree.facade().exists()) {
+            tree.createFacade(base, at);
+            hasFacade = true;
+        }
+        Files.createDirectories(scratch());
+        touch();
+        Optional<ShellResult> failure = provisioner.provide(provision, base, at, runner);
+        if (staged) {
+            tree.facade().point(base, tree.index());
+        }
+        return failure;
+    }
+
+    public Confinement confinement() {
+        return new Confinement(folder(), repository.checkout(), repository.gitDirectory(), scratch(), tree.links());
+    }
+
+    private Path scratch() {
+        return slot.resolve("scratch");
+    }
+}
