@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>troupe-shared-state</artifactId>
-  <description>Events and the RocksDB journal.</description>
+  <description>Events, the RocksDB journal, its SQL projection and memory.</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,11 @@
       <groupId>org.rocksdb</groupId>
       <artifactId>rocksdbjni</artifactId>
       <version>11.8.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
     </dependency>
     <dependency>
       <groupId>org.pcollections</groupId>

@@ -5,6 +5,7 @@ import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
 
 /**
  * A file beside the database that says how far it has been written: the last seq before the latest commit, and the
@@ -33,6 +34,16 @@ final class HighWater implements AutoCloseable {
             return new Mark(0, 0);
         } catch (IOException e) {
             return new Mark(0, 0);
+        }
+    }
+
+    /** Differs after each commit, and after each opening by a writer. */
+    static String stamp(Path journal) {
+        try {
+            return read(journal).last() + "@"
+                    + Files.getLastModifiedTime(journal.resolve(NAME)).to(TimeUnit.MICROSECONDS);
+        } catch (IOException e) {
+            return "none";
         }
     }
 

@@ -23,20 +23,28 @@ public final class JournalReader implements AutoCloseable {
     private static final long RETRY_NANOS = 40_000_000;
 
     private final Path folder;
-    private final Path logs;
     private @Nullable Store store;
 
-    private JournalReader(Path folder, Path logs) {
+    private JournalReader(Path folder) {
         this.folder = folder;
-        this.logs = logs;
     }
 
     public static JournalReader open(Path folder) {
-        try {
-            return new JournalReader(folder, Files.createTempDirectory("troupe-reader-"));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new JournalReader(folder);
+    }
+
+    /** Whether a journal was ever made in this folder. A damaged one counts. */
+    public static boolean exists(Path folder) {
+        return Files.isDirectory(folder)
+                && (Files.exists(folder.resolve("CURRENT"))
+                        || lastSeqHint(folder) > 0
+                        || Folders.list(folder).stream()
+                                .anyMatch(file -> file.toString().endsWith(".sst")));
+    }
+
+    /** A text that changes whenever a writer opens the journal or commits, found without opening the database. */
+    public static String stamp(Path folder) {
+        return HighWater.stamp(folder);
     }
 
     /** The last seq that was written, found without opening the database. It may lag after a crash. */
@@ -50,15 +58,16 @@ public final class JournalReader implements AutoCloseable {
      * @throws UserError if the journal is damaged or of a newer format
      */
     public long read(long after, Consumer<Entry> sink) {
-        long expected = HighWater.read(folder).safe();
+        HighWater.Mark mark = HighWater.read(folder);
         long seq = after;
         for (int tries = 1; ; tries++) {
             seq = current().read(seq, sink);
-            if (seq >= expected) {
+            // The last commit can be torn only once its writer is dead.
+            if (seq >= mark.last() || (seq >= mark.safe() && (tries == TRIES || !JournalLock.isHeld(folder)))) {
                 return seq;
             }
             if (tries == TRIES) {
-                throw lost(seq, expected);
+                throw lost(seq, mark.safe());
             }
             pause();
         }
@@ -105,11 +114,23 @@ public final class JournalReader implements AutoCloseable {
 
     private Store openSecondary() throws RocksDBException {
         Options options = Rocks.options();
+        Path logs = temporaryFolder();
         try {
             return new Store(folder, options, RocksDB.openAsSecondary(options, folder.toString(), logs.toString()));
         } catch (RocksDBException e) {
             options.close();
             throw e;
+        } finally {
+            // RocksDB keeps its diagnostic log open, so the folder can go now, and a kill leaves nothing behind.
+            Folders.delete(logs);
+        }
+    }
+
+    private static Path temporaryFolder() {
+        try {
+            return Files.createTempDirectory("troupe-reader-");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -128,6 +149,5 @@ public final class JournalReader implements AutoCloseable {
     @Override
     public void close() {
         closeStore();
-        Folders.delete(logs);
     }
 }

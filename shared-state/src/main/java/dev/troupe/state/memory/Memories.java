@@ -1,0 +1,148 @@
+package dev.troupe.state.memory;
+
+import dev.troupe.config.UserError;
+import dev.troupe.state.Draft;
+import dev.troupe.state.Journal;
+import dev.troupe.state.JournalFailure;
+import dev.troupe.state.JournalReader;
+import dev.troupe.state.MemoryEvent.MemoryAdded;
+import dev.troupe.state.MemoryEvent.MemoryForgotten;
+import dev.troupe.state.Runs;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What a repository remembers: one journal, which each write locks, opens and closes. Thread-safe. */
+public final class Memories {
+    /** The last reading of each journal, so that a thousand agents share one. */
+    private static final Map<Path, Reading> READINGS = new ConcurrentHashMap<>();
+
+    private record Reading(String stamp, List<Memory> memories, Ranking ranking) {}
+
+    private final Path folder;
+    private final Path lock;
+
+    public Memories(Runs runs) {
+        folder = runs.home().resolve("memory");
+        lock = runs.home().resolve("memory.lock");
+    }
+
+    /**
+     * Returns the memory's id. The same text for the same role is kept once: with the same files nothing changes, and
+     * with others it takes the old one's place under a new id.
+     */
+    public long add(String text, Map<String, String> files, @Nullable String role, @Nullable String run) {
+        if (text.isBlank()) {
+            throw new UserError("a memory needs some text. Say what should be remembered.");
+        }
+        MemoryAdded added = new MemoryAdded(text.strip(), new TreeMap<>(files), role, run);
+        return FileMutex.holding(lock, () -> {
+            List<Draft> drafts = new ArrayList<>();
+            for (Memory old : readLocked().memories()) {
+                if (old.text().equals(added.text()) && Objects.equals(old.role(), role)) {
+                    if (old.files().equals(files)) {
+                        return old.id();
+                    }
+                    drafts.add(new Draft(null, new MemoryForgotten(old.id())));
+                }
+            }
+            drafts.add(new Draft(null, added));
+            return write(drafts);
+        });
+    }
+
+    /** Returns whether there was such a memory. */
+    public boolean forget(long id) {
+        return JournalReader.exists(folder)
+                && FileMutex.holding(lock, () -> {
+                    boolean known = readLocked().memories().stream().anyMatch(memory -> memory.id() == id);
+                    if (known) {
+                        write(List.of(new Draft(null, new MemoryForgotten(id))));
+                    }
+                    return known;
+                });
+    }
+
+    /** Oldest first. */
+    public List<Memory> list() {
+        return JournalReader.exists(folder) ? read().memories() : List.of();
+    }
+
+    /**
+     * The memories for all or for this role that bear on a task, best first.
+     *
+     * @param topic any text. A memory matches if it shares a word with it, or is about a file that it names.
+     * @param inScope a memory also matches if this accepts one of its files
+     */
+    public List<Memory> relevant(String topic, Predicate<String> inScope, @Nullable String role, int most) {
+        return most > 0 && JournalReader.exists(folder) ? read().ranking().best(topic, inScope, role, most) : List.of();
+    }
+
+    /** A text that changes with each write, found without opening the journal. */
+    public String stamp() {
+        return JournalReader.stamp(folder);
+    }
+
+    private Reading read() {
+        Reading last = READINGS.get(folder);
+        return last != null && last.stamp().equals(stamp()) ? last : FileMutex.holding(lock, this::readLocked);
+    }
+
+    private Reading readLocked() {
+        String stamp = stamp();
+        Reading last = READINGS.get(folder);
+        boolean exists = JournalReader.exists(folder);
+        if (exists && last != null && last.stamp().equals(stamp)) {
+            return last;
+        }
+        List<Memory> memories = exists ? fold() : List.of();
+        Reading next = new Reading(stamp, memories, new Ranking(memories));
+        READINGS.put(folder, next);
+        if (last != null) {
+            last.ranking().retire();
+        }
+        return next;
+    }
+
+    private List<Memory> fold() {
+        Map<Long, Memory> kept = new LinkedHashMap<>();
+        try (JournalReader reader = JournalReader.open(folder)) {
+            reader.read(0, entry -> {
+                if (entry.event() instanceof MemoryAdded added) {
+                    Map<String, String> files = Collections.unmodifiableMap(new TreeMap<>(added.files()));
+                    kept.put(
+                            entry.seq(),
+                            new Memory(entry.seq(), entry.time(), added.text(), files, added.role(), added.run()));
+                } else if (entry.event() instanceof MemoryForgotten forgotten) {
+                    kept.remove(forgotten.id());
+                }
+            });
+        } catch (UserError e) {
+            throw new UserError(
+                    e.getMessage() + " That journal holds the memories: to go on without them, move it away.", e);
+        }
+        return List.copyOf(kept.values());
+    }
+
+    /** Returns the last seq written. */
+    private long write(List<Draft> drafts) {
+        try (Journal journal = Journal.tryOpen(folder)
+                .orElseThrow(
+                        () -> new UserError("another program has " + folder + " open. Close it, then try again."))) {
+            return journal.appendNow(drafts).get(drafts.size() - 1).seq();
+        } catch (JournalFailure e) {
+            throw new UserError(
+                    "the memories were not changed: " + e.getMessage()
+                            + ". Check that you may write there and that the disk has room.",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package dev.troupe.state.sql;
+
+import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.ContextSummarised;
+import dev.troupe.state.AgentEvent.DelegationAnswered;
+import dev.troupe.state.AgentEvent.ModelFailed;
+import dev.troupe.state.AgentEvent.ModelReplied;
+import dev.troupe.state.AgentEvent.ModelRequested;
+import dev.troupe.state.AgentEvent.NoteAdded;
+import dev.troupe.state.AgentEvent.ToolFinished;
+import dev.troupe.state.Change;
+import dev.troupe.state.Entry;
+import dev.troupe.state.Event;
+import dev.troupe.state.Reply;
+import dev.troupe.state.RunEvent.BranchSet;
+import dev.troupe.state.RunEvent.LandingDeferred;
+import dev.troupe.state.RunEvent.LandingStaged;
+import dev.troupe.state.RunEvent.PlanAccepted;
+import dev.troupe.state.RunEvent.RunEnded;
+import dev.troupe.state.RunEvent.TaskClosed;
+import dev.troupe.state.RunEvent.TaskLanded;
+import dev.troupe.state.RunEvent.TaskSharded;
+import dev.troupe.state.ToolCall;
+import dev.troupe.state.Usage;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the rows that single events of one run give. */
+final class EventRows {
+    /** The events whose data every agent may read. Any other kind, a new one too, is for its own agent alone. */
+    private static final Set<Class<? extends Event>> SHARED = Set.of(
+            NoteAdded.class,
+            AgentEnded.class,
+            ModelRequested.class,
+            PlanAccepted.class,
+            BranchSet.class,
+            TaskSharded.class,
+            TaskClosed.class,
+            LandingStaged.class,
+            LandingDeferred.class,
+            TaskLanded.class,
+            RunEnded.class);
+
+    private static final int MOST_NAME_CHARACTERS = 128;
+
+    private final Database database;
+    private final String run;
+
+    EventRows(Database database, String run) {
+        this.database = database;
+        this.run = run;
+    }
+
+    static String label(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
+    }
+
+    static void putFiles(Database database, String run, long seq, Map<String, String> files) throws SQLException {
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            database.put("_files", run, seq, file.getKey(), file.getValue());
+        }
+    }
+
+    void put(Entry entry) throws SQLException {
+        putEvent(entry);
+        Event event = entry.event();
+        if (event instanceof ModelReplied replied) {
+            Reply reply = replied.reply();
+            putModelCall(entry, reply.model(), "step", label(reply.stop()), replied.millis(), reply.usage());
+            putToolCalls(entry, reply.calls());
+        } else if (event instanceof ContextSummarised summary) {
+            putModelCall(entry, summary.model(), "summary", "complete", summary.millis(), summary.usage());
+        } else if (event instanceof ModelFailed failed) {
+            putModelCall(entry, failed.model(), null, "failed", failed.millis(), Usage.NONE);
+        } else if (event instanceof ToolFinished finished) {
+            putResult(entry, finished.call(), finished.error(), finished.millis());
+        } else if (event instanceof DelegationAnswered answer) {
+            putResult(entry, answer.call(), answer.error(), answer.millis());
+        } else if (event instanceof NoteAdded note) {
+            database.put("_notes", run, entry.seq(), entry.time(), entry.agent(), Clipping.prose(note.text()));
+            putFiles(database, run, entry.seq(), note.files());
+        } else if (event instanceof TaskLanded landed) {
+            for (Change change : landed.changes()) {
+                database.put(
+                        "_file_changes",
+                        run,
+                        entry.seq(),
+                        entry.time(),
+                        entry.agent(),
+                        change.path(),
+                        label(change.type()),
+                        change.from(),
+                        landed.commit());
+            }
+        }
+    }
+
+    private void putEvent(Entry entry) throws SQLException {
+        String data = Clipping.data(entry.event());
+        boolean shared = SHARED.contains(entry.event().getClass());
+        database.put("_events", run, entry.seq(), entry.time(), entry.agent(), entry.kind(), shared ? data : null);
+        if (!shared) {
+            database.put("_turns", run, entry.seq(), entry.agent(), data);
+        }
+    }
+
+    private void putModelCall(
+            Entry entry, String model, @Nullable String purpose, String outcome, long millis, Usage usage)
+            throws SQLException {
+        database.put(
+                "_model_calls",
+                run,
+                entry.seq(),
+                entry.time(),
+                entry.agent(),
+                model,
+                purpose,
+                outcome,
+                millis,
+                usage.inputTokens(),
+                usage.cachedTokens(),
+                usage.outputTokens(),
+                usage.costUsd());
+    }
+
+    private void putToolCalls(Entry entry, List<ToolCall> calls) throws SQLException {
+        for (int position = 0; position < calls.size(); position++) {
+            ToolCall call = calls.get(position);
+            database.put(
+                    "_tool_calls",
+                    run,
+                    entry.seq(),
+                    position,
+                    entry.time(),
+                    entry.agent(),
+                    call.id(),
+                    Text.clip(call.name(), MOST_NAME_CHARACTERS),
+                    null,
+                    null,
+                    null);
+        }
+    }
+
+    /** An earlier attempt may have left a call of the same id open, so the result goes to the latest. */
+    private void putResult(Entry entry, String call, boolean failed, long millis) throws SQLException {
+        database.update("""
+                update _tool_calls set failed = ?4, millis = ?5, result_seq = ?6
+                where run = ?1 and (seq, position) = (
+                    select seq, position from _tool_calls indexed by _open_calls
+                    where run = ?1 and agent = ?2 and call = ?3 and result_seq is null
+                    order by seq desc, position limit 1)
+                """, run, entry.agent(), call, failed, millis, entry.seq());
+    }
+}

@@ -1,0 +1,257 @@
+package dev.troupe.state.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.troupe.config.UserError;
+import dev.troupe.state.JournalReader;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.Runs;
+import dev.troupe.state.memory.FileMutex;
+import dev.troupe.state.memory.Memories;
+import dev.troupe.state.memory.Memory;
+import java.io.File;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConnection;
+
+/**
+ * Keeps a repository's SQLite file up to date with its journals. A process has one for each repository.
+ *
+ * <p>All that makes, changes or replaces the file happens under one lock. Queries run outside it, on a snapshot.
+ */
+final class Projection {
+    private static final Map<Path, Projection> BY_HOME = new ConcurrentHashMap<>();
+    private static final String MEMORIES = "";
+    private static final List<String> RUN_TABLES = List.of(
+            "_journals",
+            "_runs",
+            "_tasks",
+            "_events",
+            "_turns",
+            "_notes",
+            "_files",
+            "_model_calls",
+            "_tool_calls",
+            "_file_changes");
+
+    /**
+     * An up-to-date file, opened for one query.
+     *
+     * @param trusted for Troupe's own statements
+     * @param reader a fresh read-only connection, for the query
+     */
+    record Session(Database trusted, SQLiteConnection reader, List<String> warnings) implements AutoCloseable {
+        @Override
+        public void close() throws SQLException {
+            // Only a connection that may write can tidy the write-ahead log away, so it goes last.
+            try (trusted) {
+                reader.close();
+            }
+        }
+    }
+
+    /** How far a journal is projected: its stamp then, and the seq and time of its last entry. */
+    record Mark(String stamp, long seq, long time) {
+        static final Mark NONE = new Mark("", 0, 0);
+    }
+
+    /** A journal that could not be read. It is tried again once one of its files has changed. */
+    private record Fault(String files, String warning) {}
+
+    private final Runs runs;
+    private final AtomicLong journalReads = new AtomicLong();
+    private final Map<String, Follower> followers = new HashMap<>();
+    private final Map<String, Fault> faults = new TreeMap<>();
+
+    private Projection(Runs runs) {
+        this.runs = runs;
+    }
+
+    static Projection of(Runs runs) {
+        return BY_HOME.computeIfAbsent(runs.home().toAbsolutePath().normalize(), home -> new Projection(runs));
+    }
+
+    static void clear(Database database, String run) throws SQLException {
+        for (String table : RUN_TABLES) {
+            database.update("delete from " + table + " where run = ?", run);
+        }
+    }
+
+    Path file() {
+        return runs.home().resolve("projection.sqlite");
+    }
+
+    long journalReads() {
+        return journalReads.get();
+    }
+
+    /** @param rebuild whether to start from an empty file */
+    Session open(boolean rebuild) throws SQLException {
+        try {
+            return FileMutex.holding(runs.home().resolve("projection.lock"), () -> {
+                try {
+                    return openLocked(rebuild);
+                } catch (SQLException e) {
+                    throw new UncheckedSqlException(e);
+                }
+            });
+        } catch (UncheckedSqlException e) {
+            throw e.checked();
+        }
+    }
+
+    private Session openLocked(boolean rebuild) throws SQLException {
+        if (rebuild) {
+            Database.delete(file());
+        }
+        Database database = Database.open(file());
+        try {
+            List<String> warnings = refresh(database);
+            SQLiteConnection reader = Database.connect(file(), true);
+            try (Statement first = reader.createStatement()) {
+                // SQLite opens the write-ahead log at the first read, and that must be the log of this same file.
+                first.executeUpdate("select count(*) from _journals where 0");
+            } catch (SQLException e) {
+                reader.close();
+                throw e;
+            }
+            return new Session(database, reader, warnings);
+        } catch (SQLException | RuntimeException e) {
+            List.copyOf(followers.keySet()).forEach(this::unfollow);
+            database.close();
+            throw e;
+        }
+    }
+
+    /** Returns the warnings. */
+    private List<String> refresh(Database database) throws SQLException {
+        database.script("begin immediate");
+        Map<String, Mark> marks = marks(database);
+        List<String> warnings = new ArrayList<>(refreshMemories(database, marks.remove(MEMORIES)));
+        Set<String> present = new HashSet<>();
+        for (RunFolder run : runs.list()) {
+            present.add(run.id());
+            refreshRun(database, run, marks.getOrDefault(run.id(), Mark.NONE));
+        }
+        for (String run : marks.keySet()) {
+            if (!present.contains(run)) {
+                clear(database, run);
+            }
+        }
+        database.script("commit");
+        followers.keySet().stream()
+                .filter(run -> !present.contains(run))
+                .toList()
+                .forEach(this::unfollow);
+        faults.keySet().retainAll(present);
+        faults.values().forEach(fault -> warnings.add(fault.warning()));
+        return List.copyOf(warnings);
+    }
+
+    private void refreshRun(Database database, RunFolder run, Mark mark) throws SQLException {
+        // Taken before the journal is read, so that whatever the reading misses changes the stamp. A writer can die
+        // between a commit and its stamp, so its death is a change too.
+        String written = JournalReader.stamp(run.journal());
+        boolean live = run.isLive();
+        String stamp = written + (live ? " live" : "");
+        Fault fault = faults.remove(run.id());
+        if (!stamp.equals(mark.stamp())) {
+            if (fault != null && fault.files().equals(filesOf(run))) {
+                faults.put(run.id(), fault);
+            } else {
+                project(database, run, mark, stamp, live);
+            }
+        }
+        if (!live) {
+            unfollow(run.id());
+        }
+    }
+
+    private void project(Database database, RunFolder run, Mark mark, String stamp, boolean live) throws SQLException {
+        journalReads.incrementAndGet();
+        try {
+            if (!follower(run).project(database, mark, stamp, live)) {
+                unfollow(run.id());
+                clear(database, run.id());
+                follower(run).project(database, Mark.NONE, stamp, live);
+            }
+        } catch (UncheckedSqlException e) {
+            throw e.checked();
+        } catch (RuntimeException e) {
+            unfollow(run.id());
+            clear(database, run.id());
+            String why = e instanceof UserError ? e.getMessage() : "its events do not make up a run (" + e + ").";
+            faults.put(run.id(), new Fault(filesOf(run), "run " + run.id() + " is left out: " + why));
+        }
+    }
+
+    private List<String> refreshMemories(Database database, @Nullable Mark mark) throws SQLException {
+        Memories memories = new Memories(runs);
+        String stamp = memories.stamp();
+        if (mark != null && mark.stamp().equals(stamp)) {
+            return List.of();
+        }
+        clear(database, MEMORIES);
+        database.update("delete from _memories");
+        try {
+            for (Memory memory : memories.list()) {
+                database.put(
+                        "_memories",
+                        memory.id(),
+                        memory.time(),
+                        Clipping.prose(memory.text()),
+                        memory.role(),
+                        memory.run());
+                EventRows.putFiles(database, MEMORIES, memory.id(), memory.files());
+            }
+        } catch (UserError e) {
+            return List.of("the memories are left out: " + e.getMessage());
+        }
+        database.put("_journals", MEMORIES, stamp, 0, 0);
+        return List.of();
+    }
+
+    private Follower follower(RunFolder run) {
+        return followers.computeIfAbsent(run.id(), id -> new Follower(run));
+    }
+
+    private void unfollow(String run) {
+        Follower follower = followers.remove(run);
+        if (follower != null) {
+            follower.close();
+        }
+    }
+
+    private static Map<String, Mark> marks(Database database) throws SQLException {
+        Map<String, Mark> marks = new TreeMap<>();
+        try (ResultSet rows = database.select("select run, stamp, seq, time from _journals")) {
+            while (rows.next()) {
+                marks.put(rows.getString(1), new Mark(rows.getString(2), rows.getLong(3), rows.getLong(4)));
+            }
+        }
+        return marks;
+    }
+
+    private static String filesOf(RunFolder run) {
+        File[] files = run.journal().toFile().listFiles();
+        return files == null
+                ? ""
+                : Stream.of(files)
+                        .sorted()
+                        .map(file -> file.getName() + " " + file.length() + " " + file.lastModified())
+                        .collect(joining("\n"));
+    }
+}

@@ -1,0 +1,117 @@
+package dev.troupe.state.sql;
+
+import dev.troupe.state.memory.FileIds;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.ProgressHandler;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteLimits;
+
+/** Runs one untrusted query on a fresh read-only connection, within bounds of time and memory. */
+final class Query {
+    static final int MOST_VALUE_BYTES = 256 * 1024;
+    static final int MOST_COLUMNS = 100;
+    /** Of a whole answer. Each value counts as at least {@link #LEAST_VALUE_CHARACTERS}. */
+    static final int MOST_ANSWER_CHARACTERS = 16_000_000;
+
+    private static final int LEAST_VALUE_CHARACTERS = 8;
+    private static final int MOST_INSTRUCTIONS = 10_000;
+    private static final int MOST_PATTERN_BYTES = 1000;
+    /** Few, because one instruction can be a slow function of a long text. */
+    private static final int INSTRUCTIONS_PER_LOOK = 100;
+
+    private final SQLiteConnection connection;
+    private final Functions functions;
+    private final @Nullable Asker asker;
+    private final Duration timeLimit;
+    private boolean late;
+
+    Query(Projection.Session session, @Nullable Asker asker, FileIds files, Duration timeLimit) {
+        this.connection = session.reader();
+        this.functions = new Functions(session.trusted(), asker, files);
+        this.asker = asker;
+        this.timeLimit = timeLimit;
+    }
+
+    /** @throws SQLException if the file is at fault; a fault of the query is a {@link UserError} */
+    Rows run(String sql, int mostRows) throws SQLException {
+        confine();
+        try (PreparedStatement statement = connection.prepareStatement(sql);
+                ResultSet result = statement.executeQuery()) {
+            return collect(result, mostRows);
+        } catch (SQLException e) {
+            functions.rethrow();
+            if (late) {
+                throw Refusals.tooSlow(timeLimit);
+            }
+            if (Refusals.isDamage(e)) {
+                throw e;
+            }
+            throw Refusals.of(e, sql);
+        }
+    }
+
+    private void confine() throws SQLException {
+        functions.addTo(connection);
+        try (Statement setUp = connection.createStatement()) {
+            if (asker == null) {
+                Database.unlockTurns(connection);
+            } else {
+                setUp.executeUpdate(Views.FOR_AGENTS);
+            }
+            setUp.executeUpdate("pragma query_only = on");
+        }
+        connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
+        connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, MOST_VALUE_BYTES);
+        connection.setLimit(SQLiteLimits.SQLITE_LIMIT_COLUMN, MOST_COLUMNS);
+        connection.setLimit(SQLiteLimits.SQLITE_LIMIT_VDBE_OP, MOST_INSTRUCTIONS);
+        connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, MOST_PATTERN_BYTES);
+        connection.setLimit(SQLiteLimits.SQLITE_LIMIT_EXPR_DEPTH, 200);
+        connection.setLimit(SQLiteLimits.SQLITE_LIMIT_VARIABLE_NUMBER, 0);
+        long start = System.nanoTime();
+        long nanos = timeLimit.toNanos();
+        ProgressHandler.setHandler(connection, INSTRUCTIONS_PER_LOOK, new ProgressHandler() {
+            @Override
+            protected int progress() {
+                late = System.nanoTime() - start > nanos;
+                return late ? 1 : 0;
+            }
+        });
+    }
+
+    private static Rows collect(ResultSet result, int mostRows) throws SQLException {
+        List<String> columns = new ArrayList<>();
+        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+            columns.add(result.getMetaData().getColumnLabel(column));
+        }
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        long characters = 0;
+        while (result.next()) {
+            List<@Nullable Object> row = new ArrayList<>(columns.size());
+            for (int column = 1; column <= columns.size() && characters <= MOST_ANSWER_CHARACTERS; column++) {
+                Object value = plain(result.getObject(column));
+                characters += Math.max(LEAST_VALUE_CHARACTERS, value instanceof String text ? text.length() : 0);
+                row.add(value);
+            }
+            if (rows.size() >= mostRows || characters > MOST_ANSWER_CHARACTERS) {
+                return new Rows(columns, rows, true);
+            }
+            rows.add(row);
+        }
+        return new Rows(columns, rows, false);
+    }
+
+    private static @Nullable Object plain(@Nullable Object value) {
+        if (value instanceof Integer number) {
+            return number.longValue();
+        }
+        return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value;
+    }
+}
