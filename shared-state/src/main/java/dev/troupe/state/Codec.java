@@ -2,9 +2,13 @@ package dev.troupe.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.troupe.config.Hashes;
@@ -17,6 +21,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /**
  * The stored form of a journal.
@@ -34,6 +39,18 @@ import java.util.function.UnaryOperator;
 final class Codec {
     static final int FORMAT = 1;
     static final int BLOB_CHARACTERS = 1024;
+
+    /** Whatever could be written must be read again, so Jackson's limits on sizes are lifted. */
+    private static final ObjectMapper READER = new ObjectMapper(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .maxNumberLength(Integer.MAX_VALUE)
+                    .build())
+            .build());
+
+    /** An escaped backslash, or an escaped surrogate. */
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(?:\\\\|u(D[89A-F]\\p{XDigit}{2}))");
 
     /** An event that lacks only its seq and time. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -96,7 +113,7 @@ final class Codec {
     }
 
     static Entry decode(long seq, byte[] value, UnaryOperator<String> blobs) throws IOException {
-        JsonNode record = Json.MAPPER.readTree(value, 8, value.length - 8);
+        JsonNode record = parse(value);
         JsonNode data = record.path("data");
         for (Map.Entry<String, JsonNode> blob : record.path("blobs").properties()) {
             JsonPointer pointer = JsonPointer.compile(blob.getKey());
@@ -117,6 +134,31 @@ final class Codec {
                 Json.MAPPER.treeToValue(data, type));
     }
 
+    private static JsonNode parse(byte[] value) throws IOException {
+        try {
+            return READER.readTree(value, 8, value.length - 8);
+        } catch (JsonParseException e) {
+            // Jackson writes half a surrogate pair in a key as an escape, but reads it only as the character itself.
+            return READER.readTree(ESCAPE.matcher(new String(value, 8, value.length - 8, UTF_8))
+                    .replaceAll(escape -> escape.group(1) == null
+                            ? "$0"
+                            : Character.toString(Integer.parseInt(escape.group(1), 16))));
+        }
+    }
+
+    /** UTF-8 cannot hold half a surrogate pair, so such a text stays in the JSON, which escapes it. */
+    private static boolean isBlob(String text) {
+        if (text.length() < BLOB_CHARACTERS) {
+            return false;
+        }
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i++))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     private static void takeBlobs(JsonNode node, JsonPointer at, ObjectNode pointers, Map<String, byte[]> blobs) {
         for (int i = 0; node.isArray() && i < node.size(); i++) {
             if (node.get(i).isContainerNode()) {
@@ -127,7 +169,7 @@ final class Codec {
             JsonNode value = field.getValue();
             if (value.isContainerNode()) {
                 takeBlobs(value, at.appendProperty(field.getKey()), pointers, blobs);
-            } else if (value.isTextual() && value.textValue().length() >= BLOB_CHARACTERS) {
+            } else if (value.isTextual() && isBlob(value.textValue())) {
                 byte[] bytes = value.textValue().getBytes(UTF_8);
                 String hash = Hashes.sha256(bytes);
                 blobs.put(hash, bytes);

@@ -21,6 +21,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
@@ -38,6 +39,9 @@ public final class Journal implements EventLog, AutoCloseable {
     private static final int MOST_IN_GROUP = 4096;
     /** A reader's look at the lock holds it for an instant. */
     private static final int LOCK_TRIES = 10;
+
+    /** Each opening adds a table, and a reader opens them all. */
+    static final int MOST_TABLES = 16;
 
     private record Request(
             List<Codec.Encoded> events, @Nullable String load, CompletableFuture<List<Entry>> done) {}
@@ -90,12 +94,10 @@ public final class Journal implements EventLog, AutoCloseable {
     }
 
     private static Optional<Journal> openClaimed(Path folder) throws RocksDBException, IOException {
-        boolean fresh = HighWater.read(folder).last() == 0;
+        boolean fresh = !JournalReader.exists(folder);
         if (!fresh) {
             // Opening for writing discards all that follows a bad record, so look first.
-            try (JournalReader reader = JournalReader.open(folder)) {
-                reader.checkWhole();
-            }
+            JournalReader.checkWhole(folder);
         }
         Files.createDirectories(folder);
         Options options = Rocks.options().setCreateIfMissing(fresh);
@@ -187,12 +189,21 @@ public final class Journal implements EventLog, AutoCloseable {
                 acknowledge(group, write(group));
                 return;
             }
-        } catch (RocksDBException | IOException | RuntimeException e) {
-            failure = new JournalFailure("the journal could not be written (" + e.getMessage() + ")", e);
-            failed.accept(failure);
+        } catch (RocksDBException | IOException | RuntimeException | Error e) {
+            // This thread must outlive any failure, or all who wait for it would wait for ever.
+            fail(new JournalFailure("the journal could not be written (" + e.getMessage() + ")", e));
         }
         for (Request request : group) {
             request.done().completeExceptionally(requireNonNull(failure));
+        }
+    }
+
+    private void fail(JournalFailure cause) {
+        failure = cause;
+        try {
+            failed.accept(cause);
+        } catch (RuntimeException e) {
+            cause.addSuppressed(e);
         }
     }
 
@@ -263,10 +274,22 @@ public final class Journal implements EventLog, AutoCloseable {
                 synced;
                 FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
             store.db().flush(waiting);
+            // No record is left in the log to be torn, so from here any loss is damage.
+            highWater.write(lastSeq, lastSeq);
+            mergeTables();
         } catch (RocksDBException | IOException e) {
             // All that was acknowledged is in the synced log, which the next open reads.
         } finally {
             JournalLock.release(folder);
+        }
+    }
+
+    private void mergeTables() throws RocksDBException {
+        if (store.db().getLiveFilesMetaData().size() > MOST_TABLES) {
+            try (CompactRangeOptions all = new CompactRangeOptions()
+                    .setBottommostLevelCompaction(CompactRangeOptions.BottommostLevelCompaction.kForce)) {
+                store.db().compactRange(store.db().getDefaultColumnFamily(), null, null, all);
+            }
         }
     }
 }

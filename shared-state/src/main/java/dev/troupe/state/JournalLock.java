@@ -27,7 +27,7 @@ final class JournalLock {
     }
 
     static synchronized boolean isHeld(Path folder) {
-        if (OPEN_HERE.contains(key(folder))) {
+        if (!OPEN_HERE.isEmpty() && OPEN_HERE.contains(key(folder))) {
             return true;
         }
         try (FileChannel file = FileChannel.open(folder.resolve("LOCK"), StandardOpenOption.READ)) {
@@ -37,7 +37,16 @@ final class JournalLock {
         }
     }
 
+    /** The same for every way to name a folder, before it is made and after. */
     private static Path key(Path folder) {
-        return folder.toAbsolutePath().normalize();
+        Path absolute = folder.toAbsolutePath();
+        try {
+            return absolute.toRealPath();
+        } catch (IOException e) {
+            Path parent = absolute.getParent();
+            return parent == null
+                    ? absolute
+                    : key(parent).resolve(absolute.getFileName()).normalize();
+        }
     }
 }

@@ -15,7 +15,12 @@ import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
-/** Reads a journal that another process may be writing, as a RocksDB secondary. It changes nothing. */
+/**
+ * Reads a journal, and changes nothing.
+ *
+ * <p>It follows a live writer as a RocksDB secondary. With no writer it opens the database read-only, which recovers as
+ * a writer would: a secondary fails on a torn last record, and passes over a missing table.
+ */
 public final class JournalReader implements AutoCloseable {
     /** A flush in the writer can hide a file or show later keys first, for a moment. */
     private static final int TRIES = 6;
@@ -23,14 +28,17 @@ public final class JournalReader implements AutoCloseable {
     private static final long RETRY_NANOS = 40_000_000;
 
     private final Path folder;
+    private final boolean beforeWriting;
     private @Nullable Store store;
+    private String openedOn = "";
 
-    private JournalReader(Path folder) {
+    private JournalReader(Path folder, boolean beforeWriting) {
         this.folder = folder;
+        this.beforeWriting = beforeWriting;
     }
 
     public static JournalReader open(Path folder) {
-        return new JournalReader(folder);
+        return new JournalReader(folder, false);
     }
 
     /** Whether a journal was ever made in this folder. A damaged one counts. */
@@ -74,15 +82,34 @@ public final class JournalReader implements AutoCloseable {
     }
 
     public List<Entry> of(String agent) {
-        return current().of(agent);
+        return whole().of(agent);
     }
 
-    /** Refuses a journal that has lost more than its last record. */
-    void checkWhole() throws RocksDBException {
+    /** Refuses a journal that has lost more than its last record, or has a bad block in any table. */
+    static void checkWhole(Path folder) {
+        try (JournalReader reader = new JournalReader(folder, true)) {
+            reader.whole().db().verifyChecksum();
+        } catch (RocksDBException e) {
+            throw Store.damaged(folder, String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private Store whole() {
         long expected = HighWater.read(folder).safe();
-        long last = current().lastSeq();
-        if (last < expected) {
-            throw lost(last, expected);
+        for (int tries = 1; ; tries++) {
+            Store current = current();
+            try {
+                long last = current.lastSeq();
+                if (last >= expected) {
+                    return current;
+                }
+                if (tries == TRIES) {
+                    throw lost(last, expected);
+                }
+            } catch (RocksDBException e) {
+                throw Store.damaged(folder, String.valueOf(e.getMessage()), e);
+            }
+            pause();
         }
     }
 
@@ -96,19 +123,48 @@ public final class JournalReader implements AutoCloseable {
     private Store current() {
         for (int tries = 1; ; tries++) {
             try {
-                if (store == null) {
-                    store = openSecondary();
-                    store.checkFormat();
-                } else {
-                    store.db().tryCatchUpWithPrimary();
-                }
-                return store;
+                // A writer that is still recovering holds the lock, and has yet to drop a torn record.
+                Store opened = refreshed(!beforeWriting && tries < TRIES && JournalLock.isHeld(folder));
+                opened.checkFormat();
+                return opened;
             } catch (RocksDBException e) {
                 if (tries == TRIES) {
                     throw Store.damaged(folder, String.valueOf(e.getMessage()), e);
                 }
                 pause();
             }
+        }
+    }
+
+    private Store refreshed(boolean live) throws RocksDBException {
+        // A secondary must not outlast its writer: the next one may give the seq of a torn record to another event.
+        String now = live ? "writer " + manifest() : "still " + stamp(folder);
+        if (store == null || !now.equals(openedOn)) {
+            closeStore();
+            store = live ? openSecondary() : openReadOnly();
+            openedOn = now;
+        } else if (live) {
+            store.db().tryCatchUpWithPrimary();
+        }
+        return store;
+    }
+
+    /** Each writer starts a manifest of its own. */
+    private String manifest() {
+        try {
+            return Files.readString(folder.resolve("CURRENT"));
+        } catch (IOException e) {
+            return "";
+        }
+    }
+
+    private Store openReadOnly() throws RocksDBException {
+        Options options = Rocks.options();
+        try {
+            return new Store(folder, options, RocksDB.openReadOnly(options, folder.toString()));
+        } catch (RocksDBException e) {
+            options.close();
+            throw e;
         }
     }
 

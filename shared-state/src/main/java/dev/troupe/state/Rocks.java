@@ -45,7 +45,7 @@ final class Rocks {
         }
         String folder = System.getProperty("troupe.native");
         if (folder != null && unpack(Path.of(folder))) {
-            RocksDB.loadLibrary(List.of(folder));
+            RocksDB.loadLibrary(List.of(Path.of(folder).toAbsolutePath().toString()));
         } else {
             RocksDB.loadLibrary();
         }

@@ -1,0 +1,136 @@
+package dev.troupe.state;
+
+import static dev.troupe.state.Journals.note;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.config.Json;
+import dev.troupe.config.UserError;
+import dev.troupe.state.AgentEvent.ToolStarted;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.rocksdb.RocksDBException;
+
+@Timeout(60)
+class JournalTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void manyThreadsGetDenseSeqsAndUnbrokenBatches() {
+        List<Entry> heard = new ArrayList<>();
+        try (Journal journal = Journals.open(folder)) {
+            journal.listen(heard::addAll, failure -> {});
+            Journals.together(16, thread -> {
+                for (int i = 0; i < 20; i++) {
+                    List<Entry> batch =
+                            journal.appendNow(List.of(note("t" + thread, i + "a"), note("t" + thread, i + "b")));
+                    assertThat(batch).extracting(Entry::agent).containsOnly("t" + thread);
+                    assertThat(batch.get(1).seq()).isEqualTo(batch.get(0).seq() + 1);
+                }
+                return thread;
+            });
+        }
+        assertThat(heard.stream().map(Entry::seq).toList())
+                .isEqualTo(LongStream.rangeClosed(1, 640).boxed().toList());
+        assertThat(Journals.read(folder)).isEqualTo(heard);
+    }
+
+    @Test
+    void aBatchWithAnEventThatCannotBeStoredLeavesNothing() {
+        ObjectNode unwritable = Json.object().putPOJO("thing", new Object());
+        try (Journal journal = Journals.open(folder)) {
+            List<Draft> batch = List.of(note("a", "lost"), new Draft("a", new ToolStarted("c", "bash", unwritable)));
+            assertThatThrownBy(() -> journal.appendNow(batch)).isInstanceOf(RuntimeException.class);
+            assertThat(journal.appendNow(List.of(note("a", "kept"))).get(0).seq())
+                    .isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aReopenedJournalReplaysAndGoesOn() {
+        Journals.write(folder, note("a", "one"), note("a", "two"));
+        try (Journal journal = Journals.open(folder)) {
+            List<Entry> replayed = new ArrayList<>();
+            journal.replay(replayed::add);
+            assertThat(replayed).hasSize(2);
+            assertThat(journal.appendNow(List.of(note("a", "three"))).get(0).seq())
+                    .isEqualTo(3);
+        }
+        assertThat(JournalReader.lastSeqHint(folder)).isEqualTo(3);
+    }
+
+    @Test
+    void anAgentsEntriesExcludeThoseOfAgentsWithLongerNames() {
+        try (Journal journal = Journals.open(folder);
+                JournalReader reader = JournalReader.open(folder)) {
+            CompletableFuture<List<Entry>> unawaited = journal.append(
+                    List.of(note("a", "1"), note("a/1", "2"), note("ab", "3"), note(null, "4"), note("a", "5")));
+            assertThat(journal.load("a").join()).extracting(Entry::seq).containsExactly(1L, 5L);
+            assertThat(unawaited).isCompleted();
+            assertThat(reader.of("a")).extracting(Entry::seq).containsExactly(1L, 5L);
+        }
+    }
+
+    @Test
+    void closingCommitsWhatIsQueuedAndRefusesMore() {
+        Journal journal = Journals.open(folder);
+        List<CompletableFuture<List<Entry>>> queued = IntStream.range(0, 100)
+                .mapToObj(i -> journal.append(List.of(note("a", "n" + i))))
+                .toList();
+        journal.close();
+        journal.close();
+        assertThat(queued).allMatch(future -> future.join().size() == 1);
+        assertThatThrownBy(() -> journal.appendNow(List.of(note("a", "late")))).hasMessageContaining("closed");
+        assertThat(Journals.read(folder)).hasSize(100);
+    }
+
+    @Test
+    void listenersThatThrowFailTheJournalAndLeaveNobodyWaiting() {
+        try (Journal journal = Journals.open(folder)) {
+            journal.listen(
+                    entries -> {
+                        throw new StackOverflowError("deep");
+                    },
+                    failure -> {
+                        throw new IllegalStateException();
+                    });
+            assertThatThrownBy(() -> journal.appendNow(List.of(note("a", "one"))))
+                    .isInstanceOf(JournalFailure.class);
+            assertThatThrownBy(() -> journal.appendNow(List.of(note("a", "two"))))
+                    .hasMessageContaining("deep");
+        }
+    }
+
+    @Test
+    void manyOpeningsDoNotPileUpTables() {
+        for (int i = 0; i < Journal.MOST_TABLES + 4; i++) {
+            Journals.write(folder, note(null, "n" + i));
+        }
+        assertThat(Journals.files(folder, ".sst")).hasSizeLessThanOrEqualTo(Journal.MOST_TABLES);
+        assertThat(Journals.read(folder)).hasSize(Journal.MOST_TABLES + 4);
+    }
+
+    @Test
+    void aNewerFormatIsRefusedByName() throws RocksDBException {
+        Journals.write(folder, note("a", "one"));
+        Journals.setFormat(folder, Codec.FORMAT + 1);
+        String named = "format version " + (Codec.FORMAT + 1);
+        assertThatThrownBy(() -> Journals.open(folder))
+                .isInstanceOf(UserError.class)
+                .hasMessageContaining(named);
+        try (JournalReader reader = JournalReader.open(folder)) {
+            assertThatThrownBy(() -> reader.read(0, entry -> {})).hasMessageContainingAll(named, "Upgrade");
+            assertThatThrownBy(() -> reader.of("a")).hasMessageContaining(named);
+        }
+        assertThat(Journal.isHeld(folder)).isFalse();
+    }
+}
