@@ -76,6 +76,12 @@ final class Projection {
     private final Map<String, Follower> followers = new HashMap<>();
     private final Map<String, Fault> faults = new TreeMap<>();
 
+    private final AtomicLong tickets = new AtomicLong();
+    /** The last ticket that was given out before the latest refresh began. */
+    private long served;
+
+    private List<String> lastWarnings = List.of();
+
     private Projection(Runs runs) {
         this.runs = runs;
     }
@@ -98,12 +104,17 @@ final class Projection {
         return journalReads.get();
     }
 
+    /** Marks the arrival of a query. Any refresh that begins later serves it, so queries that wait share one. */
+    long ticket() {
+        return tickets.incrementAndGet();
+    }
+
     /** @param rebuild whether to start from an empty file */
-    Session open(boolean rebuild) throws SQLException {
+    Session open(long ticket, boolean rebuild) throws SQLException {
         try {
             return FileMutex.holding(runs.home().resolve("projection.lock"), () -> {
                 try {
-                    return openLocked(rebuild);
+                    return openLocked(ticket, rebuild);
                 } catch (SQLException e) {
                     throw new UncheckedSqlException(e);
                 }
@@ -113,13 +124,18 @@ final class Projection {
         }
     }
 
-    private Session openLocked(boolean rebuild) throws SQLException {
+    private Session openLocked(long ticket, boolean rebuild) throws SQLException {
         if (rebuild) {
             Database.delete(file());
         }
         Database database = Database.open(file());
         try {
-            List<String> warnings = refresh(database);
+            if (ticket > served
+                    || database.column("select run from _journals limit 1").isEmpty()) {
+                long waiting = tickets.get();
+                lastWarnings = refresh(database);
+                served = waiting;
+            }
             SQLiteConnection reader = Database.connect(file(), true);
             try (Statement first = reader.createStatement()) {
                 // SQLite opens the write-ahead log at the first read, and that must be the log of this same file.
@@ -128,7 +144,7 @@ final class Projection {
                 reader.close();
                 throw e;
             }
-            return new Session(database, reader, warnings);
+            return new Session(database, reader, lastWarnings);
         } catch (SQLException | RuntimeException e) {
             List.copyOf(followers.keySet()).forEach(this::unfollow);
             database.close();

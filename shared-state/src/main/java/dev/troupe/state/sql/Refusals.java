@@ -14,7 +14,7 @@ import org.sqlite.SQLiteErrorCode;
 
 /** Turns SQLite's complaints about a query into a cause and a cure. */
 final class Refusals {
-    private static final Pattern WRAPPED = Pattern.compile("(?s)\\[SQLITE_\\w+][^(]*\\((.*)\\)");
+    private static final Pattern WRAPPED = Pattern.compile("(?s)\\[SQLITE_\\w+].*? \\((.*)\\)");
     private static final Pattern TABLE = Pattern.compile("(?m)^  (\\w+)\\(.*\\)$");
 
     private Refusals() {}
@@ -37,14 +37,16 @@ final class Refusals {
 
     static UserError of(SQLException e, String sql) {
         String cause = Text.line(causeOf(e), 300);
-        if (is(e, SQLiteErrorCode.SQLITE_READONLY) || cause.startsWith("cannot modify")) {
+        if (is(e, SQLiteErrorCode.SQLITE_READONLY)
+                || cause.startsWith("cannot modify")
+                || cause.endsWith("does not return results")) {
             return notASelect();
         }
         String cure;
         if (is(e, SQLiteErrorCode.SQLITE_TOOBIG)) {
             cure = "A value or a sorted row may hold " + Text.count(Query.MOST_VALUE_BYTES, "byte")
                     + ". Shorten it with substr(), or take fewer rows.";
-        } else if (is(e, SQLiteErrorCode.SQLITE_NOMEM) || cause.startsWith("too many")) {
+        } else if (is(e, SQLiteErrorCode.SQLITE_NOMEM) || cause.startsWith("too many") || cause.endsWith("too deep")) {
             cure = "It is too large. Ask for less at once, and for at most " + Query.MOST_COLUMNS + " columns.";
         } else if (cause.startsWith("no such column")) {
             cure = "The columns are:\n" + tables(sql);

@@ -62,10 +62,11 @@ public final class Sql {
     private Rows answer(@Nullable Asker asker, String sql, FileIds files, int mostRows) {
         QueryText.check(sql);
         Projection projection = Projection.of(runs);
+        long ticket = projection.ticket();
         RUNNING.acquireUninterruptibly();
         try {
             for (boolean rebuild = false; ; rebuild = true) {
-                try (Projection.Session session = projection.open(rebuild)) {
+                try (Projection.Session session = projection.open(ticket, rebuild)) {
                     warnings = session.warnings();
                     return new Query(session, asker, files, timeLimit).run(sql, mostRows);
                 } catch (SQLException e) {

@@ -1,0 +1,123 @@
+package dev.troupe.state.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.troupe.config.Json;
+import dev.troupe.state.AgentEvent.AgentAssigned;
+import dev.troupe.state.AgentEvent.ModelReplied;
+import dev.troupe.state.AgentEvent.NoteAdded;
+import dev.troupe.state.AgentEvent.ToolFinished;
+import dev.troupe.state.Draft;
+import dev.troupe.state.Event;
+import dev.troupe.state.Journal;
+import dev.troupe.state.Journals;
+import dev.troupe.state.Plan;
+import dev.troupe.state.Reply;
+import dev.troupe.state.RunEvent.PlanAccepted;
+import dev.troupe.state.RunEvent.RunEnded;
+import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.Runs;
+import dev.troupe.state.Samples;
+import dev.troupe.state.ToolCall;
+import dev.troupe.state.Usage;
+import dev.troupe.state.memory.FileIds;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A run whose journal a test writes. Closing it without {@link #end} leaves it interrupted. */
+final class LiveRun implements AutoCloseable {
+    static final FileIds NO_FILES = paths -> {
+        throw new AssertionError("asked for " + paths);
+    };
+
+    final RunFolder folder;
+    private final Journal journal;
+
+    /** Starts a run with these tasks, each assigned to its agent. */
+    LiveRun(Runs runs, String... tasks) {
+        this(runs.create());
+        Plan plan = Plan.of(
+                "the goal",
+                Stream.of(tasks)
+                        .map(id -> Plan.Task.prompted(id, false, "prompt of " + id))
+                        .toList());
+        add(
+                null,
+                Samples.with(
+                        RunStarted.class,
+                        "run",
+                        folder.id(),
+                        "mode",
+                        RunStarted.Mode.RUN,
+                        "goal",
+                        "the goal",
+                        "base",
+                        "base",
+                        "plan",
+                        plan,
+                        "planOnly",
+                        false),
+                Samples.with(PlanAccepted.class));
+        for (String task : tasks) {
+            assign(task);
+        }
+        folder.announce();
+    }
+
+    LiveRun(RunFolder folder) {
+        this.folder = folder;
+        this.journal = Journals.open(folder.journal());
+    }
+
+    LiveRun add(String agent, Event... events) {
+        journal.appendNow(
+                Stream.of(events).map(event -> new Draft(agent, event)).toList());
+        return this;
+    }
+
+    LiveRun assign(String agent) {
+        return add(agent, Samples.with(AgentAssigned.class));
+    }
+
+    LiveRun note(String agent, String text) {
+        return add(agent, new NoteAdded(text, Map.of(), false));
+    }
+
+    LiveRun reply(String agent, ToolCall... calls) {
+        Reply reply = Samples.with(
+                Reply.class,
+                "model",
+                "p/m",
+                "calls",
+                List.of(calls),
+                "stop",
+                Reply.Stop.COMPLETE,
+                "usage",
+                new Usage(100, 60, 0, 10, 0.5));
+        return add(agent, Samples.with(ModelReplied.class, "reply", reply, "millis", 20L));
+    }
+
+    LiveRun call(String agent, String tool, String path, String result, boolean failed) {
+        ToolCall call = new ToolCall("c1", tool, Json.object().put("path", path), null);
+        return reply(agent, call).add(agent, ToolFinished.of(call, result, failed));
+    }
+
+    LiveRun end() {
+        return add(null, Samples.with(RunEnded.class, "status", RunStatus.SUCCEEDED));
+    }
+
+    /** The rows of an answer, each as its values with bars between. */
+    static List<String> lines(Rows rows) {
+        return rows.rows().stream()
+                .map(row -> row.stream().map(String::valueOf).collect(joining("|")))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        journal.close();
+    }
+}
