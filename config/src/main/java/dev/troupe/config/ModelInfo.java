@@ -55,4 +55,14 @@ public record ModelInfo(int window, int maxOutput, @Nullable Prices prices) {
         Tier tier = input > prices.tier().aboveTokens() ? prices.tier() : Tier.NONE;
         return (prompt * tier.inputFactor() + (double) output * prices.output() * tier.outputFactor()) / 1_000_000;
     }
+
+    /** The largest output cap, up to {@code wanted}, that cannot cost more than {@code dollars}. Negative if the input alone can. */
+    public long affordableOutput(long input, long wanted, double dollars) {
+        double forInput = mostCost(input, 0);
+        double forOutput = mostCost(input, wanted) - forInput;
+        if (forInput + forOutput <= Math.max(0, dollars)) {
+            return wanted;
+        }
+        return forInput >= dollars ? -1 : (long) ((dollars - forInput) / forOutput * (double) wanted);
+    }
 }

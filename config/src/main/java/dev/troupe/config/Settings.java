@@ -92,6 +92,14 @@ public final class Settings {
                         .equals(json(Option.MODEL).asText().split("/")[0]);
     }
 
+    /** Whether a run's stored options give this one the same value. */
+    public boolean isAsIn(Map<String, Value> stored, Option option) {
+        Value own = stored.get(option.key());
+        return own == null
+                ? origin(option) != Origin.FLAG
+                : own.value().toString().equals(json(option).toString());
+    }
+
     public Origin origin(Option option) {
         Value value = values.get(option);
         return value == null ? Origin.DEFAULT : value.origin();

@@ -20,6 +20,11 @@ public final class Text {
         return String.format(Locale.ROOT, "%,d", number);
     }
 
+    /** "$1.50", or "$0.0042" for less than a cent. */
+    public static String dollars(double amount) {
+        return String.format(Locale.ROOT, amount > 0 && amount < 0.01 ? "$%.4f" : "$%,.2f", amount);
+    }
+
     /** "a, b and 3 more". */
     public static String some(Collection<String> items, int most) {
         String shown = items.stream().limit(most).collect(joining(", "));

@@ -52,9 +52,13 @@ final class Codec {
     /** An escaped backslash, or an escaped surrogate. */
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:\\\\|u(D[89A-F]\\p{XDigit}{2}))");
 
-    /** An event that lacks only its seq and time. */
+    /** An event that lacks only its seq. A time of 0 stands for that of its commit. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Encoded(Draft draft, byte[] json, Map<String, byte[]> blobs) {}
+    record Encoded(Draft draft, byte[] json, Map<String, byte[]> blobs, long time) {
+        Encoded at(long original) {
+            return new Encoded(draft, json, blobs, original);
+        }
+    }
 
     private Codec() {}
 
@@ -99,7 +103,7 @@ final class Codec {
             record.set("blobs", pointers);
         }
         try {
-            return new Encoded(draft, Json.MAPPER.writeValueAsBytes(record), blobs);
+            return new Encoded(draft, Json.MAPPER.writeValueAsBytes(record), blobs, 0);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

@@ -131,10 +131,23 @@ public final class Journal implements EventLog, AutoCloseable {
         return submit(new Request(drafts.stream().map(Codec::encode).toList(), null, new CompletableFuture<>()));
     }
 
+    /** Appends another journal's entries with their own times, and waits. */
+    public void copy(List<Entry> entries) {
+        List<Codec.Encoded> events = entries.stream()
+                .map(entry ->
+                        Codec.encode(new Draft(entry.agent(), entry.event())).at(entry.time()))
+                .toList();
+        await(submit(new Request(events, null, new CompletableFuture<>())));
+    }
+
     /** Appends and waits. */
     public List<Entry> appendNow(List<Draft> drafts) {
+        return await(append(drafts));
+    }
+
+    private static List<Entry> await(CompletableFuture<List<Entry>> written) {
         try {
-            return append(drafts).join();
+            return written.join();
         } catch (CompletionException e) {
             throw new JournalFailure(
                     String.valueOf(requireNonNullElse(e.getCause(), e).getMessage()), e);
@@ -215,7 +228,7 @@ public final class Journal implements EventLog, AutoCloseable {
                 for (Codec.Encoded event : request.events()) {
                     Entry entry = new Entry(
                             lastSeq + entries.size() + 1,
-                            time,
+                            event.time() == 0 ? time : event.time(),
                             event.draft().agent(),
                             event.draft().event());
                     put(batch, entry, event);

@@ -62,6 +62,14 @@ public record Plan(
             @Nullable Double dollars) {
         public static final Asks NONE = new Asks(null, null, null, null);
 
+        public Asks atMost(Limits most) {
+            return new Asks(
+                    steps == null ? null : Math.min(steps, most.steps()),
+                    millis == null ? null : Math.min(millis, most.millis()),
+                    tokens == null ? null : Math.min(tokens, most.tokens()),
+                    dollars == null ? null : Math.min(dollars, most.dollars()));
+        }
+
         public Limits over(Limits defaults) {
             return new Limits(
                     requireNonNullElse(steps, defaults.steps()),

@@ -114,9 +114,13 @@ public sealed interface RunEvent extends Event {
         public record Citation(String path, int line, boolean valid) {}
     }
 
-    /** The process that drives the run stops. */
+    /**
+     * The process that drives the run stops.
+     *
+     * @param refused whether it stops because it was set up in a way that cannot work
+     */
     @Kind("run.ended")
-    record RunEnded(RunStatus status, @Nullable String reason) implements RunEvent {}
+    record RunEnded(RunStatus status, @Nullable String reason, boolean refused) implements RunEvent {}
 
     /** Who wrote a plan or a command. */
     enum Author {

@@ -35,6 +35,12 @@ public record RunFolder(String id, Path path) {
         Folders.sync(requireNonNull(path.getParent()));
     }
 
+    /** Hides the run first, so that a delete which is cut off leaves no half of one. */
+    public void delete() {
+        Folders.delete(created());
+        Folders.delete(path);
+    }
+
     Path created() {
         return path.resolve("created");
     }

@@ -7,6 +7,7 @@ import dev.troupe.state.AgentEvent.CommandFinished;
 import dev.troupe.state.AgentEvent.ContextSummarised;
 import dev.troupe.state.AgentEvent.DelegationAnswered;
 import dev.troupe.state.AgentEvent.DelegationAsked;
+import dev.troupe.state.AgentEvent.ModelFailed;
 import dev.troupe.state.AgentEvent.ModelReplied;
 import dev.troupe.state.AgentEvent.ToolFinished;
 import dev.troupe.state.Assignment;
@@ -61,6 +62,8 @@ public record AgentView(
     AgentView apply(AgentEvent event) {
         if (event instanceof ModelReplied replied) {
             return spent(1, replied.reply().usage(), replied.millis());
+        } else if (event instanceof ModelFailed failed) {
+            return spent(0, Usage.NONE, failed.millis());
         } else if (event instanceof ToolFinished tool) {
             return saved(tool.snapshot(), tool.changed()).spent(0, Usage.NONE, tool.millis());
         } else if (event instanceof CommandFinished command) {

@@ -2,6 +2,7 @@ package dev.troupe.agent.git;
 
 import dev.troupe.state.Change;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,6 +38,12 @@ public final class Commits {
 
     public static String treeOf(String commit) {
         return commit + "^{tree}";
+    }
+
+    public boolean exist(Collection<String> commits) {
+        return !git.fed(String.join("\n", commits) + "\n")
+                .text("cat-file", "--batch-check")
+                .contains("missing");
     }
 
     public boolean isAncestor(String ancestor, String descendant) {

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A run's branch, and the refs under {@code refs/troupe/} that keep its other commits from git's garbage collector. */
@@ -59,6 +61,20 @@ public final class Refs {
             }
         }
         return null;
+    }
+
+    /** The names of all runs' branches. */
+    public Set<String> runBranches() {
+        return git.text("for-each-ref", "--format=%(refname:lstrip=2)", HEADS + branchOf(""))
+                .lines()
+                .collect(Collectors.toSet());
+    }
+
+    /** Whether a branch of the user's own holds this commit. */
+    public boolean isMerged(String commit) {
+        return git.text("for-each-ref", "--format=%(refname)", "--contains", commit, HEADS)
+                .lines()
+                .anyMatch(ref -> !ref.startsWith(HEADS + branchOf("")));
     }
 
     /** Moves a branch only if it is at {@code from}, or with null only if it is not there. */

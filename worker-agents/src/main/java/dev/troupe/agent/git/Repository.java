@@ -41,8 +41,7 @@ public final class Repository {
             found = Git.in(folder, environment)
                     .attempt("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir");
         } catch (GitFailure e) {
-            throw new UserError(
-                    "cannot run git. Install git 2." + OLDEST_MINOR_VERSION + " or later, and put it on the PATH.", e);
+            throw noGit(e);
         }
         List<String> lines = found.output().lines().toList();
         if (found.exit() == 0 && lines.size() == 3) {
@@ -62,9 +61,19 @@ public final class Repository {
                 + found.errors().strip());
     }
 
+    private static UserError noGit(GitFailure cause) {
+        return new UserError(
+                "cannot run git. Install git 2." + OLDEST_MINOR_VERSION + " or later, and put it on the PATH.", cause);
+    }
+
     /** Returns git's version, if it is new enough. */
     public static String checkGit(Path folder, Map<String, String> environment) {
-        String text = Git.in(folder, environment).text("version");
+        String text;
+        try {
+            text = Git.in(folder, environment).text("version");
+        } catch (GitFailure e) {
+            throw noGit(e);
+        }
         Matcher version = VERSION.matcher(text);
         if (version.find()
                 && Integer.parseInt(version.group(1)) < 3

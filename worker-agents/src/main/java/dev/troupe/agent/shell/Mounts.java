@@ -2,6 +2,7 @@ package dev.troupe.agent.shell;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.troupe.config.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,8 +74,8 @@ final class Mounts {
     private void keepLinksTo(Path path, int hopsLeft) throws IOException {
         for (Path step = path; step != null && hopsLeft > 0; step = step.getParent()) {
             if (Files.isSymbolicLink(step)) {
-                Path link = Folders.inRealParent(step);
-                if (links.putIfAbsent(link, Folders.real(link)) == null) {
+                Path link = RealPaths.inRealParent(step);
+                if (links.putIfAbsent(link, RealPaths.real(link)) == null) {
                     keepLinksTo(link.resolveSibling(Files.readSymbolicLink(link)), hopsLeft - 1);
                 }
             }
@@ -109,7 +110,7 @@ final class Mounts {
             return;
         }
         Path point = backing.resolve(outer.getKey().relativize(place));
-        Folders.ensureReal(backing, point.resolveSibling(".").normalize());
+        RealPaths.ensureReal(backing, point.resolveSibling(".").normalize());
         boolean isLink = mounts.getOrDefault(place, outer.getValue()).shows() == Shows.LINK;
         if (isLink || !Files.isDirectory(point, NOFOLLOW_LINKS) || Files.isRegularFile(place)) {
             Folders.delete(point);

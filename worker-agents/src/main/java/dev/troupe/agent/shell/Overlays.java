@@ -2,6 +2,7 @@ package dev.troupe.agent.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.troupe.config.Folders;
 import dev.troupe.config.Hashes;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,5 +1,6 @@
 package dev.troupe.agent.shell;
 
+import dev.troupe.config.Folders;
 import dev.troupe.config.Secrets;
 import dev.troupe.config.Text;
 import java.io.IOException;

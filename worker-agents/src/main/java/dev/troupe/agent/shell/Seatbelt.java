@@ -46,7 +46,7 @@ final class Seatbelt implements Enclosure {
                 new Profile(new StringBuilder(BASE).append(command.network() ? NETWORK : ""), new ArrayList<>());
         profile.rule(
                 "allow file-write*",
-                Folders.createOutermost(caches.stream().flatMap(cache -> cache.shareable().stream())));
+                RealPaths.createOutermost(caches.stream().flatMap(cache -> cache.shareable().stream())));
         profile.rule("deny file-write*", List.of(confinement.checkout(), confinement.gitDirectory()));
         // Metadata stays readable, or no path through the state folder could be resolved.
         profile.rule("deny file-read-data file-write*", List.of(host.state()));
@@ -78,7 +78,7 @@ final class Seatbelt implements Enclosure {
             text.append('(').append(action);
             for (Path path : paths) {
                 text.append(" (subpath (param \"P").append(parameters.size()).append("\"))");
-                parameters.add(Folders.real(path));
+                parameters.add(RealPaths.real(path));
             }
             text.append(")\n");
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.config.Secrets;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +56,7 @@ public final class Shell {
         OptionalInt exit;
         try {
             exit = execute(command, capture);
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             capture.add(("The command could not start: " + reason(e) + "\n").getBytes(UTF_8));
             exit = OptionalInt.of(COULD_NOT_START);
         }
@@ -88,7 +89,7 @@ public final class Shell {
     }
 
     /** The message of a FileSystemException is often just a path. */
-    private static String reason(IOException e) {
+    private static String reason(Exception e) {
         return e instanceof FileSystemException
                 ? e.getClass().getSimpleName() + ": " + e.getMessage()
                 : String.valueOf(e.getMessage());

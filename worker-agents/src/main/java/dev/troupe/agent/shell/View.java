@@ -42,7 +42,7 @@ final class View {
         this.host = host;
         this.checkout = confinement.checkout().toRealPath();
         this.scratch = confinement.scratch().toRealPath();
-        this.state = Folders.real(host.state());
+        this.state = RealPaths.real(host.state());
         replaceTemporaryFolders();
         showNeeded();
         addWorktree(confinement);
@@ -53,21 +53,21 @@ final class View {
         mounts.other(Path.of("/proc"), "--proc");
         Stream.concat(Stream.of("/run", "/var/run", "/var/tmp").map(Path::of), host.paths("XDG_RUNTIME_DIR"))
                 .filter(Files::isDirectory)
-                .map(Folders::real)
+                .map(RealPaths::real)
                 .filter(mounts::showsHost)
                 .forEach(folder -> {
                     mounts.other(folder, "--tmpfs");
                     replaced.add(folder);
                 });
-        replaced.add(Folders.real(TMP));
-        mounts.writable(Folders.real(TMP), Files.createDirectories(scratch.resolve("tmp")));
+        replaced.add(RealPaths.real(TMP));
+        mounts.writable(RealPaths.real(TMP), Files.createDirectories(scratch.resolve("tmp")));
     }
 
     private void showNeeded() {
         named.addAll(host.homes());
         named.add(Path.of("/etc/resolv.conf"));
         NEEDED_VARIABLES.stream().flatMap(host::paths).forEach(named::add);
-        named.stream().filter(Files::exists).map(Folders::real).sorted().forEach(place -> {
+        named.stream().filter(Files::exists).map(RealPaths::real).sorted().forEach(place -> {
             if (!mounts.showsHost(place) && isOpen(place) && !place.startsWith("/dev") && !place.startsWith("/proc")) {
                 mounts.fromHost(place, "--ro-bind", place.toString());
             }
@@ -83,7 +83,7 @@ final class View {
         }
         // It lies outside the checkout if that is a linked worktree or a submodule.
         hide(List.of(confinement.gitDirectory()));
-        Path journals = Folders.real(confinement.gitDirectory().resolve("troupe"));
+        Path journals = RealPaths.real(confinement.gitDirectory().resolve("troupe"));
         for (Map.Entry<Path, Path> link : confinement.links().entrySet()) {
             if (Files.exists(link.getValue())) {
                 addLink(link.getKey(), link.getValue().toRealPath(), journals);
@@ -93,7 +93,7 @@ final class View {
     }
 
     private void addLink(Path link, Path target, Path journals) {
-        Path place = Folders.inRealParent(link);
+        Path place = RealPaths.inRealParent(link);
         mounts.other(place, "--ro-bind", target.toString());
         if (journals.startsWith(target) && Files.isDirectory(journals)) {
             mounts.empty(place.resolve(target.relativize(journals)));
@@ -104,9 +104,9 @@ final class View {
     /** Returns what has to go before bubblewrap on the command line. */
     List<String> addCaches(List<Path> caches, Overlays overlays) throws IOException {
         List<Path> open =
-                caches.stream().filter(cache -> isOpen(Folders.real(cache))).toList();
+                caches.stream().filter(cache -> isOpen(RealPaths.real(cache))).toList();
         named.addAll(open);
-        return overlays.mount(Folders.createOutermost(open.stream()), scratch, mounts, host.environment());
+        return overlays.mount(RealPaths.createOutermost(open.stream()), scratch, mounts, host.environment());
     }
 
     /** Folders and files show as empty ones: many tools fail on a credentials file that they cannot open. */
@@ -117,7 +117,7 @@ final class View {
         }
         paths.stream()
                 .filter(path -> path.toFile().exists())
-                .map(Folders::real)
+                .map(RealPaths::real)
                 .sorted()
                 .forEach(place -> {
                     if (!mounts.showsHost(place) || host.homes().stream().anyMatch(home -> home.startsWith(place))) {

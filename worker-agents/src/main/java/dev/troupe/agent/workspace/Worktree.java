@@ -131,6 +131,13 @@ public final class Worktree {
         return files;
     }
 
+    /** The submodules that the user has no copy of. */
+    public synchronized List<String> emptySubmodules() {
+        return tree.gitlinks().stream()
+                .filter(path -> Folders.list(folder().resolve(path)).isEmpty())
+                .toList();
+    }
+
     public synchronized Optional<String> submoduleOf(String path) {
         return tree.gitlinks().stream()
                 .filter(link -> path.equals(link) || path.startsWith(link + "/"))

@@ -154,6 +154,8 @@ public final class WorktreePool implements AutoCloseable {
         boolean held = false;
         try {
             Files.createDirectories(slot);
+            // The state folder can lie inside a repository, such as one of dotfiles.
+            Files.writeString(slot.resolveSibling(".gitignore"), "*\n");
             // Worktrees hold the user's code and copied secrets.
             Files.setPosixFilePermissions(slot, PosixFilePermissions.fromString("rwx------"));
             FileChannel lock =

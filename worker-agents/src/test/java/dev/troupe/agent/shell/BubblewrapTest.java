@@ -3,6 +3,7 @@ package dev.troupe.agent.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.troupe.config.Folders;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

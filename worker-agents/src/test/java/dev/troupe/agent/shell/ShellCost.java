@@ -1,5 +1,6 @@
 package dev.troupe.agent.shell;
 
+import dev.troupe.config.Folders;
 import dev.troupe.config.Secrets;
 import java.nio.file.Files;
 import java.util.Arrays;

@@ -3,6 +3,7 @@ package dev.troupe.agent.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.troupe.config.Folders;
 import dev.troupe.config.Secrets;
 import java.io.IOException;
 import java.io.InputStream;

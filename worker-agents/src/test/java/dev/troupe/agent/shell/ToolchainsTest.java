@@ -2,6 +2,7 @@ package dev.troupe.agent.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.troupe.config.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,6 @@ package dev.troupe.agent.shell;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -12,22 +11,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** File operations for folders in which a command may have left anything. */
-public final class Folders {
-    private Folders() {}
-
-    /** Deletes a tree, if it exists. It follows no link, and opens up folders that overlays or Go left locked. */
-    public static void delete(Path path) throws IOException {
-        if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
-            unlock(path);
-            try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
-                for (Path entry : entries) {
-                    delete(entry);
-                }
-            }
-        }
-        Files.deleteIfExists(path);
-    }
+/** Paths with their links resolved, in folders where a command may have left anything. */
+final class RealPaths {
+    private RealPaths() {}
 
     /** Makes every step from {@code base} down to {@code folder} a real folder, in place of any link or file. */
     static void ensureReal(Path base, Path folder) throws IOException {

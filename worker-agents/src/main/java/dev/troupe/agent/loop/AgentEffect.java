@@ -1,0 +1,84 @@
+package dev.troupe.agent.loop;
+
+import dev.troupe.agent.model.ModelOutcome;
+import dev.troupe.agent.model.ModelRequest;
+import dev.troupe.agent.model.Overflows;
+import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent;
+import dev.troupe.state.AgentEvent.AgentBlocked;
+import dev.troupe.state.AgentEvent.CommandFinished;
+import dev.troupe.state.AgentEvent.ContextSummarised;
+import dev.troupe.state.AgentEvent.ModelFailed;
+import dev.troupe.state.AgentEvent.ModelReplied;
+import dev.troupe.state.Reply;
+import dev.troupe.state.ToolCall;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Work that the machine wants done. Its outcome comes back as events. */
+public sealed interface AgentEffect {
+    /** Gather what is remembered, the rules of its folders, and the notes so far. */
+    record Orient() implements AgentEffect {}
+
+    /** Gather the notes that it has not heard. */
+    record Listen() implements AgentEffect {}
+
+    record RunCommand(CommandFinished.Purpose purpose, String command, int keepBytes) implements AgentEffect {}
+
+    record FindMarkers() implements AgentEffect {}
+
+    record UseTool(ToolCall call, int keepBytes, long millisLeft) implements AgentEffect {}
+
+    /**
+     * @param estimate the request's likely tokens
+     * @param mostInput what a budget should reserve for them
+     * @param window the model's window as now believed, or 0
+     * @param summary what to make of the reply if it is a summary, else null
+     */
+    record CallModel(
+            ModelRequest request,
+            long estimate,
+            long mostInput,
+            long window,
+            long millisLeft,
+            @Nullable Summary summary)
+            implements AgentEffect {
+        public record Summary(int keptFrom, String memory, int mostCharacters) {}
+
+        /** The events that one attempt amounts to. */
+        public List<AgentEvent> facts(ModelOutcome outcome, long millis) {
+            if (outcome instanceof ModelOutcome.Answered answered) {
+                Reply reply = answered.reply();
+                if (summary == null) {
+                    return List.of(new ModelReplied(reply, millis));
+                }
+                String text = reply.text().isBlank() || reply.stop() == Reply.Stop.REFUSED
+                        ? Reduction.NO_SUMMARY
+                        : Text.clipMiddle(reply.text().strip(), summary.mostCharacters());
+                return List.of(new ContextSummarised(
+                        summary.keptFrom(), text, summary.memory(), reply.model(), reply.usage(), millis));
+            }
+            ModelOutcome.Failed failed = (ModelOutcome.Failed) outcome;
+            ModelFailed plain = new ModelFailed(
+                    request.model(), failed.message(), 0, 0, false, failed.fault() == ModelOutcome.Fault.REJECTED);
+            return switch (failed.fault()) {
+                case PASSING, REJECTED -> List.of(plain);
+                case ACCOUNT -> List.of(plain, new AgentBlocked(failed.message(), true));
+                case OVERFLOW -> List.of(overflow(failed.message()));
+            };
+        }
+
+        public List<AgentEvent> outOfTime() {
+            return List.of(
+                    new ModelFailed(request.model(), "no reply within the agent's time", millisLeft, 0, false, false));
+        }
+
+        /** Each overflow lowers the window, so a request either comes to fit or is given up. */
+        private ModelFailed overflow(String message) {
+            long stated = Overflows.window(message);
+            boolean news = stated > 0 && (window == 0 || stated < window);
+            long guessed = window == 0 ? estimate : Math.min(estimate, window * 4 / 5);
+            return new ModelFailed(request.model(), message, 0, Math.max(1, news ? stated : guessed), news, false);
+        }
+    }
+}

@@ -1,0 +1,378 @@
+package dev.troupe.agent.loop;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.agent.model.Turn;
+import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent;
+import dev.troupe.state.AgentEvent.AgentAssigned;
+import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.AgentReopened;
+import dev.troupe.state.AgentEvent.AgentTold;
+import dev.troupe.state.AgentEvent.AgentWarned;
+import dev.troupe.state.AgentEvent.ApprovalAnswered;
+import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.AgentEvent.CommandFinished;
+import dev.troupe.state.AgentEvent.ContextMasked;
+import dev.troupe.state.AgentEvent.ContextSummarised;
+import dev.troupe.state.AgentEvent.DelegationAnswered;
+import dev.troupe.state.AgentEvent.DelegationAsked;
+import dev.troupe.state.AgentEvent.ModelFailed;
+import dev.troupe.state.AgentEvent.ModelReplied;
+import dev.troupe.state.AgentEvent.PlanSubmitted;
+import dev.troupe.state.AgentEvent.ToolFinished;
+import dev.troupe.state.AgentEvent.ToolStarted;
+import dev.troupe.state.Assignment;
+import dev.troupe.state.Entry;
+import dev.troupe.state.Reply;
+import dev.troupe.state.ToolCall;
+import dev.troupe.state.Usage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.OrderedPSet;
+
+/**
+ * One attempt of one agent, as the fold of its events. It is immutable: {@link #apply} changes only the copy that it
+ * returns.
+ *
+ * <pre>
+ * RUN      -> CHECK, FAILED           the task's command ran
+ * TALK     -> TALK                    a reply with calls, and their results
+ * TALK     -> REPORTED                a reply with no call
+ * TALK     -> MUTE -> TALK            a reply of no use, and the nudge
+ * TALK     -> SPENT, STOPPED          its last call answered; it gave up or was refused
+ * REPORTED -> CHECK, FAILED           conflict markers were looked for
+ * CHECK    -> PASSED, FAILED
+ * FAILED   -> TALK                    the failure went to the model
+ * any      -> ENDED -> TALK           it ended, and was reopened
+ * </pre>
+ */
+public final class AgentState {
+    enum Stage {
+        RUN,
+        TALK,
+        MUTE,
+        REPORTED,
+        CHECK,
+        FAILED,
+        PASSED,
+        SPENT,
+        STOPPED,
+        ENDED
+    }
+
+    /** Where the call at the head of the queue stands. */
+    enum Head {
+        NEW,
+        ASKED,
+        GRANTED,
+        DENIED,
+        STARTED,
+        DELEGATED
+    }
+
+    final String id;
+    final Assignment assignment;
+    final int attempt;
+    String base;
+    String snapshot;
+    /** Its own work before its last conflict. */
+    String beforeConflict;
+
+    OrderedPSet<String> conflicts = OrderedPSet.empty();
+    Stage stage;
+    Conversation conversation;
+    WorkingMemory memory = WorkingMemory.EMPTY;
+    Spending spending;
+    Gauge gauge = Gauge.UNREAD;
+    Repeats repeats = Repeats.NONE;
+    /** The calls of the last reply that have no result yet. */
+    List<ToolCall> calls = List.of();
+
+    Head head = Head.NEW;
+    boolean cut;
+    int unusable;
+    int nudges;
+    int children;
+    /** Children that have not answered yet. */
+    int delegated;
+
+    boolean oriented;
+    boolean listened;
+    long heard;
+    long window;
+    boolean warned;
+    boolean lastCall;
+    boolean submitted;
+    String report = "";
+    String stopReason = "";
+
+    @Nullable
+    CommandFinished failure;
+
+    private AgentState(String id, Assignment assignment, int attempt) {
+        this.id = id;
+        this.assignment = assignment;
+        this.attempt = attempt;
+        base = assignment.base();
+        snapshot = base;
+        beforeConflict = base;
+        stage = assignment.commands().run() == null ? Stage.TALK : Stage.RUN;
+        conversation = Conversation.startingWith(assignment.brief());
+        spending = Spending.within(assignment.limits());
+    }
+
+    private AgentState copy() {
+        AgentState next = new AgentState(id, assignment, attempt);
+        next.base = base;
+        next.snapshot = snapshot;
+        next.beforeConflict = beforeConflict;
+        next.conflicts = conflicts;
+        next.stage = stage;
+        next.conversation = conversation;
+        next.memory = memory;
+        next.spending = spending;
+        next.gauge = gauge;
+        next.repeats = repeats;
+        next.calls = calls;
+        next.head = head;
+        next.cut = cut;
+        next.unusable = unusable;
+        next.nudges = nudges;
+        next.children = children;
+        next.delegated = delegated;
+        next.listened = listened;
+        next.oriented = oriented;
+        next.heard = heard;
+        next.window = window;
+        next.warned = warned;
+        next.lastCall = lastCall;
+        next.submitted = submitted;
+        next.report = report;
+        next.stopReason = stopReason;
+        next.failure = failure;
+        return next;
+    }
+
+    /** Folds the entries of one agent, of which the first is its assignment. */
+    public static AgentState replay(String id, List<Entry> entries) {
+        AgentState state = null;
+        for (Entry entry : entries) {
+            if (entry.event() instanceof AgentAssigned assigned) {
+                state = new AgentState(id, assigned.assignment(), state == null ? 1 : state.attempt + 1);
+            } else if (state != null && entry.event() instanceof AgentEvent event) {
+                state = state.apply(event);
+            }
+        }
+        return requireNonNull(state, id + " has no assignment");
+    }
+
+    public AgentState apply(AgentEvent event) {
+        AgentState next = copy();
+        next.memory = memory.apply(event);
+        next.applyTalk(event);
+        next.applyCall(event);
+        next.applyTask(event);
+        return next;
+    }
+
+    private void applyTalk(AgentEvent event) {
+        if (event instanceof AgentTold told) {
+            hear(told);
+        } else if (event instanceof ModelReplied replied) {
+            take(replied.reply());
+            spending = spending.plus(1, replied.millis(), replied.reply().usage());
+        } else if (event instanceof ModelFailed failed) {
+            spending = spending.plus(0, failed.millis(), Usage.NONE);
+            window = failed.window() > 0 ? failed.window() : window;
+            if (failed.fatal()) {
+                stop("The provider rejected its request: " + failed.message());
+            }
+        } else if (event instanceof ContextMasked masked) {
+            conversation = conversation.masked(masked.turns(), masked.memory());
+            gauge = gauge.rewritten();
+        } else if (event instanceof ContextSummarised summary) {
+            conversation = conversation.summarised(summary.keptFrom(), summary.summary(), summary.memory());
+            spending = spending.plus(0, summary.millis(), summary.usage());
+            gauge = gauge.rewritten();
+        } else if (event instanceof AgentWarned) {
+            warned = true;
+        }
+    }
+
+    private void applyCall(AgentEvent event) {
+        if (event instanceof ToolFinished tool) {
+            ToolCall call = answer(tool.call(), tool.text(), tool.error());
+            snapshot = requireNonNullElse(tool.snapshot(), snapshot);
+            spending = spending.plus(0, tool.millis(), Usage.NONE);
+            head = Head.NEW;
+            if (tool.tool().equals("give_up") && !tool.error()) {
+                report = call.arguments().path("reason").asText();
+                stop("It gave up: " + Text.line(report, 400));
+            }
+        } else if (event instanceof ToolStarted) {
+            head = Head.STARTED;
+        } else if (event instanceof ApprovalRequested) {
+            head = Head.ASKED;
+        } else if (event instanceof ApprovalAnswered answer) {
+            head = answer.granted() ? Head.GRANTED : Head.DENIED;
+        } else if (event instanceof DelegationAsked asked) {
+            head = Head.DELEGATED;
+            children += asked.children().size();
+            delegated = asked.children().size();
+        } else if (event instanceof DelegationAnswered answer) {
+            answer(answer.call(), answer.text(), answer.error());
+            spending = spending.plus(0, answer.millis(), answer.usage());
+            head = --delegated == 0 ? Head.NEW : Head.DELEGATED;
+        } else if (event instanceof PlanSubmitted) {
+            submitted = true;
+        }
+    }
+
+    private void applyTask(AgentEvent event) {
+        if (event instanceof CommandFinished command) {
+            snapshot = requireNonNullElse(command.snapshot(), snapshot);
+            report = command.purpose() == CommandFinished.Purpose.RUN ? command.output() : report;
+            failure = command.passed() && command.undone().isEmpty() ? null : command;
+            Stage onward = command.purpose() == CommandFinished.Purpose.CHECK ? Stage.PASSED : Stage.CHECK;
+            stage = failure == null ? onward : Stage.FAILED;
+        } else if (event instanceof AgentReopened reopened) {
+            reopen(reopened);
+        } else if (event instanceof AgentEnded) {
+            stage = Stage.ENDED;
+        }
+    }
+
+    private void hear(AgentTold told) {
+        conversation = conversation.told(told.text());
+        heard = Math.max(heard, told.heard());
+        oriented |= told.reason() == AgentTold.Reason.CONTEXT;
+        listened |= told.reason() == AgentTold.Reason.CONTEXT || told.reason() == AgentTold.Reason.NOTES;
+        lastCall |= told.reason() == AgentTold.Reason.LAST_CALL;
+        if (told.reason() == AgentTold.Reason.NUDGE) {
+            nudges += stage == Stage.REPORTED ? 1 : 0;
+            repeats = repeats.withWarning(repeats.count() >= Repeats.WARN_AT);
+        }
+        report = stage == Stage.FAILED && spending.steps() == 0 ? "" : report;
+        stage = Stage.TALK;
+    }
+
+    private void take(Reply reply) {
+        long requestBytes = requestBytes();
+        Conversation.Item item = Conversation.Item.of(new Turn.Assistant(reply, false), null);
+        conversation = conversation.plus(item);
+        gauge = new Gauge(reply.usage().inputTokens(), reply.usage().outputTokens(), requestBytes, item.bytes(), true);
+        calls = reply.calls();
+        head = Head.NEW;
+        listened = false;
+        cut = reply.stop() == Reply.Stop.CUT;
+        boolean useless = cut
+                || (calls.isEmpty()
+                        ? reply.text().isBlank()
+                        : calls.stream().allMatch(call -> call.malformed() != null));
+        unusable = useless ? unusable + 1 : 0;
+        report = reply.text().isBlank() ? report : reply.text().strip();
+        if (reply.stop() == Reply.Stop.REFUSED) {
+            stop("The model declined: " + Text.line(reply.text(), 400));
+        } else if (lastCall) {
+            stage = Stage.SPENT;
+        } else if (calls.isEmpty()) {
+            stage = useless ? Stage.MUTE : Stage.REPORTED;
+        }
+    }
+
+    private ToolCall answer(String callId, String text, boolean error) {
+        ToolCall call = calls.stream()
+                .filter(open -> open.id().equals(callId))
+                .findFirst()
+                .orElseThrow();
+        List<ToolCall> rest = new ArrayList<>(calls);
+        rest.remove(call);
+        calls = rest;
+        conversation = conversation.plus(Conversation.Item.of(new Turn.Result(callId, text, error), call));
+        repeats = repeats.after(call, text, calls.isEmpty());
+        return call;
+    }
+
+    private void stop(String reason) {
+        stage = Stage.STOPPED;
+        stopReason = reason;
+    }
+
+    private void reopen(AgentReopened reopened) {
+        // An agent that was ended from outside can have left calls open.
+        calls.forEach(call -> answer(call.id(), "Not run: your work had ended.", true));
+        head = Head.NEW;
+        beforeConflict = reopened.conflicts().isEmpty() ? beforeConflict : snapshot;
+        base = reopened.base();
+        snapshot = reopened.snapshot();
+        conflicts = conflicts.plusAll(reopened.conflicts());
+        conversation = conversation.told(reopened.message());
+        spending = reopened.limits() == null ? spending : Spending.within(reopened.limits());
+        stage = Stage.TALK;
+        repeats = Repeats.NONE;
+        unusable = 0;
+        nudges = 0;
+        lastCall = false;
+        submitted = false;
+        report = "";
+    }
+
+    /** Of the next request. The planner's one extra tool is counted by the provider's first reply. */
+    long requestBytes() {
+        return Toolbox.of(assignment.duty()).bytes() + Conversation.bytesOf(assignment.system()) + conversation.bytes();
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public Assignment assignment() {
+        return assignment;
+    }
+
+    public int attempt() {
+        return attempt;
+    }
+
+    public String base() {
+        return base;
+    }
+
+    public String snapshot() {
+        return snapshot;
+    }
+
+    public String beforeConflict() {
+        return beforeConflict;
+    }
+
+    public Set<String> conflicts() {
+        return conflicts;
+    }
+
+    public WorkingMemory memory() {
+        return memory;
+    }
+
+    public boolean isReadOnly() {
+        return assignment.duty() != Assignment.Duty.EDIT;
+    }
+
+    /** The last note that it has considered. */
+    public long heard() {
+        return heard;
+    }
+
+    /** Whether it waits for its delegates. */
+    public boolean isDelegating() {
+        return stage != Stage.ENDED && head == Head.DELEGATED;
+    }
+
+    public boolean awaitsApproval() {
+        return stage != Stage.ENDED && head == Head.ASKED;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.troupe.agent.loop;
+
+/**
+ * Estimates a request's tokens from its bytes and from what the provider counted last time.
+ *
+ * @param inputTokens what the provider counted for the last request, or 0
+ * @param bytes the size of that request
+ * @param replyBytes the size of its reply
+ * @param appended whether the conversation has only grown since
+ */
+record Gauge(long inputTokens, long outputTokens, long bytes, long replyBytes, boolean appended) {
+    static final Gauge UNREAD = new Gauge(0, 0, 0, 0, false);
+    /** Prose takes about four bytes a token, and code a little over three. */
+    static final int BYTES_PER_TOKEN = 3;
+    /** No tokenizer packs more into a token, on average. A lower count means that the server dropped input. */
+    private static final int MOST_BYTES_PER_TOKEN = 8;
+
+    private static final int FRAME_TOKENS = 100;
+
+    long estimate(long now) {
+        if (inputTokens == 0 || looksTruncated()) {
+            return now / BYTES_PER_TOKEN;
+        }
+        if (appended && now >= bytes + replyBytes) {
+            return inputTokens
+                    + Math.max(outputTokens, replyBytes / BYTES_PER_TOKEN)
+                    + FRAME_TOKENS
+                    + (now - bytes - replyBytes) / BYTES_PER_TOKEN;
+        }
+        return scaled(now);
+    }
+
+    /** For a request that is not the last one with more at its end. */
+    long scaled(long now) {
+        return inputTokens == 0 || looksTruncated()
+                ? now / BYTES_PER_TOKEN
+                : Math.max(now / BYTES_PER_TOKEN, now * inputTokens * 11 / 10 / bytes);
+    }
+
+    /** What a budget reserves: a token for each byte that the provider has not counted yet, and for two of a first request. */
+    long most(long now) {
+        if (appended && now >= bytes && !looksTruncated()) {
+            return inputTokens + outputTokens + FRAME_TOKENS + (now - bytes);
+        }
+        return Math.max(now / 2, scaled(now));
+    }
+
+    boolean looksTruncated() {
+        return inputTokens > 0 && bytes > 16_000 && inputTokens * MOST_BYTES_PER_TOKEN < bytes;
+    }
+
+    Gauge rewritten() {
+        return new Gauge(inputTokens, outputTokens, bytes, replyBytes, false);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.troupe.agent.loop;
+
+import dev.troupe.state.ToolCall;
+
+/**
+ * Spots an agent that goes round in circles: one call with one result, or one whole turn, again and again.
+ *
+ * @param turn the signature of the results of the turn so far
+ */
+record Repeats(long call, int calls, long turn, long lastTurn, int turns, boolean warned) {
+    static final Repeats NONE = new Repeats(0, 0, 0, 0, 0, false);
+    static final int WARN_AT = 3;
+    static final int STOP_AT = 6;
+
+    Repeats after(ToolCall made, String result, boolean endsTurn) {
+        long signature = ((long) (made.name() + made.arguments()).hashCode() << 32) ^ (result.hashCode() & 0xFFFFFFFFL);
+        int nextCalls = signature == call ? calls + 1 : 1;
+        long nextTurn = turn * 1_000_003 + signature;
+        Repeats next = endsTurn
+                ? new Repeats(signature, nextCalls, 0, nextTurn, nextTurn == lastTurn ? turns + 1 : 1, warned)
+                : new Repeats(signature, nextCalls, nextTurn, lastTurn, turns, warned);
+        return endsTurn && next.count() < WARN_AT ? next.withWarning(false) : next;
+    }
+
+    int count() {
+        return Math.max(calls, turns);
+    }
+
+    Repeats withWarning(boolean given) {
+        return new Repeats(call, calls, turn, lastTurn, turns, given);
+    }
+}

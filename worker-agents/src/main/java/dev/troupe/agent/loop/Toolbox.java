@@ -1,0 +1,120 @@
+package dev.troupe.agent.loop;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.agent.model.ToolSpec;
+import dev.troupe.config.Json;
+import dev.troupe.config.Resources;
+import dev.troupe.config.Text;
+import dev.troupe.state.Assignment;
+import dev.troupe.state.ToolCall;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tools of one duty, and the check of a call's arguments against their schemas. */
+public final class Toolbox {
+    public static final String SUBMIT_PLAN = "submit_plan";
+    private static final JsonNode DEFINITIONS =
+            Json.parse(Resources.text(Toolbox.class, "/dev/troupe/prompts/tools.json"));
+    private static final Toolbox EDITING =
+            of("read", "grep", "glob", "edit", "write", "bash", "note", "sql", "delegate", "give_up");
+    private static final Toolbox READING = of("read", "grep", "glob", "bash", "note", "sql", "delegate", "give_up");
+
+    private final List<ToolSpec> specs;
+    private final int bytes;
+
+    private Toolbox(List<ToolSpec> specs) {
+        this.specs = specs;
+        this.bytes = specs.stream()
+                .mapToInt(spec -> 80
+                        + spec.description().length()
+                        + spec.parameters().toString().length())
+                .sum();
+    }
+
+    private static Toolbox of(String... names) {
+        return new Toolbox(Stream.of(names)
+                .map(name -> new ToolSpec(
+                        name,
+                        DEFINITIONS.get(name).get("description").asText(),
+                        DEFINITIONS.get(name).get("parameters")))
+                .toList());
+    }
+
+    public static Toolbox of(Assignment.Duty duty) {
+        return duty == Assignment.Duty.EDIT ? EDITING : READING;
+    }
+
+    Toolbox plus(ToolSpec more) {
+        return new Toolbox(Stream.concat(specs.stream(), Stream.of(more)).toList());
+    }
+
+    public List<ToolSpec> specs() {
+        return specs;
+    }
+
+    int bytes() {
+        return bytes;
+    }
+
+    /** What is wrong with a call and how to do it right, or null. */
+    @Nullable
+    String problem(ToolCall call) {
+        ToolSpec spec = specs.stream()
+                .filter(known -> known.name().equals(call.name()))
+                .findFirst()
+                .orElse(null);
+        if (spec == null) {
+            String why = DEFINITIONS.has(call.name())
+                    ? "Your task is read-only, so you have no " + call.name() + "."
+                    : "There is no tool '" + Text.line(call.name(), 60) + "'.";
+            return why + " Your tools: " + specs.stream().map(ToolSpec::name).collect(joining(", ")) + ".";
+        }
+        if (call.malformed() != null) {
+            return "The arguments were not a JSON object, so nothing was done. They began: "
+                    + Text.line(call.malformed(), 120) + example(call);
+        }
+        String problem = call.name().equals(SUBMIT_PLAN) ? null : argumentProblem(spec.parameters(), call.arguments());
+        return problem == null ? null : problem + example(call);
+    }
+
+    private static String example(ToolCall call) {
+        JsonNode example = DEFINITIONS.path(call.name()).path("example");
+        return example.isMissingNode() ? "" : "\nA correct call: " + call.name() + " " + example;
+    }
+
+    private static @Nullable String argumentProblem(JsonNode schema, JsonNode arguments) {
+        JsonNode known = schema.path("properties");
+        for (Map.Entry<String, JsonNode> argument : arguments.properties()) {
+            if (!known.has(argument.getKey())) {
+                return "There is no argument '" + Text.line(argument.getKey(), 40) + "'. The arguments: "
+                        + known.propertyStream().map(Map.Entry::getKey).collect(joining(", ")) + ".";
+            }
+            String type = known.get(argument.getKey()).path("type").asText();
+            if (!argument.getValue().isNull() && !fits(type, argument.getValue())) {
+                return "'" + argument.getKey() + "' must be "
+                        + (type.equals("integer") ? "a whole number, 0 or more." : "of the type " + type + ".");
+            }
+        }
+        for (JsonNode name : schema.path("required")) {
+            if (!arguments.hasNonNull(name.asText())) {
+                return "The argument '" + name.asText() + "' is missing.";
+            }
+        }
+        return null;
+    }
+
+    /** Weak models quote numbers and booleans, and give one string for a list. Their meaning is plain. */
+    private static boolean fits(String type, JsonNode value) {
+        return switch (type) {
+            case "integer" -> value.isValueNode() && value.asText().matches("\\d{1,9}(\\.\\d+)?");
+            case "boolean" -> value.isValueNode() && value.asText().matches("true|false");
+            case "array" ->
+                value.isTextual() || (value.isArray() && value.valueStream().allMatch(JsonNode::isTextual));
+            default -> value.isTextual();
+        };
+    }
+}

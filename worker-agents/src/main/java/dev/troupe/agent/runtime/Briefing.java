@@ -1,0 +1,143 @@
+package dev.troupe.agent.runtime;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.troupe.agent.git.GitRevision;
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.git.Revision;
+import dev.troupe.agent.loop.AgentState;
+import dev.troupe.agent.workspace.Instructions;
+import dev.troupe.agent.workspace.Scope;
+import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent.AgentTold;
+import dev.troupe.state.Assignment;
+import dev.troupe.state.memory.FileIds;
+import dev.troupe.state.memory.Memories;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Gathers what an agent is told besides its brief: rules, memories and others' notes, each bounded. */
+final class Briefing {
+    static final int NOTES_CHARACTERS = 2000;
+    private static final int NOTE_CHARACTERS = 700;
+    private static final int MOST_MEMORIES = 8;
+    private static final int FRAME_CHARACTERS = 160;
+
+    private record Fact(String label, String text, Map<String, String> files) {}
+
+    private final Repository repository;
+    private final Memories memories;
+    private final Bulletin bulletin;
+    private final Supplier<Instructions> instructions;
+
+    Briefing(Repository repository, Memories memories, Bulletin bulletin, Supplier<Instructions> instructions) {
+        this.repository = repository;
+        this.memories = memories;
+        this.bulletin = bulletin;
+        this.instructions = instructions;
+    }
+
+    AgentTold orient(AgentState state) {
+        Assignment assignment = state.assignment();
+        List<String> parts = new ArrayList<>();
+        if (!state.isReadOnly()) {
+            parts.add(instructions.get().forScope(assignment.bounds()));
+        }
+        List<Fact> remembered =
+                memories.relevant(assignment.topic(), concerns(state), assignment.role(), MOST_MEMORIES).stream()
+                        .map(memory -> new Fact("", memory.text(), memory.files()))
+                        .toList();
+        parts.add(list("# Remembered from earlier runs", remembered, "memories", state));
+        AgentTold notes = listen(state);
+        parts.add(notes.text());
+        String text = parts.stream()
+                .filter(part -> !part.isBlank())
+                .map(String::strip)
+                .collect(joining("\n\n"));
+        return new AgentTold(AgentTold.Reason.CONTEXT, text, notes.heard());
+    }
+
+    /** Notes about the agent's own files come first, then those about no file, then the rest; the newest first. */
+    AgentTold listen(AgentState state) {
+        List<Bulletin.Note> news = bulletin.after(state.heard(), state.id());
+        Predicate<String> concerns = concerns(state);
+        List<Fact> ranked = news.stream()
+                .map(note -> new Fact(
+                        note.agent() + ": ", note.note().text(), note.note().files()))
+                .sorted(Comparator.comparingLong(fact -> fact.files().isEmpty() ? 0 : rank(fact, concerns)))
+                .toList();
+        return new AgentTold(
+                AgentTold.Reason.NOTES,
+                list("# Notes from other agents", ranked, "notes", state),
+                news.isEmpty() ? state.heard() : news.get(0).seq());
+    }
+
+    private static long rank(Fact fact, Predicate<String> concerns) {
+        long shared = fact.files().keySet().stream().filter(concerns).count();
+        return shared == 0 ? 1 : -shared;
+    }
+
+    /** A scope of everything says nothing about what an agent works on. */
+    private static Predicate<String> concerns(AgentState state) {
+        Assignment.Bounds bounds = state.assignment().bounds();
+        Scope scope = new Scope(
+                new Assignment.Bounds(
+                        bounds.files(),
+                        bounds.scope().stream()
+                                .filter(glob -> !glob.equals("**"))
+                                .toList(),
+                        List.of()),
+                state.memory().changed());
+        return path -> scope.allows(path)
+                || state.memory().seen().containsKey(path)
+                || state.assignment().topic().contains(path);
+    }
+
+    private String list(String heading, List<Fact> facts, String table, AgentState state) {
+        if (facts.isEmpty()) {
+            return "";
+        }
+        StringBuilder text = new StringBuilder(heading);
+        int shown = 0;
+        for (Fact fact : facts) {
+            String about = fact.files().isEmpty()
+                    ? ""
+                    : " (" + Text.clip(Text.some(fact.files().keySet(), 3), 200) + ")";
+            String line = "\n- " + fact.label() + Text.line(fact.text(), NOTE_CHARACTERS) + about;
+            if (text.length() + line.length() + FRAME_CHARACTERS > NOTES_CHARACTERS) {
+                break;
+            }
+            text.append(line)
+                    .append(
+                            FileIds.isStale(
+                                            fact.files(),
+                                            fileIds(repository, state)
+                                                    .of(fact.files().keySet()))
+                                    ? " [stale: your copy of its files differs]"
+                                    : "");
+            shown++;
+        }
+        return shown == facts.size()
+                ? text.toString()
+                : text + "\n" + (facts.size() - shown) + " more are in the sql table " + table + ".";
+    }
+
+    /** The blob ids of files as this agent has them. */
+    static FileIds fileIds(Repository repository, AgentState state) {
+        return paths -> {
+            Map<String, Revision.Item> found = new GitRevision(repository, state.snapshot()).find(paths);
+            Map<String, String> ids = new TreeMap<>();
+            paths.stream()
+                    .filter(found::containsKey)
+                    .forEach(path ->
+                            ids.put(path, requireNonNull(found.get(path)).id()));
+            return ids;
+        };
+    }
+}

@@ -1,0 +1,58 @@
+package dev.troupe.agent.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.agent.loop.Hearsay;
+import dev.troupe.state.AgentEvent.ModelFailed;
+import dev.troupe.state.AgentEvent.NoteAdded;
+import dev.troupe.state.Entry;
+import dev.troupe.state.RunEvent.RunResumed;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Follows a run's journal, and keeps the few things that agents hear from each other. */
+public final class Bulletin implements Hearsay {
+    record Note(long seq, String agent, NoteAdded note) {}
+
+    private final Map<String, Long> windows = new ConcurrentHashMap<>();
+    private final List<Note> notes = new ArrayList<>();
+
+    public synchronized void accept(Entry entry) {
+        if (entry.event() instanceof NoteAdded note) {
+            notes.add(new Note(entry.seq(), requireNonNull(entry.agent()), note));
+        } else if (entry.event() instanceof ModelFailed failed && failed.stated()) {
+            windows.merge(failed.model(), failed.window(), Math::min);
+        } else if (entry.event() instanceof RunResumed) {
+            // The user may have given the server a larger window since.
+            windows.clear();
+        }
+    }
+
+    @Override
+    public synchronized long latestNoteFor(String agent) {
+        for (int i = notes.size() - 1; i >= 0; i--) {
+            if (!notes.get(i).agent().equals(agent)) {
+                return notes.get(i).seq();
+            }
+        }
+        return 0;
+    }
+
+    @Override
+    public long window(String model) {
+        return windows.getOrDefault(model, 0L);
+    }
+
+    /** Others' notes after {@code seq}, newest first. */
+    synchronized List<Note> after(long seq, String agent) {
+        List<Note> news = new ArrayList<>();
+        for (int i = notes.size() - 1; i >= 0 && notes.get(i).seq() > seq; i--) {
+            if (!notes.get(i).agent().equals(agent)) {
+                news.add(notes.get(i));
+            }
+        }
+        return news;
+    }
+}

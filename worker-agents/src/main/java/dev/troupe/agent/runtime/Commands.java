@@ -1,0 +1,83 @@
+package dev.troupe.agent.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.troupe.agent.files.FileTools;
+import dev.troupe.agent.shell.Shell;
+import dev.troupe.agent.shell.ShellCommand;
+import dev.troupe.agent.shell.ShellResult;
+import dev.troupe.agent.workspace.Provision;
+import dev.troupe.agent.workspace.Worktree;
+import dev.troupe.config.Hashes;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs commands in worktrees, after whatever set-up they are due. */
+public final class Commands {
+    /** @param name goes into the name of the file for long output, so one command of one agent keeps to one file */
+    public record Request(
+            String name,
+            String script,
+            List<String> files,
+            Map<String, String> variables,
+            boolean network,
+            long timeoutMillis,
+            int keepBytes) {}
+
+    private static final int SETUP_BYTES = 4000;
+    private static final long FULL_DISK_BYTES = 16L << 20;
+
+    private final Shell shell;
+    private final Path output;
+
+    public Commands(Shell shell, Path output) {
+        this.shell = shell;
+        this.output = output;
+    }
+
+    /** Copies files in and runs setup, if they are due. Returns setup's result if it failed. */
+    public Optional<ShellResult> prepare(Worktree worktree, Provision provision, boolean staged)
+            throws IOException, InterruptedException {
+        return worktree.prepare(
+                provision,
+                staged,
+                script -> run(
+                        worktree,
+                        new Request(
+                                "setup",
+                                script,
+                                List.of(),
+                                Map.of(),
+                                provision.network(),
+                                provision.commandMillis(),
+                                SETUP_BYTES)));
+    }
+
+    public ShellResult run(Worktree worktree, Request request) throws InterruptedException {
+        String name = Hashes.sha256((request.name() + "\0" + request.script()).getBytes(UTF_8))
+                        .substring(0, 10) + ".txt";
+        List<String> arguments =
+                request.files().stream().map(file -> "./" + file).toList();
+        ShellResult result = shell.run(new ShellCommand(
+                request.script(),
+                arguments,
+                request.variables(),
+                worktree.confinement(),
+                request.timeoutMillis(),
+                request.network(),
+                output.resolve(name),
+                FileTools.OUTPUT + name,
+                request.keepBytes()));
+        // That failure says nothing about the task, so it must pause the run and not end the task.
+        if (result.exit() != 0
+                && result.output().contains("No space left")
+                && worktree.folder().toFile().getUsableSpace() < FULL_DISK_BYTES) {
+            throw new UncheckedIOException(new IOException("No space left on the disk of " + worktree.folder()));
+        }
+        return result;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.troupe.agent.runtime;
+
+import dev.troupe.agent.model.ModelOutcome;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The one door to the providers, behind which a run keeps its budget and its pace. */
+public interface ModelGate {
+    /**
+     * @param prefix equal among requests that share their tools and system prompt
+     * @param inputTokens the most that the request can count as
+     */
+    record Claim(String agent, String model, int prefix, long inputTokens, int outputTokens) {}
+
+    sealed interface Admission {}
+
+    /** @param outputTokens the output cap that is reserved, which may be lower than the claim's */
+    record Admitted(int outputTokens) implements Admission {}
+
+    /** @param everyone whether no other agent will be admitted either */
+    record Refused(String reason, boolean everyone) implements Admission {}
+
+    /** An agent has one claim at a time, and settles each, whether or not it was admitted. */
+    CompletableFuture<Admission> admit(Claim claim);
+
+    /** The reply has begun. */
+    void started(Claim claim);
+
+    /** @param outcome null if the call was abandoned */
+    void settle(Claim claim, @Nullable ModelOutcome outcome);
+}

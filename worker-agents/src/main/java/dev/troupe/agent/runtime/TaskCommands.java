@@ -1,0 +1,155 @@
+package dev.troupe.agent.runtime;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.agent.git.GitRevision;
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.git.Revision;
+import dev.troupe.agent.loop.AgentEffect;
+import dev.troupe.agent.loop.AgentState;
+import dev.troupe.agent.shell.ShellResult;
+import dev.troupe.agent.workspace.Provision;
+import dev.troupe.agent.workspace.Snapshot;
+import dev.troupe.agent.workspace.Worktree;
+import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent.CommandFinished;
+import dev.troupe.state.Assignment;
+import dev.troupe.state.Change;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** A task's own commands: {@code run}, {@code check}, and the search for conflict markers. */
+final class TaskCommands {
+    private static final int MOST_FILE_BYTES = 64 << 20;
+    private static final Pattern MARKER = Pattern.compile("(?m)^(<{7,}( .*)?|>{7,}( .*)?|={7})$");
+    /** Troupe's merges label their sides with commit ids, which gives a marker away in a file that was moved since. */
+    private static final Pattern LABELLED = Pattern.compile("(?m)^[<>]{7,} [0-9a-f]{40}.*$");
+
+    private final Workshop workshop;
+    private final Provision provision;
+
+    TaskCommands(Workshop workshop, Provision provision) {
+        this.workshop = workshop;
+        this.provision = provision;
+    }
+
+    CommandFinished run(AgentState state, Worktree worktree, AgentEffect.RunCommand effect)
+            throws IOException, InterruptedException {
+        boolean isCheck = effect.purpose() == CommandFinished.Purpose.CHECK;
+        Optional<ShellResult> setup = workshop.commands().prepare(worktree, provision, isCheck);
+        if (setup.isPresent()) {
+            return finished(
+                    CommandFinished.Purpose.SETUP,
+                    requireNonNull(provision.setup()).run(),
+                    setup.get(),
+                    Snapshot.UNCHANGED);
+        }
+        Assignment.Commands commands = state.assignment().commands();
+        Map<String, String> variables = commands.folder() == null ? Map.of() : Map.of("TROUPE_DIR", commands.folder());
+        ShellResult result = workshop.commands()
+                .run(
+                        worktree,
+                        new Commands.Request(
+                                state.id(),
+                                effect.command(),
+                                filesOf(state, worktree),
+                                variables,
+                                commands.network(),
+                                provision.commandMillis(),
+                                effect.keepBytes()));
+        if (state.isReadOnly()) {
+            return finished(effect.purpose(), effect.command(), result, Snapshot.UNCHANGED);
+        }
+        if (!isCheck) {
+            return finished(effect.purpose(), effect.command(), result, workshop.snapshot(state, worktree, null));
+        }
+        // What a check leaves behind is not the task's work. If no agent goes on here, the next lease cleans up.
+        if (result.exit() != 0 && state.assignment().brief() != null) {
+            worktree.restore();
+        }
+        return finished(effect.purpose(), effect.command(), result, Snapshot.UNCHANGED);
+    }
+
+    /**
+     * A shard's files under the names that they have now. A check such as {@code ! grep x "$@"} would pass on the
+     * error for a missing file, whatever the others hold.
+     */
+    private List<String> filesOf(AgentState state, Worktree worktree) {
+        List<String> files = state.assignment().bounds().files();
+        if (files.stream().allMatch(file -> Files.exists(worktree.folder().resolve(file), NOFOLLOW_LINKS))) {
+            return files;
+        }
+        List<String> now = Change.follow(
+                files,
+                workshop.repository().commits().changes(state.assignment().base(), state.snapshot()));
+        return now.isEmpty() ? files : now;
+    }
+
+    private static CommandFinished finished(
+            CommandFinished.Purpose purpose, String command, ShellResult result, Snapshot snapshot) {
+        boolean lost = !snapshot.complaint().isEmpty();
+        String output = lost ? result.output() + "\n" + snapshot.complaint() : result.output();
+        int exit = lost && result.exit() == 0 ? 1 : result.exit();
+        return new CommandFinished(
+                purpose,
+                command,
+                exit,
+                result.timedOut(),
+                output,
+                result.millis(),
+                snapshot.commit(),
+                snapshot.changed(),
+                snapshot.undone());
+    }
+
+    /** A file may rightly hold such lines, so only more of them than either side had are markers. */
+    CommandFinished findMarkers(AgentState state) {
+        Repository repository = workshop.repository();
+        List<String> paths = repository.commits().paths(state.base(), state.snapshot());
+        Map<String, Long> theirs = countMarkers(state, state.base(), paths);
+        Map<String, Long> mine = countMarkers(state, state.beforeConflict(), paths);
+        List<String> marked = new ArrayList<>();
+        countMarkers(state, state.snapshot(), paths).forEach((path, count) -> {
+            if (count > Math.max(theirs.getOrDefault(path, 0L), mine.getOrDefault(path, 0L))) {
+                marked.add(path);
+            }
+        });
+        return new CommandFinished(
+                CommandFinished.Purpose.MARKERS,
+                "",
+                marked.isEmpty() ? 0 : 1,
+                false,
+                Text.some(marked, 50),
+                0,
+                null,
+                List.of(),
+                List.of());
+    }
+
+    private Map<String, Long> countMarkers(AgentState state, String commit, List<String> paths) {
+        GitRevision revision = new GitRevision(workshop.repository(), commit);
+        Map<String, Long> counts = new TreeMap<>();
+        revision.forEach(
+                revision.find(paths).values().stream()
+                        .filter(Revision.Item::isFile)
+                        .toList(),
+                MOST_FILE_BYTES,
+                (item, content) -> {
+                    Pattern marker = state.conflicts().contains(item.path()) ? MARKER : LABELLED;
+                    counts.put(
+                            item.path(),
+                            marker.matcher(new String(content, ISO_8859_1))
+                                    .results()
+                                    .count());
+                });
+        return counts;
+    }
+}

@@ -1,0 +1,260 @@
+package dev.troupe.agent.runtime;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.agent.files.FileResult;
+import dev.troupe.agent.files.FileTools;
+import dev.troupe.agent.files.ToolError;
+import dev.troupe.agent.files.WriteGuard;
+import dev.troupe.agent.loop.AgentEffect;
+import dev.troupe.agent.loop.AgentState;
+import dev.troupe.agent.shell.ShellResult;
+import dev.troupe.agent.workspace.Provision;
+import dev.troupe.agent.workspace.Scope;
+import dev.troupe.agent.workspace.Snapshot;
+import dev.troupe.agent.workspace.Worktree;
+import dev.troupe.config.Durations;
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
+import dev.troupe.state.AgentEvent;
+import dev.troupe.state.AgentEvent.NoteAdded;
+import dev.troupe.state.AgentEvent.ToolFinished;
+import dev.troupe.state.sql.Rows;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out one call that has passed the machine's gates. */
+final class ToolRunner {
+    private static final int BASH_SECONDS = 300;
+    private static final int MOST_NOTE_CHARACTERS = 4000;
+    private static final int MOST_ROWS = 200;
+    /** Kept free in a result for what is said after a command's output. */
+    private static final int REMARK_BYTES = 1500;
+
+    private final Workshop workshop;
+    private final Provision provision;
+    private final Desk desk;
+    private final AgentState state;
+    private final AgentEffect.UseTool use;
+    private final JsonNode arguments;
+    private long startedNanos = System.nanoTime();
+
+    ToolRunner(Workshop workshop, Provision provision, Desk desk, AgentState state, AgentEffect.UseTool use) {
+        this.workshop = workshop;
+        this.provision = provision;
+        this.desk = desk;
+        this.state = state;
+        this.use = use;
+        this.arguments = use.call().arguments();
+    }
+
+    List<AgentEvent> run() throws IOException, InterruptedException {
+        try {
+            return switch (use.call().name()) {
+                case "read" ->
+                    List.of(seen(
+                            files().read(text("path"), Math.max(1, number("offset")), number("limit"), use.keepBytes()),
+                            Snapshot.UNCHANGED));
+                case "grep" ->
+                    List.of(plain(
+                            files().grep(text("pattern"), optional("path"), use.keepBytes())
+                                    .text(),
+                            false));
+                case "glob" ->
+                    List.of(plain(
+                            files().glob(text("pattern"), optional("path"), use.keepBytes())
+                                    .text(),
+                            false));
+                case "edit" ->
+                    List.of(saved(files().edit(
+                                    text("path"),
+                                    text("old"),
+                                    text("new"),
+                                    arguments.path("all").asBoolean(),
+                                    guard(false))));
+                case "write" -> List.of(saved(files().write(text("path"), text("content"), guard(true))));
+                case "bash" -> List.of(bash());
+                case "note" -> note();
+                case "sql" -> List.of(sql());
+                default ->
+                    throw new IllegalStateException(
+                            "no such tool: " + use.call().name());
+            };
+        } catch (ToolError e) {
+            return List.of(plain(Text.clipMiddle(String.valueOf(e.getMessage()), use.keepBytes()), true));
+        }
+    }
+
+    /** Waiting for a worktree is not the agent's time. */
+    private FileTools files() throws IOException {
+        Worktree worktree = desk.toRead(state);
+        startedNanos = System.nanoTime();
+        return new FileTools(
+                worktree.folder(),
+                workshop.repository().checkout(),
+                workshop.run().output(),
+                worktree::files);
+    }
+
+    private WriteGuard guard(boolean whole) throws IOException {
+        Worktree worktree = desk.toChange(state);
+        Scope scope = Workshop.scopeOf(state);
+        return (path, hash) -> {
+            worktree.submoduleOf(path).ifPresent(submodule -> {
+                throw new ToolError(path + " is in the submodule " + submodule
+                        + ", which is another repository. Say in your report what it needs.");
+            });
+            if (!scope.allows(path)) {
+                throw new ToolError(scope.refusal(path));
+            }
+            String known = state.memory().seen().get(path);
+            if (whole && hash != null && known != null && !known.equals(hash)) {
+                throw new ToolError(path
+                        + " has changed since you read it, so it was not overwritten. Read it again, or use edit.");
+            }
+            worktree.touch();
+        };
+    }
+
+    private ToolFinished saved(FileResult result) throws IOException {
+        return seen(result, workshop.snapshot(state, desk.toChange(state), requireNonNull(result.path())));
+    }
+
+    private ToolFinished seen(FileResult result, Snapshot snapshot) {
+        ToolFinished.Seen file =
+                result.path() == null ? null : new ToolFinished.Seen(result.path(), result.before(), result.after());
+        String text = snapshot.complaint().isEmpty() ? result.text() : result.text() + "\n" + snapshot.complaint();
+        return finished(text, false, snapshot, file);
+    }
+
+    private ToolFinished bash() throws IOException, InterruptedException {
+        String script = text("command");
+        if (script.isBlank() || script.indexOf('\0') >= 0) {
+            throw new ToolError("The command is empty or holds a NUL character. Send a shell command as plain text.");
+        }
+        Worktree worktree = desk.toChange(state);
+        String warning = workshop.commands()
+                .prepare(worktree, provision, false)
+                .map(setup -> "[The project's setup command failed, so builds may not work. It said: "
+                        + Text.clipMiddle(setup.output().strip(), 400) + "]\n")
+                .orElse("");
+        long timeout = Math.min(use.millisLeft(), 1000L * (number("timeout") == 0 ? BASH_SECONDS : number("timeout")));
+        int keepBytes = Math.max(use.keepBytes() * 2 / 3, use.keepBytes() - REMARK_BYTES - warning.length());
+        startedNanos = System.nanoTime();
+        ShellResult result = workshop.commands()
+                .run(
+                        worktree,
+                        new Commands.Request(
+                                state.id(),
+                                script,
+                                List.of(),
+                                Map.of(),
+                                arguments.path("network").asBoolean(),
+                                timeout,
+                                keepBytes));
+        Snapshot snapshot = state.isReadOnly() ? Snapshot.UNCHANGED : workshop.snapshot(state, worktree, null);
+        List<String> lines = new ArrayList<>(List.of(warning
+                + (result.output().isBlank() ? "(no output)" : result.output().stripTrailing())));
+        if (result.timedOut()) {
+            lines.add("[Stopped after " + Durations.rounded(timeout) + ". If it needs longer, pass a larger timeout.]");
+        } else if (result.exit() != 0) {
+            lines.add("[Exit code " + result.exit() + "]");
+        }
+        if (!snapshot.changed().isEmpty()) {
+            lines.add("[Changed: " + Text.clip(Text.some(snapshot.changed(), 8), 400) + "]");
+        }
+        if (!snapshot.undone().isEmpty()) {
+            lines.add("[Undone, because you may not change them: " + Text.clip(Text.some(snapshot.undone(), 20), 600)
+                    + "]");
+        }
+        if (!snapshot.complaint().isEmpty()) {
+            lines.add("[" + snapshot.complaint() + "]");
+        }
+        return finished(String.join("\n", lines), result.exit() != 0 || result.timedOut(), snapshot, null);
+    }
+
+    private List<AgentEvent> note() throws IOException {
+        String text = workshop.secrets().redact(text("text").strip());
+        if (text.isEmpty() || text.length() > MOST_NOTE_CHARACTERS) {
+            throw new ToolError("A note has 1 to " + MOST_NOTE_CHARACTERS
+                    + " characters. Keep it to one fact; the rest belongs in your report.");
+        }
+        JsonNode given = arguments.path("files");
+        Set<String> paths = new TreeSet<>();
+        for (JsonNode path : given.isTextual() ? List.of(given) : given) {
+            paths.add(files().relative(path.asText()));
+        }
+        paths.remove("");
+        Map<String, String> ids = Briefing.fileIds(workshop.repository(), state).of(paths);
+        paths.removeAll(ids.keySet());
+        boolean remember = arguments.path("remember").asBoolean();
+        if (remember) {
+            workshop.memories()
+                    .add(text, ids, state.assignment().role(), workshop.run().id());
+        }
+        String unknown = paths.isEmpty() ? "" : " It is not tied to " + Text.some(paths, 5) + ": no such tracked file.";
+        return List.of(
+                new NoteAdded(text, ids, remember),
+                plain((remember ? "Noted, and kept for later runs." : "Noted.") + unknown, false));
+    }
+
+    private ToolFinished sql() {
+        try {
+            Rows rows = workshop.sql()
+                    .queryAs(
+                            workshop.run().id(),
+                            state.id(),
+                            text("query"),
+                            Briefing.fileIds(workshop.repository(), state),
+                            MOST_ROWS);
+            String table = Stream.concat(Stream.of(rows.columns()), rows.rows().stream())
+                    .map(row -> row.stream()
+                            .map(cell -> String.valueOf(cell).replace("\n", "\\n"))
+                            .collect(joining(" | ")))
+                    .collect(joining("\n"));
+            String end = rows.more() ? "\n[There are more rows. Narrow the query, or use limit and offset.]" : "";
+            return plain(
+                    Text.clipMiddle(table, use.keepBytes() / 3) + (rows.rows().isEmpty() ? "\n(no rows)" : end), false);
+        } catch (UserError e) {
+            return plain(String.valueOf(e.getMessage()), true);
+        }
+    }
+
+    private ToolFinished plain(String text, boolean error) {
+        return finished(text, error, Snapshot.UNCHANGED, null);
+    }
+
+    private ToolFinished finished(String text, boolean error, Snapshot snapshot, ToolFinished.@Nullable Seen seen) {
+        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startedNanos);
+        return new ToolFinished(
+                use.call().id(),
+                use.call().name(),
+                workshop.secrets().redact(text),
+                error,
+                millis,
+                snapshot.commit(),
+                snapshot.changed(),
+                seen);
+    }
+
+    private String text(String name) {
+        return arguments.path(name).asText();
+    }
+
+    private @Nullable String optional(String name) {
+        return arguments.hasNonNull(name) && !text(name).isBlank() ? text(name) : null;
+    }
+
+    private int number(String name) {
+        return (int) Math.ceil(arguments.path(name).asDouble());
+    }
+}

@@ -1,0 +1,58 @@
+package dev.troupe.agent.runtime;
+
+import dev.troupe.agent.git.Refs;
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.loop.AgentState;
+import dev.troupe.agent.shell.Sandbox;
+import dev.troupe.agent.shell.Shell;
+import dev.troupe.agent.workspace.Scope;
+import dev.troupe.agent.workspace.Snapshot;
+import dev.troupe.agent.workspace.Worktree;
+import dev.troupe.agent.workspace.WorktreePool;
+import dev.troupe.config.Secrets;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.Runs;
+import dev.troupe.state.memory.Memories;
+import dev.troupe.state.sql.Sql;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** What the agents of one run share on this machine. */
+public record Workshop(
+        Repository repository,
+        RunFolder run,
+        WorktreePool pool,
+        Commands commands,
+        Secrets secrets,
+        Memories memories,
+        Sql sql,
+        Workers workers)
+        implements AutoCloseable {
+
+    public static Workshop open(Repository repository, RunFolder run, Secrets secrets, Sandbox sandbox) {
+        Runs runs = new Runs(repository.gitDirectory());
+        return new Workshop(
+                repository,
+                run,
+                new WorktreePool(repository),
+                new Commands(new Shell(secrets, sandbox), run.output()),
+                secrets,
+                new Memories(runs),
+                new Sql(runs),
+                new Workers());
+    }
+
+    static Scope scopeOf(AgentState state) {
+        return new Scope(state.assignment().bounds(), state.conflicts());
+    }
+
+    Snapshot snapshot(AgentState state, Worktree worktree, @Nullable String only) throws IOException {
+        return worktree.snapshot(scopeOf(state), only, Refs.work(run.id(), state.id(), state.attempt()));
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+        pool.close();
+    }
+}
