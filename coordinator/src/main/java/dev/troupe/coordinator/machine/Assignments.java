@@ -1,0 +1,114 @@
+package dev.troupe.coordinator.machine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.agent.loop.Template;
+import dev.troupe.config.Limits;
+import dev.troupe.state.AgentEvent.DelegationAsked;
+import dev.troupe.state.Assignment;
+import dev.troupe.state.Assignment.Bounds;
+import dev.troupe.state.Assignment.Duty;
+import dev.troupe.state.Change;
+import dev.troupe.state.Plan;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.util.List;
+import java.util.Locale;
+
+/** Puts together what each kind of agent starts with. */
+final class Assignments {
+    private final Deliberation now;
+
+    Assignments(Deliberation now) {
+        this.now = now;
+    }
+
+    Assignment planner() {
+        RunState state = now.state();
+        Limits limits = now.rules().settings().agentLimits();
+        return new Assignment(
+                Duty.PLAN,
+                state.integration().tip(),
+                system(now.isInvestigation() ? "plan-investigation" : "plan"),
+                new Briefs(now).planner(limits),
+                state.start().goal(),
+                Bounds.NOTHING,
+                Assignment.Commands.NONE,
+                limits,
+                now.rules().plannerModel(),
+                null);
+    }
+
+    Assignment task(TaskState task) {
+        Plan.Task spec = task.spec();
+        boolean answer = task.id().equals(AgentIds.ANSWER);
+        boolean chat = task.id().equals(AgentIds.CHAT);
+        Duty duty = answer ? Duty.ANSWER : spec.readOnly() ? Duty.INVESTIGATE : Duty.EDIT;
+        List<String> scope =
+                spec.scope() == null ? (task.shard() == null ? List.of("**") : List.<String>of()) : spec.scope();
+        Bounds bounds = new Bounds(filesOf(task), scope, now.terms().protect());
+        Limits limits = spec.limits().over(now.rules().settings().agentLimits());
+        String model = answer ? now.rules().plannerModel() : spec.model();
+        Assignment.Commands commands = new Assignment.Commands(
+                spec.run(),
+                spec.check(),
+                task.shard() == null ? null : task.shard().folder(),
+                task.network());
+        if (spec.prompt() == null) {
+            return new Assignment(
+                    duty, now.state().integration().tip(), "", null, "", bounds, commands, limits, model, null);
+        }
+        String topic = chat ? requireNonNull(now.state().said()).text() : spec.prompt();
+        String brief = chat
+                ? topic
+                : new Briefs(now).task(task, bounds, limits, now.rules().contextCharacters(duty, model));
+        String system = system(chat ? AgentIds.CHAT : duty.name().toLowerCase(Locale.ROOT));
+        return new Assignment(
+                duty,
+                now.state().integration().tip(),
+                system,
+                brief,
+                topic,
+                bounds,
+                commands,
+                limits,
+                model,
+                spec.role());
+    }
+
+    Assignment delegate(Assignment parent, String snapshot, DelegationAsked.Child child) {
+        String brief = Template.named("brief-delegate")
+                .fill("prompt", child.prompt(), "limits", Briefs.limits(child.limits()));
+        String model = parent.duty() == Duty.PLAN || parent.duty() == Duty.ANSWER ? null : parent.model();
+        return new Assignment(
+                Duty.INVESTIGATE,
+                snapshot,
+                system("investigate"),
+                brief,
+                child.prompt(),
+                Bounds.NOTHING,
+                Assignment.Commands.NONE,
+                child.limits(),
+                model,
+                parent.role());
+    }
+
+    /** A shard's files, under the names that other tasks have given them since they were listed. */
+    List<String> filesOf(TaskState task) {
+        TaskState.Shard shard = task.shard();
+        List<Change> moves = now.state().integration().moves();
+        return shard == null ? List.of() : Change.follow(shard.files(), moves.subList(shard.moves(), moves.size()));
+    }
+
+    /** The same bytes for all agents of one duty, so that a provider caches them once. */
+    private String system(String duty) {
+        return Template.named("system")
+                .fill(
+                        "duty",
+                        Template.named("duty-" + duty).fill(),
+                        "workspace",
+                        now.state().start().workspace().strip())
+                .intern();
+    }
+}

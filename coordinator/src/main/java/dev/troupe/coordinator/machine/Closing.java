@@ -1,0 +1,117 @@
+package dev.troupe.coordinator.machine;
+
+import dev.troupe.config.Option;
+import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent.AgentReopened;
+import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent;
+import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunEvent.TaskAdded;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.Planning;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What follows once every task has ended: a new plan, the answer, the last verify, repairs, and the run's end. */
+final class Closing {
+    private final Deliberation now;
+    private final RunState state;
+    private final List<TaskState> unfinished;
+
+    Closing(Deliberation now) {
+        this.now = now;
+        this.state = now.state();
+        this.unfinished = state.tasks().listed().stream()
+                .filter(task -> task.isUnfinished() && !AgentIds.isRepair(task.id()))
+                .toList();
+    }
+
+    void advance() {
+        if (now.isInvestigation()) {
+            answer();
+        } else if (mayReplan()) {
+            String tip = state.integration().tip();
+            now.emit(
+                    AgentIds.PLANNER,
+                    new AgentReopened(
+                            tip,
+                            tip,
+                            new Briefs(now).replan(unfinished),
+                            List.of(),
+                            now.rules().settings().agentLimits()));
+        } else if (state.integration().hasBranch() && !now.terms().verify().isEmpty()) {
+            verify();
+        } else {
+            end(true);
+        }
+    }
+
+    private boolean mayReplan() {
+        Planning planning = state.planning();
+        return !unfinished.isEmpty()
+                && planning.accepted().get(planning.accepted().size() - 1).by() == RunEvent.Author.PLANNER
+                && !planning.exhausted()
+                && planning.replans() < now.rules().settings().count(Option.REPLANS);
+    }
+
+    private void answer() {
+        TaskState answer = state.tasks().find(AgentIds.ANSWER);
+        if (answer == null
+                && state.tasks().listed().stream()
+                        .anyMatch(task -> task.isDone() || task.status() == TaskStatus.LIMIT)) {
+            now.emit(
+                    AgentIds.ANSWER,
+                    new TaskAdded(Plan.Task.prompted(
+                            AgentIds.ANSWER, true, state.start().goal())));
+        } else if (answer != null && state.citations() == null) {
+            now.want(new Job.Cite(state.report(answer), state.start().base()));
+        } else {
+            end(true);
+        }
+    }
+
+    private void verify() {
+        String tip = state.integration().tip();
+        VerifyFinished verdict = now.verdict(tip);
+        if (verdict == null) {
+            now.want(new Job.Verify(tip, VerifyFinished.Purpose.RESULT, now.terms()));
+        }
+        if (verdict == null || !now.jobs().isEmpty()) {
+            return;
+        }
+        boolean mayRepair = unfinished.isEmpty()
+                && now.rules().model() != null
+                && state.start().mode() == RunStarted.Mode.RUN
+                && state.repairsSinceRetry() < now.rules().settings().count(Option.REPAIRS);
+        if (!verdict.green() && mayRepair) {
+            String id = AgentIds.REPAIR + "." + (state.repairs() + 1);
+            now.emit(id, new TaskAdded(Plan.Task.prompted(id, false, "Make verify pass.")));
+        } else {
+            end(verdict.green());
+        }
+    }
+
+    private void end(boolean green) {
+        List<String> reasons = new ArrayList<>();
+        if (!unfinished.isEmpty()) {
+            reasons.add(Text.count(unfinished.size(), "task") + " did not finish: "
+                    + Text.some(unfinished.stream().map(TaskState::id).toList(), 5) + ".");
+        }
+        if (!green) {
+            String repairs =
+                    state.repairsSinceRetry() > 0 ? " after " + Text.count(state.repairsSinceRetry(), "repair") : "";
+            reasons.add("Verify is red" + repairs
+                    + (unfinished.isEmpty() && now.rules().model() == null
+                            ? ", and there is no model to repair it."
+                            : "."));
+        }
+        now.end(
+                reasons.isEmpty() ? RunStatus.SUCCEEDED : RunStatus.FAILED,
+                reasons.isEmpty() ? null : String.join(" ", reasons));
+    }
+}

@@ -1,0 +1,79 @@
+package dev.troupe.coordinator.machine;
+
+import dev.troupe.coordinator.plan.Terms;
+import dev.troupe.state.Draft;
+import dev.troupe.state.Entry;
+import dev.troupe.state.Event;
+import dev.troupe.state.RunEvent.PlanAccepted;
+import dev.troupe.state.RunEvent.RunEnded;
+import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.Planning;
+import dev.troupe.state.run.RunState;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One decision in the making: the events so far, the state after them, and the jobs wanted. */
+final class Deliberation {
+    private final RunRules rules;
+    private final List<Draft> events = new ArrayList<>();
+    private final List<Job> jobs = new ArrayList<>();
+    private RunState state;
+    private @Nullable Terms terms;
+
+    Deliberation(RunState state, RunRules rules) {
+        this.state = state;
+        this.rules = rules;
+    }
+
+    RunState state() {
+        return state;
+    }
+
+    RunRules rules() {
+        return rules;
+    }
+
+    Terms terms() {
+        if (terms == null) {
+            List<Planning.Authored> plans = state.planning().accepted();
+            terms = Terms.of(rules.settings(), plans, !plans.isEmpty() && !isInvestigation());
+        }
+        return terms;
+    }
+
+    boolean isInvestigation() {
+        return state.start().mode() == RunStarted.Mode.INVESTIGATE;
+    }
+
+    /** The last verify of a commit, if it was by the commands now in force. */
+    @Nullable
+    VerifyFinished verdict(String commit) {
+        VerifyFinished verdict = state.integration().verdicts().get(commit);
+        return verdict != null && verdict.commands().equals(terms().verify()) ? verdict : null;
+    }
+
+    void emit(@Nullable String agent, Event event) {
+        events.add(new Draft(agent, event));
+        state = state.apply(new Entry(state.seq() + 1, state.time(), agent, event));
+        terms = event instanceof PlanAccepted ? null : terms;
+    }
+
+    void end(RunStatus status, @Nullable String reason) {
+        emit(null, new RunEnded(status, reason, false));
+    }
+
+    void want(Job job) {
+        jobs.add(job);
+    }
+
+    List<Draft> events() {
+        return events;
+    }
+
+    List<Job> jobs() {
+        return jobs;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.troupe.coordinator.machine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.agent.loop.AgentRules;
+import dev.troupe.config.Option;
+import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent.AgentAssigned;
+import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.DelegationAnswered;
+import dev.troupe.state.AgentEvent.DelegationAsked;
+import dev.troupe.state.Assignment;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.Usage;
+import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.Agents;
+import dev.troupe.state.run.TaskState;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An agent with its delegates: starts the children that it asked for, hands back their reports, and finds who can run. */
+final class Families {
+    private static final int REPORT_CHARACTERS = 12_000;
+
+    private final Deliberation now;
+
+    Families(Deliberation now) {
+        this.now = now;
+    }
+
+    /** The agents of this family that should be running. */
+    List<Job> advance(String id) {
+        Agents agents = now.state().agents();
+        AgentView agent = agents.get(id);
+        if (agent.ended() != null
+                || agents.blocked().containsKey(id)
+                || agents.approvals().containsKey(id)) {
+            return List.of();
+        }
+        DelegationAsked delegation = agent.delegation();
+        if (delegation == null) {
+            return List.of(run(id, agent.assignment().duty()));
+        }
+        List<Job> jobs = new ArrayList<>();
+        List<DelegationAsked.Child> born = new ArrayList<>();
+        for (DelegationAsked.Child child : delegation.children()) {
+            if (!agents.unborn().contains(child.id()) || start(id, agent, delegation, child)) {
+                born.add(child);
+                jobs.addAll(advance(child.id()));
+            }
+        }
+        if (born.stream().allMatch(child -> now.state().agents().get(child.id()).ended() != null)) {
+            answer(id, agent, born);
+            return advance(id);
+        }
+        return jobs;
+    }
+
+    /** Whether a person is being asked about one of this family, who will be back in a moment. */
+    boolean isBeingAsked(String id) {
+        return now.rules().attended()
+                && now.state().agents().approvals().keySet().stream()
+                        .anyMatch(other -> other.equals(id) || other.startsWith(id + "/"));
+    }
+
+    private Job run(String id, Assignment.Duty duty) {
+        RunRules rules = now.rules();
+        AgentRules.PlanTool planning = duty == Assignment.Duty.PLAN ? PlanningStep.tool(now) : null;
+        return new Job.RunAgent(
+                id,
+                new AgentRules(
+                        rules.settings().approve(),
+                        rules.sandboxed(),
+                        rules.model(),
+                        rules.catalogue(),
+                        rules.contextTokens(duty),
+                        planning),
+                now.terms().provision());
+    }
+
+    /** Delegates may not use up the places that the plan's own tasks still need. */
+    private boolean start(String parentId, AgentView parent, DelegationAsked delegation, DelegationAsked.Child child) {
+        long promised = now.state().tasks().in(TaskState.Phase.PENDING).stream()
+                .filter(task -> task.spec().run() == null)
+                .count();
+        int most = now.rules().settings().count(Option.MAX_AGENTS);
+        if (now.state().agents().enrolled().size() + promised >= most) {
+            now.emit(
+                    parentId,
+                    new DelegationAnswered(
+                            child.call(),
+                            "This run may have no more than " + most + " agents. Do this yourself.",
+                            true,
+                            Usage.NONE,
+                            0));
+            return false;
+        }
+        now.emit(
+                child.id(),
+                new AgentAssigned(new Assignments(now).delegate(parent.assignment(), delegation.snapshot(), child)));
+        return true;
+    }
+
+    /** The children ran side by side, so their parent is charged the time of the slowest, once. */
+    private void answer(String id, AgentView parent, List<DelegationAsked.Child> children) {
+        long millis = children.stream()
+                .mapToLong(child -> now.state().agents().get(child.id()).millis())
+                .max()
+                .orElse(0);
+        int share = now.rules()
+                        .contextCharacters(
+                                parent.assignment().duty(), parent.assignment().model())
+                / 2
+                / Math.max(1, children.size());
+        for (DelegationAsked.Child child : children) {
+            AgentView view = now.state().agents().get(child.id());
+            AgentEnded end = requireNonNull(view.ended());
+            boolean done = end.status() == TaskStatus.DONE;
+            String text = (done ? "" : "The helper did not finish. " + end.reason() + "\n")
+                    + Text.clipMiddle(end.report(), Math.max(300, Math.min(REPORT_CHARACTERS, share)));
+            now.emit(id, new DelegationAnswered(child.call(), text.strip(), !done, view.usage(), millis));
+            millis = 0;
+        }
+    }
+}

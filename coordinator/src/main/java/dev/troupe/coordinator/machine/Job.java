@@ -1,0 +1,107 @@
+package dev.troupe.coordinator.machine;
+
+import dev.troupe.agent.loop.AgentRules;
+import dev.troupe.agent.workspace.Provision;
+import dev.troupe.coordinator.plan.Terms;
+import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.Change;
+import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Work that the machine wants under way. It goes on wanting a job until the job's outcome is in the journal, and the
+ * driver starts a job unless one with the same key is running.
+ */
+public sealed interface Job {
+    /** One job at a time may move towards the branch. */
+    String INTEGRATION = "integration";
+
+    String key();
+
+    record RunAgent(String agent, AgentRules rules, Provision provision) implements Job {
+        @Override
+        public String key() {
+
+            return "agent " + agent;
+        }
+    }
+
+    /**
+     * @param taken files that earlier shards of this task have dealt with
+     * @param room how many more tasks the run may have
+     */
+    record ListShards(
+            String task, Plan.Each each, String commit, int moves, List<String> protect, Set<String> taken, int room)
+            implements Job {
+        @Override
+        public String key() {
+            return "shards " + task;
+        }
+    }
+
+    /** A finished task's work. */
+    record Candidate(String task, String base, String snapshot, String message) {}
+
+    /**
+     * Merge each candidate on top of the one before.
+     *
+     * @param mending paths in which another task is resolving a conflict
+     */
+    record Stage(String tip, List<Candidate> candidates, Set<String> mending) implements Job {
+        @Override
+        public String key() {
+            return INTEGRATION;
+        }
+    }
+
+    record Staged(String task, String commit, List<Change> changes) {}
+
+    /**
+     * Move the branch from {@code tip} over the first {@code count} of the staged commits. With a count of 0, only
+     * find out where the branch is, and make it if it is not there.
+     */
+    record Publish(String tip, List<Staged> staged, int count) implements Job {
+        @Override
+        public String key() {
+            return INTEGRATION;
+        }
+    }
+
+    /** Send the lowest staged commit back to its author, because it turned verify red. */
+    record Bounce(String task, String tip, String commit, String ownSnapshot, String output) implements Job {
+        @Override
+        public String key() {
+            return INTEGRATION;
+        }
+    }
+
+    record Verify(String commit, VerifyFinished.Purpose purpose, Terms terms) implements Job {
+        @Override
+        public String key() {
+            return "verify " + commit;
+        }
+    }
+
+    record Cite(String answer, String commit) implements Job {
+        @Override
+        public String key() {
+            return "cite";
+        }
+    }
+
+    /** @param plan the whole plan, if that is what is to be approved */
+    record Ask(
+            String agent,
+            ApprovalRequested request,
+            @Nullable Plan plan) implements Job {
+        public static final String PREFIX = "ask ";
+
+        @Override
+        public String key() {
+            return PREFIX + request.id();
+        }
+    }
+}

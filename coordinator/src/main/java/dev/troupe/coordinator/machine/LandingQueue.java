@@ -1,0 +1,178 @@
+package dev.troupe.coordinator.machine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.config.Text;
+import dev.troupe.state.Assignment;
+import dev.troupe.state.RunEvent.LandingReturned;
+import dev.troupe.state.RunEvent.RunEnded;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.Integration;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.state.run.TaskState.Phase;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Brings finished work onto the branch, one commit for each task.
+ *
+ * <p>Waiting changes are stacked on the tip as a batch. Without {@code keep_green} the batch lands at once. With it
+ * the top of the stack is verified; if that is red, the stack is bisected for the first red commit, all under it
+ * lands, and all over it is stacked again. So each bad change costs about log N builds, and two changes that are only
+ * red together are caught as well.
+ */
+final class LandingQueue {
+    private static final int MOST_IN_BATCH = 512;
+
+    private final Deliberation now;
+    private final Integration branch;
+
+    LandingQueue(Deliberation now) {
+        this.now = now;
+        this.branch = now.state().integration();
+    }
+
+    /** Makes the branch and checks the base. Returns whether tasks may start. */
+    boolean isOpen() {
+        boolean edits = branch.hasBranch()
+                || now.state().planning().accepted().stream()
+                        .flatMap(plan -> plan.plan().tasks().stream())
+                        .anyMatch(task -> !task.readOnly());
+        if (edits && !branch.synced()) {
+            now.want(new Job.Publish(branch.tip(), staged(), 0));
+            return false;
+        }
+        if (!edits || now.terms().verify().isEmpty()) {
+            return true;
+        }
+        String first =
+                now.terms().keepGreen() ? branch.tip() : now.state().start().base();
+        VerifyFinished verdict = now.verdict(first);
+        if (verdict == null) {
+            now.want(new Job.Verify(first, VerifyFinished.Purpose.BASE, now.terms()));
+        } else if (now.terms().keepGreen() && !verdict.green()) {
+            now.emit(
+                    null,
+                    new RunEnded(
+                            RunStatus.FAILED,
+                            "keep_green needs a green base, and verify is red before any change. Mend that first, or turn keep_green off.",
+                            true));
+        }
+        return !now.terms().keepGreen() || (verdict != null && verdict.green());
+    }
+
+    void advance() {
+        List<Job.Staged> staged = staged();
+        if (staged.isEmpty()) {
+            List<Job.Candidate> candidates =
+                    ready().stream().limit(MOST_IN_BATCH).map(this::candidate).toList();
+            if (!candidates.isEmpty()) {
+                now.want(new Job.Stage(branch.tip(), candidates, mending(false)));
+            }
+        } else if (now.terms().keepGreen()) {
+            bisect(staged);
+        } else {
+            now.want(new Job.Publish(branch.tip(), staged, staged.size()));
+        }
+    }
+
+    private void bisect(List<Job.Staged> staged) {
+        int firstRed = -1;
+        for (int i = staged.size() - 1; i >= 0; i--) {
+            VerifyFinished verdict = now.verdict(staged.get(i).commit());
+            if (verdict != null && verdict.green()) {
+                now.want(new Job.Publish(branch.tip(), staged, i + 1));
+                return;
+            }
+            firstRed = verdict == null ? firstRed : i;
+        }
+        if (firstRed == 0) {
+            Job.Staged culprit = staged.get(0);
+            String output = Briefs.failures(
+                    requireNonNull(now.verdict(culprit.commit())),
+                    now.rules().contextCharacters(Assignment.Duty.EDIT, null) / 8);
+            now.want(new Job.Bounce(
+                    culprit.task(),
+                    branch.tip(),
+                    culprit.commit(),
+                    now.state().agents().get(culprit.task()).snapshot(),
+                    output));
+        } else {
+            int next = firstRed < 0 ? staged.size() - 1 : (firstRed - 1) / 2;
+            now.want(new Job.Verify(staged.get(next).commit(), VerifyFinished.Purpose.BATCH, now.terms()));
+        }
+    }
+
+    /**
+     * The queued tasks that need not wait. While one task mends a conflict, others that conflict in the same files
+     * wait for it; else they would beat each other until some had used up their three tries.
+     */
+    List<TaskState> ready() {
+        Collection<TaskState> queued = now.state().tasks().in(Phase.QUEUED);
+        if (queued.isEmpty()) {
+            return List.of();
+        }
+        Set<String> mending = mending(false);
+        Set<String> rerunning = mending(true);
+        return queued.stream()
+                .filter(task -> task.landing().returned() != null
+                        || (Collections.disjoint(mending, task.landing().deferredOn())
+                                && rerunning.stream()
+                                        .noneMatch(now.state()
+                                                .agents()
+                                                .get(task.id())
+                                                .changed()::contains)))
+                .toList();
+    }
+
+    /** @param byCommand only where a command is run again, which is quick enough for every change to wait for */
+    private Set<String> mending(boolean byCommand) {
+        Set<String> paths = new HashSet<>();
+        Stream<Phase> phases = byCommand
+                ? Stream.of(Phase.RETURNED, Phase.WORKING, Phase.QUEUED)
+                : Stream.of(Phase.RETURNED, Phase.WORKING);
+        phases.flatMap(phase -> now.state().tasks().in(phase).stream()).forEach(task -> {
+            LandingReturned returned = task.landing().returned();
+            if (returned != null
+                    && (!byCommand || now.state().agents().get(task.id()).steps() == 0)) {
+                paths.addAll(returned.conflicts());
+            }
+        });
+        return paths;
+    }
+
+    private List<Job.Staged> staged() {
+        return branch.staged().stream()
+                .map(now.state().tasks()::get)
+                .map(task -> new Job.Staged(
+                        task.id(),
+                        requireNonNull(task.landing().commit()),
+                        task.landing().changes()))
+                .toList();
+    }
+
+    private Job.Candidate candidate(TaskState task) {
+        AgentView agent = now.state().agents().get(task.id());
+        boolean byModel = agent.steps() > 0;
+        String what = byModel && task.spec().prompt() != null
+                ? task.spec().prompt()
+                : now.state().start().goal();
+        String subject = task.id().equals(AgentIds.CHAT) ? agent.report() : what;
+        String body = byModel
+                ? Text.clip(agent.report(), 2000)
+                : "Command: " + task.spec().run();
+        String message = Text.line(
+                        task.id() + ": "
+                                + subject.strip().lines().findFirst().orElse("").split("(?<=\\.) ", 2)[0],
+                        72)
+                + "\n\n" + body.strip() + "\n\nTroupe-Run: " + now.state().id() + "\nTroupe-Task: " + task.id() + "\n";
+        return new Job.Candidate(task.id(), agent.base(), agent.snapshot(), message);
+    }
+}

@@ -1,0 +1,169 @@
+package dev.troupe.coordinator.machine;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.agent.loop.AgentRules;
+import dev.troupe.agent.loop.Toolbox;
+import dev.troupe.agent.model.ToolSpec;
+import dev.troupe.config.Approve;
+import dev.troupe.config.Json;
+import dev.troupe.config.Node;
+import dev.troupe.config.Option;
+import dev.troupe.config.Resources;
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
+import dev.troupe.coordinator.plan.PlanReader;
+import dev.troupe.coordinator.plan.PlanRules;
+import dev.troupe.coordinator.plan.Terms;
+import dev.troupe.state.AgentEvent.AgentAssigned;
+import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent.Author;
+import dev.troupe.state.RunEvent.PlanAccepted;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.Planning;
+import dev.troupe.state.run.RunState;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** From a goal to an accepted plan: the planner, and the approval of what it and the repository propose. */
+final class PlanningStep {
+    private static final JsonNode TOOL =
+            Json.parse(Resources.text(PlanningStep.class, "/dev/troupe/prompts/submit-plan.json"));
+    private static final ToolSpec SUBMIT_PLAN =
+            new ToolSpec(Toolbox.SUBMIT_PLAN, TOOL.get("description").asText(), TOOL.get("parameters"));
+
+    private final Deliberation now;
+    private final Planning planning;
+    private final @Nullable AgentView planner;
+
+    PlanningStep(Deliberation now) {
+        this.now = now;
+        this.planning = now.state().planning();
+        this.planner = now.state().agents().find(AgentIds.PLANNER);
+    }
+
+    /** Moves planning on. Returns whether there is a plan and nothing to do but carry it out. */
+    boolean isSettled() {
+        Planning.Authored proposed = planning.proposed();
+        if (planner != null && planner.ended() == null) {
+            if (proposed != null && proposed.by() == Author.USER) {
+                now.emit(
+                        AgentIds.PLANNER,
+                        new AgentEnded(TaskStatus.CANCELLED, null, "A plan was given in its place.", ""));
+            } else {
+                new Families(now).advance(AgentIds.PLANNER).forEach(now::want);
+            }
+        } else if (proposed != null) {
+            consider(proposed);
+        } else if (!planning.accepted().isEmpty()) {
+            return true;
+        } else if (planning.denied()) {
+            now.end(RunStatus.CANCELLED, "The plan was not approved.");
+        } else if (planning.exhausted() && planner != null && planner.ended() != null) {
+            now.end(
+                    RunStatus.FAILED,
+                    "The planner made no plan. " + planner.ended().reason());
+        } else {
+            now.emit(AgentIds.PLANNER, new AgentAssigned(new Assignments(now).planner()));
+        }
+        return false;
+    }
+
+    private void consider(Planning.Authored proposed) {
+        if (now.state().planOnly()) {
+            now.end(RunStatus.PLANNED, null);
+            return;
+        }
+        if (planning.approval() != null) {
+            return;
+        }
+        Approve policy = now.rules().settings().approve();
+        Set<String> concerns = concerns(now, proposed);
+        boolean shown = policy == Approve.ASK
+                && now.rules().attended()
+                && proposed.by() == Author.PLANNER
+                && planning.accepted().isEmpty()
+                && !now.isInvestigation();
+        if (!planning.approved() && (shown || (policy != Approve.AUTO && !concerns.isEmpty()))) {
+            String why =
+                    proposed.by() == Author.PLANNER ? "the planner proposes it" : "the repository's config proposes it";
+            now.emit(
+                    null,
+                    new ApprovalRequested(
+                            "plan-" + now.state().seq(),
+                            concerns.isEmpty() ? "(the plan)" : String.join("\n", concerns),
+                            why));
+        } else {
+            now.emit(null, new PlanAccepted(proposed.plan().tasks().size(), proposed.by()));
+        }
+    }
+
+    static Terms termsOfProposal(Deliberation now) {
+        return termsWith(now, requireNonNull(now.state().planning().proposed()));
+    }
+
+    private static Terms termsWith(Deliberation now, Planning.Authored plan) {
+        return Terms.of(
+                now.rules().settings(), now.state().planning().accepted().plus(plan), !now.isInvestigation());
+    }
+
+    /** What this plan would bring in that needs a person's yes and has not had one. */
+    private static Set<String> concerns(Deliberation now, Planning.Authored proposed) {
+        Terms.Unvouched unvouched = termsWith(now, proposed).unvouched();
+        List<String> commands = new ArrayList<>(unvouched.commands());
+        commands.removeAll(now.terms().unvouched().commands());
+        Set<String> concerns = new LinkedHashSet<>();
+        unvouched.copies().stream()
+                .filter(path -> !now.terms().unvouched().copies().contains(path))
+                .forEach(path -> concerns.add("copy: " + path));
+        if (proposed.by() == Author.PLANNER) {
+            for (Plan.Task task : proposed.plan().tasks()) {
+                Stream.of(task.run(), task.check()).filter(Objects::nonNull).forEach(commands::add);
+                Stream.ofNullable(task.model()).forEach(model -> concerns.add("model: " + model));
+            }
+            if (proposed.network() && now.rules().sandboxed()) {
+                concerns.add("network: true");
+                concerns.addAll(commands);
+            }
+        }
+        concerns.addAll(now.rules().sandboxed() ? List.of() : commands);
+        return concerns;
+    }
+
+    /** The planner's tool. It turns down a plan that would only be refused later. */
+    static AgentRules.PlanTool tool(Deliberation now) {
+        RunRules rules = now.rules();
+        Deliberation then = new Deliberation(now.state(), rules);
+        return new AgentRules.PlanTool(SUBMIT_PLAN, arguments -> {
+            RunState state = then.state();
+            boolean hasVerify = rules.settings().isSet(Option.VERIFY)
+                    || !then.terms().verify().isEmpty();
+            PlanRules checks = new PlanRules(
+                    state.start().goal(),
+                    state.tasks().done(),
+                    rules.roles().keySet(),
+                    rules.settings().agentLimits(),
+                    then.isInvestigation(),
+                    hasVerify,
+                    rules.modelCheck());
+            Plan plan = new PlanReader(checks).read(Node.of("plan", arguments));
+            Set<String> concerns = concerns(then, new Planning.Authored(plan, Author.PLANNER));
+            if (rules.settings().approve() == Approve.NEVER && !state.planOnly() && !concerns.isEmpty()) {
+                throw new UserError("This run approves nothing, so leave these out: "
+                        + Text.clip(String.join("; ", concerns), 600));
+            }
+            return plan;
+        });
+    }
+}

@@ -1,0 +1,134 @@
+package dev.troupe.coordinator.machine;
+
+import dev.troupe.agent.runtime.AgentActor;
+import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent.AgentBlocked;
+import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.Draft;
+import dev.troupe.state.RunEvent.ChatClosed;
+import dev.troupe.state.RunEvent.ChatSaid;
+import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Decides what a run does next, from its state alone. A resume is a decision like any other.
+ *
+ * <pre>
+ * plan -> approve -> make the branch -> run tasks and land them -> replan -> answer -> verify -> repair -> end
+ * </pre>
+ */
+public final class RunMachine {
+    /**
+     * Journal the events and decide again. The jobs count only when there are no events, so every effect follows the
+     * record of its cause.
+     */
+    public record Decision(List<Draft> events, List<Job> jobs) {}
+
+    private final RunRules rules;
+
+    public RunMachine(RunRules rules) {
+        this.rules = rules;
+    }
+
+    public Decision decide(RunState state, List<Input> inputs) {
+        Deliberation now = new Deliberation(state, rules);
+        inputs.forEach(input -> take(now, input));
+        int before;
+        do {
+            before = now.events().size();
+            now.jobs().clear();
+            if (now.state().ended() == null && haltOf(now.state()).isEmpty()) {
+                advance(now);
+            }
+        } while (now.events().size() > before);
+        return new Decision(now.events(), now.events().isEmpty() ? now.jobs() : List.of());
+    }
+
+    /** Why the run must pause at once, without waiting for its other agents. */
+    public static Optional<String> haltOf(RunState state) {
+        return state.agents().blocked().values().stream()
+                .filter(AgentBlocked::everyone)
+                .map(AgentBlocked::reason)
+                .findFirst();
+    }
+
+    private static void take(Deliberation now, Input input) {
+        if (input instanceof Input.Facts facts) {
+            facts.drafts().forEach(draft -> now.emit(draft.agent(), draft.event()));
+        } else if (input instanceof Input.Answer answer) {
+            Approvals.answer(now, answer.approval(), answer.granted());
+        } else if (input instanceof Input.Lost lost) {
+            if (now.state().agents().get(lost.agent()).ended() == null) {
+                String reason =
+                        "It crashed " + (AgentActor.MOST_RESTARTS + 1) + " times: " + Text.line(lost.cause(), 600);
+                now.emit(lost.agent(), new AgentEnded(TaskStatus.FAILED, null, reason, ""));
+            }
+        } else if (input instanceof Input.Say say) {
+            now.emit(null, new ChatSaid(say.text(), say.fresh()));
+        } else {
+            now.emit(null, new ChatClosed());
+        }
+    }
+
+    private static void advance(Deliberation now) {
+        int before = now.events().size();
+        Approvals.advance(now);
+        if (new PlanningStep(now).isSettled() && new LandingQueue(now).isOpen()) {
+            new Scheduler(now).advance();
+            new LandingQueue(now).advance();
+            if (now.events().size() == before && isIdle(now.state())) {
+                new Closing(now).advance();
+            }
+        }
+        if (now.events().size() == before && now.jobs().isEmpty() && !awaitsUser(now.state())) {
+            now.end(RunStatus.PAUSED, whyStuck(now.state()));
+        }
+    }
+
+    private static boolean isIdle(RunState state) {
+        boolean moving = Stream.of(
+                        TaskState.Phase.WORKING,
+                        TaskState.Phase.QUEUED,
+                        TaskState.Phase.STAGED,
+                        TaskState.Phase.RETURNED)
+                .anyMatch(phase -> !state.tasks().in(phase).isEmpty());
+        return state.start().mode() == RunStarted.Mode.CHAT
+                ? !moving && state.chatClosed()
+                : !moving && state.tasks().in(TaskState.Phase.PENDING).isEmpty();
+    }
+
+    /** Whether a chat is ready for its next turn. */
+    public static boolean awaitsUser(RunState state) {
+        TaskState chat = state.tasks().find(AgentIds.CHAT);
+        return chat != null
+                && state.ended() == null
+                && !state.chatClosed()
+                && state.said() == null
+                && state.integration().synced()
+                && chat.status() != TaskStatus.RUNNING;
+    }
+
+    private static String whyStuck(RunState state) {
+        List<String> reasons = new ArrayList<>(state.agents().blocked().values().stream()
+                .map(AgentBlocked::reason)
+                .distinct()
+                .limit(1)
+                .toList());
+        int waiting = state.approvals().size();
+        if (waiting > 0) {
+            reasons.add(Text.count(waiting, "request") + (waiting == 1 ? " waits" : " wait") + " for approval.");
+        }
+        if (reasons.isEmpty()) {
+            throw new IllegalStateException("the run can do nothing, and nothing holds it up");
+        }
+        return String.join(" ", reasons);
+    }
+}

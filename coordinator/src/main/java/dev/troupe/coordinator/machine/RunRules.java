@@ -1,0 +1,47 @@
+package dev.troupe.coordinator.machine;
+
+import dev.troupe.config.Configuration;
+import dev.troupe.config.ModelInfo;
+import dev.troupe.config.Option;
+import dev.troupe.config.Settings;
+import dev.troupe.state.Assignment;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the process that drives a run knows besides the journal.
+ *
+ * @param attended whether a person at a terminal answers approvals
+ * @param roles each role's instructions, by name
+ * @param model the agents' model, or null if there is none
+ * @param modelCheck throws a {@link UserError} for a model that cannot be used
+ */
+public record RunRules(
+        Settings settings,
+        boolean sandboxed,
+        boolean attended,
+        Map<String, String> roles,
+        @Nullable String model,
+        Function<String, ModelInfo> catalogue,
+        Consumer<String> modelCheck) {
+
+    /** The model that plans and answers, or null for the agents' own. */
+    @Nullable
+    String plannerModel() {
+        return settings.text(Option.PLANNER_MODEL);
+    }
+
+    long contextTokens(Assignment.Duty duty) {
+        return Configuration.contextTokens(settings, duty == Assignment.Duty.PLAN || duty == Assignment.Duty.ANSWER);
+    }
+
+    /** About how many characters one request of such an agent may hold. */
+    int contextCharacters(Assignment.Duty duty, @Nullable String ownModel) {
+        String name = ownModel == null ? model : ownModel;
+        long window = name == null ? 0 : catalogue.apply(name).window() * 3L / 4;
+        return (int)
+                Math.min(3_000_000, 3 * (window == 0 ? contextTokens(duty) : Math.min(window, contextTokens(duty))));
+    }
+}

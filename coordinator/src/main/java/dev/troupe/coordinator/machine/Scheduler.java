@@ -1,0 +1,174 @@
+package dev.troupe.coordinator.machine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.config.Limits;
+import dev.troupe.config.Option;
+import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent.AgentAssigned;
+import dev.troupe.state.AgentEvent.AgentReopened;
+import dev.troupe.state.RunEvent.ChatSaid;
+import dev.troupe.state.RunEvent.LandingReturned;
+import dev.troupe.state.RunEvent.TaskClosed;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.Integration;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.state.run.TaskState.Phase;
+import dev.troupe.state.run.Tasks;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Starts tasks whose needs are done, as slots come free, and sends returned work back to its author. */
+final class Scheduler {
+    static final int MOST_RETURNS = 3;
+    /** Of tasks and shards together. */
+    static final int MOST_TASKS = 50_000;
+
+    private final Deliberation now;
+    private final Assignments assignments;
+    private int free;
+
+    Scheduler(Deliberation now) {
+        this.now = now;
+        this.assignments = new Assignments(now);
+        this.free = now.rules().settings().count(Option.PARALLEL);
+    }
+
+    void advance() {
+        Families families = new Families(now);
+        for (TaskState task : now.state().tasks().in(Phase.WORKING)) {
+            List<Job> jobs = families.advance(task.id());
+            // A task that waits for an absent person, or for a resume, gives its slot up.
+            if (free > 0 && (!jobs.isEmpty() || families.isBeingAsked(task.id()))) {
+                free--;
+                jobs.forEach(now::want);
+            }
+        }
+        now.state().tasks().in(Phase.RETURNED).forEach(this::takeBack);
+        if (!now.terms().keepGreen()) {
+            // The next task should start from a tip that holds this one's work.
+            free -= now.state().tasks().in(Phase.STAGED).size()
+                    + new LandingQueue(now).ready().size();
+        }
+        for (TaskState task : now.state().tasks().in(Phase.PENDING)) {
+            if (free <= 0) {
+                break;
+            }
+            consider(task);
+        }
+    }
+
+    private void takeBack(TaskState task) {
+        LandingReturned returned = requireNonNull(task.landing().returned());
+        boolean conflict = !returned.conflicts().isEmpty();
+        if (task.landing().returns() >= MOST_RETURNS
+                || (!conflict && task.spec().prompt() == null)) {
+            now.emit(
+                    task.id(),
+                    new TaskClosed(
+                            TaskStatus.FAILED,
+                            conflict
+                                    ? "It conflicted " + MOST_RETURNS + " times with other tasks, last in "
+                                            + Text.some(returned.conflicts(), 5) + "."
+                                    : "Its change turns verify red: "
+                                            + Text.line(Text.clipMiddle(returned.detail(), 300), 400)));
+        } else if (free > 0) {
+            free--;
+            boolean byCommand = task.spec().run() != null
+                    && now.state().agents().get(task.id()).steps() == 0;
+            if (conflict && byCommand) {
+                start(task);
+            } else {
+                now.emit(
+                        task.id(),
+                        new AgentReopened(
+                                returned.base(),
+                                returned.snapshot(),
+                                Briefs.returned(returned),
+                                returned.conflicts(),
+                                null));
+            }
+        }
+    }
+
+    private void consider(TaskState task) {
+        Tasks tasks = now.state().tasks();
+        boolean ready = true;
+        for (String need : task.spec().needs()) {
+            Tasks.Outlook outlook = tasks.outlook(need);
+            if (outlook == Tasks.Outlook.NEVER) {
+                now.emit(task.id(), new TaskClosed(TaskStatus.SKIPPED, "It needs " + need + ", which did not finish."));
+                return;
+            }
+            ready &= outlook == Tasks.Outlook.DONE;
+        }
+        if (!ready || isHeldBack(task)) {
+            return;
+        }
+        free--;
+        if (task.spec().each() != null && task.shard() == null) {
+            Set<String> taken = new HashSet<>();
+            tasks.shardsOf(task.id()).stream()
+                    .filter(TaskState::isDone)
+                    .forEach(shard -> taken.addAll(assignments.filesOf(shard)));
+            Integration branch = now.state().integration();
+            now.want(new Job.ListShards(
+                    task.id(),
+                    task.spec().each(),
+                    branch.tip(),
+                    branch.moves().size(),
+                    task.spec().readOnly() ? List.of() : now.terms().protect(),
+                    taken,
+                    MOST_TASKS - tasks.size()));
+        } else if (task.id().equals(AgentIds.CHAT)) {
+            nextTurn(task, requireNonNull(now.state().said()));
+        } else {
+            start(task);
+        }
+    }
+
+    private boolean isHeldBack(TaskState task) {
+        Tasks tasks = now.state().tasks();
+        if (task.id().equals(AgentIds.CHAT)) {
+            return now.state().said() == null;
+        }
+        if (task.id().equals(AgentIds.ANSWER)
+                && (tasks.in(Phase.PENDING).size() > 1
+                        || !tasks.in(Phase.WORKING).isEmpty())) {
+            return true;
+        }
+        // With the budget spent or no model, it would only take a stale tip and wait.
+        return task.spec().run() == null && !now.state().agents().blocked().isEmpty();
+    }
+
+    private void start(TaskState task) {
+        if (task.shard() != null && assignments.filesOf(task).isEmpty()) {
+            now.emit(task.id(), new TaskClosed(TaskStatus.DONE, "Other tasks deleted its files."));
+        } else {
+            now.emit(task.id(), new AgentAssigned(assignments.task(task)));
+        }
+    }
+
+    /** Work of a turn that did not finish stays in the agent's files, and lands with a later turn. */
+    private void nextTurn(TaskState task, ChatSaid said) {
+        AgentView agent = now.state().agents().find(task.id());
+        if (agent == null || said.fresh()) {
+            start(task);
+            return;
+        }
+        String tip = now.state().integration().tip();
+        boolean unlanded = agent.hasWork() && requireNonNull(agent.ended()).status() != TaskStatus.DONE;
+        Limits limits = now.rules().settings().agentLimits();
+        now.emit(
+                task.id(),
+                new AgentReopened(
+                        unlanded ? agent.base() : tip,
+                        unlanded ? agent.snapshot() : tip,
+                        said.text(),
+                        List.of(),
+                        limits));
+    }
+}

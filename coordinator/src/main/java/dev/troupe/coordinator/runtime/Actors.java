@@ -1,0 +1,58 @@
+package dev.troupe.coordinator.runtime;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import java.util.concurrent.CompletableFuture;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+
+/** The actor system of a process. It takes a while to start, so it does that while the repository is being read. */
+final class Actors implements AutoCloseable {
+    private static final String SETTINGS = """
+            pekko.loglevel = OFF
+            pekko.stdout-loglevel = OFF
+            pekko.loggers = []
+            pekko.use-slf4j = off
+            pekko.log-dead-letters = off
+            pekko.daemonic = on
+            pekko.jvm-shutdown-hooks = off
+            pekko.coordinated-shutdown.run-by-jvm-shutdown-hook = off
+            pekko.scheduler.tick-duration = 50ms
+            pekko.actor.default-dispatcher.fork-join-executor.parallelism-min = 2
+            pekko.actor.internal-dispatcher.fork-join-executor.parallelism-min = 2
+            """;
+
+    private final CompletableFuture<ActorSystem<Void>> system = new CompletableFuture<>();
+
+    private Actors() {}
+
+    static Actors startInBackground() {
+        Actors actors = new Actors();
+        Thread starter = new Thread(actors::start, "troupe-actors");
+        starter.setDaemon(true);
+        starter.start();
+        return actors;
+    }
+
+    private void start() {
+        try {
+            Config config = ConfigFactory.parseString(SETTINGS).withFallback(ConfigFactory.defaultReference());
+            system.complete(ActorSystem.create(Behaviors.empty(), "troupe", config));
+        } catch (RuntimeException | LinkageError e) {
+            system.completeExceptionally(e);
+        }
+    }
+
+    <T> ActorRef<T> spawn(Behavior<T> behavior, String name) {
+        return system.join().systemActorOf(behavior, name, Props.empty());
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Its threads are daemons, so nobody need wait.
+    public void close() {
+        system.thenAccept(ActorSystem::terminate);
+    }
+}

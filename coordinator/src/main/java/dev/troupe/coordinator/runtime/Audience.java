@@ -1,0 +1,25 @@
+package dev.troupe.coordinator.runtime;
+
+import dev.troupe.coordinator.machine.Job;
+import dev.troupe.state.Entry;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.run.RunState;
+
+/** Whoever watches a run from the process that drives it. */
+public interface Audience {
+    /** Hears each entry in order, with the state after it, on a thread of its own. */
+    void heard(RunState state, Entry entry);
+
+    /** Whether it wants this agent's replies as they come. */
+    default boolean streams(String agent) {
+        return false;
+    }
+
+    /** A piece of such a reply, in order with the entries. */
+    default void streamed(String text) {}
+
+    default void verifying(VerifyFinished.Purpose purpose) {}
+
+    /** Asks the person at the terminal, and waits. It is called only for an attended run. */
+    boolean approves(Job.Ask ask) throws InterruptedException;
+}

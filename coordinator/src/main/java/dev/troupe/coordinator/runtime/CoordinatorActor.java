@@ -1,0 +1,296 @@
+package dev.troupe.coordinator.runtime;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.agent.git.GitFailure;
+import dev.troupe.agent.loop.AgentMachine;
+import dev.troupe.agent.runtime.AgentActor;
+import dev.troupe.agent.runtime.Bulletin;
+import dev.troupe.agent.runtime.LocalAgents;
+import dev.troupe.agent.runtime.Workers;
+import dev.troupe.config.UserError;
+import dev.troupe.coordinator.machine.Input;
+import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.machine.RunMachine;
+import dev.troupe.state.Draft;
+import dev.troupe.state.Entry;
+import dev.troupe.state.EventLog;
+import dev.troupe.state.RunEvent.RunEnded;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.RunState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.javadsl.AbstractBehavior;
+import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.actor.typed.javadsl.Receive;
+import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drives a run's machine and supervises its agents.
+ *
+ * <p>Its state is the fold of what the journal has committed, its own events included, and nothing else. Agents do not
+ * tell it their results: they journal them and stop, and it decides again.
+ */
+public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> {
+    /** When the run must pause, calls in flight get this long to come back, since they are paid for. */
+    private static final Duration GRACE = Duration.ofSeconds(3);
+
+    public sealed interface Command {}
+
+    /** @param taken completes once the input's events are in the journal */
+    public record Submit(Input input, CompletableFuture<Void> taken) implements Command {}
+
+    /** Ends all work now. It can be resumed. */
+    public record Stop(RunStatus status, String reason) implements Command {}
+
+    private record Committed(List<Entry> entries) implements Command {}
+
+    private record Written(List<Runnable> afterwards) implements Command {}
+
+    private record JournalBroke(Throwable failure) implements Command {}
+
+    private record JobEnded(String key, CompletableFuture<Input> job) implements Command {}
+
+    private record FromAgent(AgentActor.Report report) implements Command {}
+
+    private record AgentGone(String agent) implements Command {}
+
+    /**
+     * @param first inputs that were waiting when the process started
+     * @param millisLeft of the run's time
+     * @param result completes with the last state. If the journal failed, that state's end is not recorded.
+     */
+    public record Wiring(
+            RunState state,
+            RunMachine machine,
+            EventLog journal,
+            Jobs jobs,
+            Bulletin bulletin,
+            BiConsumer<RunState, Entry> observer,
+            List<Input> first,
+            long millisLeft,
+            CompletableFuture<RunState> result) {}
+
+    private final Wiring wiring;
+    private final TimerScheduler<Command> timers;
+    private final Map<String, CompletableFuture<Input>> jobs = new HashMap<>();
+    private final Map<String, ActorRef<AgentActor.Command>> agents = new HashMap<>();
+    /** For each agent that has crashed and not come to rest since, why. */
+    private final Map<String, String> crashes = new HashMap<>();
+
+    private final List<Input> inputs;
+    private final List<Runnable> afterWrite = new ArrayList<>();
+    private RunState state;
+    private boolean writing;
+    private @Nullable Stop stop;
+
+    private CoordinatorActor(ActorContext<Command> context, TimerScheduler<Command> timers, Wiring wiring) {
+        super(context);
+        this.wiring = wiring;
+        this.timers = timers;
+        this.state = wiring.state();
+        this.inputs = new ArrayList<>(wiring.first());
+    }
+
+    public static Behavior<Command> create(Wiring wiring) {
+        return Behaviors.setup(
+                context -> Behaviors.withTimers(timers -> new CoordinatorActor(context, timers, wiring).start()));
+    }
+
+    private Behavior<Command> start() {
+        ActorRef<Command> self = getContext().getSelf();
+        wiring.journal()
+                .listen(
+                        entries -> {
+                            entries.forEach(wiring.bulletin()::accept);
+                            self.tell(new Committed(entries));
+                        },
+                        failure -> self.tell(new JournalBroke(failure)));
+        Stop late = new Stop(RunStatus.PAUSED, "The run has used its time. Raise it with --max-time.");
+        if (wiring.millisLeft() <= 0) {
+            stop = late;
+        }
+        timers.startSingleTimer(
+                "time",
+                late,
+                Duration.ofMillis(Math.max(
+                        1, Math.min(wiring.millisLeft(), Duration.ofDays(200).toMillis()))));
+        self.tell(new Written(List.of()));
+        return this;
+    }
+
+    @Override
+    public Receive<Command> createReceive() {
+        return newReceiveBuilder().onAnyMessage(this::onCommand).build();
+    }
+
+    private Behavior<Command> onCommand(Command command) {
+        try {
+            if (command instanceof Committed committed) {
+                for (Entry entry : committed.entries()) {
+                    state = state.apply(entry);
+                    wiring.observer().accept(state, entry);
+                }
+                return this;
+            }
+            if (command instanceof JournalBroke broke) {
+                RunEnded end = new RunEnded(
+                        RunStatus.PAUSED,
+                        "Stopped because " + broke.failure().getMessage()
+                                + ". Nothing unrecorded was done. Free some disk space, then resume.",
+                        false);
+                return finish(state.apply(new Entry(state.seq() + 1, state.time(), null, end)));
+            }
+            take(command);
+            return writing ? this : proceed();
+        } catch (RuntimeException | StackOverflowError bug) {
+            wiring.result().completeExceptionally(bug);
+            return Behaviors.stopped();
+        }
+    }
+
+    private void take(Command command) {
+        if (command instanceof Submit submit) {
+            inputs.add(submit.input());
+            afterWrite.add(() -> submit.taken().complete(null));
+        } else if (command instanceof Written written) {
+            writing = false;
+            written.afterwards().forEach(Runnable::run);
+        } else if (command instanceof JobEnded ended) {
+            onJobEnded(ended);
+        } else if (command instanceof FromAgent from) {
+            if (from.report() instanceof AgentActor.Crashed crash) {
+                crashes.put(crash.agent(), crash.cause());
+            } else {
+                crashes.remove(((AgentActor.Rested) from.report()).agent());
+            }
+        } else if (command instanceof AgentGone gone) {
+            String cause = crashes.remove(gone.agent());
+            if (cause != null && stop == null) {
+                inputs.add(new Input.Lost(gone.agent(), cause));
+            }
+            agents.remove(gone.agent());
+        } else {
+            stopAll((Stop) command);
+        }
+    }
+
+    private void onJobEnded(JobEnded ended) {
+        if (ended.job().isCancelled()) {
+            return;
+        }
+        try {
+            inputs.add(ended.job().join());
+            // Until its outcome is committed the machine still wants the job, and it must not start twice.
+            afterWrite.add(() -> jobs.remove(ended.key()));
+        } catch (CompletionException e) {
+            Throwable cause = requireNonNullElse(e.getCause(), e);
+            String message = cause instanceof UserError || cause instanceof GitFailure
+                    ? String.valueOf(cause.getMessage())
+                    : cause.toString();
+            stopAll(new Stop(RunStatus.PAUSED, Workers.isDiskFull(cause) ? LocalAgents.DISK_FULL : message));
+        }
+    }
+
+    private void stopAll(Stop why) {
+        stop = stop == null ? why : stop;
+        jobs.values().forEach(job -> job.cancel(true));
+        agents.values().forEach(getContext()::stop);
+    }
+
+    private Behavior<Command> proceed() {
+        if (state.ended() != null) {
+            return finish(state);
+        }
+        Optional<String> halt = RunMachine.haltOf(state);
+        if (stop == null && halt.isPresent()) {
+            Stop pause = new Stop(RunStatus.PAUSED, halt.get());
+            if (agents.isEmpty()) {
+                stopAll(pause);
+            } else if (!timers.isTimerActive("halt")) {
+                timers.startSingleTimer("halt", pause, GRACE);
+            }
+        }
+        if (stop != null) {
+            // An agent's last append is queued before its actor is gone, so the end is the last entry.
+            return agents.isEmpty()
+                    ? write(List.of(new Draft(null, new RunEnded(stop.status(), stop.reason(), false))))
+                    : this;
+        }
+        RunMachine.Decision decision = wiring.machine().decide(state, List.copyOf(inputs));
+        inputs.clear();
+        if (!decision.events().isEmpty()) {
+            return write(decision.events());
+        }
+        afterWrite.forEach(Runnable::run);
+        afterWrite.clear();
+        launch(decision.jobs());
+        return this;
+    }
+
+    private Behavior<Command> write(List<Draft> events) {
+        Written written = new Written(List.copyOf(afterWrite));
+        afterWrite.clear();
+        writing = true;
+        getContext()
+                .pipeToSelf(
+                        wiring.journal().append(events),
+                        (entries, failure) -> failure == null ? written : new JournalBroke(failure));
+        return this;
+    }
+
+    private void launch(List<Job> wanted) {
+        // A question that was answered from another terminal is withdrawn from this one.
+        Set<String> keys = wanted.stream()
+                .filter(job -> !(job instanceof Job.RunAgent))
+                .map(Job::key)
+                .collect(Collectors.toSet());
+        jobs.entrySet()
+                .removeIf(job -> job.getKey().startsWith(Job.Ask.PREFIX)
+                        && !keys.contains(job.getKey())
+                        && job.getValue().cancel(true));
+        for (Job job : wanted) {
+            if (job instanceof Job.RunAgent agent) {
+                agents.computeIfAbsent(agent.agent(), id -> spawn(agent));
+            } else if (!jobs.containsKey(job.key())) {
+                CompletableFuture<Input> running = wiring.jobs().start(job);
+                jobs.put(job.key(), running);
+                getContext().pipeToSelf(running, (input, failure) -> new JobEnded(job.key(), running));
+            }
+        }
+    }
+
+    private ActorRef<AgentActor.Command> spawn(Job.RunAgent job) {
+        ActorRef<Command> self = getContext().getSelf();
+        AgentMachine machine = new AgentMachine(job.rules(), wiring.bulletin());
+        ActorRef<AgentActor.Command> child = getContext()
+                .spawnAnonymous(AgentActor.create(new AgentActor.Wiring(
+                        job.agent(),
+                        wiring.journal(),
+                        machine,
+                        wiring.jobs().effectsOf(job),
+                        report -> self.tell(new FromAgent(report)))));
+        crashes.put(job.agent(), "its actor stopped for no known reason");
+        getContext().watchWith(child, new AgentGone(job.agent()));
+        return child;
+    }
+
+    private Behavior<Command> finish(RunState last) {
+        jobs.values().forEach(job -> job.cancel(true));
+        wiring.result().complete(last);
+        return Behaviors.stopped();
+    }
+}

@@ -1,0 +1,135 @@
+package dev.troupe.coordinator.runtime;
+
+import dev.troupe.agent.git.Commits;
+import dev.troupe.agent.git.GitFailure;
+import dev.troupe.agent.git.Refs;
+import dev.troupe.agent.git.Repository;
+import dev.troupe.config.UserError;
+import dev.troupe.coordinator.machine.Job;
+import dev.troupe.state.Change;
+import dev.troupe.state.Draft;
+import dev.troupe.state.RunEvent;
+import dev.troupe.state.RunEvent.BranchSet;
+import dev.troupe.state.RunEvent.LandingDeferred;
+import dev.troupe.state.RunEvent.LandingReturned;
+import dev.troupe.state.RunEvent.LandingStaged;
+import dev.troupe.state.RunEvent.TaskClosed;
+import dev.troupe.state.RunEvent.TaskLanded;
+import dev.troupe.state.TaskStatus;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Merges finished work and moves the run's branch. */
+final class Integrator {
+    private final String run;
+    private final Commits commits;
+    private final Refs refs;
+
+    Integrator(Repository repository, String run) {
+        this.run = run;
+        this.commits = repository.commits();
+        this.refs = repository.refs();
+    }
+
+    List<Draft> stage(Job.Stage job) {
+        List<Draft> facts = new ArrayList<>();
+        Set<String> mending = new HashSet<>(job.mending());
+        String top = job.tip();
+        for (Job.Candidate work : job.candidates()) {
+            Commits.Merge merge = commits.merge(work.base(), top, work.snapshot());
+            if (!merge.clean()) {
+                // An author must mend against what has landed, so a conflict with this batch waits for the next.
+                if (top.equals(job.tip())) {
+                    facts.add(new Draft(work.task(), conflict(job.tip(), work, merge, mending)));
+                }
+                continue;
+            }
+            List<Change> changes = commits.changes(top, merge.tree());
+            if (!changes.isEmpty()) {
+                top = commits.create(merge.tree(), work.message(), top);
+                facts.add(new Draft(work.task(), new LandingStaged(top, changes)));
+            } else if (top.equals(job.tip())) {
+                facts.add(new Draft(work.task(), new TaskClosed(TaskStatus.DONE, null)));
+            }
+        }
+        if (!top.equals(job.tip())) {
+            refs.set(Refs.pin(run, "staged"), top);
+        }
+        return facts;
+    }
+
+    private RunEvent conflict(String tip, Job.Candidate work, Commits.Merge merge, Set<String> mending) {
+        if (!Collections.disjoint(mending, merge.conflicts())) {
+            return new LandingDeferred(merge.conflicts());
+        }
+        mending.addAll(merge.conflicts());
+        return giveBack(work.task(), tip, merge.tree(), work.snapshot(), merge.conflicts(), merge.messages());
+    }
+
+    List<Draft> bounce(Job.Bounce job) {
+        return List.of(new Draft(
+                job.task(),
+                giveBack(
+                        job.task(),
+                        job.tip(),
+                        Commits.treeOf(job.commit()),
+                        job.ownSnapshot(),
+                        List.of(),
+                        job.output())));
+    }
+
+    /** The second parent keeps the task's earlier snapshots reachable, for forks. */
+    private LandingReturned giveBack(
+            String task, String tip, String tree, String own, List<String> conflicts, String detail) {
+        String snapshot = commits.create(tree, "Snapshot\n", tip, own);
+        refs.set(Refs.pin(run, "returned/" + task), snapshot);
+        return new LandingReturned(tip, snapshot, conflicts, commits.paths(own, snapshot), detail);
+    }
+
+    /**
+     * The staged commits are in the journal already, so this can be repeated after a crash: those that the branch
+     * turns out to hold have landed. If the user has moved the branch, the run goes on from there.
+     */
+    List<Draft> publish(Job.Publish job) {
+        String name = Refs.branchOf(run);
+        Refs.Branch branch = refs.branch(name);
+        if (branch == null) {
+            refs.swap(name, null, job.tip());
+            return List.of(new Draft(null, new BranchSet(job.tip())));
+        }
+        if (job.count() > 0 && branch.commit().equals(job.tip())) {
+            if (branch.checkedOutIn() != null) {
+                throw checkedOut(name, branch.checkedOutIn());
+            }
+            List<Job.Staged> landing = job.staged().subList(0, job.count());
+            try {
+                refs.swap(name, job.tip(), landing.get(job.count() - 1).commit());
+                return landing.stream().map(Integrator::landed).toList();
+            } catch (GitFailure e) {
+                if (branch.equals(refs.branch(name))) {
+                    throw e;
+                }
+                return publish(job);
+            }
+        }
+        List<Draft> facts = new ArrayList<>();
+        job.staged().stream()
+                .takeWhile(staged -> commits.isAncestor(staged.commit(), branch.commit()))
+                .map(Integrator::landed)
+                .forEach(facts::add);
+        facts.add(new Draft(null, new BranchSet(branch.commit())));
+        return facts;
+    }
+
+    static UserError checkedOut(String branch, String folder) {
+        return new UserError(branch + " is checked out in " + folder
+                + ", and Troupe never moves a branch under you. Switch to another branch there, then resume.");
+    }
+
+    private static Draft landed(Job.Staged staged) {
+        return new Draft(staged.task(), new TaskLanded(staged.commit(), staged.changes()));
+    }
+}

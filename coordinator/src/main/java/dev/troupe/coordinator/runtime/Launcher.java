@@ -1,0 +1,254 @@
+package dev.troupe.coordinator.runtime;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.troupe.agent.git.Checkout;
+import dev.troupe.agent.git.Refs;
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.workspace.WorkspaceSummary;
+import dev.troupe.config.Folders;
+import dev.troupe.config.Option;
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
+import dev.troupe.coordinator.plan.Terms;
+import dev.troupe.state.Draft;
+import dev.troupe.state.Entry;
+import dev.troupe.state.Journal;
+import dev.troupe.state.JournalReader;
+import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent.Author;
+import dev.troupe.state.RunEvent.RunResumed;
+import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.Planning;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.state.run.Tasks;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Starts, resumes and forks runs: all that happens before a driver takes over. */
+public final class Launcher {
+    private static final int MOST_GOAL_CHARACTERS = 100_000;
+    private static final int FORK_BATCH = 1000;
+
+    private final Site site;
+    private final Repository repository;
+    private final Consumer<String> notice;
+
+    /** @param notice hears what the user should know */
+    public Launcher(Site site, Consumer<String> notice) {
+        this.site = site;
+        this.repository = site.repository();
+        this.notice = notice;
+    }
+
+    /** @param plan null to have the planner make one */
+    public RunDriver run(String goal, @Nullable Plan plan, boolean planOnly) {
+        return start(RunStarted.Mode.RUN, goal, plan, planOnly);
+    }
+
+    /** One question is split by the planner, and several get an investigator each. */
+    public RunDriver investigate(List<String> questions) {
+        if (questions.size() == 1) {
+            return start(RunStarted.Mode.INVESTIGATE, questions.get(0), null, false);
+        }
+        String goal = IntStream.range(0, questions.size())
+                .mapToObj(i -> (i + 1) + ". " + questions.get(i))
+                .collect(joining("\n"));
+        List<Plan.Task> tasks = IntStream.range(0, questions.size())
+                .mapToObj(i -> Plan.Task.prompted("q" + (i + 1), true, questions.get(i)))
+                .toList();
+        return start(RunStarted.Mode.INVESTIGATE, goal, Plan.of(goal, tasks), false);
+    }
+
+    public RunDriver chat() {
+        return start(
+                RunStarted.Mode.CHAT,
+                "Chat",
+                Plan.of("Chat", List.of(Plan.Task.prompted(AgentIds.CHAT, false, "Talk with the user."))),
+                false);
+    }
+
+    private RunDriver start(RunStarted.Mode mode, String goal, @Nullable Plan plan, boolean planOnly) {
+        if (goal.length() > MOST_GOAL_CHARACTERS) {
+            throw new UserError("the goal has more than " + Text.count(MOST_GOAL_CHARACTERS, "character")
+                    + ". Put the details in a file of the repository, and name it in the goal.");
+        }
+        Actors actors = Actors.startInBackground();
+        try {
+            boolean investigation = mode == RunStarted.Mode.INVESTIGATE;
+            String head = repository.head();
+            Preflight preflight = new Preflight(site);
+            Repository.checkGit(repository.checkout(), repository.environment());
+            preflight.checkModels(plan == null ? List.of() : plan.tasks(), plan == null);
+            preflight.checkTerms(
+                    Terms.of(
+                            site.settings(),
+                            plan == null ? List.of() : List.of(new Planning.Authored(plan, Author.USER)),
+                            !investigation),
+                    true);
+            if (!investigation) {
+                preflight.checkBranchName();
+            }
+            Checkout checkout = new Checkout(repository);
+            Checkout.Status status = checkout.status();
+            boolean dirty = !status.changed().isEmpty();
+            boolean included = dirty && (investigation || site.settings().flag(Option.INCLUDE_DIRTY));
+            if (dirty && !included) {
+                notice.accept("Starting from HEAD, without your uncommitted changes to "
+                        + Text.some(
+                                status.changed().stream()
+                                        .map(line -> line.substring(3))
+                                        .toList(),
+                                5) + ". Pass --include-dirty to take them along.");
+            }
+            String base = included ? checkout.snapshot(head) : head;
+            preflight.checkWorktree(base, notice);
+            String workspace = site.secrets().redact(WorkspaceSummary.of(repository, base, status, included));
+            RunFolder folder = site.runs().create();
+            repository.refs().set(Refs.pin(folder.id(), "base"), base);
+            Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
+            journal.appendNow(List.of(new Draft(
+                    null,
+                    new RunStarted(
+                            folder.id(),
+                            mode,
+                            site.secrets().redact(goal),
+                            base,
+                            workspace,
+                            site.settings().stored(),
+                            plan,
+                            planOnly))));
+            folder.announce();
+            return new RunDriver(site, folder, journal, actors);
+        } catch (RuntimeException e) {
+            actors.close();
+            throw e;
+        }
+    }
+
+    /** Whether a resume would do nothing but say again how the run ended. */
+    public boolean isFinished(RunState run) {
+        boolean ended = EnumSet.of(RunStatus.SUCCEEDED, RunStatus.FAILED, RunStatus.CANCELLED)
+                .contains(run.status(false));
+        Refs.Branch branch = repository.refs().branch(Refs.branchOf(run.id()));
+        boolean sameBranch =
+                branch == null || branch.commit().equals(run.integration().tip());
+        return ended
+                && sameBranch
+                && Stream.of(
+                                Option.VERIFY,
+                                Option.REPAIRS,
+                                Option.REPLANS,
+                                Option.SETUP,
+                                Option.COPY,
+                                Option.COMMAND_TIME,
+                                Option.MODEL)
+                        .allMatch(option -> site.settings().isAsIn(run.options(), option));
+    }
+
+    /** @param plan replaces the unfinished tasks, or null */
+    public RunDriver resume(RunFolder folder, RunState run, boolean retry, @Nullable Plan plan) {
+        if (plan != null && run.start().mode() != RunStarted.Mode.RUN) {
+            throw new UserError(run.id()
+                    + " is not a run of a plan, so --plan cannot replace its tasks. Use --retry, or start a new run.");
+        }
+        checkResumable(run, retry, plan);
+        String name = Refs.branchOf(run.id());
+        Refs.Branch branch = repository.refs().branch(name);
+        boolean mayLand = retry
+                || plan != null
+                || run.status(false) == RunStatus.PAUSED
+                || run.status(false) == RunStatus.INTERRUPTED;
+        if (mayLand && branch != null && branch.checkedOutIn() != null) {
+            throw Integrator.checkedOut(name, branch.checkedOutIn());
+        }
+        Journal journal = Journal.tryOpen(folder.journal()).orElseThrow(() -> stillRunning(folder));
+        repository.refs().clearLocks(folder.id());
+        return takeUp(
+                folder, journal, new RunResumed(folder.id(), site.settings().stored(), retry, plan));
+    }
+
+    public static UserError stillRunning(RunFolder folder) {
+        return new UserError("the run " + folder.id()
+                + " is still running in another process. Follow it with: troupe journal " + folder.id() + " --follow");
+    }
+
+    /** A new run with the events of {@code source} up to {@code seq}, and the files of that moment. */
+    public RunDriver fork(RunFolder source, long seq) {
+        List<Entry> kept = new ArrayList<>();
+        try (JournalReader reader = source.reader()) {
+            long last = reader.read(0, entry -> {
+                if (entry.seq() <= seq) {
+                    kept.add(entry);
+                }
+            });
+            if (seq > last) {
+                throw new UserError("the run " + source.id() + " has the events 1 to " + last
+                        + ", so it cannot be forked at " + seq + ". List them with: troupe journal " + source.id());
+            }
+        }
+        RunState then = RunState.replay(kept::forEach);
+        checkResumable(then, false, null);
+        if (!repository.commits().exist(Pins.of(then, then.id()).values())) {
+            throw new UserError("the files of that moment are gone: gc has freed the snapshots of " + source.id()
+                    + ". Start a new run.");
+        }
+        RunFolder folder = site.runs().create();
+        Folders.copy(source.output(), folder.output());
+        Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
+        for (int start = 0; start < kept.size(); start += FORK_BATCH) {
+            journal.copy(kept.subList(start, Math.min(kept.size(), start + FORK_BATCH)));
+        }
+        RunDriver driver = takeUp(
+                folder, journal, new RunResumed(folder.id(), site.settings().stored(), false, null));
+        folder.announce();
+        return driver;
+    }
+
+    private void checkResumable(RunState run, boolean retry, @Nullable Plan plan) {
+        Preflight preflight = new Preflight(site);
+        List<Plan.Task> open = run.tasks().listed().stream()
+                .filter(task -> !task.status().hasEnded() || (retry && task.isUnfinished()))
+                .map(TaskState::spec)
+                .toList();
+        boolean plans = plan == null
+                && run.planning().accepted().isEmpty()
+                && run.planning().proposed() == null;
+        preflight.checkModels(
+                plan == null
+                        ? open
+                        : plan.tasks().stream()
+                                .filter(task -> run.tasks().find(task.id()) == null
+                                        || run.tasks().outlook(task.id()) != Tasks.Outlook.DONE)
+                                .toList(),
+                plans);
+        List<Planning.Authored> all = plan == null
+                ? run.planning().accepted()
+                : run.planning().accepted().plus(new Planning.Authored(plan, Author.USER));
+        preflight.checkTerms(Terms.of(site.settings(), all, run.start().mode() != RunStarted.Mode.INVESTIGATE), false);
+    }
+
+    private RunDriver takeUp(RunFolder folder, Journal journal, RunResumed resumed) {
+        try {
+            journal.appendNow(List.of(new Draft(null, resumed)));
+            RunDriver driver = new RunDriver(site, folder, journal, Actors.startInBackground());
+            Map<String, String> pins = Pins.of(driver.state(), folder.id());
+            pins.entrySet().removeAll(repository.refs().pins(folder.id()).entrySet());
+            repository.refs().setAll(pins);
+            return driver;
+        } catch (RuntimeException e) {
+            journal.close();
+            throw e;
+        }
+    }
+}

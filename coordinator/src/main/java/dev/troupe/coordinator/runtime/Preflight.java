@@ -1,0 +1,132 @@
+package dev.troupe.coordinator.runtime;
+
+import dev.troupe.agent.git.GitFailure;
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.workspace.WorktreePool;
+import dev.troupe.config.Approve;
+import dev.troupe.config.Configuration;
+import dev.troupe.config.Models;
+import dev.troupe.config.Option;
+import dev.troupe.config.SandboxMode;
+import dev.troupe.config.Settings;
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
+import dev.troupe.coordinator.plan.Terms;
+import dev.troupe.state.Plan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses, before anything is spent, a run that cannot work. */
+final class Preflight {
+    private final Site site;
+    private final Settings settings;
+    private final Repository repository;
+
+    Preflight(Site site) {
+        this.site = site;
+        this.settings = site.settings();
+        this.repository = site.repository();
+    }
+
+    /**
+     * @param tasks those that have yet to run
+     * @param plans whether the planner has yet to run
+     */
+    void checkModels(List<Plan.Task> tasks, boolean plans) {
+        Set<String> checked = new HashSet<>();
+        boolean certain = plans;
+        if (plans) {
+            site.checkModel(orDefault(settings.text(Option.PLANNER_MODEL)));
+            site.checkModel(orDefault(null));
+        }
+        for (Plan.Task task : tasks) {
+            boolean needed =
+                    task.run() == null && (task.each() == null || !task.each().optional());
+            certain |= needed;
+            String model = needed
+                    ? orDefault(task.model())
+                    : task.model() == null ? site.models().defaultModel() : task.model();
+            if (task.prompt() != null && model != null) {
+                if (checked.add(model)) {
+                    site.checkModel(model);
+                }
+                if (task.limits().dollars() != null) {
+                    site.checkPriced(model, "the cost limit of the task '" + task.id() + "'");
+                }
+            }
+        }
+        if (certain
+                && !site.attended()
+                && !settings.isSet(Option.APPROVE)
+                && !site.sandbox().active()) {
+            throw new UserError(
+                    "a model's commands need a sandbox or your approval, and there is no terminal to ask on. The sandbox: "
+                            + site.sandbox().description()
+                            + "\nPass --approve auto to let them run, --approve never to refuse them, or --approve ask to have the run pause for you.");
+        }
+    }
+
+    private String orDefault(@Nullable String model) {
+        String chosen = model == null ? site.models().defaultModel() : model;
+        if (chosen == null) {
+            throw new UserError(Models.noModelAdvice());
+        }
+        return chosen;
+    }
+
+    void checkTerms(Terms terms, boolean firstPlan) {
+        if (settings.sandbox() == SandboxMode.ON && !site.sandbox().active()) {
+            throw new UserError("--sandbox on needs a sandbox. The sandbox: "
+                    + site.sandbox().description());
+        }
+        for (String path : terms.provision().copy()) {
+            if (!Files.exists(repository.checkout().resolve(path))
+                    && !terms.unvouched().copies().contains(path)) {
+                throw new UserError("there is no " + path + " in " + repository.checkout()
+                        + " to copy. Give the path from the repository's root, or leave it out.");
+            }
+        }
+        boolean proposes = !terms.unvouched().copies().isEmpty()
+                || (!terms.unvouched().commands().isEmpty() && !site.sandbox().active());
+        if (firstPlan && proposes && settings.approve() == Approve.NEVER) {
+            throw new UserError(
+                    Configuration.REPOSITORY_FILE
+                            + " proposes a setup, copy or verify that needs approval, and --approve never refuses it. Give your own as flags, or use --approve ask.");
+        }
+    }
+
+    void checkBranchName() {
+        if (repository.refs().branch("troupe") != null) {
+            throw new UserError(
+                    "you have a branch called troupe, so git cannot make troupe/<run> beside it. Rename it: git branch -m troupe troupe-old");
+        }
+    }
+
+    /** Where a checkout needs more than the repository's own objects, tries one. The run then reuses it. */
+    void checkWorktree(String commit, Consumer<String> notice) {
+        Path root = repository.checkout();
+        boolean filtered = repository.config().keySet().stream().anyMatch(key -> key.startsWith("filter."))
+                && Files.exists(root.resolve(".gitattributes"));
+        if (!repository.isPartialClone() && !filtered && !Files.exists(root.resolve(".gitmodules"))) {
+            return;
+        }
+        try (WorktreePool pool = new WorktreePool(repository)) {
+            List<String> empty = pool.lease(commit, commit, false).emptySubmodules();
+            if (!empty.isEmpty()) {
+                notice.accept("These submodules are not initialised, so agents see empty folders: "
+                        + Text.some(empty, 5) + ". To fill them: git submodule update --init --recursive");
+            }
+        } catch (GitFailure | IOException e) {
+            String cure = repository.isPartialClone()
+                    ? "This partial clone lacks files that its remote did not give. Reach the remote, then try again."
+                    : "If the project uses LFS, install it and run: git lfs fetch";
+            throw new UserError("cannot check the project out for the agents: " + e.getMessage() + "\n" + cure, e);
+        }
+    }
+}

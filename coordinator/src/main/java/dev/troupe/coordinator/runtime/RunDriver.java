@@ -1,0 +1,143 @@
+package dev.troupe.coordinator.runtime;
+
+import dev.troupe.agent.model.HttpModelClient;
+import dev.troupe.agent.runtime.Bulletin;
+import dev.troupe.agent.runtime.LocalAgents;
+import dev.troupe.agent.runtime.Workers;
+import dev.troupe.agent.runtime.Workshop;
+import dev.troupe.config.Option;
+import dev.troupe.coordinator.gate.Admissions;
+import dev.troupe.coordinator.gate.RunGate;
+import dev.troupe.coordinator.machine.Input;
+import dev.troupe.coordinator.machine.RunMachine;
+import dev.troupe.state.Inbox;
+import dev.troupe.state.Journal;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.RunState;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.pekko.actor.typed.ActorRef;
+
+/** One process's hold on one run: its journal, its actors and its worktrees. */
+public final class RunDriver implements AutoCloseable {
+    private static final long INBOX_MILLIS = 200;
+
+    private final Site site;
+    private final RunFolder folder;
+    private final Journal journal;
+    private final Actors actors;
+    private final Bulletin bulletin = new Bulletin();
+    private final Admissions admissions;
+    private final RunState first;
+    private final CompletableFuture<RunState> result = new CompletableFuture<>();
+    private final CompletableFuture<ActorRef<CoordinatorActor.Command>> coordinator = new CompletableFuture<>();
+    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+
+    RunDriver(Site site, RunFolder folder, Journal journal, Actors actors) {
+        this.site = site;
+        this.folder = folder;
+        this.journal = journal;
+        this.actors = actors;
+        this.admissions = new Admissions(site.settings(), site.models()::info, site.models()::warmsCache, new Random());
+        this.first = RunState.replay(
+                sink -> journal.replay(sink.andThen(bulletin::accept).andThen(admissions::restore)));
+        resources.push(actors);
+        resources.push(journal);
+    }
+
+    public Site site() {
+        return site;
+    }
+
+    public RunFolder folder() {
+        return folder;
+    }
+
+    /** The state that this process found. */
+    public RunState state() {
+        return first;
+    }
+
+    /** Sets the run going. The future completes with its last state, after the audience has heard every entry. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The inbox is read until the thread is shut down.
+    public CompletableFuture<RunState> start(Audience audience) {
+        ScheduledExecutorService herald = Executors.newSingleThreadScheduledExecutor(Workers.named("troupe-audience"));
+        resources.push(herald::shutdownNow);
+        HttpModelClient client =
+                new HttpModelClient(site.models(), site.repository().environment());
+        resources.push(client);
+        Workshop workshop = Workshop.open(site.repository(), folder, site.secrets(), site.sandbox());
+        resources.push(workshop);
+        LocalAgents agents = new LocalAgents(
+                workshop,
+                client,
+                new RunGate(admissions),
+                bulletin,
+                first.start().base(),
+                site.attended(),
+                (agent, text) -> {
+                    if (audience.streams(agent)) {
+                        herald.execute(() -> audience.streamed(text));
+                    }
+                });
+        List<Input> waiting = folder.inbox().answers().stream()
+                .<Input>map(answer -> new Input.Answer(answer.approval(), answer.granted()))
+                .toList();
+        long millisLeft = site.settings().amount(Option.MAX_TIME) - first.activeMillis();
+        coordinator.complete(actors.spawn(
+                CoordinatorActor.create(new CoordinatorActor.Wiring(
+                        first,
+                        new RunMachine(site.rules()),
+                        journal,
+                        new LocalJobs(workshop, agents, audience),
+                        bulletin,
+                        (state, entry) -> herald.execute(() -> audience.heard(state, entry)),
+                        waiting,
+                        millisLeft,
+                        result)),
+                "coordinator"));
+        herald.scheduleWithFixedDelay(this::readInbox, INBOX_MILLIS, INBOX_MILLIS, TimeUnit.MILLISECONDS);
+        return result.thenApplyAsync(last -> last, herald);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // An answer that stays behind is offered again, and is then dropped.
+    private void readInbox() {
+        for (Inbox.Answer answer : folder.inbox().answers()) {
+            submit(new Input.Answer(answer.approval(), answer.granted()))
+                    .thenRunAsync(() -> folder.inbox().remove(answer));
+        }
+    }
+
+    /** Completes once the input is in the journal. */
+    public CompletableFuture<Void> submit(Input input) {
+        CompletableFuture<Void> taken = new CompletableFuture<>();
+        coordinator.join().tell(new CoordinatorActor.Submit(input, taken));
+        return taken;
+    }
+
+    /** Stops all work, so that it can be resumed. Safe from any thread, and before {@link #start}. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void interrupt() {
+        coordinator.thenAccept(
+                actor -> actor.tell(new CoordinatorActor.Stop(RunStatus.INTERRUPTED, "It was stopped by a signal.")));
+    }
+
+    /** Ends every command, then lets go of the worktrees and the journal. */
+    @Override
+    public void close() {
+        while (!resources.isEmpty()) {
+            try {
+                resources.pop().close();
+            } catch (Exception e) {
+                // The others must be closed all the same, and the process is about to end.
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.troupe.coordinator.runtime;
+
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.shell.Sandbox;
+import dev.troupe.agent.workspace.Instructions;
+import dev.troupe.config.Catalogue;
+import dev.troupe.config.Directories;
+import dev.troupe.config.Lazy;
+import dev.troupe.config.Models;
+import dev.troupe.config.Node;
+import dev.troupe.config.Option;
+import dev.troupe.config.SandboxMode;
+import dev.troupe.config.Secrets;
+import dev.troupe.config.Settings;
+import dev.troupe.config.UserError;
+import dev.troupe.coordinator.machine.RunRules;
+import dev.troupe.coordinator.plan.PlanReader;
+import dev.troupe.coordinator.plan.PlanRules;
+import dev.troupe.state.Plan;
+import dev.troupe.state.Runs;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The repository, the settings and the machine that a run is driven with, and the checks that they can work. */
+public final class Site {
+    private final Repository repository;
+    private final Settings settings;
+
+    private final boolean attended;
+    private final Models models;
+    private final Secrets secrets;
+    private final Supplier<Sandbox> sandbox;
+    private final Supplier<Map<String, String>> roles;
+
+    /** @param attended whether a person is at a terminal */
+    public Site(Repository repository, Settings given, Catalogue catalogue, boolean attended) {
+        Map<String, String> environment = repository.environment();
+        this.repository = repository;
+
+        this.attended = attended;
+        this.models = new Models(environment, given.text(Option.MODEL), given.text(Option.BASE_URL), catalogue);
+        String model = models.defaultModel();
+        // A run keeps the model that its keys chose, whichever keys are set when it is resumed.
+        this.settings = model == null || given.isSet(Option.MODEL) ? given : given.with(Option.MODEL, model);
+        this.secrets = new Secrets(environment, given.texts(Option.ENV));
+        this.sandbox = Lazy.of(() -> given.sandbox() == SandboxMode.OFF
+                ? Sandbox.none()
+                : Sandbox.detect(environment, new Directories(environment).state()));
+        this.roles = Lazy.of(() -> Instructions.roles(repository));
+    }
+
+    public Repository repository() {
+        return repository;
+    }
+
+    public Runs runs() {
+        return new Runs(repository.gitDirectory());
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Models models() {
+        return models;
+    }
+
+    Secrets secrets() {
+        return secrets;
+    }
+
+    public Sandbox sandbox() {
+        return sandbox.get();
+    }
+
+    boolean attended() {
+        return attended;
+    }
+
+    RunRules rules() {
+        return new RunRules(
+                settings,
+                sandbox().active(),
+                attended,
+                roles.get(),
+                models.defaultModel(),
+                models::info,
+                this::checkModel);
+    }
+
+    /** Reads a person's plan. */
+    public Plan readPlan(Node file, String goal, Set<String> done, boolean hasVerify) {
+        return new PlanReader(new PlanRules(
+                        goal,
+                        done,
+                        roles.get().keySet(),
+                        null,
+                        false,
+                        hasVerify || settings.isSet(Option.VERIFY),
+                        model -> {}))
+                .read(file);
+    }
+
+    /** Refuses a model with no key or address, or with no price when a cost limit is given. */
+    void checkModel(String model) {
+        models.endpoint(model);
+        for (Option limit : List.of(Option.AGENT_COST, Option.MAX_COST)) {
+            if (settings.isSet(limit) && settings.origin(limit) != Settings.Origin.REPOSITORY) {
+                checkPriced(model, limit.flag());
+            }
+        }
+    }
+
+    void checkPriced(String model, String limit) {
+        if (!models.info(model).priced()) {
+            throw new UserError("the price of " + model + " is not known, so " + limit
+                    + " cannot be kept to. Give its prices under 'models' in "
+                    + new Directories(repository.environment()).configFile() + ", or limit tokens instead.");
+        }
+    }
+}
