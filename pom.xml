@@ -24,6 +24,8 @@
   </modules>
 
   <properties>
+    <!-- The launcher builds in a folder of its own, so that it and mvn verify never disturb each other. -->
+    <target.folder>target</target.folder>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF</errorprone>
@@ -80,6 +82,7 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${target.folder}</directory>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -98,7 +101,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dtroupe.native=${maven.multiModuleProjectDirectory}/target/native</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.util.concurrent.ForkJoinPool.common.parallelism=2 -Dtroupe.native=${maven.multiModuleProjectDirectory}/target/native</argLine>
             <environmentVariables>
               <!-- The JVM takes the encoding of file names from the locale. -->
               <LC_ALL>C.UTF-8</LC_ALL>

@@ -1,0 +1,160 @@
+package dev.troupe.app;
+
+import dev.troupe.agent.git.Refs;
+import dev.troupe.agent.loop.AgentState;
+import dev.troupe.app.view.RunText;
+import dev.troupe.config.Directories;
+import dev.troupe.coordinator.machine.Input;
+import dev.troupe.coordinator.machine.RunMachine;
+import dev.troupe.coordinator.runtime.RunDriver;
+import dev.troupe.state.AgentEvent.AgentAssigned;
+import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.ModelFailed;
+import dev.troupe.state.AgentEvent.ModelReplied;
+import dev.troupe.state.Entry;
+import dev.troupe.state.Event;
+import dev.troupe.state.JournalReader;
+import dev.troupe.state.RunEvent.PlanAccepted;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.RunState;
+import java.io.IOException;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** A conversation: reads a turn, hands it to the run, and shows the reply as it streams. */
+final class Chat extends Watcher {
+    private static final String HELP = """
+            /help     this list
+            /memory   what is kept for this conversation, and what is remembered across runs
+            /session  the run, its branch and what it has used
+            /reset    forget the conversation; what has landed stays
+            /exit     end the chat (or Ctrl-D); troupe chat --resume continues it""";
+
+    private final Invocation call;
+    private final RunDriver driver;
+    private final Keyboard keyboard;
+    private final boolean json;
+    /** The state each time that the run is ready for a turn, or has ended. */
+    private final BlockingQueue<RunState> ready = new LinkedBlockingQueue<>();
+
+    private boolean wasReady;
+    private boolean midLine;
+    private boolean fresh;
+
+    private Chat(Invocation call, RunDriver driver, Keyboard keyboard) {
+        super(call.err(), keyboard, driver.site());
+        this.call = call;
+        this.driver = driver;
+        this.keyboard = keyboard;
+        this.json = call.json();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    static RunState hold(Invocation call, RunDriver driver) throws IOException, InterruptedException {
+        Host host = call.host();
+        boolean editing = host.attended() && host.outputIsTerminal();
+        Thread reader = Thread.currentThread();
+        try (Signals signals = new Signals(driver::interrupt);
+                driver;
+                Keyboard keyboard = editing
+                        ? new EditingKeyboard(
+                                new Directories(host.environment()).state().resolve("chat-history"))
+                        : Keyboard.plain(host)) {
+            Chat chat = new Chat(call, driver, keyboard);
+            chat.introduce(driver.state());
+            if (host.attended()) {
+                call.err().line("Type /help for commands, and /exit to end.");
+            }
+            CompletableFuture<RunState> result = driver.start(chat);
+            // The run can end while a line is awaited: by a signal, or by its time.
+            CompletableFuture<?> woken = result.handle((last, failure) -> {
+                reader.interrupt();
+                return true;
+            });
+            try {
+                chat.converse();
+            } catch (InterruptedException ended) {
+                // The result says why.
+            }
+            woken.join();
+            Thread.interrupted();
+            return result.join();
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The next ready state is the acknowledgement.
+    private void converse() throws InterruptedException {
+        RunState state = ready.take();
+        for (String line = keyboard.readLine("> ");
+                line != null && !line.strip().equals("/exit");
+                line = keyboard.readLine("> ")) {
+            String text = line.replace("\uFEFF", "").strip();
+            if (text.matches("/[a-z]+")) {
+                call.err().line(command(text, state));
+            } else if (!text.isEmpty()) {
+                driver.submit(new Input.Say(text, fresh));
+                fresh = false;
+                state = ready.take();
+            }
+        }
+        driver.submit(new Input.CloseChat());
+    }
+
+    private String command(String name, RunState state) {
+        return switch (name) {
+            case "/help" -> HELP;
+            case "/session" ->
+                "Run " + state.id() + ", on the branch " + Refs.branchOf(state.id()) + ". "
+                        + RunText.usage(state.agents().usage()) + ".";
+            case "/memory" -> workingMemory(state) + MemoryCommand.list(call);
+            case "/reset" -> {
+                fresh = true;
+                yield "The next turn starts a new conversation.";
+            }
+            default -> "There is no command " + name + ". Type /help for the list.";
+        };
+    }
+
+    private String workingMemory(RunState state) {
+        if (fresh || state.agents().find(AgentIds.CHAT) == null) {
+            return "";
+        }
+        try (JournalReader journal = driver.folder().reader()) {
+            return AgentState.replay(AgentIds.CHAT, journal.of(AgentIds.CHAT))
+                    .memory()
+                    .render(false);
+        }
+    }
+
+    @Override
+    public boolean streams(String agent) {
+        return agent.equals(AgentIds.CHAT);
+    }
+
+    @Override
+    public void streamed(String text) {
+        (json ? call.err() : call.out()).print(text);
+        midLine = text.isEmpty() ? midLine : !text.endsWith("\n");
+    }
+
+    @Override
+    public void heard(RunState state, Entry entry) {
+        Event event = entry.event();
+        if (midLine && (event instanceof ModelReplied || event instanceof ModelFailed)) {
+            streamed("\n");
+        }
+        boolean routine = event instanceof PlanAccepted
+                || event instanceof AgentAssigned
+                || (event instanceof AgentEnded end && end.status() == TaskStatus.DONE);
+        if (!routine) {
+            super.heard(state, entry);
+        }
+        boolean isReady = RunMachine.awaitsUser(state);
+        if (isReady && !wasReady) {
+            ready.add(state);
+        }
+        wasReady = isReady;
+    }
+}

@@ -1,0 +1,71 @@
+package dev.troupe.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.troupe.app.view.Printer;
+import dev.troupe.config.Json;
+import dev.troupe.state.Change;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.List;
+import java.util.Locale;
+
+final class DiffCommand implements Command {
+    @Override
+    public String name() {
+        return "diff";
+    }
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(this, "Print what a run has changed.")
+                .optionalRun()
+                .flag("--stat", "Only the files, with counts of lines.")
+                .examples("diff", "diff k3f9 --stat");
+    }
+
+    @Override
+    public int run(Invocation call) {
+        RunResult result = RunResult.of(call.repository(), call.run());
+        if (call.json()) {
+            call.out().json(json(call.repository().commits().changes(result.base(), result.tip())));
+            return Exit.OK;
+        }
+        boolean terminal = call.host().outputIsTerminal();
+        String form = call.has("--stat") ? "--stat" : terminal ? "--patch" : "--binary";
+        call.repository()
+                .git()
+                .read(
+                        patch -> copy(patch, call.out(), terminal),
+                        "diff-tree",
+                        "-r",
+                        "-M",
+                        form,
+                        result.base(),
+                        result.tip());
+        return Exit.OK;
+    }
+
+    /** A pipe gets the exact bytes, so that git apply takes them. */
+    private static boolean copy(InputStream patch, Printer out, boolean terminal) throws IOException {
+        if (terminal) {
+            new BufferedReader(new InputStreamReader(patch, UTF_8)).lines().forEach(out::line);
+        } else {
+            patch.transferTo(out.raw());
+            out.raw().flush();
+        }
+        return terminal;
+    }
+
+    static ArrayNode json(List<Change> changes) {
+        ArrayNode files = Json.MAPPER.createArrayNode();
+        changes.forEach(change -> files.addObject()
+                .put("path", change.path())
+                .put("change", change.type().name().toLowerCase(Locale.ROOT))
+                .put("from", change.from()));
+        return files;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.troupe.app;
+
+import dev.troupe.app.view.RunJson;
+import dev.troupe.app.view.RunText;
+import dev.troupe.app.view.RunView;
+import dev.troupe.coordinator.runtime.RunDriver;
+import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.run.RunState;
+import java.io.IOException;
+
+/** What the commands that drive a run share: watching it to its end, and reporting on it. */
+final class Driving {
+    private Driving() {}
+
+    /** Drives a run until it stops, and returns its last state. */
+    static RunState drive(Invocation call, RunDriver driver) throws IOException, InterruptedException {
+        if (driver.state().start().mode() == RunStarted.Mode.CHAT) {
+            return Chat.hold(call, driver);
+        }
+        try (Signals signals = new Signals(driver::interrupt);
+                driver;
+                Keyboard keyboard = Keyboard.plain(call.host())) {
+            Watcher watcher = new Watcher(call.err(), keyboard, driver.site());
+            watcher.introduce(driver.state());
+            return driver.start(watcher).join();
+        }
+    }
+
+    static int driveAndReport(Invocation call, RunDriver driver) throws IOException, InterruptedException {
+        return report(call, driver.folder(), drive(call, driver));
+    }
+
+    /** The result goes to standard output, and advice on what to do next to standard error. */
+    static int report(Invocation call, RunFolder folder, RunState state) {
+        RunView run = RunView.of(state, false, folder, call.repository().refs().runBranches());
+        RunText text = new RunText(run);
+        call.err().line("");
+        if (call.json()) {
+            call.out().json(RunJson.of(run, true));
+            call.err().line(text.heading());
+        } else if (state.start().mode() == RunStarted.Mode.RUN) {
+            call.out().line(text.report());
+        } else {
+            if (run.isInvestigation() && !text.answer().isBlank()) {
+                call.out().line(text.answer());
+                call.err().line("");
+            }
+            call.err().line(text.heading() + " " + RunText.usage(state.agents().usage()) + ".");
+        }
+        call.err().line("\n" + text.next(call.suffix()));
+        return Exit.of(state);
+    }
+}

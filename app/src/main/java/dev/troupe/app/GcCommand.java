@@ -1,0 +1,120 @@
+package dev.troupe.app;
+
+import dev.troupe.agent.git.Refs;
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.workspace.WorktreePool;
+import dev.troupe.config.Folders;
+import dev.troupe.config.Json;
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+final class GcCommand implements Command {
+    @Override
+    public String name() {
+        return "gc";
+    }
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(this, "Free disk: idle worktrees, and the branches and snapshots of merged runs.")
+                .argument("RUN", "0..*", "Delete this run whole: its journal, its branch and its unmerged work.")
+                .examples("gc", "gc k3f9");
+    }
+
+    @Override
+    public int run(Invocation call) throws IOException {
+        Repository repository = call.repository();
+        List<RunFolder> named =
+                call.arguments().stream().map(call.runs()::find).distinct().toList();
+        named.forEach(run -> checkRemovable(repository, run));
+        long freed = 0;
+        for (RunFolder run : named) {
+            freed += Folders.bytes(run.path());
+            repository.refs().deleteAll(repository.refs().pins(run.id()).keySet());
+            repository.refs().deleteBranch(Refs.branchOf(run.id()));
+            run.delete();
+        }
+        List<String> tidied = new ArrayList<>();
+        for (RunFolder run : named.isEmpty() ? call.runs().list() : List.<RunFolder>of()) {
+            long output = Folders.bytes(run.output());
+            if (tidy(call, run)) {
+                tidied.add(run.id());
+                freed += output;
+            }
+        }
+        try (WorktreePool pool = new WorktreePool(repository)) {
+            freed += pool.removeIdle();
+        }
+        List<String> removed = named.stream().map(RunFolder::id).toList();
+        if (call.json()) {
+            call.out()
+                    .json(Json.object()
+                            .put("freed_bytes", freed)
+                            .putPOJO("removed", removed)
+                            .putPOJO("tidied", tidied));
+            return Exit.OK;
+        }
+        call.out()
+                .line(String.format(Locale.ROOT, "Freed %.1f MB.", (double) freed / 1e6)
+                        + (removed.isEmpty() ? "" : " Deleted " + Text.some(removed, 10) + ".")
+                        + (tidied.isEmpty()
+                                ? ""
+                                : " Removed the branch and snapshots of " + Text.count(tidied.size(), "merged run")
+                                        + "; their journals stay."));
+        return Exit.OK;
+    }
+
+    private static void checkRemovable(Repository repository, RunFolder run) {
+        if (run.isLive()) {
+            throw new UserError("the run " + run.id() + " is still running. Stop it first.");
+        }
+        Refs.Branch branch = repository.refs().branch(Refs.branchOf(run.id()));
+        if (branch != null && branch.checkedOutIn() != null) {
+            throw new UserError(Refs.branchOf(run.id()) + " is checked out in " + branch.checkedOutIn()
+                    + ". Switch to another branch there first.");
+        }
+    }
+
+    /** Only a run that succeeded, and whose branch one of the user's own holds. Work that never landed stays. */
+    private static boolean tidy(Invocation call, RunFolder run) {
+        Refs refs = call.repository().refs();
+        Refs.Branch branch = refs.branch(Refs.branchOf(run.id()));
+        if (run.isLive() || branch == null || branch.checkedOutIn() != null || !refs.isMerged(branch.commit())) {
+            return false;
+        }
+        RunState state;
+        try {
+            state = RunState.read(run);
+        } catch (UserError e) {
+            call.err().line("troupe: the run " + run.id() + " is left alone: " + e.getMessage());
+            return false;
+        }
+        if (state.status(false) != RunStatus.SUCCEEDED) {
+            return false;
+        }
+        Set<String> spent = new HashSet<>(List.of(Refs.pin(run.id(), "staged")));
+        for (TaskState task : state.tasks().listed()) {
+            AgentView agent = state.agents().find(task.id());
+            if (task.isDone() && agent != null) {
+                spent.addAll(List.of(
+                        Refs.work(run.id(), task.id(), agent.attempt()), Refs.pin(run.id(), "returned/" + task.id())));
+            }
+        }
+        spent.retainAll(refs.pins(run.id()).keySet());
+        refs.deleteAll(spent);
+        refs.deleteBranch(Refs.branchOf(run.id()));
+        Folders.delete(run.output());
+        return true;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.troupe.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.troupe.app.view.Printer;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * The process as a command sees it.
+ *
+ * @param attended whether a person can be asked: standard input and standard error are a terminal
+ * @param outputIsTerminal whether standard output is one
+ */
+record Host(
+        Map<String, String> environment,
+        Path directory,
+        InputStream in,
+        Printer out,
+        Printer err,
+        boolean attended,
+        boolean outputIsTerminal) {
+
+    /** Java cannot tell which streams are terminals, so the launcher lists them in {@code troupe.terminal}. */
+    static Host ofProcess() {
+        String terminals = System.getProperty("troupe.terminal", "");
+        return new Host(
+                System.getenv(),
+                Path.of("").toAbsolutePath(),
+                System.in,
+                printer(FileDescriptor.out),
+                printer(FileDescriptor.err),
+                terminals.contains("0") && terminals.contains("2"),
+                terminals.contains("1"));
+    }
+
+    private static Printer printer(FileDescriptor descriptor) {
+        return new Printer(new PrintStream(new BufferedOutputStream(new FileOutputStream(descriptor)), false, UTF_8));
+    }
+
+    Host with(Map<String, String> newEnvironment, Path newDirectory) {
+        return new Host(newEnvironment, newDirectory, in, out, err, attended, outputIsTerminal);
+    }
+}

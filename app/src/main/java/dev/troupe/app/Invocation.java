@@ -1,0 +1,161 @@
+package dev.troupe.app;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.agent.git.Repository;
+import dev.troupe.app.view.Printer;
+import dev.troupe.app.view.RunView;
+import dev.troupe.config.Configuration;
+import dev.troupe.config.Lazy;
+import dev.troupe.config.Node;
+import dev.troupe.config.Option;
+import dev.troupe.coordinator.runtime.Launcher;
+import dev.troupe.coordinator.runtime.Site;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.Runs;
+import dev.troupe.state.run.RunState;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** One call of a command: its arguments, and what they lead to. Nothing is opened before it is asked for. */
+final class Invocation {
+    private final Host host;
+    private final CommandLine.ParseResult parsed;
+    private final Supplier<Repository> repository;
+    private final Supplier<Configuration> configuration;
+
+    Invocation(Host host, CommandLine.ParseResult parsed) {
+        this.host = host;
+        this.parsed = parsed;
+        this.repository = Lazy.of(() -> Repository.find(folder(), host.environment()));
+        this.configuration = Lazy.of(() -> {
+            Configuration loaded = load(repository().checkout());
+            loaded.warnings().forEach(host.err()::line);
+            return loaded;
+        });
+    }
+
+    Host host() {
+        return host;
+    }
+
+    Printer out() {
+        return host.out();
+    }
+
+    Printer err() {
+        return host.err();
+    }
+
+    boolean has(String flag) {
+        return parsed.hasMatchedOption(flag);
+    }
+
+    /** Every value that a flag was given, in order. */
+    List<String> values(String flag) {
+        return has(flag) ? parsed.matchedOption(flag).originalStringValues() : List.of();
+    }
+
+    /** A flag's last value, which knows its flag for errors. */
+    Node option(String flag) {
+        List<String> values = values(flag);
+        return Node.scalar(flag, values.isEmpty() ? null : values.get(values.size() - 1));
+    }
+
+    List<String> arguments() {
+        return parsed.commandSpec().positionalParameters().stream()
+                .flatMap(argument -> argument.originalStringValues().stream())
+                .toList();
+    }
+
+    String argument(int index, String fallback) {
+        return index < arguments().size() ? arguments().get(index) : fallback;
+    }
+
+    /** A path that the user typed. A shell completes it from where they stand, so -C does not move it. */
+    Path path(String typed) {
+        return host.directory().resolve(typed);
+    }
+
+    Path folder() {
+        return path(requireNonNullElse(givenFolder(), "")).normalize();
+    }
+
+    private @Nullable String givenFolder() {
+        return has(Syntax.REPOSITORY)
+                ? option(Syntax.REPOSITORY).text()
+                : host.environment().get("TROUPE_REPOSITORY");
+    }
+
+    /** What a suggested command must end in to find this repository. */
+    String suffix() {
+        String folder = folder().toString();
+        return has(Syntax.REPOSITORY)
+                ? " -C " + (folder.matches("[\\w./@+-]+") ? folder : "'" + folder.replace("'", "'\\''") + "'")
+                : "";
+    }
+
+    Repository repository() {
+        return repository.get();
+    }
+
+    Runs runs() {
+        return new Runs(repository().gitDirectory());
+    }
+
+    /** The run that the first argument names, or the latest. */
+    RunFolder run() {
+        return runs().find(argument(0, Runs.LATEST));
+    }
+
+    RunView view(RunFolder run) {
+        return RunView.read(run, repository().refs().runBranches());
+    }
+
+    /** @param checkout null to leave the repository's own config out */
+    Configuration load(@Nullable Path checkout) {
+        Map<Option, List<String>> flags = new EnumMap<>(Option.class);
+        for (Option option : Option.values()) {
+            if (has(option.flag())) {
+                flags.put(
+                        option,
+                        option.isSwitch()
+                                ? List.of(parsed.matchedOptionValue(option.flag(), true)
+                                        .toString())
+                                : values(option.flag()));
+            }
+        }
+        return Configuration.load(flags, host.environment(), checkout);
+    }
+
+    /** A repository's config cannot set this, so a mistake there never keeps a person from reading a run. */
+    boolean json() {
+        return load(null).settings().flag(Option.JSON);
+    }
+
+    Site site() {
+        return new Site(
+                repository(),
+                configuration.get().settings(),
+                configuration.get().catalogue(),
+                host.attended());
+    }
+
+    /** The site of a run that is taken up again. */
+    Site siteOf(RunState run) {
+        return new Site(
+                repository(),
+                configuration.get().settings().resuming(run.options()),
+                configuration.get().catalogue(),
+                host.attended());
+    }
+
+    Launcher launcher(Site site) {
+        return new Launcher(site, host.err()::line);
+    }
+}

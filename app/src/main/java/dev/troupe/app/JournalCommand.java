@@ -1,0 +1,108 @@
+package dev.troupe.app;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.app.view.EventText;
+import dev.troupe.app.view.Printer;
+import dev.troupe.config.Node;
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
+import dev.troupe.state.Entry;
+import dev.troupe.state.JournalReader;
+import dev.troupe.state.Kinds;
+import dev.troupe.state.RunFolder;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+
+final class JournalCommand implements Command {
+    private static final DateTimeFormatter SECOND = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
+    private static final long POLL_MILLIS = 100;
+
+    @Override
+    public String name() {
+        return "journal";
+    }
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(this, "Print a run's events, a line each.")
+                .optionalRun()
+                .flag("--follow", "Keep printing until the run stops.")
+                .option("--agent", "ID", "Only this agent's events. Repeatable.")
+                .option(
+                        "--kind",
+                        "KIND",
+                        "Only this kind, such as note.added, or this family, such as tool. Repeatable.")
+                .option("--since", "SEQ", "Only events after this one; or of the last while, such as 10m.")
+                .examples("journal --follow", "journal k3f9 --agent planner", "journal --kind note --json");
+    }
+
+    @Override
+    public int run(Invocation call) throws InterruptedException {
+        RunFolder run = call.run();
+        Node since = call.option("--since");
+        boolean bySeq = since.isPresent() && since.text().matches("\\d+");
+        long oldest = since.isPresent() && !bySeq ? System.currentTimeMillis() - since.millis() : 0;
+        List<String> agents = call.values("--agent");
+        Set<String> kinds = kinds(call.values("--kind"));
+        boolean json = call.json();
+        Consumer<Entry> print = entry -> {
+            if (entry.time() >= oldest
+                    && kinds.contains(entry.kind())
+                    && (agents.isEmpty() || agents.stream().anyMatch(agent -> agent.equals(entry.agent())))) {
+                print(call.out(), entry, json);
+            }
+        };
+        try (JournalReader journal = run.reader()) {
+            if (!run.isLive()) {
+                agents.forEach(agent -> TranscriptCommand.entriesOf(run, journal, agent));
+            }
+            long seq = bySeq ? since.whole(0, Long.MAX_VALUE) : 0;
+            while (true) {
+                boolean more = call.has("--follow") && run.isLive();
+                seq = journal.read(seq, print);
+                if (!more || call.out().isClosed()) {
+                    return Exit.OK;
+                }
+                Thread.sleep(POLL_MILLIS);
+            }
+        }
+    }
+
+    private static Set<String> kinds(List<String> asked) {
+        Set<String> kinds = new HashSet<>();
+        for (String name : asked) {
+            List<String> matching = Kinds.all().stream()
+                    .filter(kind -> kind.equals(name) || kind.startsWith(name + "."))
+                    .toList();
+            if (matching.isEmpty()) {
+                throw new UserError("there is no kind of event '" + Text.line(name, 40) + "'. The kinds: "
+                        + String.join(", ", Kinds.all()));
+            }
+            kinds.addAll(matching);
+        }
+        return asked.isEmpty() ? Kinds.all() : kinds;
+    }
+
+    private static void print(Printer out, Entry entry, boolean json) {
+        if (json) {
+            out.json(entry.toJson());
+        } else {
+            String time = SECOND.format(Instant.ofEpochMilli(entry.time()).atZone(ZoneId.systemDefault()));
+            out.line(String.format(
+                    Locale.ROOT,
+                    "%5d  %s  %-12s  %-19s  %s",
+                    entry.seq(),
+                    time,
+                    requireNonNullElse(entry.agent(), "-"),
+                    entry.kind(),
+                    EventText.of(entry.event())));
+        }
+    }
+}

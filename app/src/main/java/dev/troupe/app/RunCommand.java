@@ -1,0 +1,105 @@
+package dev.troupe.app;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.app.view.RunJson;
+import dev.troupe.app.view.RunView;
+import dev.troupe.config.Documents;
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
+import dev.troupe.coordinator.plan.PlanWriter;
+import dev.troupe.coordinator.plan.Terms;
+import dev.troupe.coordinator.runtime.RunDriver;
+import dev.troupe.coordinator.runtime.Site;
+import dev.troupe.state.Plan;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.Planning;
+import dev.troupe.state.run.RunState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+final class RunCommand implements Command {
+    static final String PLAN = "--plan";
+    private static final String PLAN_ONLY = "--plan-only";
+
+    @Override
+    public String name() {
+        return "run";
+    }
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(this, "Plan a goal, carry it out and verify it, on a branch of its own.")
+                .argument("GOAL", "0..1", "What to achieve, in your own words.")
+                .option(PLAN, "FILE", "Run this plan, in YAML or JSON, with no planner.")
+                .option(PLAN_ONLY, "FILE", "Write the plan to this file, and stop.")
+                .runSettings()
+                .examples(
+                        "run \"Replace OldLog with Log\" --verify \"npm test\"",
+                        "run \"Move to JUnit 5\" --plan-only junit5.yaml",
+                        "run --plan junit5.yaml --parallel 8");
+    }
+
+    @Override
+    public int run(Invocation call) throws IOException, InterruptedException {
+        String goal = call.argument(0, "").strip();
+        if (goal.isEmpty() && !call.has(PLAN)) {
+            throw new UserError(
+                    "run needs a goal or a plan, as in: troupe run \"Rename total to subtotal\", or: troupe run --plan plan.yaml");
+        }
+        if (!call.has(PLAN) && goal.matches("\\S+\\.(ya?ml|json)") && Files.isRegularFile(call.path(goal))) {
+            throw new UserError(goal + " is a file, not a goal. To run it as a plan: troupe run --plan " + goal);
+        }
+        Site site = call.site();
+        Path target = call.has(PLAN_ONLY) ? checkTarget(call) : null;
+        Plan plan = call.has(PLAN) ? readPlan(call, site, Set.of(), false) : null;
+        RunDriver driver =
+                call.launcher(site).run(goal.isEmpty() ? requireNonNull(plan).goal() : goal, plan, target != null);
+        RunState last = Driving.drive(call, driver);
+        if (target != null && last.status(false) == RunStatus.PLANNED) {
+            return writePlan(call, site, target, RunView.of(last, false, driver.folder(), Set.of()));
+        }
+        return Driving.report(call, driver.folder(), last);
+    }
+
+    static Plan readPlan(Invocation call, Site site, Set<String> done, boolean hasVerify) {
+        String name = call.option(PLAN).text();
+        return site.readPlan(
+                Documents.read(call.path(name), name),
+                "Carry out " + Path.of(name).getFileName(),
+                done,
+                hasVerify);
+    }
+
+    private static Path checkTarget(Invocation call) throws IOException {
+        String name = call.option(PLAN_ONLY).text();
+        Path file = call.path(name);
+        if (Files.isDirectory(file) || (Files.exists(file) && Files.size(file) > 0)) {
+            throw new UserError(name + " exists, and may hold your edits. Name another file, or delete it.");
+        }
+        if (!Files.isWritable(Files.exists(file) ? file : requireNonNull(file.getParent()))) {
+            throw new UserError(
+                    "cannot write " + name + ". Name a file in a folder that exists and that you may write to.");
+        }
+        return file;
+    }
+
+    private static int writePlan(Invocation call, Site site, Path target, RunView run) throws IOException {
+        Planning.Authored proposed = requireNonNull(run.state().planning().proposed());
+        Plan plan = Terms.of(site.settings(), List.of(proposed), true).writtenInto(proposed.plan());
+        Files.writeString(target, PlanWriter.yaml(plan));
+        String name = call.option(PLAN_ONLY).text();
+        if (call.json()) {
+            call.out().json(RunJson.of(run, true));
+        } else {
+            call.out().line("Wrote " + Text.count(plan.tasks().size(), "task") + " to " + name + ".");
+        }
+        call.err()
+                .line("Read its commands, which will count as yours, and edit it as you like. Then: troupe run --plan "
+                        + name + call.suffix());
+        return Exit.OK;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.troupe.app;
+
+import dev.troupe.config.Option;
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/** What a command accepts. It is built by calls, because reading annotations would slow every start. */
+final class Syntax {
+    static final String REPOSITORY = "-C";
+    private static final int HELP_WIDTH = 110;
+
+    private final CommandSpec spec = CommandSpec.create();
+    private final String name;
+    private final String summary;
+
+    Syntax(Command command, String summary) {
+        this.name = command.name();
+        this.summary = summary;
+        spec.name("troupe " + name).interpolateVariables(false);
+        spec.parser().expandAtFiles(false).overwrittenOptionsAllowed(true).posixClusteredShortOptionsAllowed(true);
+        spec.usageMessage()
+                .description(summary)
+                .sortOptions(false)
+                .abbreviateSynopsis(true)
+                .width(HELP_WIDTH)
+                .longOptionsMaxWidth(30);
+    }
+
+    /** @param arity such as 1, 0..1 or 1..* */
+    Syntax argument(String label, String arity, String help) {
+        int index = spec.positionalParameters().size();
+        boolean many = arity.endsWith("*");
+        spec.addPositional(PositionalParamSpec.builder()
+                .paramLabel(label)
+                .arity(arity)
+                .index(many ? index + "..*" : "" + index)
+                .required(arity.startsWith("1"))
+                .type(many ? List.class : String.class)
+                .auxiliaryTypes(String.class)
+                .description(help)
+                .build());
+        return this;
+    }
+
+    Syntax optionalRun() {
+        return argument("RUN", "0..1", "A run's id, a unique start of it, or latest (the default).");
+    }
+
+    Syntax requiredRun() {
+        return argument("RUN", "1", "A run's id, a unique start of it, or latest.");
+    }
+
+    Syntax flag(String flag, String help) {
+        spec.addOption(
+                OptionSpec.builder(flag).type(boolean.class).description(help).build());
+        return this;
+    }
+
+    Syntax option(String flag, String label, String help) {
+        spec.addOption(OptionSpec.builder(flag)
+                .paramLabel(label)
+                .type(String.class)
+                .description(help)
+                .build());
+        return this;
+    }
+
+    Syntax settings(Set<Option> options) {
+        for (Option option : options) {
+            if (option.isSwitch()) {
+                flag(option.flag(), option.help());
+            } else {
+                option(option.flag(), option.label(), option.help());
+            }
+        }
+        return this;
+    }
+
+    /** The settings of a command that drives a run, less those that mean nothing to it. */
+    Syntax runSettings(Option... unused) {
+        Set<Option> options = EnumSet.complementOf(EnumSet.of(Option.JSON, unused));
+        return settings(options);
+    }
+
+    /** Ends the syntax with what every command takes. */
+    Syntax examples(String... lines) {
+        option(REPOSITORY, "DIR", "The repository. Default: the one that you are in.");
+        settings(EnumSet.of(Option.JSON));
+        spec.addOption(OptionSpec.builder("-h", "--help")
+                .usageHelp(true)
+                .description("Show this help.")
+                .build());
+        spec.usageMessage()
+                .footerHeading("%nExamples:%n")
+                .footer(Stream.of(lines)
+                        .map(line -> "  troupe " + line.replace("%", "%%"))
+                        .toArray(String[]::new));
+        return this;
+    }
+
+    String summary() {
+        return summary;
+    }
+
+    List<String> flags() {
+        return spec.options().stream().map(OptionSpec::longestName).toList();
+    }
+
+    String help() {
+        return new CommandLine(spec)
+                .setSeparator(" ")
+                .getUsageMessage(CommandLine.Help.Ansi.OFF)
+                .stripTrailing();
+    }
+
+    CommandLine.ParseResult parse(List<String> arguments) {
+        try {
+            return new CommandLine(spec).parseArgs(arguments.toArray(String[]::new));
+        } catch (CommandLine.UnmatchedArgumentException e) {
+            String first = e.getUnmatched().get(0);
+            throw new UserError(
+                    first.startsWith("-")
+                            ? name + " has no option " + Text.line(first, 60) + "." + Text.suggestion(first, flags())
+                                    + " See: troupe " + name + " --help"
+                            : "'" + Text.line(first, 60)
+                                    + "' is one argument too many. Put text with spaces in quotes. See: troupe " + name
+                                    + " --help",
+                    e);
+        } catch (CommandLine.ParameterException e) {
+            throw new UserError(e.getMessage() + ". See: troupe " + name + " --help", e);
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package dev.troupe.app.view;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.troupe.config.Durations;
+import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent.AgentAssigned;
+import dev.troupe.state.AgentEvent.AgentBlocked;
+import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.AgentReopened;
+import dev.troupe.state.AgentEvent.AgentTold;
+import dev.troupe.state.AgentEvent.AgentWarned;
+import dev.troupe.state.AgentEvent.ApprovalAnswered;
+import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.AgentEvent.CommandFinished;
+import dev.troupe.state.AgentEvent.ContextMasked;
+import dev.troupe.state.AgentEvent.ContextSummarised;
+import dev.troupe.state.AgentEvent.DelegationAnswered;
+import dev.troupe.state.AgentEvent.DelegationAsked;
+import dev.troupe.state.AgentEvent.ModelFailed;
+import dev.troupe.state.AgentEvent.ModelReplied;
+import dev.troupe.state.AgentEvent.ModelRequested;
+import dev.troupe.state.AgentEvent.NoteAdded;
+import dev.troupe.state.AgentEvent.PlanSubmitted;
+import dev.troupe.state.AgentEvent.ToolFinished;
+import dev.troupe.state.AgentEvent.ToolStarted;
+import dev.troupe.state.Event;
+import dev.troupe.state.MemoryEvent.MemoryAdded;
+import dev.troupe.state.MemoryEvent.MemoryForgotten;
+import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent.AnswerCited;
+import dev.troupe.state.RunEvent.BranchSet;
+import dev.troupe.state.RunEvent.ChatClosed;
+import dev.troupe.state.RunEvent.ChatSaid;
+import dev.troupe.state.RunEvent.LandingDeferred;
+import dev.troupe.state.RunEvent.LandingReturned;
+import dev.troupe.state.RunEvent.LandingStaged;
+import dev.troupe.state.RunEvent.PlanAccepted;
+import dev.troupe.state.RunEvent.RunEnded;
+import dev.troupe.state.RunEvent.RunResumed;
+import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunEvent.TaskAdded;
+import dev.troupe.state.RunEvent.TaskClosed;
+import dev.troupe.state.RunEvent.TaskLanded;
+import dev.troupe.state.RunEvent.TaskSharded;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.ToolCall;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One line for each kind of event. */
+public final class EventText {
+    private static final int WIDTH = 140;
+    private static final Map<Class<?>, Function<Event, String>> LINES = new HashMap<>();
+
+    static {
+        on(
+                RunStarted.class,
+                event -> event.mode().name().toLowerCase(Locale.ROOT) + " from " + commit(event.base()) + ": "
+                        + event.goal());
+        on(
+                RunResumed.class,
+                event -> "resumed"
+                        + (event.plan() != null
+                                ? " with a new plan"
+                                : event.retry() ? " to retry what is unfinished" : ""));
+        on(RunEnded.class, event -> event.status().label() + reason(event.reason()));
+        on(
+                PlanSubmitted.class,
+                event -> "submitted a plan: "
+                        + Text.some(
+                                event.plan().tasks().stream().map(Plan.Task::id).toList(), 8));
+        on(PlanAccepted.class, event -> "the plan has " + Text.count(event.tasks(), "task"));
+        on(BranchSet.class, event -> "the branch is at " + commit(event.commit()));
+        on(TaskAdded.class, event -> "added");
+        on(
+                TaskSharded.class,
+                event -> Text.count(
+                                event.shards().stream()
+                                        .mapToLong(shard -> shard.files().size())
+                                        .sum(),
+                                "file") + " in " + Text.count(event.shards().size(), "shard"));
+        on(TaskClosed.class, event -> event.status().label() + reason(event.reason()));
+        on(LandingStaged.class, event -> "merged as " + commit(event.commit()));
+        on(LandingDeferred.class, event -> "waits while another task mends " + Text.some(event.paths(), 3));
+        on(
+                LandingReturned.class,
+                event -> event.conflicts().isEmpty()
+                        ? "sent back: it turns verify red"
+                        : "sent back: it conflicts in " + Text.some(event.conflicts(), 3));
+        on(
+                TaskLanded.class,
+                event -> "landed " + Text.count(event.changes().size(), "file") + " as " + commit(event.commit()));
+        on(
+                VerifyFinished.class,
+                event -> "verify " + (event.green() ? "passed" : "is red") + " on " + subject(event.purpose()) + " ("
+                        + Durations.rounded(event.checks().stream()
+                                .mapToLong(VerifyFinished.Check::millis)
+                                .sum()) + ")");
+        on(ChatSaid.class, ChatSaid::text);
+        on(ChatClosed.class, event -> "closed");
+        on(
+                AnswerCited.class,
+                event -> event.citations().stream()
+                                .filter(AnswerCited.Citation::valid)
+                                .count() + " of " + Text.count(event.citations().size(), "citation") + " exist");
+        on(
+                AgentAssigned.class,
+                event -> "started from " + commit(event.assignment().base()));
+        on(AgentReopened.class, event -> "goes on from " + commit(event.base()));
+        on(AgentTold.class, event -> event.text().isBlank() ? "(nothing to add)" : event.text());
+        on(AgentWarned.class, event -> "warning: " + event.text());
+        on(AgentBlocked.class, event -> "waits: " + event.reason());
+        on(AgentEnded.class, event -> event.status().label() + reason(event.reason()));
+        on(CommandFinished.class, EventText::command);
+        on(
+                ModelRequested.class,
+                event -> (event.summary() ? "a summary" : "step " + event.step()) + ", about "
+                        + Text.count(event.estimatedTokens(), "token"));
+        on(
+                ModelReplied.class,
+                event -> event.reply().calls().isEmpty()
+                        ? event.reply().text()
+                        : event.reply().calls().stream().map(EventText::call).collect(joining("; ")));
+        on(ModelFailed.class, event -> "the model call failed: " + event.message());
+        on(ContextMasked.class, event -> "masked " + Text.count(event.turns().size(), "old result"));
+        on(ContextSummarised.class, event -> "summarised its older turns");
+        on(ToolStarted.class, event -> call(new ToolCall(event.call(), event.tool(), event.arguments(), null)));
+        on(ToolFinished.class, event -> event.tool() + (event.error() ? " failed: " : ": ") + event.text());
+        on(NoteAdded.class, event -> (event.remember() ? "remembers: " : "notes: ") + event.text());
+        on(ApprovalRequested.class, event -> "asks for approval " + event.id() + ": " + event.command());
+        on(ApprovalAnswered.class, event -> "approval " + event.id() + (event.granted() ? " granted" : " denied"));
+        on(
+                DelegationAsked.class,
+                event -> "delegates to "
+                        + Text.some(
+                                event.children().stream()
+                                        .map(DelegationAsked.Child::id)
+                                        .toList(),
+                                5));
+        on(DelegationAnswered.class, DelegationAnswered::text);
+        on(MemoryAdded.class, MemoryAdded::text);
+        on(MemoryForgotten.class, event -> "forgot " + event.id());
+    }
+
+    private EventText() {}
+
+    private static <E extends Event> void on(Class<E> type, Function<E, String> line) {
+        LINES.put(type, event -> line.apply(type.cast(event)));
+    }
+
+    static Set<Class<?>> described() {
+        return LINES.keySet();
+    }
+
+    public static String of(Event event) {
+        return Text.line(
+                requireNonNull(LINES.get(event.getClass())).apply(event),
+                event instanceof AgentWarned || event instanceof AgentBlocked ? 3 * WIDTH : WIDTH);
+    }
+
+    public static String subject(VerifyFinished.Purpose purpose) {
+        return purpose == VerifyFinished.Purpose.BATCH
+                ? "a batch"
+                : "the " + purpose.name().toLowerCase(Locale.ROOT);
+    }
+
+    static String call(ToolCall call) {
+        return Stream.of("command", "pattern", "path", "query", "prompt", "text", "reason")
+                .filter(call.arguments()::hasNonNull)
+                .findFirst()
+                .map(name -> call.name() + " "
+                        + Text.line(call.arguments().path(name).asText(), WIDTH))
+                .orElse(call.name());
+    }
+
+    private static String command(CommandFinished event) {
+        if (event.purpose() == CommandFinished.Purpose.MARKERS) {
+            return event.passed() ? "no conflict markers are left" : "conflict markers are left in " + event.output();
+        }
+        String outcome =
+                event.timedOut() ? " ran out of time" : event.passed() ? " passed" : " exited with " + event.exit();
+        return event.purpose().name().toLowerCase(Locale.ROOT) + outcome + " (" + Durations.rounded(event.millis())
+                + "): " + event.command();
+    }
+
+    private static String reason(@Nullable String reason) {
+        return reason == null ? "" : ": " + reason;
+    }
+
+    private static String commit(String id) {
+        return id.substring(0, 8);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.troupe.app.view;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.state.AgentEvent.AgentAssigned;
+import dev.troupe.state.AgentEvent.AgentBlocked;
+import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.AgentWarned;
+import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.AgentEvent.CommandFinished;
+import dev.troupe.state.AgentEvent.DelegationAsked;
+import dev.troupe.state.AgentEvent.ModelFailed;
+import dev.troupe.state.AgentEvent.ModelReplied;
+import dev.troupe.state.Entry;
+import dev.troupe.state.Event;
+import dev.troupe.state.RunEvent.LandingReturned;
+import dev.troupe.state.RunEvent.PlanAccepted;
+import dev.troupe.state.RunEvent.TaskClosed;
+import dev.troupe.state.RunEvent.TaskLanded;
+import dev.troupe.state.RunEvent.TaskSharded;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** The lines that show a run moving. In a large run, single steps are left to the journal. */
+public final class Progress {
+    private static final int MOST_TASKS_IN_DETAIL = 24;
+
+    private final Printer printer;
+    private final long startedMillis = System.currentTimeMillis();
+    private final Set<String> warnings = new HashSet<>();
+
+    public Progress(Printer printer) {
+        this.printer = printer;
+    }
+
+    public void show(RunState state, Entry entry) {
+        if (isNews(state, entry)) {
+            Event event = entry.event();
+            boolean ends = event instanceof TaskLanded || event instanceof TaskClosed || event instanceof AgentEnded;
+            boolean counted = ends && entry.agent() != null && state.tasks().find(entry.agent()) != null;
+            int all = state.tasks().size()
+                    - state.tasks().in(TaskState.Phase.SHARDED).size();
+            String count =
+                    counted ? " [" + state.tasks().in(TaskState.Phase.ENDED).size() + "/" + all + "]" : "";
+            say((entry.agent() == null ? "" : entry.agent() + ": ")
+                    + (event instanceof AgentAssigned ? "started" : EventText.of(event))
+                    + count);
+        }
+    }
+
+    public void say(String text) {
+        long seconds = (System.currentTimeMillis() - startedMillis) / 1000;
+        printer.line(String.format(Locale.ROOT, "%3d:%02d  %s", seconds / 60, seconds % 60, text));
+    }
+
+    private boolean isNews(RunState state, Entry entry) {
+        Event event = entry.event();
+        boolean detail = state.tasks().size() <= MOST_TASKS_IN_DETAIL
+                || (entry.agent() != null
+                        && (entry.agent().equals(AgentIds.PLANNER) || AgentIds.isRepair(entry.agent())));
+        if (event instanceof ModelReplied replied) {
+            return detail && !replied.reply().calls().isEmpty();
+        } else if (event instanceof AgentAssigned || event instanceof DelegationAsked) {
+            return detail;
+        } else if (event instanceof CommandFinished command) {
+            return !command.passed();
+        } else if (event instanceof AgentEnded) {
+            TaskState task = state.tasks().find(requireNonNull(entry.agent()));
+            return task == null ? detail : task.status().hasEnded();
+        } else if (event instanceof AgentWarned || event instanceof AgentBlocked) {
+            return warnings.add(event.getClass().getName());
+        }
+        return event instanceof PlanAccepted
+                || event instanceof TaskSharded
+                || event instanceof TaskClosed
+                || event instanceof TaskLanded
+                || event instanceof LandingReturned
+                || event instanceof VerifyFinished
+                || event instanceof ModelFailed
+                || event instanceof ApprovalRequested;
+    }
+}

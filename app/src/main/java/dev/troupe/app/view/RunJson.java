@@ -1,0 +1,75 @@
+package dev.troupe.app.view;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.config.Json;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.Usage;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+
+/** The object that {@code --json} prints for a run. Its fields are a promise: add to them, and change none. */
+public final class RunJson {
+    private RunJson() {}
+
+    public static ObjectNode of(RunView run, boolean withTasks) {
+        RunState state = run.state();
+        VerifyFinished verdict = run.verdict();
+        ObjectNode json = Json.object()
+                .put("run", state.id())
+                .put("status", run.status().label())
+                .put("branch", run.branch())
+                .put("goal", state.start().goal())
+                .put("started", Instant.ofEpochMilli(state.startedAt()).toString())
+                .put("base", state.start().base())
+                .put(
+                        "commit",
+                        state.integration().hasBranch() ? state.integration().tip() : null)
+                .put("reason", run.reason())
+                .put("verified", verdict == null ? null : verdict.green());
+        ArrayNode checks = json.putArray("checks");
+        for (VerifyFinished.Check check : verdict == null ? List.<VerifyFinished.Check>of() : verdict.checks()) {
+            checks.addObject()
+                    .put("command", check.command())
+                    .put("exit", check.exit())
+                    .put("by", check.by().name().toLowerCase(Locale.ROOT));
+        }
+        json.put("summary", run.summary());
+        json.set("citations", Json.MAPPER.valueToTree(requireNonNullElse(state.citations(), List.of())));
+        if (withTasks) {
+            ArrayNode tasks = json.putArray("tasks");
+            state.tasks().listed().forEach(task -> tasks.add(task(run, task)));
+        }
+        ArrayNode approvals = json.putArray("approvals");
+        run.approvals()
+                .forEach((agent, request) -> approvals
+                        .addObject()
+                        .put("id", request.id())
+                        .put("agent", agent)
+                        .put("command", request.command()));
+        Usage usage = state.agents().usage();
+        json.putObject("usage")
+                .put("input_tokens", usage.inputTokens())
+                .put("cached_tokens", usage.cachedTokens())
+                .put("output_tokens", usage.outputTokens())
+                .put("cost_usd", usage.costUsd());
+        return json;
+    }
+
+    private static ObjectNode task(RunView run, TaskState task) {
+        TaskState.Ending ending = task.ending();
+        return Json.object()
+                .put("id", task.id())
+                .put("status", task.status().label())
+                .put("limit", ending == null ? null : ending.limit())
+                .put("reason", ending == null ? null : ending.reason())
+                .put("steps", run.steps(task))
+                .put("report", run.state().report(task))
+                .put("work", run.work(task));
+    }
+}

@@ -1,0 +1,270 @@
+package dev.troupe.app.view;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.troupe.config.Durations;
+import dev.troupe.config.Text;
+import dev.troupe.state.RunEvent;
+import dev.troupe.state.RunEvent.AnswerCited;
+import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.Usage;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A run for a person to read. */
+public final class RunText {
+    private static final int MOST_ROWS = 40;
+    private static final int MOST_LEFT = 20;
+    private static final int TAIL_LINES = 12;
+
+    private final RunView run;
+    private final RunState state;
+
+    public RunText(RunView run) {
+        this.run = run;
+        this.state = run.state();
+    }
+
+    public String heading() {
+        String time = Durations.rounded(state.activeMillis());
+        return "Run " + state.id() + " "
+                + switch (run.status()) {
+                    case RUNNING -> "is running";
+                    case SUCCEEDED -> "succeeded in " + time;
+                    case PLANNED -> "made a plan in " + time;
+                    case PAUSED -> "is paused after " + time;
+                    case INTERRUPTED, CANCELLED -> "was " + run.status().label() + " after " + time;
+                    case FAILED -> "failed after " + time;
+                }
+                + "." + (run.reason() == null ? "" : " " + run.reason());
+    }
+
+    public String report() {
+        Table facts = new Table()
+                .row(
+                        run.isInvestigation() ? "Question" : "Goal",
+                        Text.line(state.start().goal(), 100));
+        if (run.branch() != null) {
+            facts.row("Branch", run.branch() + ", from " + state.start().base().substring(0, 8));
+        }
+        if (state.start().mode() == RunStarted.Mode.RUN) {
+            facts.row("Result", run.summary());
+        }
+        VerifyFinished verdict = run.verdict();
+        if (verdict != null) {
+            verdict.checks()
+                    .forEach(check -> facts.row(
+                            "Verify",
+                            (check.exit() == 0 ? "passed: " : "FAILED (exit " + check.exit() + "): ")
+                                    + Text.line(check.command(), 90)
+                                    + (check.by() == RunEvent.Author.USER
+                                            ? ""
+                                            : " (named by the "
+                                                    + check.by().name().toLowerCase(Locale.ROOT) + ")")));
+        } else if (run.status() == RunStatus.SUCCEEDED && run.branch() != null) {
+            facts.row("Verify", "none was set, so nothing checked the whole result");
+        }
+        if (state.agents().usage().tokens() > 0) {
+            facts.row("Usage", usage(state.agents().usage()));
+        }
+        return paragraphs(
+                heading() + "\n" + facts.toString().indent(2).stripTrailing(),
+                tasks(),
+                redOutput(),
+                run.isInvestigation() ? answer() : "");
+    }
+
+    public static String usage(Usage usage) {
+        long percent = usage.inputTokens() == 0 ? 0 : 100 * usage.cachedTokens() / usage.inputTokens();
+        return Text.number(usage.inputTokens()) + " tokens in (" + percent + "% cached), "
+                + Text.number(usage.outputTokens()) + " out, "
+                + (usage.costUsd() == null ? "price unknown" : Text.dollars(usage.costUsd()));
+    }
+
+    /** The answer, and what the check of its citations found. */
+    public String answer() {
+        List<AnswerCited.Citation> citations = requireNonNullElse(state.citations(), List.of());
+        List<String> wrong = citations.stream()
+                .filter(citation -> !citation.valid())
+                .map(citation -> citation.path() + ":" + citation.line())
+                .toList();
+        String checked = wrong.isEmpty()
+                ? "Checked " + Text.count(citations.size(), "citation") + ": each names a line that exists."
+                : "No such line exists for " + wrong.size() + " of " + Text.count(citations.size(), "citation") + ": "
+                        + Text.some(wrong, 20);
+        return paragraphs(run.summary(), citations.isEmpty() ? "" : checked);
+    }
+
+    /** A task's shards share one row. */
+    private String tasks() {
+        Map<String, List<TaskState>> groups = new LinkedHashMap<>();
+        state.tasks()
+                .listed()
+                .forEach(task -> groups.computeIfAbsent(task.spec().id(), id -> new ArrayList<>())
+                        .add(task));
+        Table table = new Table().row("TASK", "STATUS", "STEPS", "FILES", "");
+        groups.entrySet().stream().limit(MOST_ROWS).forEach(group -> {
+            List<TaskState> tasks = group.getValue();
+            TaskState first = tasks.get(0);
+            Map<TaskStatus, Long> counts = tasks.stream()
+                    .collect(Collectors.groupingBy(TaskState::status, TreeMap::new, Collectors.counting()));
+            String status = counts.size() == 1
+                    ? first.status().label()
+                    : counts.entrySet().stream()
+                            .map(count ->
+                                    count.getValue() + " " + count.getKey().label())
+                            .collect(joining(", "));
+            long files = tasks.stream()
+                    .filter(TaskState::isDone)
+                    .mapToLong(task -> task.landing().changes().size())
+                    .sum();
+            String remark =
+                    first.shard() != null || tasks.size() > 1 ? Text.count(tasks.size(), "shard") : remark(first);
+            table.row(
+                    group.getKey(),
+                    status,
+                    Text.number(tasks.stream().mapToLong(run::steps).sum()),
+                    Text.number(files),
+                    remark);
+        });
+        String more = groups.size() > MOST_ROWS
+                ? "\n  and " + Text.count(groups.size() - MOST_ROWS, "more task") + "; --json lists them all"
+                : "";
+        return groups.isEmpty() ? "" : table.toString().indent(2).stripTrailing() + more;
+    }
+
+    private String remark(TaskState task) {
+        if (task.isUnfinished() || task.id().equals(AgentIds.ANSWER)) {
+            return "";
+        }
+        String reason = task.ending() == null ? null : task.ending().reason();
+        return Text.line(
+                reason == null && run.steps(task) > 0 ? state.report(task) : requireNonNullElse(reason, ""), 70);
+    }
+
+    private String redOutput() {
+        VerifyFinished verdict = run.verdict();
+        return verdict == null
+                ? ""
+                : verdict.checks().stream()
+                        .filter(check -> check.exit() != 0 && !check.output().isBlank())
+                        .limit(1)
+                        .map(check -> {
+                            List<String> lines = check.output()
+                                    .strip()
+                                    .lines()
+                                    .map(line -> Text.clip(line, 200))
+                                    .toList();
+                            return "The end of verify's output:\n"
+                                    + String.join(
+                                                    "\n",
+                                                    lines.subList(Math.max(0, lines.size() - TAIL_LINES), lines.size()))
+                                            .indent(2)
+                                            .stripTrailing();
+                        })
+                        .collect(joining());
+    }
+
+    /**
+     * What is left, why, and the commands that go on from here.
+     *
+     * @param suffix what each command needs in order to find this repository
+     */
+    public String next(String suffix) {
+        String id = state.id();
+        Table commands = new Table();
+        run.approvals().values().stream()
+                .limit(MOST_LEFT)
+                .forEach(request -> commands.row(
+                        "troupe approve " + id + " " + request.id() + suffix, "allow it (or: troupe deny)"));
+        if (run.status() == RunStatus.PAUSED
+                || run.status() == RunStatus.INTERRUPTED
+                || run.status() == RunStatus.PLANNED) {
+            commands.row(
+                    "troupe resume " + id + suffix,
+                    run.status() == RunStatus.PLANNED ? "run the plan as it is" : "go on from here");
+        } else if (run.status() == RunStatus.FAILED) {
+            List<TaskState> left = run.unfinished();
+            left.stream()
+                    .limit(1)
+                    .filter(task -> state.agents().find(task.id()) != null)
+                    .forEach(task ->
+                            commands.row("troupe transcript " + id + " " + task.id() + suffix, "see what happened"));
+            String limit = left.stream()
+                    .map(task -> requireNonNull(task.ending()).limit())
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .map(name -> "; raise --agent-" + name)
+                    .orElse("");
+            commands.row("troupe resume " + id + " --retry" + suffix, "try what is left again" + limit);
+            if (!run.isInvestigation()) {
+                commands.row("troupe resume " + id + " --plan FILE" + suffix, "replace what is left with another plan");
+            }
+        }
+        if (run.branch() != null
+                && !state.integration().tip().equals(state.start().base())) {
+            commands.row("troupe diff " + id + suffix, "see the changes")
+                    .row(
+                            "troupe apply " + id + suffix,
+                            "bring them into your working tree (or: git merge " + run.branch() + ")");
+        }
+        commands.row(
+                "troupe journal " + id + (run.status() == RunStatus.RUNNING ? " --follow" : "") + suffix,
+                "see every event");
+        return paragraphs(
+                left(), waiting(), "Next:\n" + commands.toString().indent(2).stripTrailing());
+    }
+
+    private String left() {
+        List<TaskState> left = run.unfinished();
+        StringBuilder text = new StringBuilder();
+        for (TaskState task : left.stream().limit(MOST_LEFT).toList()) {
+            text.append("\n  ")
+                    .append(task.id())
+                    .append(" (")
+                    .append(task.status().label())
+                    .append("): ")
+                    .append(Text.line(
+                            requireNonNullElse(requireNonNull(task.ending()).reason(), ""), 400));
+            if (task.shard() != null) {
+                text.append("\n    files: ").append(Text.some(task.shard().files(), 3));
+            }
+            if (run.work(task) != null) {
+                text.append("\n    its work so far: ").append(run.work(task));
+            }
+        }
+        String more = left.size() > MOST_LEFT
+                ? "\n  and " + (left.size() - MOST_LEFT) + " more; troupe status " + state.id()
+                        + " --json lists them all"
+                : "";
+        return left.isEmpty() ? "" : "Left to do:" + text + more;
+    }
+
+    private String waiting() {
+        return run.approvals().entrySet().stream()
+                .limit(MOST_LEFT)
+                .map(waiting -> "Approval " + waiting.getValue().id() + " waits for " + waiting.getKey() + ", because "
+                        + waiting.getValue().why() + ":\n"
+                        + waiting.getValue().command().indent(4).stripTrailing())
+                .collect(joining("\n"));
+    }
+
+    private static String paragraphs(String... parts) {
+        return Stream.of(parts).filter(part -> !part.isBlank()).collect(joining("\n\n"));
+    }
+}

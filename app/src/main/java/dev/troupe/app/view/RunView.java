@@ -1,0 +1,111 @@
+package dev.troupe.app.view;
+
+import dev.troupe.agent.git.Refs;
+import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.Change;
+import dev.troupe.state.Inbox;
+import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run as it stands.
+ *
+ * @param branch its branch, or null if it has none or that was deleted
+ * @param approvals the requests that wait and have no answer on its way, by agent
+ */
+public record RunView(
+        RunState state, RunStatus status, @Nullable String branch, Map<String, ApprovalRequested> approvals) {
+
+    public static RunView of(RunState state, boolean live, RunFolder folder, Set<String> branches) {
+        Set<String> answered =
+                folder.inbox().answers().stream().map(Inbox.Answer::approval).collect(Collectors.toSet());
+        Map<String, ApprovalRequested> waiting = new LinkedHashMap<>(state.approvals());
+        waiting.values().removeIf(request -> answered.contains(request.id()));
+        String branch = Refs.branchOf(state.id());
+        return new RunView(state, state.status(live), branches.contains(branch) ? branch : null, waiting);
+    }
+
+    /** The lock is looked at first: a run that ends meanwhile is then read with its end. */
+    public static RunView read(RunFolder folder, Set<String> branches) {
+        boolean live = folder.isLive();
+        return of(RunState.read(folder), live, folder, branches);
+    }
+
+    public boolean isInvestigation() {
+        return state.start().mode() == RunStarted.Mode.INVESTIGATE;
+    }
+
+    public @Nullable String reason() {
+        if (state.ended() != null) {
+            return state.ended().reason();
+        }
+        return status == RunStatus.INTERRUPTED ? "Its process ended before it did." : null;
+    }
+
+    /** The verify of the result. That of the base says nothing of a run that has yet to change anything. */
+    public @Nullable VerifyFinished verdict() {
+        boolean over = status == RunStatus.SUCCEEDED || status == RunStatus.FAILED;
+        return over || !state.integration().tip().equals(state.start().base()) ? state.verdict() : null;
+    }
+
+    public int steps(TaskState task) {
+        AgentView agent = state.agents().find(task.id());
+        return agent == null || task.status() == TaskStatus.PENDING ? 0 : agent.steps();
+    }
+
+    /** The ref that holds a task's changes, or null. */
+    public @Nullable String work(TaskState task) {
+        AgentView agent = state.agents().find(task.id());
+        return agent == null || !agent.hasWork() ? null : Refs.work(state.id(), task.id(), agent.attempt());
+    }
+
+    public List<TaskState> unfinished() {
+        return state.tasks().listed().stream()
+                .filter(task -> task.isUnfinished() && !AgentIds.isRepair(task.id()))
+                .toList();
+    }
+
+    /** An investigation's answer, or what a run has achieved. */
+    public String summary() {
+        TaskState voice = state.tasks().find(isInvestigation() ? AgentIds.ANSWER : AgentIds.CHAT);
+        if (voice != null || isInvestigation()) {
+            return voice == null ? "" : state.report(voice);
+        }
+        List<TaskState> tasks = state.tasks().listed().stream()
+                .filter(task -> task.ending() == null || !task.ending().replaced())
+                .toList();
+        Set<String> files = new HashSet<>();
+        Set<String> byModel = new HashSet<>();
+        for (TaskState task : tasks) {
+            List<String> paths = task.isDone()
+                    ? task.landing().changes().stream().map(Change::path).toList()
+                    : List.of();
+            files.addAll(paths);
+            byModel.addAll(steps(task) > 0 ? paths : List.of());
+        }
+        if (tasks.isEmpty()) {
+            return "No task has started.";
+        }
+        int free = files.size() - byModel.size();
+        String share = free == 0
+                ? "."
+                : byModel.isEmpty() ? ", with no model." : ", of which " + Text.number(free) + " needed no model.";
+        return Text.number(tasks.stream().filter(TaskState::isDone).count()) + " of " + Text.count(tasks.size(), "task")
+                + " done. " + Text.count(files.size(), "file") + " changed" + share;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.troupe.app.view;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.config.Json;
+import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent.AgentAssigned;
+import dev.troupe.state.AgentEvent.AgentBlocked;
+import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.AgentReopened;
+import dev.troupe.state.AgentEvent.AgentTold;
+import dev.troupe.state.AgentEvent.CommandFinished;
+import dev.troupe.state.AgentEvent.ContextMasked;
+import dev.troupe.state.AgentEvent.ContextSummarised;
+import dev.troupe.state.AgentEvent.DelegationAnswered;
+import dev.troupe.state.AgentEvent.ModelFailed;
+import dev.troupe.state.AgentEvent.ModelReplied;
+import dev.troupe.state.AgentEvent.ToolFinished;
+import dev.troupe.state.Entry;
+import dev.troupe.state.Event;
+import dev.troupe.state.Kinds;
+import dev.troupe.state.RunEvent;
+import dev.troupe.state.ToolCall;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** All that one agent saw and said, in order, with nothing masked. Reductions are marked where they happened. */
+public final class Transcript {
+    /** @param role system, user, assistant or tool for what the model saw; troupe for what it did not */
+    public record Message(
+            long seq,
+            String role,
+            String label,
+            String text,
+            @Nullable List<ToolCall> calls) {}
+
+    private final List<Message> messages = new ArrayList<>();
+    private int steps;
+
+    public Transcript(List<Entry> entries) {
+        entries.forEach(entry -> add(entry.seq(), entry.event()));
+    }
+
+    private void add(long seq, Event event) {
+        if (event instanceof AgentAssigned assigned) {
+            steps = 0;
+            add(seq, "troupe", "attempt", EventText.of(event));
+            add(seq, "system", "", assigned.assignment().system());
+            add(seq, "user", "brief", requireNonNullElse(assigned.assignment().brief(), ""));
+        } else if (event instanceof AgentTold told) {
+            add(seq, "user", told.reason().name().toLowerCase(Locale.ROOT).replace('_', ' '), told.text());
+        } else if (event instanceof AgentReopened reopened) {
+            add(seq, "user", "", reopened.message());
+        } else if (event instanceof ModelReplied replied) {
+            messages.add(new Message(
+                    seq,
+                    "assistant",
+                    "step " + ++steps,
+                    replied.reply().text(),
+                    replied.reply().calls()));
+        } else if (event instanceof ToolFinished tool) {
+            add(seq, "tool", tool.tool() + (tool.error() ? ", error" : ""), tool.text());
+        } else if (event instanceof DelegationAnswered answer) {
+            add(seq, "tool", "delegate" + (answer.error() ? ", error" : ""), answer.text());
+        } else if (event instanceof ContextMasked masked) {
+            add(
+                    seq,
+                    "troupe",
+                    "context",
+                    "From here on it sees " + Text.count(masked.turns().size(), "more old result")
+                            + " as a line each.");
+            add(seq, "user", "working memory", masked.memory());
+        } else if (event instanceof ContextSummarised summary) {
+            add(
+                    seq,
+                    "user",
+                    "in place of its " + Text.count(summary.keptFrom(), "oldest message"),
+                    (summary.summary() + "\n\n" + summary.memory()).strip());
+        } else if (event instanceof CommandFinished command) {
+            add(seq, "troupe", "command", (EventText.of(event) + "\n" + command.output()).strip());
+        } else if (event instanceof AgentEnded
+                || event instanceof AgentBlocked
+                || event instanceof ModelFailed
+                || event instanceof RunEvent) {
+            add(seq, "troupe", Kinds.of(event), EventText.of(event));
+        }
+    }
+
+    private void add(long seq, String role, String label, String text) {
+        if (!text.isEmpty()) {
+            messages.add(new Message(seq, role, label, text, null));
+        }
+    }
+
+    public JsonNode json() {
+        return Json.MAPPER.valueToTree(messages);
+    }
+
+    public void print(Printer out) {
+        for (Message message : messages) {
+            out.line("── " + message.role() + (message.label().isEmpty() ? "" : " (" + message.label() + ")")
+                    + " · event " + message.seq());
+            if (!message.text().isBlank()) {
+                out.line(message.text().stripTrailing());
+            }
+            for (ToolCall call : requireNonNullElse(message.calls(), List.<ToolCall>of())) {
+                out.line("→ " + call.name() + " " + (call.malformed() == null ? call.arguments() : call.malformed()));
+            }
+            out.line("");
+        }
+    }
+}
