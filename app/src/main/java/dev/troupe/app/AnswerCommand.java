@@ -1,13 +1,8 @@
 package dev.troupe.app;
 
 import dev.troupe.config.Json;
-import dev.troupe.config.Text;
-import dev.troupe.config.UserError;
-import dev.troupe.state.AgentEvent.ApprovalRequested;
-import dev.troupe.state.Inbox;
+import dev.troupe.coordinator.runtime.Remote;
 import dev.troupe.state.RunFolder;
-import dev.troupe.state.run.RunState;
-import java.util.List;
 
 /** {@code approve} and {@code deny}. */
 final class AnswerCommand implements Command {
@@ -34,20 +29,21 @@ final class AnswerCommand implements Command {
     public int run(Invocation call) {
         RunFolder run = call.run();
         String id = call.argument(1, "");
-        List<String> waiting = RunState.read(run).approvals().values().stream()
-                .map(ApprovalRequested::id)
-                .toList();
-        if (!waiting.contains(id)) {
-            throw new UserError("no approval '" + Text.line(id, 40) + "' waits in the run " + run.id() + ". "
-                    + (waiting.isEmpty() ? "None does." : "These do: " + Text.some(waiting, 10)));
-        }
-        run.inbox().post(new Inbox.Answer(id, granted));
+        new Remote(run).answer(id, granted);
+        return steered(call, run, (granted ? "Approved " : "Denied ") + id + ".", true);
+    }
+
+    /** Says what was sent to a run, and how it goes on if nothing drives it. */
+    static int steered(Invocation call, RunFolder run, String what, boolean goesOn) {
+        boolean live = run.isLive();
         if (call.json()) {
-            call.out().json(Json.object().put("run", run.id()).put("id", id).put("granted", granted));
+            call.out().json(Json.object().put("run", run.id()).put("live", live));
         } else {
             call.out()
-                    .line((granted ? "Approved " : "Denied ") + id + "."
-                            + (run.isLive() ? "" : " The run goes on with: troupe resume " + run.id() + call.suffix()));
+                    .line(what
+                            + (live || !goesOn
+                                    ? ""
+                                    : " The run goes on with: troupe resume " + run.id() + call.suffix()));
         }
         return Exit.OK;
     }

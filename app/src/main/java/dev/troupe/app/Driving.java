@@ -5,7 +5,6 @@ import dev.troupe.app.view.RunText;
 import dev.troupe.app.view.RunView;
 import dev.troupe.coordinator.runtime.RunDriver;
 import dev.troupe.state.RunEvent.RunStarted;
-import dev.troupe.state.RunFolder;
 import dev.troupe.state.run.RunState;
 import java.io.IOException;
 
@@ -28,12 +27,12 @@ final class Driving {
     }
 
     static int driveAndReport(Invocation call, RunDriver driver) throws IOException, InterruptedException {
-        return report(call, driver.folder(), drive(call, driver));
+        return report(call, drive(call, driver));
     }
 
     /** The result goes to standard output, and advice on what to do next to standard error. */
-    static int report(Invocation call, RunFolder folder, RunState state) {
-        RunView run = RunView.of(state, false, folder, call.repository().refs().runBranches());
+    static int report(Invocation call, RunState state) {
+        RunView run = RunView.of(state, false, call.repository().refs().runBranches());
         RunText text = new RunText(run);
         call.err().line("");
         if (call.json()) {

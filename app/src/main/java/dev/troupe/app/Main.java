@@ -32,6 +32,8 @@ public final class Main {
             new TranscriptCommand(),
             new SqlCommand(),
             new MemoryCommand(),
+            new TellCommand(),
+            new CancelCommand(),
             new AnswerCommand(true),
             new AnswerCommand(false),
             new DemoCommand(),

@@ -54,7 +54,7 @@ final class ResumeCommand implements Command {
                 && !call.has(RETRY)
                 && state.start().mode() != RunStarted.Mode.CHAT
                 && launcher.isFinished(state)) {
-            return Driving.report(call, folder, state);
+            return Driving.report(call, state);
         }
         return Driving.driveAndReport(call, launcher.resume(folder, state, call.has(RETRY), plan));
     }

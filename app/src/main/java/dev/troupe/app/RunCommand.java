@@ -60,9 +60,9 @@ final class RunCommand implements Command {
                 call.launcher(site).run(goal.isEmpty() ? requireNonNull(plan).goal() : goal, plan, target != null);
         RunState last = Driving.drive(call, driver);
         if (target != null && last.status(false) == RunStatus.PLANNED) {
-            return writePlan(call, site, target, RunView.of(last, false, driver.folder(), Set.of()));
+            return writePlan(call, site, target, RunView.of(last, false, Set.of()));
         }
-        return Driving.report(call, driver.folder(), last);
+        return Driving.report(call, last);
     }
 
     static Plan readPlan(Invocation call, Site site, Set<String> done, boolean hasVerify) {

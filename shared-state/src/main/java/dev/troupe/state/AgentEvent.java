@@ -40,6 +40,8 @@ public sealed interface AgentEvent extends Event {
             /** What is remembered, and the instructions for its role and folders. */
             CONTEXT,
             NOTES,
+            /** A message from the user. */
+            USER,
             /** A command or a check failed. */
             FAILURE,
             /** Its reply was of no use. */

@@ -1,35 +1,62 @@
 package dev.troupe.state;
 
 import dev.troupe.config.Folders;
+import dev.troupe.config.Json;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
-/** How other processes steer a run: each drops a file here, and the run's driver journals it and takes it away. */
+/** How other processes steer a run: each drops a file here, and whoever holds the journal records it and takes it away. */
 public record Inbox(Path folder) {
-    private static final String GRANTED = "approve-";
-    private static final String REFUSED = "deny-";
-
-    /** An answer to a request for approval. */
-    public record Answer(String approval, boolean granted) {}
-
-    public void post(Answer answer) {
-        remove(new Answer(answer.approval(), !answer.granted()));
-        Folders.publish(fileOf(answer), "");
+    public enum Action {
+        APPROVE,
+        DENY,
+        TELL,
+        CANCEL
     }
 
-    public List<Answer> answers() {
-        return Folders.list(folder).stream()
-                .map(file -> file.getFileName().toString())
-                .filter(name -> name.startsWith(GRANTED) || name.startsWith(REFUSED))
-                .map(name -> new Answer(name.substring(name.indexOf('-') + 1), name.startsWith(GRANTED)))
-                .toList();
+    /**
+     * @param id unique, and in the order of posting. The journal keeps it, so that a message counts once.
+     * @param target an approval, an agent or a task; null to cancel the whole run
+     */
+    public record Message(
+            String id, Action action, @Nullable String target, String text) {}
+
+    public void post(Action action, @Nullable String target, String text) {
+        Instant now = Instant.now();
+        String id = String.format(
+                Locale.ROOT,
+                "%012d%09d-%08x",
+                now.getEpochSecond(),
+                now.getNano(),
+                ThreadLocalRandom.current().nextInt());
+        Folders.publish(
+                folder.resolve(id + ".json"),
+                Json.MAPPER.valueToTree(new Message(id, action, target, text)).toString());
     }
 
-    public void remove(Answer answer) {
-        Folders.delete(fileOf(answer));
+    /** Oldest first. */
+    public List<Message> messages() {
+        List<Message> messages = new ArrayList<>();
+        for (Path file : Folders.list(folder)) {
+            try {
+                if (file.toString().endsWith(".json")) {
+                    messages.add(Json.MAPPER.readValue(Files.readAllBytes(file), Message.class));
+                }
+            } catch (IOException e) {
+                // It was taken away meanwhile, or is not ours.
+            }
+        }
+        return messages;
     }
 
-    private Path fileOf(Answer answer) {
-        return folder.resolve((answer.granted() ? GRANTED : REFUSED) + answer.approval());
+    public void remove(Message message) {
+        Folders.delete(folder.resolve(message.id() + ".json"));
     }
 }

@@ -109,6 +109,14 @@ public sealed interface RunEvent extends Event {
     @Kind("chat.closed")
     record ChatClosed() implements RunEvent {}
 
+    /** A message for the entry's agent. {@code id} is the inbox's. */
+    @Kind("user.told")
+    record UserTold(String id, String text) implements RunEvent {}
+
+    /** Of the entry's task, or of the whole run. */
+    @Kind("user.cancelled")
+    record CancelAsked(String id) implements RunEvent {}
+
     @Kind("answer.cited")
     record AnswerCited(List<Citation> citations) implements RunEvent {
         public record Citation(String path, int line, boolean valid) {}

@@ -13,29 +13,24 @@ class InboxTest {
     Path folder;
 
     @Test
-    void anAnswerStaysUntilItIsRemoved() {
+    void messagesStayInOrderUntilTheyAreRemoved() {
         Inbox inbox = new Inbox(folder.resolve("inbox"));
-        Inbox.Answer answer = new Inbox.Answer("a-1", true);
-        assertThat(inbox.answers()).isEmpty();
-        inbox.post(answer);
-        inbox.post(answer);
-        assertThat(inbox.answers()).containsExactly(answer);
-        inbox.remove(answer);
-        inbox.remove(answer);
-        assertThat(inbox.answers()).isEmpty();
+        assertThat(inbox.messages()).isEmpty();
+        inbox.post(Inbox.Action.TELL, "api/1", "Line one\nline two");
+        inbox.post(Inbox.Action.CANCEL, null, "");
+
+        assertThat(inbox.messages()).extracting(Inbox.Message::target).containsExactly("api/1", null);
+        Inbox.Message first = inbox.messages().get(0);
+        assertThat(first.text()).isEqualTo("Line one\nline two");
+        inbox.remove(first);
+        inbox.remove(first);
+        assertThat(inbox.messages()).extracting(Inbox.Message::action).containsExactly(Inbox.Action.CANCEL);
     }
 
     @Test
-    void aLaterAnswerReplacesAnEarlierOne() {
-        Inbox inbox = new Inbox(folder);
-        inbox.post(new Inbox.Answer("a1", true));
-        inbox.post(new Inbox.Answer("a1", false));
-        assertThat(inbox.answers()).containsExactly(new Inbox.Answer("a1", false));
-    }
-
-    @Test
-    void aHalfWrittenAnswerIsNotRead() throws IOException {
-        Files.writeString(folder.resolve(".approve-a1.123"), "");
-        assertThat(new Inbox(folder).answers()).isEmpty();
+    void aHalfWrittenOrForeignFileIsNotRead() throws IOException {
+        Files.writeString(folder.resolve(".1.json.123"), "{");
+        Files.writeString(folder.resolve("notes.json"), "not json");
+        assertThat(new Inbox(folder).messages()).isEmpty();
     }
 }

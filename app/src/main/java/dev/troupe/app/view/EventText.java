@@ -31,6 +31,7 @@ import dev.troupe.state.MemoryEvent.MemoryForgotten;
 import dev.troupe.state.Plan;
 import dev.troupe.state.RunEvent.AnswerCited;
 import dev.troupe.state.RunEvent.BranchSet;
+import dev.troupe.state.RunEvent.CancelAsked;
 import dev.troupe.state.RunEvent.ChatClosed;
 import dev.troupe.state.RunEvent.ChatSaid;
 import dev.troupe.state.RunEvent.LandingDeferred;
@@ -44,6 +45,7 @@ import dev.troupe.state.RunEvent.TaskAdded;
 import dev.troupe.state.RunEvent.TaskClosed;
 import dev.troupe.state.RunEvent.TaskLanded;
 import dev.troupe.state.RunEvent.TaskSharded;
+import dev.troupe.state.RunEvent.UserTold;
 import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.ToolCall;
 import java.util.HashMap;
@@ -104,6 +106,8 @@ public final class EventText {
                                 .mapToLong(VerifyFinished.Check::millis)
                                 .sum()) + ")");
         on(ChatSaid.class, ChatSaid::text);
+        on(UserTold.class, event -> "the user says: " + event.text());
+        on(CancelAsked.class, event -> "the user cancels it");
         on(ChatClosed.class, event -> "closed");
         on(
                 AnswerCited.class,

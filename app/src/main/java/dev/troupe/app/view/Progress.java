@@ -18,6 +18,7 @@ import dev.troupe.state.RunEvent.PlanAccepted;
 import dev.troupe.state.RunEvent.TaskClosed;
 import dev.troupe.state.RunEvent.TaskLanded;
 import dev.troupe.state.RunEvent.TaskSharded;
+import dev.troupe.state.RunEvent.UserTold;
 import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.RunState;
@@ -81,6 +82,7 @@ public final class Progress {
                 || event instanceof TaskLanded
                 || event instanceof LandingReturned
                 || event instanceof VerifyFinished
+                || event instanceof UserTold
                 || event instanceof ModelFailed
                 || event instanceof ApprovalRequested;
     }

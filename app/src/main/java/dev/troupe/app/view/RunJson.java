@@ -46,7 +46,7 @@ public final class RunJson {
             state.tasks().listed().forEach(task -> tasks.add(task(run, task)));
         }
         ArrayNode approvals = json.putArray("approvals");
-        run.approvals()
+        state.approvals()
                 .forEach((agent, request) -> approvals
                         .addObject()
                         .put("id", request.id())

@@ -188,7 +188,7 @@ public final class RunText {
     public String next(String suffix) {
         String id = state.id();
         Table commands = new Table();
-        run.approvals().values().stream()
+        state.approvals().values().stream()
                 .limit(MOST_LEFT)
                 .forEach(request -> commands.row(
                         "troupe approve " + id + " " + request.id() + suffix, "allow it (or: troupe deny)"));
@@ -256,7 +256,7 @@ public final class RunText {
     }
 
     private String waiting() {
-        return run.approvals().entrySet().stream()
+        return state.approvals().entrySet().stream()
                 .limit(MOST_LEFT)
                 .map(waiting -> "Approval " + waiting.getValue().id() + " waits for " + waiting.getKey() + ", because "
                         + waiting.getValue().why() + ":\n"

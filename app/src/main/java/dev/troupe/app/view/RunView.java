@@ -2,9 +2,7 @@ package dev.troupe.app.view;
 
 import dev.troupe.agent.git.Refs;
 import dev.troupe.config.Text;
-import dev.troupe.state.AgentEvent.ApprovalRequested;
 import dev.troupe.state.Change;
-import dev.troupe.state.Inbox;
 import dev.troupe.state.RunEvent.RunStarted;
 import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.RunFolder;
@@ -15,35 +13,29 @@ import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A run as it stands.
  *
  * @param branch its branch, or null if it has none or that was deleted
- * @param approvals the requests that wait and have no answer on its way, by agent
+ *
  */
 public record RunView(
-        RunState state, RunStatus status, @Nullable String branch, Map<String, ApprovalRequested> approvals) {
+        RunState state, RunStatus status, @Nullable String branch) {
 
-    public static RunView of(RunState state, boolean live, RunFolder folder, Set<String> branches) {
-        Set<String> answered =
-                folder.inbox().answers().stream().map(Inbox.Answer::approval).collect(Collectors.toSet());
-        Map<String, ApprovalRequested> waiting = new LinkedHashMap<>(state.approvals());
-        waiting.values().removeIf(request -> answered.contains(request.id()));
+    public static RunView of(RunState state, boolean live, Set<String> branches) {
+
         String branch = Refs.branchOf(state.id());
-        return new RunView(state, state.status(live), branches.contains(branch) ? branch : null, waiting);
+        return new RunView(state, state.status(live), branches.contains(branch) ? branch : null);
     }
 
     /** The lock is looked at first: a run that ends meanwhile is then read with its end. */
     public static RunView read(RunFolder folder, Set<String> branches) {
         boolean live = folder.isLive();
-        return of(RunState.read(folder), live, folder, branches);
+        return of(RunState.read(folder), live, branches);
     }
 
     public boolean isInvestigation() {

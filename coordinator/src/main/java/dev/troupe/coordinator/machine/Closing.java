@@ -53,7 +53,9 @@ final class Closing {
 
     private boolean mayReplan() {
         Planning planning = state.planning();
-        return !unfinished.isEmpty()
+        // What the user cancelled is not for the planner to bring back.
+        return unfinished.stream()
+                        .anyMatch(task -> task.status() == TaskStatus.FAILED || task.status() == TaskStatus.LIMIT)
                 && planning.accepted().get(planning.accepted().size() - 1).by() == RunEvent.Author.PLANNER
                 && !planning.exhausted()
                 && planning.replans() < now.rules().settings().count(Option.REPLANS);

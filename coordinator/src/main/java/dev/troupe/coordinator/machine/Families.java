@@ -74,7 +74,8 @@ final class Families {
                         rules.model(),
                         rules.catalogue(),
                         rules.contextTokens(duty),
-                        planning),
+                        planning,
+                        rules.externalTools()),
                 now.terms().provision());
     }
 

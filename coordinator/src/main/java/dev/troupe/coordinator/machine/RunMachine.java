@@ -1,12 +1,16 @@
 package dev.troupe.coordinator.machine;
 
 import dev.troupe.agent.runtime.AgentActor;
+import dev.troupe.config.Catalogue;
+import dev.troupe.config.Settings;
 import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent.AgentBlocked;
 import dev.troupe.state.AgentEvent.AgentEnded;
 import dev.troupe.state.Draft;
+import dev.troupe.state.Inbox;
 import dev.troupe.state.RunEvent.ChatClosed;
 import dev.troupe.state.RunEvent.ChatSaid;
+import dev.troupe.state.RunEvent.RunEnded;
 import dev.troupe.state.RunEvent.RunStarted;
 import dev.troupe.state.RunStatus;
 import dev.troupe.state.TaskStatus;
@@ -15,6 +19,7 @@ import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -52,11 +57,34 @@ public final class RunMachine {
         return new Decision(now.events(), now.events().isEmpty() ? now.jobs() : List.of());
     }
 
-    /** Why the run must pause at once, without waiting for its other agents. */
-    public static Optional<String> haltOf(RunState state) {
+    /** The events that messages to a run with no driver come to. */
+    public static List<Draft> steerAtRest(RunState state, List<Inbox.Message> messages) {
+        Deliberation now = new Deliberation(
+                state,
+                new RunRules(
+                        Settings.defaults(),
+                        false,
+                        false,
+                        Map.of(),
+                        null,
+                        Catalogue.builtIn()::info,
+                        model -> {},
+                        List.of()));
+        messages.forEach(message -> Steering.take(now, message));
+        if (now.state().isCancelled() && !state.isCancelled()) {
+            now.emit(null, haltOf(now.state()).orElseThrow());
+        }
+        return now.events();
+    }
+
+    /** How the run must end at once, without waiting for its agents. */
+    public static Optional<RunEnded> haltOf(RunState state) {
+        if (state.isCancelled()) {
+            return Optional.of(new RunEnded(RunStatus.CANCELLED, "The user cancelled it.", false));
+        }
         return state.agents().blocked().values().stream()
                 .filter(AgentBlocked::everyone)
-                .map(AgentBlocked::reason)
+                .map(block -> new RunEnded(RunStatus.PAUSED, block.reason(), false))
                 .findFirst();
     }
 
@@ -65,6 +93,8 @@ public final class RunMachine {
             facts.drafts().forEach(draft -> now.emit(draft.agent(), draft.event()));
         } else if (input instanceof Input.Answer answer) {
             Approvals.answer(now, answer.approval(), answer.granted());
+        } else if (input instanceof Input.Steer steer) {
+            Steering.take(now, steer.message());
         } else if (input instanceof Input.Lost lost) {
             if (now.state().agents().get(lost.agent()).ended() == null) {
                 String reason =

@@ -1,10 +1,12 @@
 package dev.troupe.coordinator.machine;
 
+import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.config.Configuration;
 import dev.troupe.config.ModelInfo;
 import dev.troupe.config.Option;
 import dev.troupe.config.Settings;
 import dev.troupe.state.Assignment;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -25,7 +27,8 @@ public record RunRules(
         Map<String, String> roles,
         @Nullable String model,
         Function<String, ModelInfo> catalogue,
-        Consumer<String> modelCheck) {
+        Consumer<String> modelCheck,
+        List<AgentRules.ExternalTool> externalTools) {
 
     /** The model that plans and answers, or null for the agents' own. */
     @Nullable

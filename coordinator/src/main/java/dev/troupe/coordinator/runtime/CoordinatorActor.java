@@ -1,5 +1,6 @@
 package dev.troupe.coordinator.runtime;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.git.GitFailure;
@@ -12,11 +13,13 @@ import dev.troupe.config.UserError;
 import dev.troupe.coordinator.machine.Input;
 import dev.troupe.coordinator.machine.Job;
 import dev.troupe.coordinator.machine.RunMachine;
+import dev.troupe.state.AgentEvent.AgentEnded;
 import dev.troupe.state.Draft;
 import dev.troupe.state.Entry;
 import dev.troupe.state.EventLog;
 import dev.troupe.state.RunEvent.RunEnded;
 import dev.troupe.state.RunStatus;
+import dev.troupe.state.TaskStatus;
 import dev.troupe.state.run.RunState;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -215,16 +218,18 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
         if (state.ended() != null) {
             return finish(state);
         }
-        Optional<String> halt = RunMachine.haltOf(state);
+        Optional<RunEnded> halt = RunMachine.haltOf(state);
         if (stop == null && halt.isPresent()) {
-            Stop pause = new Stop(RunStatus.PAUSED, halt.get());
-            if (agents.isEmpty()) {
+            Stop pause = new Stop(halt.get().status(), requireNonNull(halt.get().reason()));
+            if (agents.isEmpty() || state.isCancelled()) {
                 stopAll(pause);
             } else if (!timers.isTimerActive("halt")) {
                 timers.startSingleTimer("halt", pause, GRACE);
             }
         }
         if (stop != null) {
+            // Inputs that were not taken are not acknowledged either, so the inbox keeps them.
+            afterWrite.clear();
             // An agent's last append is queued before its actor is gone, so the end is the last entry.
             return agents.isEmpty()
                     ? write(List.of(new Draft(null, new RunEnded(stop.status(), stop.reason(), false))))
@@ -253,6 +258,12 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
     }
 
     private void launch(List<Job> wanted) {
+        agents.forEach((id, actor) -> {
+            AgentEnded end = state.agents().get(id).ended();
+            if (end != null && end.status() == TaskStatus.CANCELLED) {
+                getContext().stop(actor);
+            }
+        });
         // A question that was answered from another terminal is withdrawn from this one.
         Set<String> keys = wanted.stream()
                 .filter(job -> !(job instanceof Job.RunAgent))

@@ -2,6 +2,7 @@ package dev.troupe.coordinator.runtime;
 
 import dev.troupe.agent.model.HttpModelClient;
 import dev.troupe.agent.runtime.Bulletin;
+import dev.troupe.agent.runtime.ExternalTools;
 import dev.troupe.agent.runtime.LocalAgents;
 import dev.troupe.agent.runtime.Workers;
 import dev.troupe.agent.runtime.Workshop;
@@ -73,7 +74,8 @@ public final class RunDriver implements AutoCloseable {
         HttpModelClient client =
                 new HttpModelClient(site.models(), site.repository().environment());
         resources.push(client);
-        Workshop workshop = Workshop.open(site.repository(), folder, site.secrets(), site.sandbox());
+        Workshop workshop =
+                Workshop.open(site.repository(), folder, site.secrets(), site.sandbox(), ExternalTools.NONE);
         resources.push(workshop);
         LocalAgents agents = new LocalAgents(
                 workshop,
@@ -87,14 +89,13 @@ public final class RunDriver implements AutoCloseable {
                         herald.execute(() -> audience.streamed(text));
                     }
                 });
-        List<Input> waiting = folder.inbox().answers().stream()
-                .<Input>map(answer -> new Input.Answer(answer.approval(), answer.granted()))
-                .toList();
+        List<Input> waiting =
+                folder.inbox().messages().stream().<Input>map(Input.Steer::new).toList();
         long millisLeft = site.settings().amount(Option.MAX_TIME) - first.activeMillis();
         coordinator.complete(actors.spawn(
                 CoordinatorActor.create(new CoordinatorActor.Wiring(
                         first,
-                        new RunMachine(site.rules()),
+                        new RunMachine(site.rules(workshop.externalTools().offered())),
                         journal,
                         new LocalJobs(workshop, agents, audience),
                         bulletin,
@@ -107,11 +108,10 @@ public final class RunDriver implements AutoCloseable {
         return result.thenApplyAsync(last -> last, herald);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // An answer that stays behind is offered again, and is then dropped.
+    @SuppressWarnings("FutureReturnValueIgnored") // A message that stays behind is offered again, and is then dropped.
     private void readInbox() {
-        for (Inbox.Answer answer : folder.inbox().answers()) {
-            submit(new Input.Answer(answer.approval(), answer.granted()))
-                    .thenRunAsync(() -> folder.inbox().remove(answer));
+        for (Inbox.Message message : folder.inbox().messages()) {
+            submit(new Input.Steer(message)).thenRunAsync(() -> folder.inbox().remove(message));
         }
     }
 

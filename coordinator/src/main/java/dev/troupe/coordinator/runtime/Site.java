@@ -1,6 +1,7 @@
 package dev.troupe.coordinator.runtime;
 
 import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.agent.workspace.Instructions;
 import dev.troupe.config.Catalogue;
@@ -79,7 +80,7 @@ public final class Site {
         return attended;
     }
 
-    RunRules rules() {
+    RunRules rules(List<AgentRules.ExternalTool> externalTools) {
         return new RunRules(
                 settings,
                 sandbox().active(),
@@ -87,7 +88,8 @@ public final class Site {
                 roles.get(),
                 models.defaultModel(),
                 models::info,
-                this::checkModel);
+                this::checkModel,
+                externalTools);
     }
 
     /** Reads a person's plan. */

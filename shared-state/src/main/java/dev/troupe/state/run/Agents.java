@@ -6,11 +6,14 @@ import dev.troupe.state.AgentEvent;
 import dev.troupe.state.AgentEvent.AgentAssigned;
 import dev.troupe.state.AgentEvent.AgentBlocked;
 import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.AgentReopened;
 import dev.troupe.state.AgentEvent.ApprovalAnswered;
 import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.AgentEvent.CommandFinished;
 import dev.troupe.state.AgentEvent.ContextSummarised;
 import dev.troupe.state.AgentEvent.DelegationAsked;
 import dev.troupe.state.AgentEvent.ModelReplied;
+import dev.troupe.state.AgentEvent.ToolFinished;
 import dev.troupe.state.Assignment;
 import dev.troupe.state.Usage;
 import java.util.List;
@@ -78,6 +81,11 @@ public record Agents(
                     usage.plus(replied.reply().usage()));
         } else if (event instanceof ContextSummarised summary) {
             return new Agents(next, approvals, blocked, enrolled, unborn, usage.plus(summary.usage()));
+        } else if (get(id).ended() != null && !(event instanceof AgentReopened)) {
+            // A cancelled agent can write a last step before its actor stops. Only its files still count.
+            return event instanceof ToolFinished || event instanceof CommandFinished
+                    ? new Agents(next, approvals, blocked, enrolled, unborn, usage)
+                    : this;
         } else if (event instanceof ApprovalRequested request) {
             return new Agents(next, approvals.plus(id, request), blocked, enrolled, unborn, usage);
         } else if (event instanceof AgentBlocked block) {

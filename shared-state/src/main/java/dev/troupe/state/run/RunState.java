@@ -13,6 +13,7 @@ import dev.troupe.state.Event;
 import dev.troupe.state.JournalReader;
 import dev.troupe.state.RunEvent;
 import dev.troupe.state.RunEvent.AnswerCited;
+import dev.troupe.state.RunEvent.CancelAsked;
 import dev.troupe.state.RunEvent.ChatClosed;
 import dev.troupe.state.RunEvent.ChatSaid;
 import dev.troupe.state.RunEvent.PlanAccepted;
@@ -20,6 +21,7 @@ import dev.troupe.state.RunEvent.RunEnded;
 import dev.troupe.state.RunEvent.RunResumed;
 import dev.troupe.state.RunEvent.RunStarted;
 import dev.troupe.state.RunEvent.TaskAdded;
+import dev.troupe.state.RunEvent.UserTold;
 import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.RunFolder;
 import dev.troupe.state.RunStatus;
@@ -30,6 +32,8 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePSet;
+import org.pcollections.PSet;
 
 /** A whole run. It is immutable: {@link #apply} changes only the copy that it returns. */
 public final class RunState {
@@ -49,6 +53,8 @@ public final class RunState {
     private int repairsSinceRetry;
     private @Nullable ChatSaid said;
     private boolean chatClosed;
+    private boolean cancelled;
+    private PSet<String> heard = HashTreePSet.empty();
     private @Nullable List<AnswerCited.Citation> citations;
     private @Nullable RunEnded ended;
 
@@ -81,6 +87,8 @@ public final class RunState {
         repairsSinceRetry = before.repairsSinceRetry;
         said = before.said;
         chatClosed = before.chatClosed;
+        cancelled = before.cancelled;
+        heard = before.heard;
         citations = before.citations;
         ended = before.ended;
     }
@@ -116,8 +124,15 @@ public final class RunState {
             next.resume(resumed);
             return next;
         }
-        next.activeMillis += Math.max(0, entry.time() - time);
         String agent = entry.agent();
+        // A message to a run at rest is journalled by its sender, at any time after.
+        next.activeMillis += ended == null ? Math.max(0, entry.time() - time) : 0;
+        if (entry.event() instanceof UserTold told) {
+            next.heard = heard.plus(told.id());
+        } else if (entry.event() instanceof CancelAsked cancel) {
+            next.heard = heard.plus(cancel.id());
+            next.cancelled |= agent == null;
+        }
         if (agent == null) {
             next.applyToRun(entry.event());
         } else {
@@ -139,6 +154,7 @@ public final class RunState {
         options = resumed.options();
         planOnly = false;
         chatClosed = false;
+        cancelled = false;
         ended = null;
         agents = agents.unblocked();
         if (afresh) {
@@ -285,6 +301,16 @@ public final class RunState {
     /** The user's turn in a chat, until its agent takes it. */
     public @Nullable ChatSaid said() {
         return said;
+    }
+
+    /** Whether the user has asked for the whole run to be cancelled. */
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    /** Whether the inbox's message of this id is in the journal. */
+    public boolean hasHeard(String message) {
+        return heard.contains(message);
     }
 
     public boolean chatClosed() {

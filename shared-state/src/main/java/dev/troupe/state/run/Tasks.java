@@ -151,7 +151,9 @@ public final class Tasks {
 
     Tasks apply(String id, Event event, Agents agents) {
         TaskState task = find(id);
-        if (task == null) {
+        // The files of a task that was cancelled meanwhile can still come in.
+        if (task == null
+                || (task.phase() == Phase.ENDED && (event instanceof TaskSharded || event instanceof TaskClosed))) {
             return this;
         }
         Landing landing = task.landing();

@@ -1,8 +1,8 @@
 package dev.troupe.agent.loop;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.config.Durations;
 import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent;
@@ -16,6 +16,7 @@ import dev.troupe.state.TaskStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,14 +38,15 @@ public final class AgentMachine {
 
     private final AgentRules rules;
     private final Hearsay hearsay;
-    private final @Nullable Toolbox plannerTools;
+    private final List<ToolSpec> extraTools;
 
     public AgentMachine(AgentRules rules, Hearsay hearsay) {
         this.rules = rules;
         this.hearsay = hearsay;
-        this.plannerTools = rules.planning() == null
-                ? null
-                : Toolbox.of(Assignment.Duty.PLAN).plus(rules.planning().spec());
+        this.extraTools = Stream.concat(
+                        Stream.ofNullable(rules.planning()).map(AgentRules.PlanTool::spec),
+                        rules.externalTools().stream().map(AgentRules.ExternalTool::spec))
+                .toList();
     }
 
     /** @param facts what the last effect came to */
@@ -114,7 +116,7 @@ public final class AgentMachine {
             return Move.fail(
                     state, "It made the same call with the same result " + Repeats.STOP_AT + " times running.");
         }
-        Toolbox tools = requireNonNullElse(plannerTools, Toolbox.of(state.assignment.duty()));
+        Toolbox tools = Toolbox.of(state.assignment.duty()).plus(extraTools);
         if (!state.calls.isEmpty()) {
             return new CallGates(state, rules, tools, room).next();
         }
@@ -132,6 +134,9 @@ public final class AgentMachine {
     }
 
     private Move reported(AgentState state, Room room) {
+        if (hearsay.latestMessageFor(state.id) > state.heard) {
+            return Move.start(new AgentEffect.Listen());
+        }
         if (state.assignment.duty() == Assignment.Duty.PLAN) {
             return state.nudges == 0
                     ? Move.tell(

@@ -5,6 +5,7 @@ import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.config.Approve;
 import dev.troupe.config.ModelInfo;
 import dev.troupe.state.Plan;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,11 @@ public record AgentRules(
         @Nullable String model,
         Function<String, ModelInfo> catalogue,
         long contextTokens,
-        @Nullable PlanTool planning) {
+        @Nullable PlanTool planning,
+        List<ExternalTool> externalTools) {
+    /** A tool of another program. One that is not read-only needs approval. */
+    public record ExternalTool(ToolSpec spec, boolean readOnly) {}
+
     /** The tool {@code submit_plan}. Its reader throws a {@link UserError} for the planner to mend. */
     public record PlanTool(ToolSpec spec, Function<JsonNode, Plan> reader) {}
 }

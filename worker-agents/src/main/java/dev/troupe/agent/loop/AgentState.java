@@ -321,7 +321,7 @@ public final class AgentState {
         report = "";
     }
 
-    /** Of the next request. The planner's one extra tool is counted by the provider's first reply. */
+    /** Of the next request. Tools beyond its duty's are left out: the provider's first count takes them in. */
     long requestBytes() {
         return Toolbox.of(assignment.duty()).bytes() + Conversation.bytesOf(assignment.system()) + conversation.bytes();
     }

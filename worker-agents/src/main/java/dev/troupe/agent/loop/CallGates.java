@@ -16,6 +16,7 @@ import dev.troupe.state.ToolCall;
 import dev.troupe.state.run.AgentIds;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Takes the first open call through its gates: whole reply, known tool, valid arguments, approval. Paths and scope
@@ -43,6 +44,10 @@ final class CallGates {
         if (state.head == AgentState.Head.STARTED) {
             return Move.refuse(call, Template.named("interrupted").fill());
         }
+        if (state.head == AgentState.Head.DENIED) {
+            return Move.refuse(
+                    call, "The user denied this call. Do not try it another way; do without it, or call give_up.");
+        }
         if (state.cut) {
             return Move.refuse(call, "Not run. " + Template.named("reply-cut").fill());
         }
@@ -55,7 +60,7 @@ final class CallGates {
             case Toolbox.SUBMIT_PLAN -> submitPlan(requireNonNull(rules.planning()));
             case "delegate" -> delegate();
             case "bash" -> bash();
-            default -> Move.start(use());
+            default -> external().orElseGet(() -> Move.start(use()));
         };
     }
 
@@ -74,29 +79,45 @@ final class CallGates {
     }
 
     private Move bash() {
-        boolean network = call.arguments().path("network").asBoolean();
-        if (state.head == AgentState.Head.DENIED) {
-            return Move.refuse(
-                    call, "The user denied this command. Do not try it another way; do without it, or call give_up.");
+        String command = call.arguments().path("command").asText();
+        if (!rules.sandboxed()) {
+            return approved(command, "there is no sandbox", "This run allows no commands. Work with your other tools.");
         }
-        if ((rules.sandboxed() && !network)
-                || rules.approve() == Approve.AUTO
-                || state.head == AgentState.Head.GRANTED) {
-            return new Move(new ToolStarted(call.id(), call.name(), call.arguments()), use());
+        return call.arguments().path("network").asBoolean()
+                ? approved(
+                        command,
+                        "it asks for the network",
+                        "This run allows no network. Do without it, or say in your report what needs it.")
+                : once();
+    }
+
+    private Optional<Move> external() {
+        return rules.externalTools().stream()
+                .filter(tool -> tool.spec().name().equals(call.name()))
+                .findFirst()
+                .map(tool -> tool.readOnly()
+                        ? Move.start(use())
+                        : approved(
+                                call.name() + " " + call.arguments(),
+                                "that tool is not marked read-only",
+                                "This run allows only read-only tools of other programs. Do without this one."));
+    }
+
+    /** Marks the start first, so that a crash never leads to a second run. */
+    private Move once() {
+        return new Move(new ToolStarted(call.id(), call.name(), call.arguments()), use());
+    }
+
+    private Move approved(String command, String why, String refusal) {
+        if (state.head == AgentState.Head.GRANTED || rules.approve() == Approve.AUTO) {
+            return once();
         }
         if (rules.approve() == Approve.NEVER) {
-            return Move.refuse(
-                    call,
-                    rules.sandboxed()
-                            ? "This run allows no network. Do without it, or say in your report what needs it."
-                            : "This run allows no commands. Work with your other tools.");
+            return Move.refuse(call, refusal);
         }
         String unique = state.id + "\0" + state.attempt + "\0" + state.spending.steps() + "\0" + call.id();
-        String id = Hashes.sha256(unique.getBytes(UTF_8)).substring(0, 8);
-        return Move.note(new ApprovalRequested(
-                id,
-                call.arguments().path("command").asText(),
-                rules.sandboxed() ? "it asks for the network" : "there is no sandbox"));
+        return Move.note(
+                new ApprovalRequested(Hashes.sha256(unique.getBytes(UTF_8)).substring(0, 8), command, why));
     }
 
     /** Neighbouring calls start together. Each child gets an equal share of what is left, and the parent keeps one. */

@@ -49,8 +49,9 @@ final class ModelStep {
             return Move.tell(
                     AgentTold.Reason.LAST_CALL, Template.named("last-call").fill());
         }
-        // Only once a turn, or notes that keep coming would keep the call from being made.
-        if (!state.listened && hearsay.latestNoteFor(state.id) > state.heard) {
+        // Notes are heard once a turn, or notes that keep coming would keep the call from being made.
+        if ((!state.listened && hearsay.latestNoteFor(state.id) > state.heard)
+                || hearsay.latestMessageFor(state.id) > state.heard) {
             return Move.start(new AgentEffect.Listen());
         }
         if (state.gauge.looksTruncated() && !state.warned) {

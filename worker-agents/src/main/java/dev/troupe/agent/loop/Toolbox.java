@@ -48,8 +48,10 @@ public final class Toolbox {
         return duty == Assignment.Duty.EDIT ? EDITING : READING;
     }
 
-    Toolbox plus(ToolSpec more) {
-        return new Toolbox(Stream.concat(specs.stream(), Stream.of(more)).toList());
+    Toolbox plus(List<ToolSpec> more) {
+        return more.isEmpty()
+                ? this
+                : new Toolbox(Stream.concat(specs.stream(), more.stream()).toList());
     }
 
     public List<ToolSpec> specs() {
@@ -77,7 +79,8 @@ public final class Toolbox {
             return "The arguments were not a JSON object, so nothing was done. They began: "
                     + Text.line(call.malformed(), 120) + example(call);
         }
-        String problem = call.name().equals(SUBMIT_PLAN) ? null : argumentProblem(spec.parameters(), call.arguments());
+        // A plan is checked by its reader, and the arguments of another program's tool by that program.
+        String problem = DEFINITIONS.has(call.name()) ? argumentProblem(spec.parameters(), call.arguments()) : null;
         return problem == null ? null : problem + example(call);
     }
 

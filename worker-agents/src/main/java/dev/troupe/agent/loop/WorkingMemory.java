@@ -3,6 +3,7 @@ package dev.troupe.agent.loop;
 import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent;
 import dev.troupe.state.AgentEvent.AgentReopened;
+import dev.troupe.state.AgentEvent.AgentTold;
 import dev.troupe.state.AgentEvent.CommandFinished;
 import dev.troupe.state.AgentEvent.NoteAdded;
 import dev.troupe.state.AgentEvent.ToolFinished;
@@ -27,6 +28,7 @@ public record WorkingMemory(
     static final WorkingMemory EMPTY =
             new WorkingMemory(OrderedPSet.empty(), HashTreePMap.empty(), TreePVector.empty(), "", "");
     private static final int NOTES_SHOWN = 5;
+    private static final int MOST_REQUEST_CHARACTERS = 12_000;
 
     WorkingMemory apply(AgentEvent event) {
         if (event instanceof ToolFinished tool) {
@@ -43,6 +45,13 @@ public record WorkingMemory(
                     request);
         } else if (event instanceof NoteAdded note) {
             return new WorkingMemory(changed, seen, notes.plus(note.text()), lastCheck, request);
+        } else if (event instanceof AgentTold told && told.reason() == AgentTold.Reason.USER) {
+            return new WorkingMemory(
+                    changed,
+                    seen,
+                    notes,
+                    lastCheck,
+                    Text.clipMiddle((request + "\n" + told.text()).strip(), MOST_REQUEST_CHARACTERS));
         } else if (event instanceof AgentReopened reopened) {
             return new WorkingMemory(changed, seen, notes, lastCheck, reopened.message());
         }

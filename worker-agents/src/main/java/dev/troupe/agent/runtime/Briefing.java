@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Gathers what an agent is told besides its brief: rules, memories and others' notes, each bounded. */
 final class Briefing {
@@ -43,7 +44,7 @@ final class Briefing {
         this.instructions = instructions;
     }
 
-    AgentTold orient(AgentState state) {
+    List<AgentTold> orient(AgentState state) {
         Assignment assignment = state.assignment();
         List<String> parts = new ArrayList<>();
         if (!state.isReadOnly()) {
@@ -54,28 +55,36 @@ final class Briefing {
                         .map(memory -> new Fact("", memory.text(), memory.files()))
                         .toList();
         parts.add(list("# Remembered from earlier runs", remembered, "memories", state));
-        AgentTold notes = listen(state);
-        parts.add(notes.text());
+        Bulletin.News news = bulletin.after(state.heard(), state.id());
+        parts.add(notes(news.notes(), state));
         String text = parts.stream()
                 .filter(part -> !part.isBlank())
                 .map(String::strip)
                 .collect(joining("\n\n"));
-        return new AgentTold(AgentTold.Reason.CONTEXT, text, notes.heard());
+        return withMessages(news, AgentTold.Reason.CONTEXT, text);
+    }
+
+    List<AgentTold> listen(AgentState state) {
+        Bulletin.News news = bulletin.after(state.heard(), state.id());
+        return withMessages(news, AgentTold.Reason.NOTES, notes(news.notes(), state));
+    }
+
+    private static List<AgentTold> withMessages(Bulletin.News news, AgentTold.Reason reason, String text) {
+        Stream<AgentTold> messages = news.messages().stream()
+                .map(message -> new AgentTold(AgentTold.Reason.USER, "# A message from the user\n" + message, 0));
+        return Stream.concat(messages, Stream.of(new AgentTold(reason, text, news.seq())))
+                .toList();
     }
 
     /** Notes about the agent's own files come first, then those about no file, then the rest; the newest first. */
-    AgentTold listen(AgentState state) {
-        List<Bulletin.Note> news = bulletin.after(state.heard(), state.id());
+    private String notes(List<Bulletin.Note> news, AgentState state) {
         Predicate<String> concerns = concerns(state);
         List<Fact> ranked = news.stream()
                 .map(note -> new Fact(
                         note.agent() + ": ", note.note().text(), note.note().files()))
                 .sorted(Comparator.comparingLong(fact -> fact.files().isEmpty() ? 0 : rank(fact, concerns)))
                 .toList();
-        return new AgentTold(
-                AgentTold.Reason.NOTES,
-                list("# Notes from other agents", ranked, "notes", state),
-                news.isEmpty() ? state.heard() : news.get(0).seq());
+        return list("# Notes from other agents", ranked, "notes", state);
     }
 
     private static long rank(Fact fact, Predicate<String> concerns) {

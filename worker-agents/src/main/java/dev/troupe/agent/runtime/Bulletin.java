@@ -7,21 +7,31 @@ import dev.troupe.state.AgentEvent.ModelFailed;
 import dev.troupe.state.AgentEvent.NoteAdded;
 import dev.troupe.state.Entry;
 import dev.troupe.state.RunEvent.RunResumed;
+import dev.troupe.state.RunEvent.UserTold;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Follows a run's journal, and keeps the few things that agents hear from each other. */
 public final class Bulletin implements Hearsay {
     record Note(long seq, String agent, NoteAdded note) {}
 
+    /** What an agent has not heard, as of {@code seq}. Notes come newest first, and messages oldest first. */
+    record News(List<Note> notes, List<String> messages, long seq) {}
+
+    private final Map<String, TreeMap<Long, String>> messages = new HashMap<>();
     private final Map<String, Long> windows = new ConcurrentHashMap<>();
     private final List<Note> notes = new ArrayList<>();
 
     public synchronized void accept(Entry entry) {
         if (entry.event() instanceof NoteAdded note) {
             notes.add(new Note(entry.seq(), requireNonNull(entry.agent()), note));
+        } else if (entry.event() instanceof UserTold told) {
+            messages.computeIfAbsent(requireNonNull(entry.agent()), agent -> new TreeMap<>())
+                    .put(entry.seq(), told.text());
         } else if (entry.event() instanceof ModelFailed failed && failed.stated()) {
             windows.merge(failed.model(), failed.window(), Math::min);
         } else if (entry.event() instanceof RunResumed) {
@@ -41,18 +51,26 @@ public final class Bulletin implements Hearsay {
     }
 
     @Override
+    public synchronized long latestMessageFor(String agent) {
+        TreeMap<Long, String> own = messages.get(agent);
+        return own == null ? 0 : own.lastKey();
+    }
+
+    @Override
     public long window(String model) {
         return windows.getOrDefault(model, 0L);
     }
 
-    /** Others' notes after {@code seq}, newest first. */
-    synchronized List<Note> after(long seq, String agent) {
+    synchronized News after(long seq, String agent) {
         List<Note> news = new ArrayList<>();
         for (int i = notes.size() - 1; i >= 0 && notes.get(i).seq() > seq; i--) {
             if (!notes.get(i).agent().equals(agent)) {
                 news.add(notes.get(i));
             }
         }
-        return news;
+        List<String> unread = List.copyOf(messages.getOrDefault(agent, new TreeMap<>())
+                .tailMap(seq, false)
+                .values());
+        return new News(news, unread, Math.max(seq, Math.max(latestNoteFor(agent), latestMessageFor(agent))));
     }
 }

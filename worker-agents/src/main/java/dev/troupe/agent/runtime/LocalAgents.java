@@ -94,8 +94,11 @@ public final class LocalAgents {
         } else if (effect instanceof AgentEffect.FindMarkers) {
             return List.of(new TaskCommands(workshop, provision).findMarkers(state));
         }
-        AgentTold told = effect instanceof AgentEffect.Orient ? briefing.orient(state) : briefing.listen(state);
-        return List.of(new AgentTold(told.reason(), workshop.secrets().redact(told.text()), told.heard()));
+        List<AgentTold> news = effect instanceof AgentEffect.Orient ? briefing.orient(state) : briefing.listen(state);
+        return news.stream()
+                .<AgentEvent>map(
+                        told -> new AgentTold(told.reason(), workshop.secrets().redact(told.text()), told.heard()))
+                .toList();
     }
 
     private static List<AgentEvent> unlessDiskIsFull(Callable<List<AgentEvent>> work) throws Exception {

@@ -85,9 +85,7 @@ final class ToolRunner {
                 case "bash" -> List.of(bash());
                 case "note" -> note();
                 case "sql" -> List.of(sql());
-                default ->
-                    throw new IllegalStateException(
-                            "no such tool: " + use.call().name());
+                default -> List.of(external());
             };
         } catch (ToolError e) {
             return List.of(plain(Text.clipMiddle(String.valueOf(e.getMessage()), use.keepBytes()), true));
@@ -227,6 +225,12 @@ final class ToolRunner {
         } catch (UserError e) {
             return plain(String.valueOf(e.getMessage()), true);
         }
+    }
+
+    private ToolFinished external() throws InterruptedException {
+        ExternalTools.Outcome outcome = workshop.externalTools()
+                .call(use.call().name(), arguments, Math.min(use.millisLeft(), 1000L * BASH_SECONDS));
+        return plain(Text.clipMiddle(outcome.text(), use.keepBytes() / 3), outcome.error());
     }
 
     private ToolFinished plain(String text, boolean error) {

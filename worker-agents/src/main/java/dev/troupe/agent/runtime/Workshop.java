@@ -26,10 +26,12 @@ public record Workshop(
         Secrets secrets,
         Memories memories,
         Sql sql,
-        Workers workers)
+        Workers workers,
+        ExternalTools externalTools)
         implements AutoCloseable {
 
-    public static Workshop open(Repository repository, RunFolder run, Secrets secrets, Sandbox sandbox) {
+    public static Workshop open(
+            Repository repository, RunFolder run, Secrets secrets, Sandbox sandbox, ExternalTools externalTools) {
         Runs runs = new Runs(repository.gitDirectory());
         return new Workshop(
                 repository,
@@ -39,7 +41,8 @@ public record Workshop(
                 secrets,
                 new Memories(runs),
                 new Sql(runs),
-                new Workers());
+                new Workers(),
+                externalTools);
     }
 
     static Scope scopeOf(AgentState state) {
@@ -53,6 +56,7 @@ public record Workshop(
     @Override
     public void close() {
         workers.close();
+        externalTools.close();
         pool.close();
     }
 }

@@ -1,0 +1,71 @@
+package dev.troupe.coordinator.machine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.DelegationAsked;
+import dev.troupe.state.Inbox;
+import dev.troupe.state.RunEvent.CancelAsked;
+import dev.troupe.state.RunEvent.TaskClosed;
+import dev.troupe.state.RunEvent.UserTold;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.state.run.TaskState.Phase;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a message from another terminal into events. */
+final class Steering {
+    private static final String CANCELLED = "The user cancelled it.";
+
+    private Steering() {}
+
+    static void take(Deliberation now, Inbox.Message message) {
+        String target = message.target();
+        if (message.action() == Inbox.Action.APPROVE || message.action() == Inbox.Action.DENY) {
+            Approvals.answer(now, requireNonNull(target), message.action() == Inbox.Action.APPROVE);
+        } else if (now.state().hasHeard(message.id())) {
+            return;
+        } else if (message.action() == Inbox.Action.TELL) {
+            now.emit(target, new UserTold(message.id(), message.text()));
+        } else {
+            now.emit(target, new CancelAsked(message.id()));
+            cancel(now, target);
+        }
+    }
+
+    /** Work that is already on its way to the branch is past cancelling. */
+    private static void cancel(Deliberation now, @Nullable String target) {
+        if (target == null && now.state().agents().find(AgentIds.PLANNER) != null) {
+            endFamily(now, AgentIds.PLANNER);
+        }
+        for (TaskState task : now.state().tasks().listed()) {
+            if (target == null
+                    || target.equals(task.id())
+                    || target.equals(task.spec().id())) {
+                if (task.phase() == Phase.WORKING) {
+                    endFamily(now, task.id());
+                } else if (task.phase() == Phase.PENDING || task.phase() == Phase.RETURNED) {
+                    now.emit(task.id(), new TaskClosed(TaskStatus.CANCELLED, CANCELLED));
+                }
+            }
+        }
+    }
+
+    private static void endFamily(Deliberation now, String id) {
+        AgentView agent = now.state().agents().get(id);
+        if (agent.ended() != null) {
+            return;
+        }
+        now.emit(id, new AgentEnded(TaskStatus.CANCELLED, null, CANCELLED, ""));
+        for (DelegationAsked.Child child : agent.delegation() == null
+                ? List.<DelegationAsked.Child>of()
+                : agent.delegation().children()) {
+            if (!now.state().agents().unborn().contains(child.id())) {
+                endFamily(now, child.id());
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.troupe.coordinator.runtime;
+
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
+import dev.troupe.coordinator.machine.RunMachine;
+import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.Inbox;
+import dev.troupe.state.Journal;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Steers a run from another process. Each method throws a {@link UserError} for what cannot be done. */
+public final class Remote {
+    private static final int MOST_TEXT_CHARACTERS = 8000;
+
+    private final RunFolder run;
+    private final RunState state;
+
+    public Remote(RunFolder run) {
+        this.run = run;
+        this.state = RunState.read(run);
+    }
+
+    public void answer(String approval, boolean granted) {
+        List<String> waiting =
+                state.approvals().values().stream().map(ApprovalRequested::id).toList();
+        if (!waiting.contains(approval)) {
+            throw new UserError("no approval '" + Text.line(approval, 40) + "' waits in the run " + run.id() + ". "
+                    + (waiting.isEmpty() ? "None does." : "These do: " + Text.some(waiting, 10)));
+        }
+        send(granted ? Inbox.Action.APPROVE : Inbox.Action.DENY, approval, "");
+    }
+
+    /** The agent reads it with its next turn, or with its first if it has not started. */
+    public void tell(String agent, String text) {
+        if (text.isBlank() || text.length() > MOST_TEXT_CHARACTERS) {
+            throw new UserError("a message is 1 to " + Text.count(MOST_TEXT_CHARACTERS, "character")
+                    + ". Put anything longer in a file, and name it.");
+        }
+        checkOpen();
+        Set<String> open = new TreeSet<>();
+        state.tasks().listed().stream()
+                .filter(task -> !task.status().hasEnded() && task.spec().prompt() != null)
+                .forEach(task -> open.add(task.id()));
+        state.agents().views().forEach((id, view) -> {
+            if (view.ended() == null && view.assignment().brief() != null) {
+                open.add(id);
+            }
+        });
+        if (!open.contains(agent)) {
+            throw new UserError("no agent '" + Text.line(agent, 60) + "' is at work or waiting in the run " + run.id()
+                    + ". " + (open.isEmpty() ? "None is." : "These are: " + Text.some(open, 20)));
+        }
+        send(Inbox.Action.TELL, agent, text.strip());
+    }
+
+    /** @param task a task, a shard, or null for the whole run */
+    public void cancel(@Nullable String task) {
+        checkOpen();
+        if (task != null) {
+            List<TaskState> open = state.tasks().listed().stream()
+                    .filter(known -> !known.status().hasEnded())
+                    .toList();
+            if (open.stream()
+                    .noneMatch(known ->
+                            known.id().equals(task) || known.spec().id().equals(task))) {
+                throw new UserError("no task '" + Text.line(task, 60) + "' is running or pending in the run " + run.id()
+                        + ". "
+                        + (open.isEmpty()
+                                ? "None is."
+                                : "These are: "
+                                        + Text.some(
+                                                open.stream().map(TaskState::id).toList(), 20)));
+            }
+        }
+        send(Inbox.Action.CANCEL, task, "");
+    }
+
+    private void checkOpen() {
+        if (EnumSet.of(RunStatus.SUCCEEDED, RunStatus.FAILED, RunStatus.CANCELLED)
+                .contains(state.status(false))) {
+            throw new UserError("the run " + run.id() + " has ended ("
+                    + state.status(false).label() + "). To go on with it: troupe resume " + run.id() + " --retry");
+        }
+    }
+
+    /** With no driver to read the inbox, this process records the message itself. */
+    private void send(Inbox.Action action, @Nullable String target, String text) {
+        run.inbox().post(action, target, text);
+        Journal.tryOpen(run.journal()).ifPresent(journal -> {
+            try (journal) {
+                List<Inbox.Message> messages = run.inbox().messages();
+                journal.appendNow(RunMachine.steerAtRest(RunState.replay(journal::replay), messages));
+                messages.forEach(run.inbox()::remove);
+            }
+        });
+    }
+}
