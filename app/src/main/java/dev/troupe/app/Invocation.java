@@ -119,6 +119,19 @@ final class Invocation {
 
     /** @param checkout null to leave the repository's own config out */
     Configuration load(@Nullable Path checkout) {
+        return Configuration.load(settingValues(), host.environment(), checkout);
+    }
+
+    /** The settings on this command line, less --json, for the command line of another process. */
+    List<String> settingFlags() {
+        return settingValues().entrySet().stream()
+                .filter(given -> given.getKey() != Option.JSON)
+                .flatMap(given ->
+                        given.getValue().stream().map(value -> given.getKey().flag() + "=" + value))
+                .toList();
+    }
+
+    private Map<Option, List<String>> settingValues() {
         Map<Option, List<String>> flags = new EnumMap<>(Option.class);
         for (Option option : Option.values()) {
             if (has(option.flag())) {
@@ -130,7 +143,7 @@ final class Invocation {
                                 : values(option.flag()));
             }
         }
-        return Configuration.load(flags, host.environment(), checkout);
+        return flags;
     }
 
     /** A repository's config cannot set this, so a mistake there never keeps a person from reading a run. */

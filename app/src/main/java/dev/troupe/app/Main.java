@@ -49,8 +49,17 @@ public final class Main {
     }
 
     static int execute(Host host, List<String> arguments) {
+        return explainingFailure(host, () -> dispatch(host, arguments));
+    }
+
+    /** Work that ends in an exit code. */
+    interface Work {
+        int run() throws IOException, InterruptedException;
+    }
+
+    static int explainingFailure(Host host, Work work) {
         try {
-            return dispatch(host, arguments);
+            return work.run();
         } catch (UserError | JournalFailure | GitFailure e) {
             host.err().line("troupe: " + e.getMessage());
             return Exit.BAD_INPUT;

@@ -28,7 +28,7 @@ import java.util.function.Supplier;
 public final class Site {
     private final Repository repository;
     private final Settings settings;
-
+    private final Catalogue catalogue;
     private final boolean attended;
     private final Models models;
     private final Secrets secrets;
@@ -39,7 +39,7 @@ public final class Site {
     public Site(Repository repository, Settings given, Catalogue catalogue, boolean attended) {
         Map<String, String> environment = repository.environment();
         this.repository = repository;
-
+        this.catalogue = catalogue;
         this.attended = attended;
         this.models = new Models(environment, given.text(Option.MODEL), given.text(Option.BASE_URL), catalogue);
         String model = models.defaultModel();
@@ -50,6 +50,11 @@ public final class Site {
                 ? Sandbox.none()
                 : Sandbox.detect(environment, new Directories(environment).state()));
         this.roles = Lazy.of(() -> Instructions.roles(repository));
+    }
+
+    /** This site with one more flag. */
+    public Site with(Option option, String value) {
+        return new Site(repository, settings.with(option, value), catalogue, attended);
     }
 
     public Repository repository() {

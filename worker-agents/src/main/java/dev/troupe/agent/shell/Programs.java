@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds programs. Relative entries of PATH are ignored: they would name files that a model can write. */
-final class Programs {
+/** Finds and prepares programs. Relative entries of PATH are ignored: they would name files that a model can write. */
+public final class Programs {
     private static final List<Path> SYSTEM_FOLDERS = List.of(Path.of("/usr/bin"), Path.of("/bin"));
 
     private Programs() {}
@@ -26,8 +26,27 @@ final class Programs {
     }
 
     /** On PATH, or else where the system keeps its own. */
-    static Optional<Path> find(String name, Map<String, String> environment) {
+    public static Optional<Path> find(String name, Map<String, String> environment) {
         return onPath(name, environment).or(() -> among(name, SYSTEM_FOLDERS.stream()));
+    }
+
+    /** What to put before a program so that it has no terminal. Without either program it keeps the JVM's. */
+    public static List<String> newSession(Map<String, String> environment) {
+        return find("setsid", environment)
+                .map(setsid -> List.of(setsid.toString()))
+                .or(() -> find("perl", environment).map(Programs::newSessionByPerl))
+                .orElse(List.of());
+    }
+
+    static List<String> newSessionByPerl(Path perl) {
+        return List.of(perl.toString(), "-MPOSIX=setsid", "-e", "setsid; exec @ARGV", "--");
+    }
+
+    /** An inherited variable that is left alone keeps its bytes, even if they are not valid in the JVM's encoding. */
+    public static void setEnvironment(ProcessBuilder builder, Map<String, String> wanted) {
+        Map<String, String> inherited = builder.environment();
+        inherited.entrySet().removeIf(entry -> !entry.getValue().equals(wanted.get(entry.getKey())));
+        wanted.forEach(inherited::putIfAbsent);
     }
 
     private static Optional<Path> among(String name, Stream<Path> folders) {

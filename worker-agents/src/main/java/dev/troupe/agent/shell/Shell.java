@@ -30,7 +30,7 @@ public final class Shell {
     private final List<String> newSession;
 
     public Shell(Secrets secrets, Sandbox sandbox) {
-        this(secrets, sandbox, Supervisor.newSession(secrets.scrubbed()));
+        this(secrets, sandbox, Programs.newSession(secrets.scrubbed()));
     }
 
     Shell(Secrets secrets, Sandbox sandbox, List<String> newSession) {

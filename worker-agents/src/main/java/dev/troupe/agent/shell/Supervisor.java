@@ -8,10 +8,8 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -55,23 +53,11 @@ final class Supervisor implements AutoCloseable {
         line.addAll(launch.commandLine());
         // Not in the worktree: through an empty entry in LD_LIBRARY_PATH, a model's file would run outside the sandbox.
         ProcessBuilder builder = new ProcessBuilder(line).directory(new File("/"));
-        setEnvironment(builder.environment(), launch.environment());
+        Programs.setEnvironment(builder, launch.environment());
         this.process = builder.start();
         this.strays = new Strays(process.toHandle(), "TROUPE_COMMAND_ID=" + id);
         this.output = CompletableFuture.runAsync(() -> copyOutput(capture), READERS);
         this.exit = CompletableFuture.supplyAsync(this::readExit, READERS);
-    }
-
-    /** What to put before a program so that it has no terminal. Without either program it keeps the JVM's. */
-    static List<String> newSession(Map<String, String> environment) {
-        return Programs.find("setsid", environment)
-                .map(setsid -> List.of(setsid.toString()))
-                .or(() -> Programs.find("perl", environment).map(Supervisor::newSessionByPerl))
-                .orElse(List.of());
-    }
-
-    static List<String> newSessionByPerl(Path perl) {
-        return List.of(perl.toString(), "-MPOSIX=setsid", "-e", "setsid; exec @ARGV", "--");
     }
 
     /** The exit code, or nothing if the time ran out. */
@@ -104,12 +90,6 @@ final class Supervisor implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-    }
-
-    /** An inherited variable that is left alone keeps its bytes, even if they are not valid in the JVM's encoding. */
-    private static void setEnvironment(Map<String, String> inherited, Map<String, String> wanted) {
-        inherited.entrySet().removeIf(entry -> !entry.getValue().equals(wanted.get(entry.getKey())));
-        wanted.forEach(inherited::putIfAbsent);
     }
 
     private void copyOutput(Capture capture) {

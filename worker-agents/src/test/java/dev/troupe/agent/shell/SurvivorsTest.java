@@ -45,7 +45,7 @@ class SurvivorsTest {
             assumeTrue(perl != null, "perl is not installed");
             return switch (this) {
                 case PLAIN -> site.plain();
-                case SESSION_BY_PERL -> new Shell(secrets, Sandbox.none(), Supervisor.newSessionByPerl(perl));
+                case SESSION_BY_PERL -> new Shell(secrets, Sandbox.none(), Programs.newSessionByPerl(perl));
                 case NO_SESSION -> new Shell(secrets, Sandbox.none(), List.of());
                 case SANDBOX -> site.sandboxed();
             };

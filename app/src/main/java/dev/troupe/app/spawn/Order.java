@@ -1,0 +1,19 @@
+package dev.troupe.app.spawn;
+
+import java.util.List;
+
+/**
+ * What a new process is to do. It travels as JSON on standard input, where no length and no character is special.
+ *
+ * @param texts the goal, the plan, the questions or the run's id
+ * @param flags settings, and the repository
+ */
+public record Order(Kind kind, List<String> texts, List<String> flags) {
+    public enum Kind {
+        GOAL,
+        PLAN,
+        QUESTIONS,
+        RESUME,
+        RETRY
+    }
+}
