@@ -2,6 +2,7 @@ package dev.troupe.state;
 
 import dev.troupe.config.Limits;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,5 +50,9 @@ public record Assignment(
             @Nullable String folder,
             boolean network) {
         public static final Commands NONE = new Commands(null, null, null, false);
+
+        public Map<String, String> variables() {
+            return folder == null ? Map.of() : Map.of("TROUPE_DIR", folder);
+        }
     }
 }

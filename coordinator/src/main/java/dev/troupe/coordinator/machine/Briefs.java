@@ -21,6 +21,8 @@ import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The words that tell an agent its task. Every part that comes from elsewhere is cut to a share of the context. */
@@ -81,7 +83,8 @@ final class Briefs {
         // An investigator with a question of its own would only be drawn off by the others'.
         if (!prompt.equals(state.start().goal())
                 && !(now.isInvestigation() && state.start().plan() != null)) {
-            brief.append(section("The goal of the whole run", state.start().goal()));
+            brief.append(section(
+                    "The goal of the whole run, for context", state.start().goal()));
         }
         brief.append(section("Your task (" + task.id() + ")", AgentIds.isRepair(task.id()) ? repair(room) : prompt));
         if (spec.role() != null) {
@@ -114,10 +117,10 @@ final class Briefs {
                     + spec.check().strip());
         }
         if (task.shard() != null && (spec.run() != null || spec.check() != null)) {
-            lines.add("There \"$@\" stands for your files"
+            lines.add("There and in bash, \"$@\" stands for your files"
                     + (task.shard().folder() == null
                             ? ""
-                            : ", and $TROUPE_DIR for " + task.shard().folder()) + ". In your own commands, name them.");
+                            : ", and $TROUPE_DIR for " + task.shard().folder()) + ".");
         }
         lines.add("Limits: " + limits(limits));
         return "- " + String.join("\n- ", lines);
@@ -195,11 +198,19 @@ final class Briefs {
         VerifyFinished result = now.verdict(state.integration().tip());
         VerifyFinished base = now.verdict(state.start().base());
         String before = "Not known.";
-        if (base != null) {
-            before = base.green()
-                    ? "It passed.\n" + outputs(base.checks(), 1000)
+        if (base != null && result != null) {
+            // A search for leftovers is red on the base by design, so only what fails now is worth comparing.
+            Set<String> failing = result.checks().stream()
+                    .filter(check -> check.exit() != 0)
+                    .map(VerifyFinished.Check::command)
+                    .collect(Collectors.toSet());
+            List<VerifyFinished.Check> then = base.checks().stream()
+                    .filter(check -> failing.contains(check.command()))
+                    .toList();
+            before = then.stream().allMatch(check -> check.exit() == 0)
+                    ? "What fails now did not fail then.\n" + outputs(then, 1000)
                     : "It failed there too, so some of these failures may be older than this run.\n"
-                            + failures(base, room / 12);
+                            + outputs(then, Math.min(room / 12, MOST_VERIFY_CHARACTERS));
         }
         List<TaskState> earlier = state.tasks().listed().stream()
                 .filter(task -> AgentIds.isRepair(task.id()) && task.ending() != null)

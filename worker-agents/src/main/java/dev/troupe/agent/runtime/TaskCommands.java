@@ -53,7 +53,7 @@ final class TaskCommands {
                     Snapshot.UNCHANGED);
         }
         Assignment.Commands commands = state.assignment().commands();
-        Map<String, String> variables = commands.folder() == null ? Map.of() : Map.of("TROUPE_DIR", commands.folder());
+
         ShellResult result = workshop.commands()
                 .run(
                         worktree,
@@ -61,7 +61,7 @@ final class TaskCommands {
                                 state.id(),
                                 effect.command(),
                                 filesOf(state, worktree),
-                                variables,
+                                commands.variables(),
                                 commands.network(),
                                 provision.commandMillis(),
                                 effect.keepBytes()));

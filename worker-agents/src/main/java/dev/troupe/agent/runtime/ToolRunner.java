@@ -154,8 +154,8 @@ final class ToolRunner {
                         new Commands.Request(
                                 state.id(),
                                 script,
-                                List.of(),
-                                Map.of(),
+                                state.assignment().bounds().files(),
+                                state.assignment().commands().variables(),
                                 arguments.path("network").asBoolean(),
                                 timeout,
                                 keepBytes));

@@ -2,6 +2,7 @@ package dev.troupe.agent.workspace;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.troupe.agent.git.Checkout;
 import dev.troupe.agent.git.GitRevision;
@@ -26,6 +27,9 @@ public final class WorkspaceSummary {
     private static final int LAYOUT_ENTRIES = 40;
     private static final int README_CHARACTERS = 800;
     private static final Pattern README = Pattern.compile("(?i)readme(\\.(md|markdown|rst|txt|adoc))?");
+
+    private static final Pattern DECORATION = Pattern.compile(
+            "\\s*(\\[?!\\[|</?(a|img|p|div|picture|source|br)\\b|\\.\\. (\\S+ )?image::|:(target|alt):|[=~-]{4,}$)");
 
     private WorkspaceSummary() {}
 
@@ -69,9 +73,18 @@ public final class WorkspaceSummary {
                 .ifPresent(readme -> text.append("\n## Start of ")
                         .append(readme.path())
                         .append('\n')
-                        .append(Text.clip(Instructions.textOf(revision, readme), README_CHARACTERS))
+                        .append(Text.clip(prose(Instructions.textOf(revision, readme)), README_CHARACTERS))
                         .append('\n'));
         return text.toString();
+    }
+
+    /** Many READMEs open with more badges and logos than would leave room for a word. */
+    private static String prose(String readme) {
+        return readme.lines()
+                .filter(line -> !DECORATION.matcher(line).lookingAt())
+                .collect(joining("\n"))
+                .replaceAll("\n{3,}", "\n\n")
+                .strip();
     }
 
     /** The top level, with the largest folders opened while there is room. Chains of lone folders are joined. */
