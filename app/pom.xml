@@ -10,6 +10,12 @@
   <artifactId>troupe-app</artifactId>
   <description>The command line.</description>
 
+  <properties>
+    <shade.skip>false</shade.skip>
+    <build.time>${maven.build.timestamp}</build.time>
+    <maven.build.timestamp.format>yyyyMMddHHmmss</maven.build.timestamp.format>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.troupe</groupId>
@@ -50,9 +56,103 @@
         <targetPath>dev/troupe/app/demo</targetPath>
       </resource>
     </resources>
+    <plugins>
+      <!-- One jar with no signatures, which the JVM's class archive needs. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/troupe.jar</outputFile>
+              <skip>${shade.skip}</skip>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>**/*.dll</exclude>
+                    <exclude>librocksdbjni-linux32*</exclude>
+                    <exclude>librocksdbjni-linux-ppc64le*</exclude>
+                    <exclude>librocksdbjni-linux-riscv64*</exclude>
+                    <exclude>librocksdbjni-linux-s390x*</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>reference.conf</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.troupe.app.Main</mainClass>
+                  <manifestEntries>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/archive/assembly.xml</descriptor>
+              </descriptors>
+              <finalName>troupe-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Tests named *IT try the archive and the launcher, so they run once those are built. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
+    <!-- -Dquick makes no archive either. The launcher asks for the jar alone. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <shade.skip>true</shade.skip>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
+        <skipITs>true</skipITs>
+      </properties>
+    </profile>
     <!-- The launcher skips the tests, and then there is no jar of them to depend on. -->
     <profile>
       <id>tests</id>
@@ -70,61 +170,6 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
-    </profile>
-    <!-- The launcher's jar. It is one file with no signatures, which the JVM's class archive needs. -->
-    <profile>
-      <id>launcher</id>
-      <activation>
-        <property>
-          <name>target.folder</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-shade-plugin</artifactId>
-            <version>3.6.2</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>shade</goal>
-                </goals>
-                <configuration>
-                  <outputFile>${project.build.directory}/troupe.jar</outputFile>
-                  <createDependencyReducedPom>false</createDependencyReducedPom>
-                  <filters>
-                    <filter>
-                      <artifact>*:*</artifact>
-                      <excludes>
-                        <exclude>META-INF/*.SF</exclude>
-                        <exclude>META-INF/*.RSA</exclude>
-                        <exclude>**/module-info.class</exclude>
-                        <exclude>**/*.dll</exclude>
-                        <exclude>librocksdbjni-linux32*</exclude>
-                        <exclude>librocksdbjni-linux-ppc64le*</exclude>
-                        <exclude>librocksdbjni-linux-riscv64*</exclude>
-                        <exclude>librocksdbjni-linux-s390x*</exclude>
-                      </excludes>
-                    </filter>
-                  </filters>
-                  <transformers>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                      <resource>reference.conf</resource>
-                    </transformer>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                      <mainClass>dev.troupe.app.Main</mainClass>
-                      <manifestEntries>
-                        <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-                      </manifestEntries>
-                    </transformer>
-                  </transformers>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

@@ -2,6 +2,7 @@ package dev.troupe.app;
 
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.loop.AgentState;
+import dev.troupe.app.view.PlainDisplay;
 import dev.troupe.app.view.RunText;
 import dev.troupe.config.Directories;
 import dev.troupe.coordinator.machine.Input;
@@ -44,7 +45,7 @@ final class Chat extends Watcher {
     private boolean fresh;
 
     private Chat(Invocation call, RunDriver driver, Keyboard keyboard) {
-        super(call.err(), keyboard, driver.site());
+        super(call.err(), new PlainDisplay(call.err()), keyboard, driver.site());
         this.call = call;
         this.driver = driver;
         this.keyboard = keyboard;

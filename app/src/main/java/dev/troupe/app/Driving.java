@@ -1,5 +1,6 @@
 package dev.troupe.app;
 
+import dev.troupe.app.view.Display;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunText;
 import dev.troupe.app.view.RunView;
@@ -19,8 +20,9 @@ final class Driving {
         }
         try (Signals signals = new Signals(driver::interrupt);
                 driver;
-                Keyboard keyboard = Keyboard.plain(call.host())) {
-            Watcher watcher = new Watcher(call.err(), keyboard, driver.site());
+                Keyboard keyboard = Keyboard.plain(call.host());
+                Display display = call.host().display()) {
+            Watcher watcher = new Watcher(call.err(), display, keyboard, driver.site());
             watcher.introduce(driver.state());
             return driver.start(watcher).join();
         }
@@ -34,18 +36,20 @@ final class Driving {
     static int report(Invocation call, RunState state) {
         RunView run = RunView.of(state, false, call.repository().refs().runBranches());
         RunText text = new RunText(run);
-        call.err().line("");
         if (call.json()) {
             call.out().json(RunJson.of(run, true));
-            call.err().line(text.heading());
+            call.err().line("\n" + text.heading());
         } else if (state.start().mode() == RunStarted.Mode.RUN) {
+            call.err().line("");
             call.out().line(text.report());
         } else {
             if (run.isInvestigation() && !text.answer().isBlank()) {
-                call.out().line(text.answer());
                 call.err().line("");
+                call.out().line(text.answer());
             }
-            call.err().line(text.heading() + " " + RunText.usage(state.agents().usage()) + ".");
+            call.err()
+                    .line("\n" + text.heading() + " "
+                            + RunText.usage(state.agents().usage()) + ".");
         }
         call.err().line("\n" + text.next(call.suffix()));
         return Exit.of(state);

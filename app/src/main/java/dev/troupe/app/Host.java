@@ -2,6 +2,9 @@ package dev.troupe.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.troupe.app.view.Display;
+import dev.troupe.app.view.LiveView;
+import dev.troupe.app.view.PlainDisplay;
 import dev.troupe.app.view.Printer;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
@@ -15,7 +18,7 @@ import java.util.Map;
  * The process as a command sees it.
  *
  * @param attended whether a person can be asked: standard input and standard error are a terminal
- * @param outputIsTerminal whether standard output is one
+ *
  */
 record Host(
         Map<String, String> environment,
@@ -24,7 +27,8 @@ record Host(
         Printer out,
         Printer err,
         boolean attended,
-        boolean outputIsTerminal) {
+        boolean outputIsTerminal,
+        boolean errorIsTerminal) {
 
     /** Java cannot tell which streams are terminals, so the launcher lists them in {@code troupe.terminal}. */
     static Host ofProcess() {
@@ -36,7 +40,8 @@ record Host(
                 printer(FileDescriptor.out),
                 printer(FileDescriptor.err),
                 terminals.contains("0") && terminals.contains("2"),
-                terminals.contains("1"));
+                terminals.contains("1"),
+                terminals.contains("2"));
     }
 
     private static Printer printer(FileDescriptor descriptor) {
@@ -44,6 +49,15 @@ record Host(
     }
 
     Host with(Map<String, String> newEnvironment, Path newDirectory) {
-        return new Host(newEnvironment, newDirectory, in, out, err, attended, outputIsTerminal);
+        return new Host(newEnvironment, newDirectory, in, out, err, attended, outputIsTerminal, errorIsTerminal);
+    }
+
+    /** The live view on a terminal that can draw it, and plain lines elsewhere. Both go to standard error. */
+    Display display() {
+        boolean draws =
+                errorIsTerminal && !environment.getOrDefault("TERM", "dumb").equals("dumb");
+        return draws
+                ? new LiveView(err, environment.getOrDefault("NO_COLOR", "").isEmpty(), new WindowSize())
+                : new PlainDisplay(err);
     }
 }

@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 
 final class JournalCommand implements Command {
     private static final DateTimeFormatter SECOND = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
-    private static final long POLL_MILLIS = 100;
+    static final long POLL_MILLIS = 100;
 
     @Override
     public String name() {

@@ -38,7 +38,8 @@ public final class Main {
             new AnswerCommand(false),
             new DemoCommand(),
             new DoctorCommand(),
-            new GcCommand());
+            new GcCommand(),
+            new CompletionCommand());
 
     private Main() {}
 

@@ -1,10 +1,22 @@
 package dev.troupe.app;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.app.view.Display;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunText;
 import dev.troupe.app.view.RunView;
+import dev.troupe.state.Entry;
+import dev.troupe.state.JournalReader;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.run.RunState;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 final class StatusCommand implements Command {
+    private static final String WATCH = "--watch";
+
     @Override
     public String name() {
         return "status";
@@ -14,12 +26,17 @@ final class StatusCommand implements Command {
     public Syntax syntax() {
         return new Syntax(this, "Show where a run and its tasks stand.")
                 .optionalRun()
-                .examples("status", "status k3f9 --json");
+                .flag(WATCH, "Show the run live until it stops.")
+                .examples("status", "status --watch", "status k3f9 --json");
     }
 
     @Override
-    public int run(Invocation call) {
-        RunView run = call.view(call.run());
+    public int run(Invocation call) throws InterruptedException {
+        RunFolder folder = call.run();
+        if (call.has(WATCH) && folder.isLive()) {
+            watch(call, folder);
+        }
+        RunView run = call.view(folder);
         if (call.json()) {
             call.out().json(RunJson.of(run, true));
         } else {
@@ -27,5 +44,19 @@ final class StatusCommand implements Command {
             call.out().line(text.report() + "\n\n" + text.next(call.suffix()));
         }
         return Exit.OK;
+    }
+
+    private static void watch(Invocation call, RunFolder folder) throws InterruptedException {
+        AtomicReference<@Nullable RunState> state = new AtomicReference<>();
+        Function<Entry, RunState> fold =
+                entry -> requireNonNull(state.updateAndGet(before -> RunState.fold(before, entry)));
+        try (JournalReader journal = folder.reader();
+                Display display = call.host().display()) {
+            long seq = journal.read(0, entry -> display.recall(fold.apply(entry), entry));
+            for (boolean live = true; live; Thread.sleep(JournalCommand.POLL_MILLIS)) {
+                live = folder.isLive();
+                seq = journal.read(seq, entry -> display.show(fold.apply(entry), entry));
+            }
+        }
     }
 }

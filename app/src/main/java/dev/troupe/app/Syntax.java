@@ -106,6 +106,10 @@ final class Syntax {
         return this;
     }
 
+    CommandSpec spec() {
+        return spec;
+    }
+
     String summary() {
         return summary;
     }

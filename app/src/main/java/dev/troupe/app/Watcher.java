@@ -3,9 +3,9 @@ package dev.troupe.app;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.troupe.app.view.Display;
 import dev.troupe.app.view.EventText;
 import dev.troupe.app.view.Printer;
-import dev.troupe.app.view.Progress;
 import dev.troupe.config.Durations;
 import dev.troupe.config.Option;
 import dev.troupe.config.SandboxMode;
@@ -20,8 +20,6 @@ import dev.troupe.state.Plan;
 import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.run.Planning;
 import dev.troupe.state.run.RunState;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,18 +27,15 @@ import java.util.stream.Stream;
 /** Shows a run's progress on standard error, and puts its requests for approval to the person there. */
 class Watcher implements Audience {
     private final Printer err;
-    private final Progress progress;
+    private final Display display;
     private final Keyboard keyboard;
     private final Site site;
-    /** Lines that came while a question was open. */
-    private final List<Runnable> heldBack = new ArrayList<>();
 
-    private boolean asking;
     private volatile boolean approvesAll;
 
-    Watcher(Printer err, Keyboard keyboard, Site site) {
+    Watcher(Printer err, Display display, Keyboard keyboard, Site site) {
         this.err = err;
-        this.progress = new Progress(err);
+        this.display = display;
         this.keyboard = keyboard;
         this.site = site;
     }
@@ -82,28 +77,12 @@ class Watcher implements Audience {
 
     @Override
     public void heard(RunState state, Entry entry) {
-        show(() -> progress.show(state, entry));
+        display.show(state, entry);
     }
 
     @Override
     public void verifying(VerifyFinished.Purpose purpose) {
-        show(() -> progress.say("verifying " + EventText.subject(purpose)));
-    }
-
-    private synchronized void show(Runnable line) {
-        if (asking) {
-            heldBack.add(line);
-        } else {
-            line.run();
-        }
-    }
-
-    private synchronized void setAsking(boolean now) {
-        asking = now;
-        if (!now) {
-            heldBack.forEach(Runnable::run);
-            heldBack.clear();
-        }
+        display.say("verifying " + EventText.subject(purpose));
     }
 
     @Override
@@ -111,11 +90,11 @@ class Watcher implements Audience {
         if (approvesAll && ask.plan() == null) {
             return true;
         }
-        setAsking(true);
+        display.setHidden(true);
         try {
             return ask.plan() == null ? approvesCommand(ask) : approvesPlan(ask.plan());
         } finally {
-            setAsking(false);
+            display.setHidden(false);
         }
     }
 

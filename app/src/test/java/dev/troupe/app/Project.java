@@ -173,6 +173,7 @@ public final class Project implements AutoCloseable {
                 new Printer(new PrintStream(out, true, UTF_8)),
                 new Printer(new PrintStream(err, true, UTF_8)),
                 attended,
+                false,
                 false);
         int code = Main.execute(host, List.of(arguments));
         return new Result(code, out.toString(UTF_8), err.toString(UTF_8));

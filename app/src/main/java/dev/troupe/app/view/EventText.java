@@ -99,12 +99,7 @@ public final class EventText {
         on(
                 TaskLanded.class,
                 event -> "landed " + Text.count(event.changes().size(), "file") + " as " + commit(event.commit()));
-        on(
-                VerifyFinished.class,
-                event -> "verify " + (event.green() ? "passed" : "is red") + " on " + subject(event.purpose()) + " ("
-                        + Durations.rounded(event.checks().stream()
-                                .mapToLong(VerifyFinished.Check::millis)
-                                .sum()) + ")");
+        on(VerifyFinished.class, EventText::verdict);
         on(ChatSaid.class, ChatSaid::text);
         on(UserTold.class, event -> "the user says: " + event.text());
         on(CancelAsked.class, event -> "the user cancels it");
@@ -182,6 +177,20 @@ public final class EventText {
                 .map(name -> call.name() + " "
                         + Text.line(call.arguments().path(name).asText(), WIDTH))
                 .orElse(call.name());
+    }
+
+    private static String verdict(VerifyFinished event) {
+        String time = Durations.rounded(
+                event.checks().stream().mapToLong(VerifyFinished.Check::millis).sum());
+        String red = event.checks().stream()
+                .filter(check -> check.exit() != 0)
+                .map(VerifyFinished.Check::command)
+                .collect(joining("; "));
+        String subject = event.purpose() == VerifyFinished.Purpose.BASE
+                ? "the base, before any change"
+                : subject(event.purpose());
+        return "verify " + (event.green() ? "passed" : "is red") + " on " + subject + " (" + time + ")"
+                + (event.green() ? "" : ": " + red);
     }
 
     private static String command(CommandFinished event) {

@@ -23,8 +23,16 @@ public final class Printer {
 
     /** Control characters are shown, not dropped: a person who approves a command must see all of it. */
     public void print(String text) {
-        stream.print(
-                CONTROL.matcher(text.replace("\r\n", "\n")).replaceAll(control -> "<U+" + hex(control.group()) + ">"));
+        control(safe(text));
+    }
+
+    static String safe(String text) {
+        return CONTROL.matcher(text.replace("\r\n", "\n")).replaceAll(control -> "<U+" + hex(control.group()) + ">");
+    }
+
+    /** For Troupe's own escape sequences, around text that is safe already. */
+    void control(String text) {
+        stream.print(text);
         stream.flush();
     }
 

@@ -26,20 +26,24 @@ import dev.troupe.state.run.TaskState;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** The lines that show a run moving. In a large run, single steps are left to the journal. */
-public final class Progress {
+final class Progress {
     private static final int MOST_TASKS_IN_DETAIL = 24;
 
-    private final Printer printer;
+    private final Consumer<String> printer;
+    private final boolean steps;
     private final long startedMillis = System.currentTimeMillis();
     private final Set<String> warnings = new HashSet<>();
 
-    public Progress(Printer printer) {
+    /** @param steps whether to show what agents are doing, which a live view shows by itself */
+    Progress(Consumer<String> printer, boolean steps) {
         this.printer = printer;
+        this.steps = steps;
     }
 
-    public void show(RunState state, Entry entry) {
+    void show(RunState state, Entry entry) {
         if (isNews(state, entry)) {
             Event event = entry.event();
             boolean ends = event instanceof TaskLanded || event instanceof TaskClosed || event instanceof AgentEnded;
@@ -54,9 +58,9 @@ public final class Progress {
         }
     }
 
-    public void say(String text) {
+    void say(String text) {
         long seconds = (System.currentTimeMillis() - startedMillis) / 1000;
-        printer.line(String.format(Locale.ROOT, "%3d:%02d  %s", seconds / 60, seconds % 60, text));
+        printer.accept(String.format(Locale.ROOT, "%3d:%02d  %s", seconds / 60, seconds % 60, text));
     }
 
     private boolean isNews(RunState state, Entry entry) {
@@ -65,21 +69,22 @@ public final class Progress {
                 || (entry.agent() != null
                         && (entry.agent().equals(AgentIds.PLANNER) || AgentIds.isRepair(entry.agent())));
         if (event instanceof ModelReplied replied) {
-            return detail && !replied.reply().calls().isEmpty();
+            return steps && detail && !replied.reply().calls().isEmpty();
         } else if (event instanceof AgentAssigned || event instanceof DelegationAsked) {
-            return detail;
+            return steps && detail;
         } else if (event instanceof CommandFinished command) {
-            return !command.passed();
+            return steps && !command.passed();
+        } else if (event instanceof TaskLanded) {
+            return steps || detail;
         } else if (event instanceof AgentEnded) {
             TaskState task = state.tasks().find(requireNonNull(entry.agent()));
-            return task == null ? detail : task.status().hasEnded();
+            return task == null ? steps && detail : task.status().hasEnded() && (steps || detail || !task.isDone());
         } else if (event instanceof AgentWarned || event instanceof AgentBlocked) {
             return warnings.add(event.getClass().getName());
         }
         return event instanceof PlanAccepted
                 || event instanceof TaskSharded
                 || event instanceof TaskClosed
-                || event instanceof TaskLanded
                 || event instanceof LandingReturned
                 || event instanceof VerifyFinished
                 || event instanceof UserTold

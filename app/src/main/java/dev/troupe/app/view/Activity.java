@@ -1,0 +1,108 @@
+package dev.troupe.app.view;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.state.AgentEvent.AgentAssigned;
+import dev.troupe.state.AgentEvent.AgentBlocked;
+import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.AgentReopened;
+import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.AgentEvent.CommandFinished;
+import dev.troupe.state.AgentEvent.DelegationAsked;
+import dev.troupe.state.AgentEvent.ModelFailed;
+import dev.troupe.state.AgentEvent.ModelReplied;
+import dev.troupe.state.AgentEvent.ModelRequested;
+import dev.troupe.state.AgentEvent.NoteAdded;
+import dev.troupe.state.AgentEvent.ToolStarted;
+import dev.troupe.state.Entry;
+import dev.troupe.state.Event;
+import dev.troupe.state.run.RunState;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a run's state leaves out and the live view shows: what each agent is doing now, and the latest notes. */
+final class Activity {
+    private static final int NOTES = 3;
+
+    /** @param counted whether the time since then counts against the agent's limit */
+    record Doing(String text, long since, boolean counted) {}
+
+    record Note(String agent, String text) {}
+
+    private final Map<String, Doing> doing = new LinkedHashMap<>();
+    private final Deque<Note> notes = new ArrayDeque<>();
+
+    void accept(RunState state, Entry entry) {
+        String agent = entry.agent();
+        Event event = entry.event();
+        if (agent == null) {
+            return;
+        }
+        if (event instanceof AgentEnded) {
+            doing.remove(agent);
+        } else if (event instanceof NoteAdded note) {
+            notes.addLast(new Note(agent, note.text()));
+            if (notes.size() > NOTES) {
+                notes.removeFirst();
+            }
+        } else {
+            String text = describe(state, agent, event);
+            if (text != null) {
+                boolean counted = event instanceof ModelRequested
+                        || event instanceof ToolStarted
+                        || event instanceof DelegationAsked;
+                doing.put(agent, new Doing(text, entry.time(), counted));
+            }
+        }
+    }
+
+    private @Nullable String describe(RunState state, String agent, Event event) {
+        if (event instanceof AgentAssigned assigned) {
+            String run = assigned.assignment().commands().run();
+            return run == null ? "starting" : "run: " + run;
+        } else if (event instanceof ModelRequested request) {
+            Doing before = doing.get(agent);
+            boolean afterCall =
+                    before != null && request.step() > 1 && !before.text().startsWith("thinking");
+            return request.summary()
+                    ? "summarising its context"
+                    : "thinking"
+                            + (afterCall ? ", after " + requireNonNull(before).text() : "");
+        } else if (event instanceof ModelReplied replied) {
+            return replied.reply().calls().isEmpty() ? checking(state, agent) : EventText.of(event);
+        } else if (event instanceof CommandFinished command) {
+            return command.passed()
+                    ? checking(state, agent)
+                    : "its " + command.purpose().name().toLowerCase(Locale.ROOT) + " failed";
+        } else if (event instanceof ApprovalRequested request) {
+            return "waits for approval: " + request.command();
+        } else if (event instanceof AgentReopened) {
+            return "taking its work up again";
+        }
+        return event instanceof ToolStarted
+                        || event instanceof DelegationAsked
+                        || event instanceof AgentBlocked
+                        || event instanceof ModelFailed
+                ? EventText.of(event)
+                : null;
+    }
+
+    private static String checking(RunState state, String agent) {
+        String check = state.agents().get(agent).assignment().commands().check();
+        return check == null ? "finishing" : "check: " + check;
+    }
+
+    /** By agent, in the order in which they started. */
+    Map<String, Doing> doing() {
+        return doing;
+    }
+
+    Collection<Note> notes() {
+        return notes;
+    }
+}

@@ -1,0 +1,225 @@
+package dev.troupe.app.view;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.app.view.Line.Style;
+import dev.troupe.config.Durations;
+import dev.troupe.config.Limits;
+import dev.troupe.config.Text;
+import dev.troupe.state.Usage;
+import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.state.run.TaskState.Phase;
+import dev.troupe.state.run.Tasks;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The live view at one moment: a progress bar, a row for each agent or sharded task, the latest notes and the usage. */
+final class Frame {
+    private static final int MOST_NAME_COLUMNS = 22;
+    private static final int METER_CELLS = 5;
+    private static final int LIMIT_COLUMNS = 18;
+    private static final int NARROW_COLUMNS = 60;
+    private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+
+    /** The limit that an agent is nearest to. */
+    private record Used(double share, String label) {}
+
+    private record Row(
+            String name,
+            String text,
+            boolean waits,
+            @Nullable Used used) {}
+
+    private final RunState state;
+    private final Activity activity;
+    private final long now;
+    private final int width;
+
+    Frame(RunState state, Activity activity, long now, int width) {
+        this.state = state;
+        this.activity = activity;
+        this.now = now;
+        this.width = width;
+    }
+
+    List<Line> lines(int height) {
+        List<Row> rows = rows();
+        List<Activity.Note> notes = height < 12 ? List.of() : List.copyOf(activity.notes());
+        int room = Math.max(1, height - 3 - notes.size());
+        int shown = rows.size() > room ? room - 1 : rows.size();
+        int nameColumns = Math.min(
+                Math.min(MOST_NAME_COLUMNS, width / 4),
+                rows.stream()
+                        .limit(shown)
+                        .mapToInt(row -> Line.columnsOf(row.name()))
+                        .max()
+                        .orElse(0));
+        List<Line> lines = new ArrayList<>(List.of(new Line(), bar()));
+        rows.stream().limit(shown).forEach(row -> lines.add(line(row, nameColumns)));
+        if (shown < rows.size()) {
+            lines.add(new Line().add("   and " + Text.number(rows.size() - shown) + " more", Style.DIM));
+        }
+        notes.forEach(note -> lines.add(new Line()
+                .add(" ✎ " + note.agent() + ": ", Style.YELLOW)
+                .add(Text.line(note.text(), 300), Style.PLAIN)));
+        if (state.agents().usage().tokens() > 0) {
+            lines.add(new Line().add(" " + usage(state.agents().usage()), Style.DIM));
+        }
+        return lines;
+    }
+
+    private String usage(Usage usage) {
+        String cost = usage.costUsd() == null ? "" : " · " + Text.dollars(usage.costUsd());
+        return brief(usage.tokens()) + " tokens · " + 100 * usage.cachedTokens() / Math.max(1, usage.inputTokens())
+                + "% cached" + cost;
+    }
+
+    private static String brief(long tokens) {
+        if (tokens < 10_000) {
+            return Text.number(tokens);
+        }
+        return tokens < 1_000_000 ? tokens / 1000 + "k" : String.format(Locale.ROOT, "%.1fM", (double) tokens / 1e6);
+    }
+
+    private Line bar() {
+        Tasks tasks = state.tasks();
+        int all = tasks.size() - tasks.in(Phase.SHARDED).size();
+        int ended = tasks.in(Phase.ENDED).size();
+        int unfinished = (int)
+                tasks.in(Phase.ENDED).stream().filter(TaskState::isUnfinished).count();
+        int cells = Math.max(6, Math.min(36, width / 3));
+        int filled = all == 0 ? 0 : cells * ended / all;
+        int red = unfinished == 0 ? 0 : Math.min(filled, Math.max(1, cells * unfinished / all));
+        return new Line()
+                .add(" " + "━".repeat(filled - red), Style.GREEN)
+                .add("━".repeat(red), Style.RED)
+                .add("─".repeat(cells - filled), Style.DIM)
+                .add(
+                        all == 0
+                                ? " planning"
+                                : " " + Text.number(ended - unfinished) + "/" + Text.number(all) + " done",
+                        Style.BOLD)
+                .add(unfinished == 0 ? "" : " · " + Text.number(unfinished) + " unfinished", Style.RED)
+                .add(" · " + Durations.rounded(elapsed()), Style.DIM);
+    }
+
+    private long elapsed() {
+        return state.activeMillis() + Math.max(0, now - state.time());
+    }
+
+    private List<Row> rows() {
+        Map<String, List<String>> groups = new LinkedHashMap<>();
+        for (String agent : activity.doing().keySet()) {
+            TaskState task = state.tasks().find(agent.split("/")[0]);
+            if (task == null || task.phase() == Phase.WORKING) {
+                groups.computeIfAbsent(
+                                task != null && task.shard() != null
+                                        ? task.spec().id()
+                                        : agent,
+                                name -> new ArrayList<>())
+                        .add(agent);
+            }
+        }
+        List<Row> rows = new ArrayList<>();
+        groups.forEach((name, agents) -> rows.add(row(name, agents)));
+        int landing = state.tasks().in(Phase.QUEUED).size()
+                + state.tasks().in(Phase.STAGED).size();
+        if (landing > 0) {
+            rows.add(new Row("branch", "landing " + Text.count(landing, "change"), false, null));
+        } else if (rows.isEmpty()
+                && state.integration().hasBranch()
+                && state.approvals().isEmpty()
+                && state.verdict() == null) {
+            rows.add(new Row("branch", "verifying", false, null));
+        }
+        return rows;
+    }
+
+    /** Shards show as the one that did something last, with the limit that any of them is nearest to. */
+    private Row row(String name, List<String> agents) {
+        String latest = agents.stream()
+                .max(Comparator.comparingLong(agent -> doingOf(agent).since()))
+                .orElseThrow();
+        Used used = agents.stream()
+                .map(this::used)
+                .filter(Objects::nonNull)
+                .max(Comparator.comparingDouble(Used::share))
+                .orElse(null);
+        boolean waits = state.agents().approvals().containsKey(latest)
+                || state.agents().blocked().containsKey(latest);
+        if (name.equals(latest)) {
+            return new Row(name, doingOf(latest).text(), waits, used);
+        }
+        List<TaskState> shards = state.tasks().shardsOf(name);
+        return new Row(
+                name + " ×" + agents.size(),
+                shards.stream().filter(TaskState::isDone).count() + "/" + shards.size() + " · "
+                        + doingOf(latest).text(),
+                waits,
+                used);
+    }
+
+    private Activity.Doing doingOf(String agent) {
+        return requireNonNull(activity.doing().get(agent));
+    }
+
+    private @Nullable Used used(String id) {
+        AgentView agent = state.agents().get(id);
+        Activity.Doing doing = doingOf(id);
+        if (agent.steps() == 0 && !doing.counted()) {
+            return null;
+        }
+        Limits limits = agent.assignment().limits();
+        long millis = agent.millis() + (doing.counted() ? Math.max(0, now - doing.since()) : 0);
+        double dollars = requireNonNullElse(agent.usage().costUsd(), 0.0);
+        return Stream.of(
+                        new Used(
+                                (double) agent.steps() / limits.steps(),
+                                agent.steps() + "/" + limits.steps() + " steps"),
+                        new Used(
+                                (double) millis / (double) limits.millis(),
+                                Durations.rounded(millis) + "/" + Durations.exact(limits.millis() / 1000 * 1000)),
+                        new Used(
+                                (double) agent.usage().tokens() / (double) limits.tokens(),
+                                brief(agent.usage().tokens()) + "/" + brief(limits.tokens()) + " tok"),
+                        new Used(
+                                dollars == 0 ? 0 : dollars / limits.dollars(),
+                                Text.dollars(dollars) + "/" + Text.dollars(limits.dollars())))
+                .max(Comparator.comparingDouble(Used::share))
+                .orElseThrow();
+    }
+
+    private Line line(Row row, int nameColumns) {
+        boolean narrow = width < NARROW_COLUMNS;
+        int limitColumns = narrow ? METER_CELLS : METER_CELLS + LIMIT_COLUMNS - 2;
+        Line line = new Line()
+                .add(
+                        row.waits() ? " ? " : " " + SPINNER.charAt((int) (now / 100 % SPINNER.length())) + " ",
+                        row.waits() ? Style.YELLOW : Style.CYAN)
+                .cell(row.name(), nameColumns, Style.BOLD)
+                .add("  ", Style.PLAIN)
+                .cell(
+                        row.text(),
+                        Math.max(0, Math.min(width, 120) - nameColumns - limitColumns - 7),
+                        row.waits() ? Style.YELLOW : Style.PLAIN);
+        Used used = row.used();
+        if (used != null) {
+            int filled = (int) Math.min(METER_CELLS, Math.ceil(used.share() * METER_CELLS));
+            line.add(
+                            "  " + "■".repeat(filled),
+                            used.share() >= 0.9 ? Style.RED : used.share() >= 0.7 ? Style.YELLOW : Style.GREEN)
+                    .add("·".repeat(METER_CELLS - filled) + (narrow ? "" : " " + used.label()), Style.DIM);
+        }
+        return line;
+    }
+}
