@@ -51,6 +51,7 @@ public final class Spawned {
                 printer,
                 printer,
                 false,
+                false,
                 false);
         int code = Main.explainingFailure(
                 host,
