@@ -108,12 +108,19 @@ final class Preflight {
         }
     }
 
+    private boolean usesFilters(String commit) {
+        return repository.config().keySet().stream().anyMatch(key -> key.startsWith("filter."))
+                && repository
+                                .git()
+                                .attempt("grep", "-qF", "filter=", commit, "--", ":(glob)**/.gitattributes")
+                                .exit()
+                        == 0;
+    }
+
     /** Where a checkout needs more than the repository's own objects, tries one. The run then reuses it. */
     void checkWorktree(String commit, Consumer<String> notice) {
         Path root = repository.checkout();
-        boolean filtered = repository.config().keySet().stream().anyMatch(key -> key.startsWith("filter."))
-                && Files.exists(root.resolve(".gitattributes"));
-        if (!repository.isPartialClone() && !filtered && !Files.exists(root.resolve(".gitmodules"))) {
+        if (!repository.isPartialClone() && !Files.exists(root.resolve(".gitmodules")) && !usesFilters(commit)) {
             return;
         }
         try (WorktreePool pool = new WorktreePool(repository)) {

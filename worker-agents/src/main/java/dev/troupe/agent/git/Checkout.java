@@ -1,12 +1,10 @@
 package dev.troupe.agent.git;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.joining;
 
 import dev.troupe.config.Folders;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
-import dev.troupe.state.Change;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,7 +15,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -54,69 +51,22 @@ public final class Checkout {
     /** A child of {@code head} with the files as they are now, ignored ones apart; or {@code head} if none differ. */
     public String snapshot(String head) {
         String tree = withScratchIndex(git -> {
-            Git.Result<String> added = git.attempt("add", "--all", "--sparse", "--ignore-errors");
-            // A nested repository with no commit cannot be recorded, and holds nothing of this one.
-            boolean unreadable = added.errors()
-                    .lines()
-                    .anyMatch(line -> line.startsWith("error: open(") || line.startsWith("fatal: "));
-            if (added.exit() > 1 || (added.exit() == 1 && unreadable)) {
-                throw new UserError("cannot read the working tree: " + Text.line(added.errors(), 400)
-                        + ". Make that file readable, or add it to .gitignore.");
-            }
+            addAll(git);
             return git.text("write-tree");
         });
         boolean same = tree.equals(repository.git().text("rev-parse", Commits.treeOf(head)));
         return same ? head : repository.commits().create(tree, "Uncommitted changes at the start of the run\n", head);
     }
 
-    /**
-     * Changes the files from {@code snapshot} to {@code tree}, and leaves the index and HEAD alone.
-     *
-     * @return why nothing was changed, or null on success
-     */
-    public @Nullable String update(String snapshot, String tree) {
-        for (Change change : repository.commits().changes(snapshot, tree)) {
-            boolean isNew = change.type() == Change.Type.ADDED || change.type() == Change.Type.RENAMED;
-            if (isNew && isOccupied(snapshot, change.path())) {
-                return "an ignored file is in the way of " + change.path();
-            }
-            String removed = change.type() == Change.Type.DELETED ? change.path() : change.from();
-            if (removed != null && !Files.exists(repository.checkout().resolve(removed), NOFOLLOW_LINKS)) {
-                return removed + " is to be removed, and is outside your sparse checkout";
-            }
+    static void addAll(Git scratch) {
+        Git.Result<String> added = scratch.attempt("add", "--all", "--sparse", "--ignore-errors");
+        // A nested repository with no commit cannot be recorded, and holds nothing of this one.
+        boolean unreadable =
+                added.errors().lines().anyMatch(line -> line.startsWith("error: open(") || line.startsWith("fatal: "));
+        if (added.exit() > 1 || (added.exit() == 1 && unreadable)) {
+            throw new UserError("cannot read the working tree: " + Text.line(added.errors(), 400)
+                    + ". Make that file readable, or add it to .gitignore.");
         }
-        return withScratchIndex(scratch -> {
-                    // A fresh index has no assume-unchanged marks, behind which git would overwrite an edit.
-                    Git git = scratch.dense();
-                    git.text("read-tree", "--empty");
-                    git.text("read-tree", snapshot);
-                    git.attempt("update-index", "-q", "--ignore-missing", "--refresh");
-                    Git.Result<String> result = git.attempt("read-tree", "-m", "-u", snapshot, tree);
-                    return result.exit() == 0
-                            ? Optional.<String>empty()
-                            : Optional.of(result.errors().strip());
-                })
-                .orElse(null);
-    }
-
-    /** Whether something that {@code snapshot} does not hold is at this path, or is a file where it needs a folder. */
-    private boolean isOccupied(String snapshot, String path) {
-        for (Path at = Path.of(path); at != null; at = at.getParent()) {
-            Path file = repository.checkout().resolve(at);
-            if (Files.exists(file, NOFOLLOW_LINKS)) {
-                if (!Files.isDirectory(file, NOFOLLOW_LINKS)) {
-                    return new GitRevision(repository, snapshot)
-                            .find(List.of(at.toString()))
-                            .isEmpty();
-                }
-                return at.toString().equals(path)
-                        && !repository
-                                .git()
-                                .fields("ls-files", "-z", "-o", "-i", "--exclude-standard", "--", ":(literal)" + path)
-                                .isEmpty();
-            }
-        }
-        return false;
     }
 
     /** The blob id that each of these files would have if it were committed now. Missing files are left out. */
@@ -142,7 +92,7 @@ public final class Checkout {
         return found;
     }
 
-    private <T> T withScratchIndex(Function<Git, T> work) {
+    <T> T withScratchIndex(Function<Git, T> work) {
         try {
             Path folder = Files.createTempDirectory("troupe-index-");
             try {

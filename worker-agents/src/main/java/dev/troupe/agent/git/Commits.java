@@ -50,6 +50,12 @@ public final class Commits {
         return git.attempt("merge-base", "--is-ancestor", ancestor, descendant).exit() == 0;
     }
 
+    /** The newest commit that both hold, or {@code one} if they are unrelated. */
+    public String commonAncestor(String one, String other) {
+        Git.Result<String> found = git.attempt("merge-base", one, other);
+        return found.exit() == 0 ? found.output().strip() : one;
+    }
+
     /** What differs between two commits or trees, with renames found. */
     public List<Change> changes(String from, String to) {
         Iterator<String> fields = git.fields(
@@ -84,10 +90,22 @@ public final class Commits {
         if (base.equals(ours)) {
             return new Merge(treeOf(theirs), true, List.of(), "");
         }
+        return merge(base, ours, theirs, "conflict");
+    }
+
+    /** Merges into a tree of the user's, whose new files stay where they are even if their folder was renamed. */
+    Merge mergeInPlace(String base, String tree, String theirs) {
+        return merge(base, tree, create(treeOf(theirs), "Merge side", base), "false");
+    }
+
+    private Merge merge(String base, String ours, String theirs, String directoryRenames) {
         // Before 2.40 git takes no merge base. A stand-in for ours, as a child of base, makes it the only choice.
         String standIn = create(treeOf(ours), "Merge side", base);
         Git.Result<String> result = git.configured(
-                        "merge.renames=true", "merge.renameLimit=" + RENAME_CANDIDATES, "merge.conflictStyle=merge")
+                        "merge.renames=true",
+                        "merge.renameLimit=" + RENAME_CANDIDATES,
+                        "merge.directoryRenames=" + directoryRenames,
+                        "merge.conflictStyle=merge")
                 .attempt("merge-tree", "--write-tree", "--name-only", "-z", standIn, theirs);
         if (result.exit() > 1 || result.output().isEmpty()) {
             throw Git.failure("merge-tree", result);
@@ -106,6 +124,10 @@ public final class Commits {
             at = type + 2;
         }
         String readable = messages.toString().replace(standIn, "the branch").replace(theirs, "your work");
+        if (readable.contains("Cannot merge binary")) {
+            readable += "A binary file has no markers, and now holds the branch's version. To see yours: git show "
+                    + theirs + ":PATH";
+        }
         return new Merge(fields.get(0), result.exit() == 0, List.copyOf(conflicts), readable.strip());
     }
 }

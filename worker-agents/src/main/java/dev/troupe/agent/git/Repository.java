@@ -112,7 +112,21 @@ public final class Repository {
         return Git.in(workTree, environment)
                 .at(gitDirectory, workTree)
                 .withIndex(index)
+                // LFS would download from the address in the tree's .lfsconfig, which a model can write.
+                .configured("lfs.url=file:///dev/null")
                 .dense();
+    }
+
+    /** The object folders that this repository borrows from, as after {@code git clone --shared}. */
+    public List<Path> alternates() {
+        if (!Files.exists(gitDirectory.resolve("objects/info/alternates"))) {
+            return List.of();
+        }
+        return git.text("count-objects", "-v")
+                .lines()
+                .filter(line -> line.startsWith("alternate: /"))
+                .map(line -> Path.of(line.substring("alternate: ".length())))
+                .toList();
     }
 
     public Refs refs() {

@@ -110,15 +110,19 @@ final class TaskCommands {
                 snapshot.undone());
     }
 
-    /** A file may rightly hold such lines, so only more of them than either side had are markers. */
+    /** A file may rightly hold such lines, so only more of them than the two sides wrote are markers. */
     CommandFinished findMarkers(AgentState state) {
         Repository repository = workshop.repository();
         List<String> paths = repository.commits().paths(state.base(), state.snapshot());
         Map<String, Long> theirs = countMarkers(state, state.base(), paths);
         Map<String, Long> mine = countMarkers(state, state.beforeConflict(), paths);
+        Map<String, Long> common =
+                countMarkers(state, repository.commits().commonAncestor(state.base(), state.beforeConflict()), paths);
         List<String> marked = new ArrayList<>();
         countMarkers(state, state.snapshot(), paths).forEach((path, count) -> {
-            if (count > Math.max(theirs.getOrDefault(path, 0L), mine.getOrDefault(path, 0L))) {
+            long one = theirs.getOrDefault(path, 0L);
+            long other = mine.getOrDefault(path, 0L);
+            if (count > one + other - Math.min(common.getOrDefault(path, 0L), Math.min(one, other))) {
                 marked.add(path);
             }
         });

@@ -3,6 +3,7 @@ package dev.troupe.agent.workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.troupe.agent.git.Repository;
 import dev.troupe.config.Folders;
@@ -34,31 +35,52 @@ final class Facade {
 
     private final Repository repository;
     private final Path folder;
-    private final Path link;
+    private final Path linkFolder;
+    private @Nullable Map<Path, Path> links;
+    private boolean linked;
     private @Nullable String refs;
     private @Nullable FileTime indexWritten;
 
-    /** @param link where to keep the link to the user's objects, which a sandbox can replace with a mount */
-    Facade(Repository repository, Path worktree, Path link) {
+    /** @param linkFolder where to keep the links to the user's objects, which a sandbox can replace with mounts */
+    Facade(Repository repository, Path worktree, Path linkFolder) {
         this.repository = repository;
         this.folder = worktree.resolve(".git");
-        this.link = link;
+        this.linkFolder = linkFolder;
     }
 
+    /** Places that git must be able to read, with what they show. */
     Map<Path, Path> links() {
-        return Map.of(link, repository.gitDirectory().resolve("objects"));
+        if (links == null) {
+            links = new LinkedHashMap<>();
+            links.put(linkFolder.resolve("objects"), repository.gitDirectory().resolve("objects"));
+            // LFS looks for content beside each borrowed object folder.
+            links.put(
+                    linkFolder.resolve("lfs/objects"), repository.gitDirectory().resolve("lfs/objects"));
+            for (Path alternate : repository.alternates()) {
+                if (!alternate.startsWith(repository.checkout())) {
+                    links.put(alternate, alternate);
+                }
+            }
+        }
+        return links;
     }
 
     /** Builds it anew, with nothing left of an earlier agent. */
     void create(String head, Path index, String excludes) throws IOException {
         Folders.delete(folder);
-        for (String inner : List.of("objects/info", "refs/heads", "refs/tags", "info")) {
+        for (String inner : List.of("objects/info", "refs/heads", "refs/tags")) {
             Files.createDirectories(folder.resolve(inner));
         }
-        Files.createDirectories(requireNonNull(link.getParent()));
-        Files.deleteIfExists(link);
-        Files.createSymbolicLink(link, repository.gitDirectory().resolve("objects"));
-        Files.writeString(folder.resolve("objects/info/alternates"), link + "\n");
+        if (!linked) {
+            link();
+        }
+        // The user's own list of alternates may have relative paths, which a mount breaks.
+        Files.writeString(
+                folder.resolve("objects/info/alternates"),
+                links().keySet().stream()
+                        .filter(place -> !place.equals(linkFolder.resolve("lfs/objects")))
+                        .map(place -> place + "\n")
+                        .collect(joining()));
         Files.writeString(folder.resolve("config"), config());
         if (refs == null) {
             refs = repository
@@ -71,13 +93,31 @@ final class Facade {
                             "refs/remotes");
         }
         Files.writeString(folder.resolve("packed-refs"), refs.isEmpty() ? "" : refs + "\n");
-        for (String shared : List.of("shallow", "info/attributes")) {
-            Folders.copy(repository.gitDirectory().resolve(shared), folder.resolve(shared));
-        }
-        Files.writeString(
-                folder.resolve("info/exclude"),
-                excludes + readOrEmpty(repository.gitDirectory().resolve("info/exclude")));
+        Folders.copy(repository.gitDirectory().resolve("shallow"), folder.resolve("shallow"));
+        exclude(excludes);
         point(head, index);
+    }
+
+    private void link() throws IOException {
+        Folders.delete(linkFolder);
+        for (Map.Entry<Path, Path> link : links().entrySet()) {
+            if (link.getKey().startsWith(linkFolder)) {
+                Files.createDirectories(requireNonNull(link.getKey().getParent()));
+                Files.createSymbolicLink(link.getKey(), link.getValue());
+            }
+        }
+        linked = true;
+    }
+
+    /** Replaces what git ignores beside the tree's own rules. */
+    void exclude(String excludes) throws IOException {
+        Path info = folder.resolve("info");
+        Folders.delete(info);
+        Files.createDirectory(info);
+        Folders.copy(repository.gitDirectory().resolve("info/attributes"), info.resolve("attributes"));
+        Files.writeString(
+                info.resolve("exclude"),
+                excludes + readOrEmpty(repository.gitDirectory().resolve("info/exclude")));
     }
 
     boolean exists() {
@@ -88,6 +128,9 @@ final class Facade {
     void point(String head, Path index) throws IOException {
         for (String stale : List.of("HEAD", "index", "index.lock")) {
             Folders.delete(folder.resolve(stale));
+        }
+        if (Files.isDirectory(folder.resolve("logs"), NOFOLLOW_LINKS)) {
+            Folders.delete(folder.resolve("logs/HEAD"));
         }
         Files.writeString(folder.resolve("HEAD"), head + "\n", StandardOpenOption.CREATE_NEW);
         // Git needs the index's own time to spot a file that changed in the same second.
@@ -120,7 +163,7 @@ final class Facade {
             String loose = readOrEmpty(folder.resolve(name)).strip();
             head = loose.isEmpty() ? packed.substring(0, packed.indexOf(' ')) : loose;
         }
-        if (head.equals(base) || !OBJECT_ID.matcher(head).matches()) {
+        if (head.equals(base) || !OBJECT_ID.matcher(head).matches() || isAmended(base, head)) {
             return false;
         }
         String objects =
@@ -131,6 +174,20 @@ final class Facade {
                         .attempt("merge-base", "--is-ancestor", base, head)
                         .exit()
                 == 1;
+    }
+
+    /** Whether HEAD got there from {@code base} by commits alone. An amend drops the base and keeps its files. */
+    private boolean isAmended(String base, String head) throws IOException {
+        List<String> moves = readOrEmpty(folder.resolve("logs/HEAD")).lines().toList();
+        String at = head;
+        for (int i = moves.size() - 1; i >= 0 && !at.equals(base); i--) {
+            String[] move = moves.get(i).split(" ", 3);
+            if (move.length < 3 || !move[1].equals(at) || !(move[0].equals(at) || move[2].contains("\tcommit"))) {
+                return false;
+            }
+            at = move[0];
+        }
+        return at.equals(base);
     }
 
     private String config() {
@@ -146,11 +203,14 @@ final class Facade {
                 "core.fsmonitor",
                 "core.sparsecheckout",
                 "commit.gpgsign",
+                "tag.gpgsign",
                 "maintenance.auto",
                 "advice.detachedhead")) {
             settings.put(off, "false");
         }
         settings.put("gc.auto", "0");
+        settings.put("core.hookspath", "/dev/null");
+        settings.put("core.logallrefupdates", "true");
         StringBuilder text = new StringBuilder();
         settings.forEach((key, value) -> {
             int first = key.indexOf('.');

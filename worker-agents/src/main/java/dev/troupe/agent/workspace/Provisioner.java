@@ -3,6 +3,7 @@ package dev.troupe.agent.workspace;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
+import dev.troupe.agent.git.Git;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.shell.ShellResult;
 import dev.troupe.config.Folders;
@@ -12,7 +13,10 @@ import dev.troupe.config.UserError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +29,9 @@ public final class Provisioner {
 
     private record Done(Setup setup, String base, String snapshot, List<String> outputs) {}
 
+    private static final int MOST_NAMED_OUTPUTS = 1000;
+
+    private final Map<String, List<String>> toCopy = new HashMap<>();
     private final Repository repository;
     private final Tree tree;
     private @Nullable Done done;
@@ -40,14 +47,16 @@ public final class Provisioner {
 
     Optional<ShellResult> provide(Provision provision, String base, String snapshot, Runner runner)
             throws IOException, InterruptedException {
-        List<String> missing =
-                provision.copy().stream().filter(path -> !exists(path)).toList();
+        List<String> missing = provision.copy().stream()
+                .flatMap(path -> toCopy.computeIfAbsent(path, this::untrackedParts).stream())
+                .filter(path -> !exists(path))
+                .toList();
         for (String path : missing) {
             copy(path);
+            tree.provided().addCopy(path);
         }
         if (!missing.isEmpty()) {
-            tree.exclude(missing);
-            tree.createFacade(base, snapshot);
+            tree.excludeProvided();
         }
         Setup setup = provision.setup();
         if (setup == null || !isDue(setup, base, snapshot)) {
@@ -55,15 +64,57 @@ public final class Provisioner {
         }
         done = null;
         ShellResult result = runner.run(setup.run());
-        tree.exclude(tree.git()
-                .fields("ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory"));
+        List<String> outputs = outputs();
+        tree.provided().addOutputs(outputs);
+        tree.excludeProvided();
         tree.git().text("read-tree", "--reset", "-u", snapshot);
-        tree.createFacade(base, snapshot);
+        // What setup has staged is not a task's wish that it should land.
+        if (tree.facade().changedIndex().isPresent()) {
+            tree.facade().point(base, tree.indexOf(base, snapshot));
+        }
         if (result.exit() != 0 || result.timedOut()) {
             return Optional.of(result);
         }
-        done = new Done(setup, base, snapshot, tree.git().fields("ls-files", "-z", "--others", "--directory"));
+        done = new Done(setup, base, snapshot, outputs);
         return Optional.empty();
+    }
+
+    /** Few files are named one by one, so that a task's own files in the same new folder still land. */
+    private List<String> outputs() {
+        List<String> outputs = new ArrayList<>(tree.git().fields("ls-files", "-z", "--others", "--exclude-standard"));
+        if (outputs.size() > MOST_NAMED_OUTPUTS) {
+            outputs = new ArrayList<>(tree.git()
+                    .fields("ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory"));
+        }
+        // A task may rewrite the rules that ignore these.
+        outputs.addAll(ignored(tree.git(), "."));
+        return outputs;
+    }
+
+    /** The path itself; or, if the user's git tracks something there, what it ignores below it. */
+    private List<String> untrackedParts(String path) {
+        String pathspec = ":(literal)" + path;
+        return repository.git().fields("ls-files", "-z", "--", pathspec).isEmpty()
+                ? List.of(path)
+                : ignored(repository.git(), pathspec);
+    }
+
+    private static List<String> ignored(Git git, String pathspec) {
+        return git
+                .fields(
+                        "status",
+                        "--porcelain",
+                        "-z",
+                        "--ignored=matching",
+                        "--untracked-files=normal",
+                        "--ignore-submodules=all",
+                        "--no-renames",
+                        "--",
+                        pathspec)
+                .stream()
+                .filter(line -> line.startsWith("!! "))
+                .map(line -> line.substring("!! ".length()))
+                .toList();
     }
 
     private boolean isDue(Setup setup, String base, String snapshot) {

@@ -2,14 +2,15 @@ package dev.troupe.agent.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.util.stream.Collectors.joining;
 
 import dev.troupe.agent.git.Git;
 import dev.troupe.agent.git.GitFailure;
+import dev.troupe.agent.git.GitRevision;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.config.Folders;
 import dev.troupe.config.Hashes;
 import dev.troupe.config.UserError;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -38,7 +40,9 @@ final class Tree {
     private final Facade facade;
     private final Map<String, Tree> submodules = new TreeMap<>();
     private @Nullable Map<String, String> gitlinks;
-    private String extraExcludes = "";
+    private final Provided provided = new Provided();
+    /** Files of a submodule that git takes for changed straight after a checkout, because of their line ends. */
+    private Map<String, String> alwaysChanged = Map.of();
 
     /** @param store a folder outside {@code folder} for the index and other private files */
     Tree(Repository repository, Path folder, Path store, Path links) {
@@ -62,6 +66,20 @@ final class Tree {
         return facade;
     }
 
+    Provided provided() {
+        return provided;
+    }
+
+    GitRevision revision(String commit) {
+        return new GitRevision(repository, commit);
+    }
+
+    Optional<String> submoduleOf(String path) {
+        return gitlinks().stream()
+                .filter(link -> path.equals(link) || path.startsWith(link + "/"))
+                .findFirst();
+    }
+
     Path index() {
         return store.resolve("index");
     }
@@ -79,9 +97,14 @@ final class Tree {
 
     /** Moves a tree that nothing has touched since its last snapshot. It looks only at the files that differ. */
     void advance(String commit) throws IOException {
-        if (git.attempt("read-tree", "-m", "-u", commit).exit() == 0) {
-            fillSubmodules(false);
-        } else {
+        if (git.attempt("read-tree", "-m", "-u", commit).exit() != 0) {
+            reset(commit, false);
+            return;
+        }
+        Set<String> before = gitlinks();
+        fillSubmodules(false);
+        if (!gitlinks().containsAll(before)) {
+            // Git leaves the folder of a removed submodule behind.
             reset(commit, false);
         }
     }
@@ -106,20 +129,24 @@ final class Tree {
         Files.createDirectories(folder);
         Files.createDirectories(store);
         if (dropIgnored) {
-            extraExcludes = "";
+            provided.clear();
             gitlinks = null;
-            exclude(List.of());
+            Files.writeString(store.resolve("excludes"), excludes());
         }
         git.text("read-tree", "--reset", "-u", commit);
         git.text("clean", dropIgnored ? "-ffdxq" : "-ffdq");
     }
 
-    /** Treats these paths as ignored from now on. */
-    void exclude(List<String> paths) throws IOException {
-        extraExcludes += paths.stream()
-                .map(path -> "/" + path.replaceAll("[\\\\*?\\[ ]", "\\\\$0").replace('\n', '?') + "\n")
-                .collect(joining());
-        Files.writeString(store.resolve("excludes"), Facade.readOrEmpty(usersExcludes()) + "\n" + extraExcludes);
+    /** Has Troupe's git and the commands' ignore all that was provided. */
+    void excludeProvided() throws IOException {
+        Files.writeString(store.resolve("excludes"), excludes());
+        if (facade.exists()) {
+            facade.exclude(excludes());
+        }
+    }
+
+    private String excludes() throws IOException {
+        return Facade.readOrEmpty(usersExcludes()) + "\n" + provided.patterns();
     }
 
     private Path usersExcludes() {
@@ -132,14 +159,19 @@ final class Tree {
 
     /** Gives commands a git in which what {@code snapshot} changed since {@code head} shows as unstaged. */
     void createFacade(String head, String snapshot) throws IOException {
-        Path shown = index();
-        if (!head.equals(snapshot)) {
-            shown = store.resolve("shown");
-            Folders.delete(store.resolve("shown.lock"));
-            Folders.copy(index(), shown);
-            git.withIndex(shown).text("read-tree", "--reset", head);
+        facade.create(head, indexOf(head, snapshot), excludes());
+    }
+
+    /** An index of {@code head}, with the file times of this tree's own, which holds {@code snapshot}. */
+    Path indexOf(String head, String snapshot) {
+        if (head.equals(snapshot)) {
+            return index();
         }
-        facade.create(head, shown, extraExcludes);
+        Path shown = store.resolve("shown");
+        Folders.delete(store.resolve("shown.lock"));
+        Folders.copy(index(), shown);
+        git.withIndex(shown).text("read-tree", "--reset", head);
+        return shown;
     }
 
     /** What a command changed inside submodules. None of it can land. */
@@ -153,10 +185,25 @@ final class Tree {
                 Folders.list(folder.resolve(path)).forEach(entry -> changed.add(path + "/" + entry.getFileName()));
             } else {
                 Stream.concat(
-                                submodule.git.fields("ls-files", "-z", "-m", "-o", "--exclude-standard").stream(),
+                                submodule.changedFiles().entrySet().stream()
+                                        .filter(file -> !submodule
+                                                .alwaysChanged
+                                                .entrySet()
+                                                .contains(file))
+                                        .map(Map.Entry::getKey),
                                 submodule.changesInSubmodules().stream())
                         .forEach(inner -> changed.add(path + "/" + inner));
             }
+        }
+        return changed;
+    }
+
+    /** What git takes for changed or new, with the size and time of each. */
+    private Map<String, String> changedFiles() {
+        Map<String, String> changed = new TreeMap<>();
+        for (String path : git.fields("ls-files", "-z", "-m", "-o", "--exclude-standard")) {
+            File file = folder.resolve(path).toFile();
+            changed.put(path, file.length() + " " + file.lastModified());
         }
         return changed;
     }
@@ -206,6 +253,7 @@ final class Tree {
                     + ". Fetch it with: git submodule update --init --recursive");
         }
         submodule.reset(commit, dropIgnored || first);
+        submodule.alwaysChanged = submodule.changedFiles();
         submodule.createFacade(commit, commit);
     }
 

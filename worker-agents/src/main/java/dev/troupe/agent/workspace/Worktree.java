@@ -104,7 +104,7 @@ public final class Worktree {
                     List.of(),
                     "That command checked out a commit that lacks the one this task started from, so all that it changed was undone. Stay on HEAD; to see old code, use git show COMMIT:PATH.");
         }
-        Staging.Staged staged = new Staging(tree).stage(at, scope, only);
+        Staging.Staged staged = new Staging(tree, at, scope).stage(only);
         String commit = null;
         if (!staged.changed().isEmpty()) {
             commit = repository.commits().create(tree.git().text("write-tree"), "Snapshot\n", at);
@@ -139,9 +139,7 @@ public final class Worktree {
     }
 
     public synchronized Optional<String> submoduleOf(String path) {
-        return tree.gitlinks().stream()
-                .filter(link -> path.equals(link) || path.startsWith(link + "/"))
-                .findFirst();
+        return tree.submoduleOf(path);
     }
 
     /**
@@ -159,6 +157,9 @@ public final class Worktree {
         Files.createDirectories(scratch());
         touch();
         Optional<ShellResult> failure = provisioner.provide(provision, base, at, runner);
+        if (!tree.facade().exists()) {
+            tree.createFacade(base, at);
+        }
         if (staged) {
             tree.facade().point(base, tree.index());
         }
