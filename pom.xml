@@ -21,6 +21,7 @@
     <module>worker-agents</module>
     <module>coordinator</module>
     <module>app</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

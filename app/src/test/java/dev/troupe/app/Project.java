@@ -185,7 +185,13 @@ public final class Project implements AutoCloseable {
 
     /** Starts a JVM of its own, for signals and kills. Its standard error goes to {@link #errorsOf}. */
     public Process start(String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
+        return startUnder(List.of(), arguments);
+    }
+
+    /** As {@link #start}, with the JVM's command line as the last arguments of a wrapper. */
+    public Process startUnder(List<String> wrapper, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(wrapper);
+        command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",

@@ -11,6 +11,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.representer.Representer;
 
 /** Writes a plan as YAML that a person can edit and {@link PlanReader} reads back the same. */
 public final class PlanWriter {
@@ -39,7 +41,16 @@ public final class PlanWriter {
         options.setIndentWithIndicator(true);
         options.setSplitLines(false);
         options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-        return new Yaml(options).dump(root);
+        Representer representer = new Representer(options) {
+            @Override
+            protected org.yaml.snakeyaml.nodes.Node representScalar(
+                    Tag tag, String value, DumperOptions.ScalarStyle style) {
+                // Only an escape keeps these from being read back as a plain line end.
+                boolean exotic = value.chars().anyMatch(c -> c == '\r' || c == 0x85 || c == 0x2028 || c == 0x2029);
+                return super.representScalar(tag, value, exotic ? DumperOptions.ScalarStyle.DOUBLE_QUOTED : style);
+            }
+        };
+        return new Yaml(representer, options).dump(root);
     }
 
     private static Object setup(Setup setup) {

@@ -57,7 +57,8 @@ public final class Launcher {
     }
 
     /** One question is split by the planner, and several get an investigator each. */
-    public RunDriver investigate(List<String> questions) {
+    public RunDriver investigate(List<String> asked) {
+        List<String> questions = asked.stream().map(site.secrets()::redact).toList();
         if (questions.size() == 1) {
             return start(RunStarted.Mode.INVESTIGATE, questions.get(0), null, false);
         }

@@ -6,6 +6,7 @@ import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.agent.workspace.Instructions;
 import dev.troupe.config.Catalogue;
 import dev.troupe.config.Directories;
+import dev.troupe.config.Json;
 import dev.troupe.config.Lazy;
 import dev.troupe.config.Models;
 import dev.troupe.config.Node;
@@ -99,7 +100,7 @@ public final class Site {
 
     /** Reads a person's plan. */
     public Plan readPlan(Node file, String goal, Set<String> done, boolean hasVerify) {
-        return new PlanReader(new PlanRules(
+        Plan plan = new PlanReader(new PlanRules(
                         goal,
                         done,
                         roles.get().keySet(),
@@ -108,6 +109,10 @@ public final class Site {
                         hasVerify || settings.isSet(Option.VERIFY),
                         model -> {}))
                 .read(file);
+        // A key that was pasted into a plan must not reach the journal or a prompt.
+        String json = Json.MAPPER.valueToTree(plan).toString();
+        String redacted = secrets.redact(json);
+        return redacted.equals(json) ? plan : Json.MAPPER.convertValue(Json.parse(redacted), Plan.class);
     }
 
     /** Refuses a model with no key or address, or with no price when a cost limit is given. */

@@ -1,0 +1,207 @@
+package dev.troupe.coordinator.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.troupe.config.Documents;
+import dev.troupe.config.Json;
+import dev.troupe.config.Limits;
+import dev.troupe.config.Resources;
+import dev.troupe.config.Setup;
+import dev.troupe.config.UserError;
+import dev.troupe.state.Plan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.yaml.snakeyaml.Yaml;
+
+class PlanReaderTest {
+    private static final String FULL = """
+            version: 1
+            goal: "Replace OldLog: all of it"
+            setup: {run: npm ci, when: package*.json}
+            copy: ./.env
+            verify: [npm test, '! git grep OldLog']
+            protect: test/**
+            keep_green: yes
+            network: false
+            command_time: 1h30m
+            tasks:
+              - {id: survey, kind: investigate, prompt: "Which features?\\nAll.", role: dba}
+              - id: callers
+                needs: survey
+                each: {glob: ["src/**/*.{ts,tsx}", "!src/gen/**"], grep: '\\bOldLog', per: 10, by: package.json, optional: true}
+                scope: [package.json]
+                run: true
+                check: '! git grep -n OldLog -- "$@"'
+                prompt: "123"
+                limits: {steps: 30, time: 10m, tokens: 400_000, cost: $1.50}
+                model: ollama/qwen3:8b
+            """;
+
+    private static Plan read(String text) {
+        return read(text, null);
+    }
+
+    private static Plan read(String text, Limits ceiling) {
+        PlanRules rules =
+                new PlanRules("The goal", Set.of("landed"), Set.of("dba"), ceiling, false, false, model -> {});
+        return new PlanReader(rules).read(Documents.parse(text.getBytes(UTF_8), "plan.yaml"));
+    }
+
+    @Test
+    void everyKeyIsReadAndOneStringStandsForAList() {
+        Plan plan = read(FULL);
+
+        assertThat(plan)
+                .usingRecursiveComparison()
+                .ignoringFields("tasks")
+                .isEqualTo(new Plan(
+                        "Replace OldLog: all of it",
+                        new Setup("npm ci", List.of("package*.json")),
+                        List.of(".env"),
+                        List.of("npm test", "! git grep OldLog"),
+                        List.of("test/**"),
+                        true,
+                        false,
+                        5_400_000L,
+                        List.of()));
+        assertThat(plan.tasks().get(1))
+                .isEqualTo(new Plan.Task(
+                        "callers",
+                        false,
+                        List.of("survey"),
+                        "123",
+                        "true",
+                        "! git grep -n OldLog -- \"$@\"",
+                        List.of("package.json"),
+                        new Plan.Each(
+                                List.of("src/**/*.{ts,tsx}", "!src/gen/**"), "\\bOldLog", 10, "package.json", true),
+                        new Plan.Asks(30, 600_000L, 400_000L, 1.5),
+                        "ollama/qwen3:8b",
+                        null));
+    }
+
+    @Test
+    void aWrittenPlanReadsBackTheSameWhateverItsText() {
+        assertThat(read(PlanWriter.yaml(read(FULL)))).isEqualTo(read(FULL));
+        List<String> pieces = List.of(
+                "!", " ", "\n", "\t", "#", ": ", "'", "\"", "\\", "null", "~", "*", "&", "é", "🎭", "\033", "- ", "{",
+                "$@", "\r", "\u0085", "\u2028", "---");
+        Random random = new Random(3);
+        for (int round = 0; round < 500; round++) {
+            String text = random.ints(random.nextInt(6), 0, pieces.size())
+                            .mapToObj(pieces::get)
+                            .collect(joining())
+                    + (round % 2 == 0 ? "x" : "null")
+                    + pieces.get(random.nextInt(pieces.size()));
+            Plan plan = Plan.of("Goal", List.of(Plan.Task.prompted("no", false, text)));
+            assertThat(read(PlanWriter.yaml(plan))).isEqualTo(plan);
+        }
+    }
+
+    @Test
+    void aModelMayAskForLessAndNeverForMore() {
+        assertThat(read(FULL, new Limits(10, 3_600_000, 1000, 5)).tasks().get(1).limits())
+                .isEqualTo(new Plan.Asks(10, 600_000L, 1000L, 1.5));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            tasks: []                                                   | has no tasks
+            - id: a                                                     | a plan is a set of keys
+            tasks: {run: x}                                             | has no 'id'
+            tasks: {id: Big, run: x}                                    | not a valid id
+            tasks: {id: q12, run: x}                                    | reserved
+            tasks: {id: a}                                              | nothing to do
+            tasks: [{id: a, run: x}, {id: a, run: y}]                   | two tasks have the id 'a'
+            tasks: [{id: api, run: x}, {id: b, run: y, needs: apis}]    | Did you mean 'api'?
+            tasks: {id: a, run: x, needs: a}                            | a -> a
+            tasks: {id: a, run: x, kind: read}                          | one of edit, investigate
+            tasks: {id: a, run: x, each: {per: 2}}                      | needs a 'glob', a 'grep', or both
+            tasks: {id: a, run: x, each: {grep: 'f('}}                  | not a Java regular expression
+            tasks: {id: a, run: x, each: {grep: "\\bword"}}              | backspace
+            tasks: {id: a, run: x, each: {glob: a, per: 5001}}          | from 1 to 5,000
+            tasks: {id: a, run: x, limits: {steps: 0}}                  | from 1
+            tasks: {id: a, run: x, role: dab}                           | no role 'dab'
+            {copy: ../secrets, tasks: {id: a, run: x}}                  | not a path inside the repository
+            {keep_green: true, tasks: {id: a, run: x}}                  | Add 'verify'
+            {keep-green: true, tasks: {id: a, run: x}}                  | Did you mean 'keep_green'?
+            """)
+    void eachMistakeIsNamedWithItsPlace(String text, String cause) {
+        assertThatThrownBy(() -> read(text))
+                .isInstanceOf(UserError.class)
+                .hasMessageStartingWith("plan.yaml, line 1: ")
+                .hasMessageContaining(cause);
+    }
+
+    @Test
+    void aPlanMayNeedATaskThatIsDoneAlready() {
+        assertThat(read("tasks: {id: a, run: x, needs: landed}").tasks().get(0).needs())
+                .containsExactly("landed");
+    }
+
+    @Test
+    void theLongestChainIsAcceptedAndOneTaskMoreIsRefused() {
+        Function<Integer, String> chain = count -> "tasks:\n"
+                + IntStream.range(0, count)
+                        .mapToObj(n ->
+                                "- {id: t" + n + ", run: x" + (n + 1 < count ? ", needs: t" + (n + 1) : "") + "}\n")
+                        .collect(joining());
+
+        assertThat(read(chain.apply(PlanReader.MOST_TASKS)).tasks()).hasSize(10_000);
+        assertThatThrownBy(() -> read(chain.apply(PlanReader.MOST_TASKS + 1)))
+                .hasMessageContaining("the limit is 10,000");
+    }
+
+    @Test
+    void thePublishedSchemaAndThePlannersToolAgreeWithTheReader() throws IOException {
+        String text = Files.readString(Path.of("../docs/plan.schema.json"));
+        JsonNode schema = Json.parse(text);
+        JsonNode tool = Json.parse(Resources.text(PlanReader.class, "/dev/troupe/prompts/submit-plan.json"))
+                .path("parameters");
+
+        assertThat(schema.at("/properties").fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrderElementsOf(PlanReader.PLAN_KEYS);
+        assertThat(schema.at("/$defs/task/properties").fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrderElementsOf(PlanReader.TASK_KEYS);
+        assertThat(schema.at("/$defs/each/properties").fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrderElementsOf(PlanReader.EACH_KEYS);
+        assertThat(tool.at("/properties").fieldNames()).toIterable().isSubsetOf(PlanReader.PLAN_KEYS);
+        assertThat(tool.at("/properties/tasks/items/properties").fieldNames())
+                .toIterable()
+                .isSubsetOf(PlanReader.TASK_KEYS);
+
+        Schema validator = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
+                .getSchema(text);
+        Function<String, List<?>> errors =
+                yaml -> validator.validate(Json.MAPPER.<JsonNode>valueToTree(new Yaml().load(yaml)));
+        assertThat(errors.apply(PlanWriter.yaml(read(FULL)))).isEmpty();
+        assertThat(errors.apply("tasks: [{id: a, run: x, scoop: y}]")).isNotEmpty();
+        try (Stream<Path> files = Files.walk(Path.of("../examples"), 2)) {
+            for (Path example : files.filter(file -> file.endsWith("plan.yaml")).toList()) {
+                assertThat(errors.apply(Files.readString(example)))
+                        .as(example.toString())
+                        .isEmpty();
+            }
+        }
+    }
+}
