@@ -156,6 +156,7 @@ final class Invocation {
                 repository(),
                 configuration.get().settings(),
                 configuration.get().catalogue(),
+                configuration.get().mcpServers(),
                 host.attended());
     }
 
@@ -165,6 +166,7 @@ final class Invocation {
                 repository(),
                 configuration.get().settings().resuming(run.options()),
                 configuration.get().catalogue(),
+                configuration.get().mcpServers(),
                 host.attended());
     }
 

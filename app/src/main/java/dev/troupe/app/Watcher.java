@@ -81,6 +81,11 @@ class Watcher implements Audience {
     }
 
     @Override
+    public void warned(String warning) {
+        err.line("  Warning: " + warning);
+    }
+
+    @Override
     public void verifying(VerifyFinished.Purpose purpose) {
         display.say("verifying " + EventText.subject(purpose));
     }

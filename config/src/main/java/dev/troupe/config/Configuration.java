@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param warnings about values that were not taken
  */
-public record Configuration(Settings settings, Catalogue catalogue, List<String> warnings) {
+public record Configuration(
+        Settings settings, Catalogue catalogue, List<McpServerConfig> mcpServers, List<String> warnings) {
     public static final String REPOSITORY_FILE = ".troupe/config.yaml";
     private static final String MODELS = "models";
     private static final Set<Option> PROPOSALS = EnumSet.of(Option.SETUP, Option.COPY, Option.VERIFY);
@@ -26,8 +27,9 @@ public record Configuration(Settings settings, Catalogue catalogue, List<String>
             Map<Option, List<String>> flags, Map<String, String> environment, @Nullable Path checkout) {
         Path userFile = new Directories(environment).configFile();
         Node user = readIfPresent(userFile, userFile.toString());
-        user.allowOnly(Stream.concat(Stream.of(Option.values()).map(Option::key), Stream.of(MODELS))
-                .toList());
+        user.allowOnly(
+                Stream.concat(Stream.of(Option.values()).map(Option::key), Stream.of(MODELS, McpServerConfig.KEY))
+                        .toList());
         Settings settings = Settings.defaults();
         for (Option option : Option.values()) {
             if (user.get(option.key()).isPresent()) {
@@ -50,7 +52,11 @@ public record Configuration(Settings settings, Catalogue catalogue, List<String>
                 settings = settings.with(option, nodeOf(option, option.variable(), parts), Settings.Origin.VARIABLE);
             }
         }
-        return new Configuration(settings, Catalogue.builtIn().with(user.get(MODELS)), warnings);
+        return new Configuration(
+                settings,
+                Catalogue.builtIn().with(user.get(MODELS)),
+                McpServerConfig.readAll(user.get(McpServerConfig.KEY)),
+                warnings);
     }
 
     public static long contextTokens(Settings settings, boolean wide) {

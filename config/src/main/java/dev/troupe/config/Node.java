@@ -135,6 +135,11 @@ public final class Node {
         return text;
     }
 
+    /** Text that may be blank, as an argument or a variable's value may. */
+    String textOrBlank() {
+        return text != null && text.isBlank() ? text : text();
+    }
+
     public List<String> texts() {
         return items().stream().map(Node::text).toList();
     }

@@ -20,6 +20,9 @@ public interface Audience {
 
     default void verifying(VerifyFinished.Purpose purpose) {}
 
+    /** Something that the run goes without. It comes before any entry. */
+    default void warned(String warning) {}
+
     /** Asks the person at the terminal, and waits. It is called only for an attended run. */
     boolean approves(Job.Ask ask) throws InterruptedException;
 }

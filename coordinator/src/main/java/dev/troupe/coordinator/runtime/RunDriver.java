@@ -1,11 +1,13 @@
 package dev.troupe.coordinator.runtime;
 
+import dev.troupe.agent.mcp.McpTools;
 import dev.troupe.agent.model.HttpModelClient;
 import dev.troupe.agent.runtime.Bulletin;
 import dev.troupe.agent.runtime.ExternalTools;
 import dev.troupe.agent.runtime.LocalAgents;
 import dev.troupe.agent.runtime.Workers;
 import dev.troupe.agent.runtime.Workshop;
+import dev.troupe.config.Configuration;
 import dev.troupe.config.Option;
 import dev.troupe.coordinator.gate.Admissions;
 import dev.troupe.coordinator.gate.RunGate;
@@ -13,8 +15,10 @@ import dev.troupe.coordinator.machine.Input;
 import dev.troupe.coordinator.machine.RunMachine;
 import dev.troupe.state.Inbox;
 import dev.troupe.state.Journal;
+import dev.troupe.state.RunEvent;
 import dev.troupe.state.RunFolder;
 import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.Planning;
 import dev.troupe.state.run.RunState;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -39,6 +43,7 @@ public final class RunDriver implements AutoCloseable {
     private final RunState first;
     private final CompletableFuture<RunState> result = new CompletableFuture<>();
     private final CompletableFuture<ActorRef<CoordinatorActor.Command>> coordinator = new CompletableFuture<>();
+    private final CompletableFuture<Void> interrupted = new CompletableFuture<>();
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
 
     RunDriver(Site site, RunFolder folder, Journal journal, Actors actors) {
@@ -75,7 +80,7 @@ public final class RunDriver implements AutoCloseable {
                 new HttpModelClient(site.models(), site.repository().environment());
         resources.push(client);
         Workshop workshop =
-                Workshop.open(site.repository(), folder, site.secrets(), site.sandbox(), ExternalTools.NONE);
+                Workshop.open(site.repository(), folder, site.secrets(), site.sandbox(), externalTools(audience));
         resources.push(workshop);
         LocalAgents agents = new LocalAgents(
                 workshop,
@@ -108,6 +113,32 @@ public final class RunDriver implements AutoCloseable {
         return result.thenApplyAsync(last -> last, herald);
     }
 
+    private ExternalTools externalTools(Audience audience) {
+        if (site.mcpServers().isEmpty() || !mayCallModel()) {
+            return ExternalTools.NONE;
+        }
+        McpTools.Surroundings surroundings = new McpTools.Surroundings(
+                site.repository().environment(),
+                site.secrets(),
+                site.repository().checkout(),
+                Configuration.contextTokens(site.settings(), false));
+        return McpTools.start(site.mcpServers(), surroundings, interrupted, audience::warned);
+    }
+
+    /** A person's plan of commands alone does not, unless it comes to a repair. */
+    private boolean mayCallModel() {
+        Planning planning = first.planning();
+        List<Planning.Authored> plans = planning.proposed() == null
+                ? planning.accepted()
+                : planning.accepted().plus(planning.proposed());
+        boolean hasModel = site.models().defaultModel() != null;
+        return plans.isEmpty()
+                || plans.stream().anyMatch(plan -> plan.by() == RunEvent.Author.PLANNER)
+                || plans.stream()
+                        .flatMap(plan -> plan.plan().tasks().stream())
+                        .anyMatch(task -> task.prompt() != null && (hasModel || task.model() != null));
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored") // A message that stays behind is offered again, and is then dropped.
     private void readInbox() {
         for (Inbox.Message message : folder.inbox().messages()) {
@@ -125,6 +156,7 @@ public final class RunDriver implements AutoCloseable {
     /** Stops all work, so that it can be resumed. Safe from any thread, and before {@link #start}. */
     @SuppressWarnings("FutureReturnValueIgnored")
     public void interrupt() {
+        interrupted.complete(null);
         coordinator.thenAccept(
                 actor -> actor.tell(new CoordinatorActor.Stop(RunStatus.INTERRUPTED, "It was stopped by a signal.")));
     }

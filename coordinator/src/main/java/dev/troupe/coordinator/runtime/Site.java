@@ -8,6 +8,7 @@ import dev.troupe.config.Catalogue;
 import dev.troupe.config.Directories;
 import dev.troupe.config.Json;
 import dev.troupe.config.Lazy;
+import dev.troupe.config.McpServerConfig;
 import dev.troupe.config.Models;
 import dev.troupe.config.Node;
 import dev.troupe.config.Option;
@@ -30,6 +31,7 @@ public final class Site {
     private final Repository repository;
     private final Settings settings;
     private final Catalogue catalogue;
+    private final List<McpServerConfig> mcpServers;
     private final boolean attended;
     private final Models models;
     private final Secrets secrets;
@@ -38,9 +40,19 @@ public final class Site {
 
     /** @param attended whether a person is at a terminal */
     public Site(Repository repository, Settings given, Catalogue catalogue, boolean attended) {
+        this(repository, given, catalogue, List.of(), attended);
+    }
+
+    public Site(
+            Repository repository,
+            Settings given,
+            Catalogue catalogue,
+            List<McpServerConfig> mcpServers,
+            boolean attended) {
         Map<String, String> environment = repository.environment();
         this.repository = repository;
         this.catalogue = catalogue;
+        this.mcpServers = mcpServers;
         this.attended = attended;
         this.models = new Models(environment, given.text(Option.MODEL), given.text(Option.BASE_URL), catalogue);
         String model = models.defaultModel();
@@ -55,7 +67,7 @@ public final class Site {
 
     /** This site with one more flag. */
     public Site with(Option option, String value) {
-        return new Site(repository, settings.with(option, value), catalogue, attended);
+        return new Site(repository, settings.with(option, value), catalogue, mcpServers, attended);
     }
 
     public Repository repository() {
@@ -80,6 +92,10 @@ public final class Site {
 
     public Sandbox sandbox() {
         return sandbox.get();
+    }
+
+    List<McpServerConfig> mcpServers() {
+        return mcpServers;
     }
 
     boolean attended() {

@@ -34,7 +34,7 @@ final class CommandEnvironment {
 
     static Map<String, String> from(Map<String, String> scrubbed) {
         Map<String, String> environment = new TreeMap<>(scrubbed);
-        restoreLocale(environment);
+        Programs.restoreLocale(environment);
         environment.keySet().removeIf(CommandEnvironment::belongsToCaller);
         askNobody(environment);
         return environment;
@@ -46,19 +46,6 @@ final class CommandEnvironment {
                 || name.startsWith("GIT_CONFIG_VALUE_")
                 || CALLERS_GIT.contains(name)
                 || CALLERS_SHELL.contains(name);
-    }
-
-    /** The launcher forces LC_ALL on the JVM, and passes on the user's own value: empty if there was none. */
-    private static void restoreLocale(Map<String, String> environment) {
-        String users = environment.get("TROUPE_USER_LC_ALL");
-        if (users == null) {
-            return;
-        }
-        if (users.isEmpty()) {
-            environment.remove("LC_ALL");
-        } else {
-            environment.put("LC_ALL", users);
-        }
     }
 
     private static void askNobody(Map<String, String> environment) {

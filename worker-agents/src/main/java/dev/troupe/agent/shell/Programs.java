@@ -49,6 +49,19 @@ public final class Programs {
         wanted.forEach(inherited::putIfAbsent);
     }
 
+    /** The launcher forces LC_ALL on the JVM, and passes on the user's own value: empty if there was none. */
+    public static void restoreLocale(Map<String, String> environment) {
+        String users = environment.get("TROUPE_USER_LC_ALL");
+        if (users == null) {
+            return;
+        }
+        if (users.isEmpty()) {
+            environment.remove("LC_ALL");
+        } else {
+            environment.put("LC_ALL", users);
+        }
+    }
+
     private static Optional<Path> among(String name, Stream<Path> folders) {
         return folders.map(folder -> folder.resolve(name))
                 .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))

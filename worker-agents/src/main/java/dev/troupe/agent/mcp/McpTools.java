@@ -1,0 +1,117 @@
+package dev.troupe.agent.mcp;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.agent.loop.AgentRules;
+import dev.troupe.agent.runtime.ExternalTools;
+import dev.troupe.agent.runtime.Workers;
+import dev.troupe.config.Directories;
+import dev.troupe.config.McpServerConfig;
+import dev.troupe.config.Secrets;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+
+/** The tools of the user's MCP servers. */
+public final class McpTools implements ExternalTools {
+    private final Map<String, Server> servers;
+    private final Map<String, Offer> offers;
+
+    private McpTools(Map<String, Server> servers, Map<String, Offer> offers) {
+        this.servers = servers;
+        this.offers = offers;
+    }
+
+    /**
+     * What servers are started with.
+     *
+     * @param environment the user's, secrets included
+     * @param contextTokens the most that an agent's request may hold
+     */
+    public record Surroundings(Map<String, String> environment, Secrets secrets, Path checkout, long contextTokens) {}
+
+    /**
+     * Starts the servers together, and waits until each has listed its tools or failed.
+     *
+     * @param stopping cuts the wait short
+     * @param warning hears of each server and tool that agents go without
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // A server that failed dies meanwhile, and close waits for it.
+    public static ExternalTools start(
+            List<McpServerConfig> configs,
+            Surroundings around,
+            CompletableFuture<?> stopping,
+            Consumer<String> warning) {
+        Path configFile = new Directories(around.environment()).configFile();
+        Map<String, String> inherited = new TreeMap<>(around.secrets().scrubbed());
+        inherited.put("TROUPE_REPOSITORY", around.checkout().toString());
+        Map<String, Server> servers = new LinkedHashMap<>();
+        Map<Server, CompletableFuture<List<JsonNode>>> starts = new LinkedHashMap<>();
+        try (Workers workers = new Workers()) {
+            for (McpServerConfig config : configs) {
+                // Not in the checkout: npx and python -m would run what anyone committed there, outside the sandbox.
+                Server server =
+                        new Server(config, requireNonNull(configFile.getParent()), inherited, around.environment());
+                servers.put(config.name(), server);
+                starts.put(server, workers.slowly(server::start));
+            }
+            CompletableFuture.anyOf(
+                            stopping, CompletableFuture.allOf(starts.values().toArray(CompletableFuture<?>[]::new)))
+                    .exceptionally(reportedBelow -> starts)
+                    .join();
+        }
+        if (stopping.isDone()) {
+            return new McpTools(servers, Map.of());
+        }
+        Map<String, List<JsonNode>> listed = new LinkedHashMap<>();
+        starts.forEach((server, start) -> {
+            try {
+                listed.put(server.name(), start.join());
+            } catch (CompletionException e) {
+                server.close();
+                String what = server.redact(
+                        String.valueOf(requireNonNull(e.getCause()).getMessage()));
+                warning.accept("the MCP server '" + server.name() + "' "
+                        + around.secrets().redact(what) + ". Agents go without its tools. Check its entry in "
+                        + configFile);
+            }
+        });
+        return new McpTools(servers, Offers.choose(listed, around.contextTokens(), warning));
+    }
+
+    @Override
+    public List<AgentRules.ExternalTool> offered() {
+        return offers.values().stream().map(Offer::offered).toList();
+    }
+
+    @Override
+    public Outcome call(String name, JsonNode arguments, long timeoutMillis) throws InterruptedException {
+        Offer offer = offers.get(name);
+        if (offer == null) {
+            return NONE.call(name, arguments, timeoutMillis);
+        }
+        Server server = requireNonNull(servers.get(offer.server()));
+        try {
+            JsonNode result = server.call(offer.tool(), offer.translate(arguments), timeoutMillis);
+            return new Outcome(
+                    server.redact(Contents.text(result)), result.path("isError").booleanValue());
+        } catch (ServerFailure e) {
+            String advice = e.kind() == ServerFailure.Kind.REFUSED
+                    ? ""
+                    : ". " + (offer.offered().readOnly() ? "" : "The call may or may not have taken effect. ")
+                            + "The next call starts the server again.";
+            return new Outcome(server.redact("The server '" + server.name() + "' " + e.getMessage()) + advice, true);
+        }
+    }
+
+    @Override
+    public void close() {
+        servers.values().stream().map(Server::close).toList().forEach(CompletableFuture::join);
+    }
+}

@@ -1,0 +1,173 @@
+package dev.troupe.agent.mcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.agent.mcp.Connection.Deadline;
+import dev.troupe.agent.shell.Programs;
+import dev.troupe.config.McpServerConfig;
+import dev.troupe.config.Secrets;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One configured server, which all agents share. A process that dies or is late gets no further call, and the next
+ * call starts another. A late one lives until the other calls that it holds have ended.
+ */
+final class Server {
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
+    /** A shorter value could be ordinary text. */
+    private static final int SHORTEST_SECRET_CHARACTERS = 12;
+
+    private static final String STOPPED = "was stopped";
+
+    private final McpServerConfig config;
+    private final Path folder;
+    private final Map<String, String> environment;
+    private final List<String> unset;
+    private final List<String> secrets;
+    private final ReentrantLock starting = new ReentrantLock();
+    /** Each process that may be alive, and how many requests use it. Guarded by this, like the fields below. */
+    private final Map<Connection, Integer> users = new LinkedHashMap<>();
+
+    private @Nullable Connection current;
+    private boolean closed;
+
+    /**
+     * @param inherited what every server gets
+     * @param whole the user's environment, secrets included, which the server's own variables may refer to
+     */
+    Server(McpServerConfig config, Path folder, Map<String, String> inherited, Map<String, String> whole) {
+        this.config = config;
+        this.folder = folder;
+        Map<String, String> own = new TreeMap<>(config.environment());
+        this.unset = own.values().stream()
+                .flatMap(value -> REFERENCE.matcher(value).results())
+                .map(reference -> reference.group(1))
+                .filter(name -> !whole.containsKey(name))
+                .toList();
+        own.replaceAll((name, value) -> REFERENCE
+                .matcher(value)
+                .replaceAll(reference -> Matcher.quoteReplacement(whole.getOrDefault(reference.group(1), ""))));
+        Map<String, String> harmless = new Secrets(own, List.of()).scrubbed();
+        this.secrets = own.entrySet().stream()
+                .filter(variable -> !harmless.containsKey(variable.getKey()))
+                .map(Map.Entry::getValue)
+                .filter(value -> value.length() >= SHORTEST_SECRET_CHARACTERS)
+                .toList();
+        this.environment = new TreeMap<>(inherited);
+        Programs.restoreLocale(environment);
+        environment.putAll(own);
+    }
+
+    String name() {
+        return config.name();
+    }
+
+    /** Hides the secrets among its own variables. */
+    String redact(String text) {
+        return secrets.stream().reduce(text, (safe, secret) -> safe.replace(secret, "[redacted]"));
+    }
+
+    /** Starts it, and lists its tools. */
+    List<JsonNode> start() throws ServerFailure, InterruptedException {
+        Deadline deadline = Deadline.in(config.startMillis());
+        Connection connection = acquire(deadline);
+        try {
+            return connection.tools(deadline);
+        } finally {
+            release(connection, false);
+        }
+    }
+
+    /** @param millisLeft the caller's own limit, which covers a new start too */
+    JsonNode call(String tool, JsonNode arguments, long millisLeft) throws ServerFailure, InterruptedException {
+        Deadline callers = Deadline.in(millisLeft);
+        Connection connection = acquire(Deadline.in(Math.min(millisLeft, config.startMillis())));
+        long millis = Math.min(config.callMillis(), TimeUnit.NANOSECONDS.toMillis(callers.nanosLeft()));
+        boolean failed = false;
+        try {
+            return connection.call(tool, arguments, Deadline.in(millis));
+        } catch (ServerFailure e) {
+            failed = e.kind() != ServerFailure.Kind.REFUSED;
+            throw e;
+        } finally {
+            release(connection, failed);
+        }
+    }
+
+    private Connection acquire(Deadline deadline) throws ServerFailure, InterruptedException {
+        if (!starting.tryLock(deadline.nanosLeft(), TimeUnit.NANOSECONDS)) {
+            throw new ServerFailure(ServerFailure.Kind.LATE, "is still starting");
+        }
+        try {
+            synchronized (this) {
+                if (current != null && current.isUsable()) {
+                    users.merge(current, 1, Integer::sum);
+                    return current;
+                }
+            }
+            Connection connection = launch();
+            try {
+                connection.initialize(deadline);
+            } catch (ServerFailure | InterruptedException e) {
+                release(connection, true);
+                throw e;
+            }
+            return connection;
+        } finally {
+            starting.unlock();
+        }
+    }
+
+    private synchronized Connection launch() throws ServerFailure {
+        if (closed) {
+            throw new ServerFailure(ServerFailure.Kind.GONE, STOPPED);
+        }
+        if (!unset.isEmpty()) {
+            throw new ServerFailure(
+                    ServerFailure.Kind.GONE, "needs the variable " + unset.get(0) + ", which is not set");
+        }
+        try {
+            Connection connection = new Connection(new ServerProcess(config.commandLine(), folder, environment));
+            users.put(connection, 1);
+            current = connection;
+            return connection;
+        } catch (IOException e) {
+            throw new ServerFailure(ServerFailure.Kind.GONE, "could not be started: " + e.getMessage());
+        }
+    }
+
+    /** The last user of a retired process waits for its death, so that the next finds its port or lock free. */
+    @SuppressWarnings("ReferenceEquality")
+    private void release(Connection connection, boolean retire) {
+        synchronized (this) {
+            if (retire && connection == current) {
+                current = null;
+            }
+            if (users.merge(connection, -1, Integer::sum) > 0 || connection == current) {
+                return;
+            }
+        }
+        connection.close(STOPPED).join();
+        synchronized (this) {
+            users.remove(connection);
+        }
+    }
+
+    /** Completes when all its processes are dead. */
+    synchronized CompletableFuture<Void> close() {
+        closed = true;
+        return CompletableFuture.allOf(users.keySet().stream()
+                .map(connection -> connection.close(STOPPED))
+                .toArray(CompletableFuture<?>[]::new));
+    }
+}

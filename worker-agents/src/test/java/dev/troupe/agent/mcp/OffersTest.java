@@ -1,0 +1,145 @@
+package dev.troupe.agent.mcp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.config.Json;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class OffersTest {
+    private final List<String> warnings = new ArrayList<>();
+
+    private static JsonNode json(String text) {
+        return Json.parse(text.replace('\'', '"'));
+    }
+
+    private static JsonNode tool(String name, String schema) {
+        return Json.object().put("name", name).set("inputSchema", json(schema));
+    }
+
+    private static List<JsonNode> tools(int count) {
+        return IntStream.range(0, count).mapToObj(i -> tool("t" + i, "{}")).toList();
+    }
+
+    private Map<String, Offer> choose(List<JsonNode> tools) {
+        return Offers.choose(Map.of("s", tools), 1_000_000, warnings::add);
+    }
+
+    @Test
+    void namesAreValidDistinctAndIndependentOfTheServersOrder() {
+        List<JsonNode> tools =
+                new ArrayList<>(Stream.of("a.b", "a/b", "a_b", "größe", "x".repeat(61), "x".repeat(62), "x".repeat(63))
+                        .map(name -> tool(name, "{}"))
+                        .toList());
+        Map<String, Offer> offers = choose(tools);
+        assertThat(offers.keySet()).hasSize(7).allMatch(name -> name.matches("s__[\\w-]{1,61}"));
+        assertThat(offers.get("s__a_b").tool()).isEqualTo("a_b");
+        assertThat(offers).containsKey("s__" + "x".repeat(61));
+
+        Collections.shuffle(tools, new Random(1));
+        assertThat(choose(tools)).containsExactlyEntriesOf(offers);
+    }
+
+    @Test
+    void aChoiceAtTheRootBecomesOneObjectThatAllowsEveryBranch() {
+        assertThat(Schemas.portable(json("""
+                {'oneOf': [{'$ref': '#/$defs/a'}, {'properties': {'op': {'const': 'b'}, 'y': {}}, 'required': ['op', 'y']}],
+                 'allOf': [{'properties': {'z': {}}, 'required': ['z']}],
+                 '$defs': {'a': {'properties': {'op': {'const': 'a'}}, 'required': ['op']}}}"""))).isEqualTo(json("""
+                {'type': 'object', 'required': ['z', 'op'],
+                 'properties': {'z': {}, 'y': {}, 'op': {'anyOf': [{'const': 'a'}, {'const': 'b'}]}},
+                 '$defs': {'a': {'properties': {'op': {'const': 'a'}}, 'required': ['op']}}}"""));
+    }
+
+    @Test
+    void aRootThatRefersToItselfEnds() {
+        assertThat(choose(List.of(tool("t", "{'$ref': '#/$defs/a', '$defs': {'a': {'$ref': '#/$defs/a'}}}"))))
+                .hasSize(1);
+    }
+
+    @Test
+    void olderDraftsAndBareArraysAreMended() {
+        Offer offer = choose(List.of(tool("t", """
+                {'$schema': 'draft-04', 'required': ['ids[]', 'gone'], 'properties': {
+                  'ids[]': {'type': 'array', 'required': true},
+                  'required': {'type': 'array', 'items': [{'type': 'number', 'exclusiveMinimum': true}]}}}"""))).get("s__t");
+        assertThat(offer.spec().parameters()).isEqualTo(json("""
+                {'type': 'object', 'required': ['ids__'], 'properties': {
+                  'ids__': {'type': 'array', 'items': {}},
+                  'required': {'type': 'array', 'prefixItems': [{'type': 'number'}], 'items': {}}}}"""));
+    }
+
+    @Test
+    void aToolWithABrokenSchemaIsLeftOutAlone() {
+        assertThat(choose(List.of(
+                        tool("typo", "{'properties': {'a': {'type': 'text'}}}"),
+                        tool("dangling", "{'properties': {'a': {'$ref': '#/components/a'}}}"),
+                        tool("good", "null"))))
+                .containsOnlyKeys("s__good");
+        assertThat(warnings).singleElement().asString().contains("s__dangling, s__typo");
+    }
+
+    @Test
+    void aSchemaOverTheLimitLosesItsProseAndThenItsPlace() {
+        String schema = "{'type':'object','properties':{'description':{'%s':'%s'}}}";
+        int room = Offer.MOST_SCHEMA_CHARACTERS - schema.formatted("title", "").length();
+        Map<String, Offer> offers = choose(List.of(
+                tool("fits", schema.formatted("title", "x".repeat(room))),
+                tool("wordy", schema.formatted("title", "x".repeat(room + 1))),
+                tool("large", schema.formatted("const", "x".repeat(room + 1)))));
+        assertThat(offers).containsOnlyKeys("s__fits", "s__wordy");
+        assertThat(offers.get("s__fits").spec().parameters().toString()).hasSize(Offer.MOST_SCHEMA_CHARACTERS);
+        assertThat(offers.get("s__wordy").spec().parameters().get("properties")).isEqualTo(json("{'description':{}}"));
+    }
+
+    @Test
+    void aLargeServerLeavesRoomForASmallOne() {
+        Map<String, List<JsonNode>> listed = new TreeMap<>(Map.of("big", tools(Offers.MOST_TOOLS), "small", tools(1)));
+        assertThat(Offers.choose(listed, 1_000_000, warnings::add))
+                .hasSize(Offers.MOST_TOOLS)
+                .containsKey("small__t0");
+        assertThat(warnings).singleElement().asString().contains("no room");
+    }
+
+    @Test
+    void aSmallContextTakesFewerTools() {
+        int each = choose(tools(1)).get("s__t0").characters();
+        assertThat(Offers.choose(Map.of("s", tools(5)), 3L * each, warnings::add))
+                .hasSize(3);
+    }
+
+    @Test
+    void longDescriptionsAreClippedAndCountTowardsTheTotal() {
+        List<JsonNode> wordy = IntStream.range(0, Offers.MOST_TOOLS)
+                .<JsonNode>mapToObj(i -> Json.object().put("name", "t" + i).put("description", "x".repeat(5000)))
+                .toList();
+        Map<String, Offer> offers = choose(wordy);
+        assertThat(offers.get("s__t0").spec().description()).hasSize(Offer.MOST_DESCRIPTION_CHARACTERS);
+        assertThat(offers.values().stream().mapToInt(Offer::characters).sum())
+                .isBetween(Offers.MOST_CHARACTERS - 1100, Offers.MOST_CHARACTERS);
+    }
+
+    @Test
+    void contentThatIsNotTextBecomesALine() {
+        assertThat(Contents.text(json("""
+                {'content': [{'type': 'text', 'text': 'Look:'}, {'type': 'image', 'mimeType': 'image/png', 'data': 'AAAAAA=='},
+                  {'type': 'resource_link', 'uri': 'file:///a'}, {'type': 'resource', 'resource': {'uri': 'x:b', 'text': 'B'}},
+                  {'type': 'hologram'}], 'structuredContent': {'twice': true}}"""))).isEqualTo("""
+                Look:
+                [image, image/png, 4 bytes, not shown]
+                [link, file:///a]
+                [resource, x:b]
+                B
+                [hologram, not shown]""");
+        assertThat(Contents.text(json("{'structuredContent': {'a': 1}}"))).isEqualTo("{\"a\":1}");
+        assertThat(Contents.text(json("{}"))).isEqualTo("(no output)");
+    }
+}
