@@ -1,0 +1,38 @@
+package dev.troupe.app;
+
+import dev.troupe.app.mcp.TroupeServer;
+import dev.troupe.app.spawn.Spawner;
+import dev.troupe.config.Resources;
+import java.io.IOException;
+
+final class McpCommand implements Command {
+    @Override
+    public String name() {
+        return "mcp";
+    }
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(
+                        this, "Serve Troupe to an MCP client over stdio. The options hold for each run that it starts.")
+                .runSettings()
+                .examples("mcp", "mcp -C ~/src/shop --verify \"npm test\" --max-cost 10");
+    }
+
+    @Override
+    public int run(Invocation call) throws IOException, InterruptedException {
+        // A wrong flag is the mistake of whoever set the client up, so it is refused now and not at the first run.
+        call.load(null);
+        Spawner spawner = new Spawner(call.repository(), call.settingFlags());
+        if (call.host().attended()) {
+            call.err().line("This command is for an MCP client to start. It now waits for one; Ctrl-D ends it.");
+        }
+        TroupeServer.serve(
+                call.repository(),
+                spawner,
+                Resources.text(Main.class, "version.txt").strip(),
+                call.host().in(),
+                call.out().raw());
+        return Exit.OK;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.troupe.app.mcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.app.view.RunJson;
+import dev.troupe.app.view.RunText;
+import dev.troupe.app.view.RunView;
+import dev.troupe.config.Text;
+import dev.troupe.state.RunStatus;
+import java.util.List;
+
+/** The object of {@code troupe status --json}, cut to fit a model's context, and what to do next. */
+final class StatusPage {
+    static final int MOST_TASKS = 20;
+    private static final int MOST_ITEMS = 20;
+    private static final int MOST_FIELD_CHARACTERS = 400;
+    private static final int MOST_SUMMARY_CHARACTERS = 20_000;
+    private static final int MOST_ADVICE_CHARACTERS = 4_000;
+
+    private StatusPage() {}
+
+    static String of(RunView run, long offset, List<String> notices) {
+        ObjectNode json = RunJson.of(run, true);
+        JsonNode tasks = json.path("tasks");
+        ObjectNode counts = json.putObject("task_counts");
+        for (JsonNode task : tasks) {
+            String status = task.path("status").asText();
+            counts.put(status, counts.path(status).asInt() + 1);
+        }
+        ArrayNode page = json.putArray("tasks");
+        tasks.valueStream().skip(offset).limit(MOST_TASKS).forEach(page::add);
+        if (offset + MOST_TASKS < tasks.size()) {
+            json.put("next_offset", offset + MOST_TASKS);
+        }
+        // The summary has the rest in its text, and only these call for doubt.
+        JsonNode citations = json.path("citations");
+        citations
+                .valueStream()
+                .filter(citation -> !citation.path("valid").asBoolean())
+                .forEach(json.putArray("invalid_citations")::add);
+        json.remove("citations");
+        if (!notices.isEmpty()) {
+            notices.forEach(json.putArray("notices")::add);
+        }
+        shorten(json);
+        return json.put("summary", Text.clipMiddle(run.summary(), MOST_SUMMARY_CHARACTERS))
+                .put("next", advice(run))
+                .toString();
+    }
+
+    private static void shorten(JsonNode json) {
+        if (json instanceof ArrayNode array) {
+            while (array.size() > MOST_ITEMS) {
+                array.remove(array.size() - 1);
+            }
+        }
+        if (json instanceof ObjectNode object) {
+            object.propertyStream()
+                    .filter(field -> field.getValue().isTextual())
+                    .toList()
+                    .forEach(field -> object.put(
+                            field.getKey(), Text.clip(field.getValue().asText(), MOST_FIELD_CHARACTERS)));
+        }
+        json.forEach(StatusPage::shorten);
+    }
+
+    private static String advice(RunView run) {
+        boolean waits = !run.state().approvals().isEmpty();
+        if (run.status() == RunStatus.RUNNING && !waits) {
+            return "It goes on by itself. To follow it, call status with run "
+                    + run.state().id() + " and wait " + Tools.MOST_WAIT_SECONDS + ".";
+        }
+        return (waits ? "Only the user may answer an approval: show it to them. " : "")
+                + "The commands below are for a shell in the repository.\n"
+                + Text.clipMiddle(new RunText(run).next(""), MOST_ADVICE_CHARACTERS);
+    }
+}
