@@ -2,7 +2,6 @@ package dev.troupe.agent.loop;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.config.Durations;
 import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent;
@@ -38,15 +37,15 @@ public final class AgentMachine {
 
     private final AgentRules rules;
     private final Hearsay hearsay;
-    private final List<ToolSpec> extraTools;
+    private final Toolbox extraTools;
 
     public AgentMachine(AgentRules rules, Hearsay hearsay) {
         this.rules = rules;
         this.hearsay = hearsay;
-        this.extraTools = Stream.concat(
+        this.extraTools = Toolbox.of(Stream.concat(
                         Stream.ofNullable(rules.planning()).map(AgentRules.PlanTool::spec),
                         rules.externalTools().stream().map(AgentRules.ExternalTool::spec))
-                .toList();
+                .toList());
     }
 
     /** @param facts what the last effect came to */
@@ -87,7 +86,7 @@ public final class AgentMachine {
             case REPORTED -> reported(state, room);
             case CHECK -> check(state, room);
             case FAILED -> failed(state, requireNonNull(state.failure));
-            case PASSED -> Move.end(state, TaskStatus.DONE, null, null);
+            case PASSED -> passed(state);
             case SPENT ->
                 Move.outOf(state, "steps", Text.count(state.spending.limits().steps(), "step"));
             case STOPPED -> Move.fail(state, state.stopReason);
@@ -145,6 +144,13 @@ public final class AgentMachine {
                     : Move.fail(state, "It submitted no plan. It said: " + Text.line(state.report, 400));
         }
         return state.conflicts.isEmpty() ? check(state, room) : Move.start(new AgentEffect.FindMarkers());
+    }
+
+    /** A message that came while the check ran is still read. */
+    private Move passed(AgentState state) {
+        return state.oriented && hearsay.latestMessageFor(state.id) > state.heard
+                ? Move.start(new AgentEffect.Listen())
+                : Move.end(state, TaskStatus.DONE, null, null);
     }
 
     private static Move check(AgentState state, Room room) {

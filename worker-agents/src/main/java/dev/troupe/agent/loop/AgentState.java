@@ -46,6 +46,7 @@ import org.pcollections.OrderedPSet;
  * TALK     -> SPENT, STOPPED          its last call answered; it gave up or was refused
  * REPORTED -> CHECK, FAILED           conflict markers were looked for
  * CHECK    -> PASSED, FAILED
+ * PASSED   -> TALK                    the user's message came while the check ran
  * FAILED   -> TALK                    the failure went to the model
  * any      -> ENDED -> TALK           it ended, and was reopened
  * </pre>
@@ -77,6 +78,9 @@ public final class AgentState {
     final String id;
     final Assignment assignment;
     final int attempt;
+    /** Of its duty's tools and the system prompt. */
+    private final int prefixBytes;
+
     String base;
     String snapshot;
     /** Its own work before its last conflict. */
@@ -113,7 +117,8 @@ public final class AgentState {
     @Nullable
     CommandFinished failure;
 
-    private AgentState(String id, Assignment assignment, int attempt) {
+    private AgentState(String id, Assignment assignment, int attempt, int prefixBytes) {
+        this.prefixBytes = prefixBytes;
         this.id = id;
         this.assignment = assignment;
         this.attempt = attempt;
@@ -126,7 +131,7 @@ public final class AgentState {
     }
 
     private AgentState copy() {
-        AgentState next = new AgentState(id, assignment, attempt);
+        AgentState next = new AgentState(id, assignment, attempt, prefixBytes);
         next.base = base;
         next.snapshot = snapshot;
         next.beforeConflict = beforeConflict;
@@ -162,7 +167,9 @@ public final class AgentState {
         AgentState state = null;
         for (Entry entry : entries) {
             if (entry.event() instanceof AgentAssigned assigned) {
-                state = new AgentState(id, assigned.assignment(), state == null ? 1 : state.attempt + 1);
+                Assignment assignment = assigned.assignment();
+                int prefixBytes = Toolbox.of(assignment.duty()).bytes() + Conversation.bytesOf(assignment.system());
+                state = new AgentState(id, assignment, state == null ? 1 : state.attempt + 1, prefixBytes);
             } else if (state != null && entry.event() instanceof AgentEvent event) {
                 state = state.apply(event);
             }
@@ -323,7 +330,7 @@ public final class AgentState {
 
     /** Of the next request. Tools beyond its duty's are left out: the provider's first count takes them in. */
     long requestBytes() {
-        return Toolbox.of(assignment.duty()).bytes() + Conversation.bytesOf(assignment.system()) + conversation.bytes();
+        return prefixBytes + conversation.bytes();
     }
 
     public String id() {

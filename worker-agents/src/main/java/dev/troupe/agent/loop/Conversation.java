@@ -109,14 +109,14 @@ public record Conversation(
         return opening.stream().mapToLong(text -> FRAME_BYTES + bytesOf(text)).sum() + bytesOf(recap()) + itemBytes;
     }
 
-    /** The place of the last reply, or the end if there is none. */
+    /** The place of the last reply, or the start if there is none. */
     int latestTurn() {
         for (int place = items.size() - 1; place >= 0; place--) {
             if (items.get(place).isReply()) {
                 return place;
             }
         }
-        return items.size();
+        return 0;
     }
 
     long bytesFrom(int place) {

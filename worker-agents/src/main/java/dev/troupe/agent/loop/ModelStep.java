@@ -91,11 +91,10 @@ final class ModelStep {
     private Move reduce(String model, Reduction.Step step) {
         if (step instanceof Reduction.Mask mask) {
             return Move.note(new ContextMasked(
-                    mask.turns(),
-                    state.memory.render(!state.conversation.summary().isEmpty())));
+                    mask.turns(), memory(!state.conversation.summary().isEmpty())));
         }
         Reduction.Summarise cut = (Reduction.Summarise) step;
-        String memory = state.memory.render(true);
+        String memory = memory(true);
         if (!cut.fits()) {
             String summary =
                     state.conversation.summary().isEmpty() ? Reduction.NO_SUMMARY : state.conversation.summary();
@@ -111,6 +110,11 @@ final class ModelStep {
                 cut.tokens(),
                 cut.tokens() * 3 / 2,
                 new AgentEffect.CallModel.Summary(cut.keptFrom(), memory, mostCharacters));
+    }
+
+    /** A long request of the user's must not take the room that the reduction is there to make. */
+    private String memory(boolean withRequest) {
+        return Text.clipMiddle(state.memory.render(withRequest), (int) Math.min(Integer.MAX_VALUE, room.budget() / 3));
     }
 
     /** Lowers the output cap to what the agent's tokens and money allow. */

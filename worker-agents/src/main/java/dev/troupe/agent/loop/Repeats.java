@@ -13,6 +13,10 @@ record Repeats(long call, int calls, long turn, long lastTurn, int turns, boolea
     static final int STOP_AT = 6;
 
     Repeats after(ToolCall made, String result, boolean endsTurn) {
+        // The refusals of the calls that are still open must not look like progress.
+        if (count() >= STOP_AT) {
+            return this;
+        }
         long signature = ((long) (made.name() + made.arguments()).hashCode() << 32) ^ (result.hashCode() & 0xFFFFFFFFL);
         int nextCalls = signature == call ? calls + 1 : 1;
         long nextTurn = turn * 1_000_003 + signature;

@@ -26,17 +26,22 @@ public final class Toolbox {
     private final List<ToolSpec> specs;
     private final int bytes;
 
-    private Toolbox(List<ToolSpec> specs) {
+    private Toolbox(List<ToolSpec> specs, int bytes) {
         this.specs = specs;
-        this.bytes = specs.stream()
+        this.bytes = bytes;
+    }
+
+    static Toolbox of(List<ToolSpec> specs) {
+        int bytes = specs.stream()
                 .mapToInt(spec -> 80
                         + spec.description().length()
                         + spec.parameters().toString().length())
                 .sum();
+        return new Toolbox(specs, bytes);
     }
 
     private static Toolbox of(String... names) {
-        return new Toolbox(Stream.of(names)
+        return of(Stream.of(names)
                 .map(name -> new ToolSpec(
                         name,
                         DEFINITIONS.get(name).get("description").asText(),
@@ -48,10 +53,10 @@ public final class Toolbox {
         return duty == Assignment.Duty.EDIT ? EDITING : READING;
     }
 
-    Toolbox plus(List<ToolSpec> more) {
-        return more.isEmpty()
+    Toolbox plus(Toolbox more) {
+        return more.specs.isEmpty()
                 ? this
-                : new Toolbox(Stream.concat(specs.stream(), more.stream()).toList());
+                : new Toolbox(Stream.concat(specs.stream(), more.specs.stream()).toList(), bytes + more.bytes);
     }
 
     public List<ToolSpec> specs() {
