@@ -8,7 +8,6 @@ import dev.troupe.state.AgentEvent.DelegationAsked;
 import dev.troupe.state.Assignment;
 import dev.troupe.state.Assignment.Bounds;
 import dev.troupe.state.Assignment.Duty;
-import dev.troupe.state.Change;
 import dev.troupe.state.Plan;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.RunState;
@@ -97,8 +96,7 @@ final class Assignments {
     /** A shard's files, under the names that other tasks have given them since they were listed. */
     List<String> filesOf(TaskState task) {
         TaskState.Shard shard = task.shard();
-        List<Change> moves = now.state().integration().moves();
-        return shard == null ? List.of() : Change.follow(shard.files(), moves.subList(shard.moves(), moves.size()));
+        return shard == null ? List.of() : now.state().integration().moves().follow(shard.files(), shard.moves());
     }
 
     /** The same bytes for all agents of one duty, so that a provider caches them once. */

@@ -20,10 +20,10 @@ import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The words that tell an agent its task. Every part that comes from elsewhere is cut to a share of the context. */
 final class Briefs {
@@ -93,8 +93,7 @@ final class Briefs {
         }
         brief.append(section("Your files", Text.clipMiddle(String.join("\n", bounds.files()), room / 8)));
         brief.append(section("Bounds", bounds(task, bounds, limits)));
-        List<TaskState> needs = spec.needs().stream().flatMap(this::withShards).toList();
-        brief.append(section("Reports of the tasks before yours", reports(needs, room / 4)));
+        brief.append(section("Reports of the tasks before yours", reportsOfNeeds(spec.needs(), room / 4)));
         return brief.append(section("An earlier attempt", earlierAttempt(task)))
                 .toString()
                 .strip();
@@ -132,21 +131,38 @@ final class Briefs {
                 + Text.count(limits.tokens(), "token");
     }
 
-    private Stream<TaskState> withShards(String id) {
-        TaskState task = state.tasks().get(id);
-        return task.phase() == TaskState.Phase.SHARDED
-                ? state.tasks().shardsOf(id).stream().filter(TaskState::isDone)
-                : Stream.of(task);
+    /** Only the reports that are shown are looked at, since each of many shards may need many shards. */
+    private String reportsOfNeeds(List<String> needs, int room) {
+        List<TaskState> first = new ArrayList<>();
+        int count = 0;
+        for (String need : needs) {
+            TaskState task = state.tasks().get(need);
+            Collection<TaskState> telling = task.phase() == TaskState.Phase.SHARDED
+                    ? state.tasks().reportingShardsOf(need)
+                    : telling(List.of(task));
+            telling.stream().limit(mostReports(room) - first.size()).forEach(first::add);
+            count += telling.size();
+        }
+        return reports(first, count, room);
+    }
+
+    private String reports(List<TaskState> tasks, int room) {
+        List<TaskState> telling = telling(tasks);
+        return reports(telling.stream().limit(mostReports(room)).toList(), telling.size(), room);
+    }
+
+    private List<TaskState> telling(List<TaskState> tasks) {
+        return tasks.stream()
+                .filter(task -> !task.isDone() || !state.report(task).isBlank())
+                .toList();
+    }
+
+    private static int mostReports(int room) {
+        return Math.max(1, room / (2 * LEAST_REPORT_CHARACTERS));
     }
 
     /** Short reports stay whole, and the long ones share what is left. */
-    private String reports(List<TaskState> tasks, int room) {
-        List<TaskState> telling = tasks.stream()
-                .filter(task -> !task.isDone() || !state.report(task).isBlank())
-                .toList();
-        List<TaskState> shown = telling.stream()
-                .limit(Math.max(1, room / (2 * LEAST_REPORT_CHARACTERS)))
-                .toList();
+    private String reports(List<TaskState> shown, int count, int room) {
         int[] lengths = shown.stream()
                 .mapToInt(task -> state.report(task).length())
                 .sorted()
@@ -177,7 +193,7 @@ final class Briefs {
                     .append(Text.clipMiddle(state.report(task).strip(), Math.max(share, 100)))
                     .append('\n');
         }
-        int more = telling.size() - shown.size();
+        int more = count - shown.size();
         return more == 0 ? text.toString() : text + Text.count(more, "more report") + ": see the sql table tasks.";
     }
 

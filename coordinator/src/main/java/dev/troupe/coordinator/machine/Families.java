@@ -12,9 +12,10 @@ import dev.troupe.state.AgentEvent.DelegationAsked;
 import dev.troupe.state.Assignment;
 import dev.troupe.state.TaskStatus;
 import dev.troupe.state.Usage;
+import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.Agents;
-import dev.troupe.state.run.TaskState;
+import dev.troupe.state.run.Tasks;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -56,11 +57,16 @@ final class Families {
         return jobs;
     }
 
-    /** Whether a person is being asked about one of this family, who will be back in a moment. */
-    boolean isBeingAsked(String id) {
-        return now.rules().attended()
-                && now.state().agents().approvals().keySet().stream()
-                        .anyMatch(other -> other.equals(id) || other.startsWith(id + "/"));
+    /** How many families can do nothing while the person at the terminal is asked. They will be back in a moment. */
+    int beingAsked() {
+        Agents agents = now.state().agents();
+        return !now.rules().attended()
+                ? 0
+                : (int) agents.approvals().keySet().stream()
+                        .map(AgentIds::root)
+                        .distinct()
+                        .filter(root -> !agents.moving().contains(root))
+                        .count();
     }
 
     private Job run(String id, Assignment.Duty duty) {
@@ -81,9 +87,7 @@ final class Families {
 
     /** Delegates may not use up the places that the plan's own tasks still need. */
     private boolean start(String parentId, AgentView parent, DelegationAsked delegation, DelegationAsked.Child child) {
-        long promised = now.state().tasks().in(TaskState.Phase.PENDING).stream()
-                .filter(task -> task.spec().run() == null)
-                .count();
+        int promised = now.state().tasks().in(Tasks.Group.PROMISED).size();
         int most = now.rules().settings().count(Option.MAX_AGENTS);
         if (now.state().agents().enrolled().size() + promised >= most) {
             now.emit(

@@ -24,7 +24,6 @@ public sealed interface Job {
     record RunAgent(String agent, AgentRules rules, Provision provision) implements Job {
         @Override
         public String key() {
-
             return "agent " + agent;
         }
     }
@@ -61,7 +60,7 @@ public sealed interface Job {
 
     /**
      * Move the branch from {@code tip} over the first {@code count} of the staged commits. With a count of 0, only
-     * find out where the branch is, and make it if it is not there.
+     * find out where the branch is. It is made if it is not there.
      */
     record Publish(String tip, List<Staged> staged, int count) implements Job {
         @Override

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.troupe.config.Text;
 import dev.troupe.state.Assignment;
-import dev.troupe.state.RunEvent.LandingReturned;
 import dev.troupe.state.RunEvent.RunEnded;
 import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.RunStatus;
@@ -13,12 +12,14 @@ import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.Integration;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.TaskState.Phase;
+import dev.troupe.state.run.Tasks;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /**
  * Brings finished work onto the branch, one commit for each task.
@@ -41,12 +42,12 @@ final class LandingQueue {
 
     /** Makes the branch and checks the base. Returns whether tasks may start. */
     boolean isOpen() {
-        boolean edits = branch.hasBranch()
-                || now.state().planning().accepted().stream()
-                        .flatMap(plan -> plan.plan().tasks().stream())
-                        .anyMatch(task -> !task.readOnly());
+        boolean edits = now.state().tasks().edits();
         if (edits && !branch.synced()) {
-            now.want(new Job.Publish(branch.tip(), staged(), 0));
+            // A fork can cut the journal inside a batch that is green only as a whole.
+            List<Job.Staged> staged = staged();
+            int count = now.terms().keepGreen() ? greenPart(staged) : 0;
+            now.want(new Job.Publish(branch.tip(), staged, count));
             return false;
         }
         if (!edits || now.terms().verify().isEmpty()) {
@@ -72,7 +73,7 @@ final class LandingQueue {
         List<Job.Staged> staged = staged();
         if (staged.isEmpty()) {
             List<Job.Candidate> candidates =
-                    ready().stream().limit(MOST_IN_BATCH).map(this::candidate).toList();
+                    ready().stream().map(this::candidate).toList();
             if (!candidates.isEmpty()) {
                 now.want(new Job.Stage(branch.tip(), candidates, mending(false)));
             }
@@ -83,16 +84,27 @@ final class LandingQueue {
         }
     }
 
-    private void bisect(List<Job.Staged> staged) {
-        int firstRed = -1;
-        for (int i = staged.size() - 1; i >= 0; i--) {
-            VerifyFinished verdict = now.verdict(staged.get(i).commit());
+    /** How many commits of the stack lie at or under its highest green one. */
+    private int greenPart(List<Job.Staged> staged) {
+        for (int count = staged.size(); count > 0; count--) {
+            VerifyFinished verdict = now.verdict(staged.get(count - 1).commit());
             if (verdict != null && verdict.green()) {
-                now.want(new Job.Publish(branch.tip(), staged, i + 1));
-                return;
+                return count;
             }
-            firstRed = verdict == null ? firstRed : i;
         }
+        return 0;
+    }
+
+    private void bisect(List<Job.Staged> staged) {
+        int green = greenPart(staged);
+        if (green > 0) {
+            now.want(new Job.Publish(branch.tip(), staged, green));
+            return;
+        }
+        int firstRed = IntStream.range(0, staged.size())
+                .filter(place -> now.verdict(staged.get(place).commit()) != null)
+                .findFirst()
+                .orElse(-1);
         if (firstRed == 0) {
             Job.Staged culprit = staged.get(0);
             String output = Briefs.failures(
@@ -112,7 +124,8 @@ final class LandingQueue {
 
     /**
      * The queued tasks that need not wait. While one task mends a conflict, others that conflict in the same files
-     * wait for it; else they would beat each other until some had used up their three tries.
+     * wait for it; else they would beat each other until some had used up their three tries. Then only the first of
+     * them is tried, since the rest would conflict with it.
      */
     List<TaskState> ready() {
         Collection<TaskState> queued = now.state().tasks().in(Phase.QUEUED);
@@ -121,30 +134,32 @@ final class LandingQueue {
         }
         Set<String> mending = mending(false);
         Set<String> rerunning = mending(true);
-        return queued.stream()
-                .filter(task -> task.landing().returned() != null
-                        || (Collections.disjoint(mending, task.landing().deferredOn())
-                                && rerunning.stream()
-                                        .noneMatch(now.state()
-                                                .agents()
-                                                .get(task.id())
-                                                .changed()::contains)))
-                .toList();
+        // Mended work goes first, or it could be overtaken and have to be mended again.
+        List<TaskState> ready = new ArrayList<>(now.state().tasks().in(Tasks.Group.MENDING));
+        ready.removeIf(task -> task.phase() != Phase.QUEUED);
+        for (TaskState task : queued) {
+            if (ready.size() >= MOST_IN_BATCH) {
+                break;
+            }
+            Set<String> changed = now.state().agents().get(task.id()).changed();
+            if (task.landing().returned() == null
+                    && Collections.disjoint(mending, task.landing().deferredOn())
+                    && rerunning.stream().noneMatch(changed::contains)) {
+                ready.add(task);
+                mending.addAll(task.landing().deferredOn());
+            }
+        }
+        return ready;
     }
 
     /** @param byCommand only where a command is run again, which is quick enough for every change to wait for */
     private Set<String> mending(boolean byCommand) {
         Set<String> paths = new HashSet<>();
-        Stream<Phase> phases = byCommand
-                ? Stream.of(Phase.RETURNED, Phase.WORKING, Phase.QUEUED)
-                : Stream.of(Phase.RETURNED, Phase.WORKING);
-        phases.flatMap(phase -> now.state().tasks().in(phase).stream()).forEach(task -> {
-            LandingReturned returned = task.landing().returned();
-            if (returned != null
-                    && (!byCommand || now.state().agents().get(task.id()).steps() == 0)) {
-                paths.addAll(returned.conflicts());
+        for (TaskState task : now.state().tasks().in(Tasks.Group.MENDING)) {
+            if (byCommand ? now.state().agents().get(task.id()).steps() == 0 : task.phase() != Phase.QUEUED) {
+                paths.addAll(requireNonNull(task.landing().returned()).conflicts());
             }
-        });
+        }
         return paths;
     }
 

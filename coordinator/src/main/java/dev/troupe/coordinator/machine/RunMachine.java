@@ -46,6 +46,11 @@ public final class RunMachine {
     public Decision decide(RunState state, List<Input> inputs) {
         Deliberation now = new Deliberation(state, rules);
         inputs.forEach(input -> take(now, input));
+        // The agent may have finished just before its cancellation reaches the journal, so nothing is built on that
+        // yet.
+        if (now.events().stream().anyMatch(draft -> draft.event() instanceof AgentEnded)) {
+            return new Decision(now.events(), List.of());
+        }
         int before;
         do {
             before = now.events().size();
@@ -67,7 +72,7 @@ public final class RunMachine {
                         false,
                         Map.of(),
                         null,
-                        Catalogue.builtIn()::info,
+                        model -> Catalogue.builtIn().info(model),
                         model -> {},
                         List.of()));
         messages.forEach(message -> Steering.take(now, message));
@@ -82,10 +87,7 @@ public final class RunMachine {
         if (state.isCancelled()) {
             return Optional.of(new RunEnded(RunStatus.CANCELLED, "The user cancelled it.", false));
         }
-        return state.agents().blocked().values().stream()
-                .filter(AgentBlocked::everyone)
-                .map(block -> new RunEnded(RunStatus.PAUSED, block.reason(), false))
-                .findFirst();
+        return state.agents().halt().map(block -> new RunEnded(RunStatus.PAUSED, block.reason(), false));
     }
 
     private static void take(Deliberation now, Input input) {

@@ -26,6 +26,8 @@ final class Scheduler {
     static final int MOST_RETURNS = 3;
     /** Of tasks and shards together. */
     static final int MOST_TASKS = 50_000;
+    /** So many changes may wait for others to mend their conflicts. Any more take up slots. */
+    static final int MOST_DEFERRED = 32;
 
     private final Deliberation now;
     private final Assignments assignments;
@@ -39,21 +41,27 @@ final class Scheduler {
 
     void advance() {
         Families families = new Families(now);
-        for (TaskState task : now.state().tasks().in(Phase.WORKING)) {
-            List<Job> jobs = families.advance(task.id());
-            // A task that waits for an absent person, or for a resume, gives its slot up.
-            if (free > 0 && (!jobs.isEmpty() || families.isBeingAsked(task.id()))) {
-                free--;
-                jobs.forEach(now::want);
+        // A task that waits for an absent person, or for a resume, is not among these: it has given its slot up.
+        for (String task : now.state().agents().moving()) {
+            if (free <= 0) {
+                break;
             }
+            free--;
+            families.advance(task).forEach(now::want);
         }
+        free -= families.beingAsked();
         now.state().tasks().in(Phase.RETURNED).forEach(this::takeBack);
-        if (!now.terms().keepGreen()) {
+        if (free > 0 && !now.terms().keepGreen()) {
             // The next task should start from a tip that holds this one's work.
-            free -= now.state().tasks().in(Phase.STAGED).size()
-                    + new LandingQueue(now).ready().size();
+            Tasks tasks = now.state().tasks();
+            free -= tasks.in(Phase.STAGED).size()
+                    + Math.max(
+                            new LandingQueue(now).ready().size(),
+                            tasks.in(Phase.QUEUED).size() - MOST_DEFERRED);
         }
-        for (TaskState task : now.state().tasks().in(Phase.PENDING)) {
+        // With the budget spent or no model, a task that starts with an agent would only take a stale tip and wait.
+        Tasks.Group due = now.state().agents().blocked().isEmpty() ? Tasks.Group.DUE : Tasks.Group.DUE_COMMAND;
+        for (TaskState task : now.state().tasks().in(due)) {
             if (free <= 0) {
                 break;
             }
@@ -96,23 +104,20 @@ final class Scheduler {
 
     private void consider(TaskState task) {
         Tasks tasks = now.state().tasks();
-        boolean ready = true;
         for (String need : task.spec().needs()) {
-            Tasks.Outlook outlook = tasks.outlook(need);
-            if (outlook == Tasks.Outlook.NEVER) {
+            if (tasks.outlook(need) == Tasks.Outlook.NEVER) {
                 now.emit(task.id(), new TaskClosed(TaskStatus.SKIPPED, "It needs " + need + ", which did not finish."));
                 return;
             }
-            ready &= outlook == Tasks.Outlook.DONE;
         }
-        if (!ready || isHeldBack(task)) {
+        if (isHeldBack(task)) {
             return;
         }
         free--;
         if (task.spec().each() != null && task.shard() == null) {
             Set<String> taken = new HashSet<>();
             tasks.shardsOf(task.id()).stream()
-                    .filter(TaskState::isDone)
+                    .filter(shard -> shard.isDone() || !shard.status().hasEnded())
                     .forEach(shard -> taken.addAll(assignments.filesOf(shard)));
             Integration branch = now.state().integration();
             now.want(new Job.ListShards(
@@ -135,13 +140,9 @@ final class Scheduler {
         if (task.id().equals(AgentIds.CHAT)) {
             return now.state().said() == null;
         }
-        if (task.id().equals(AgentIds.ANSWER)
+        return task.id().equals(AgentIds.ANSWER)
                 && (tasks.in(Phase.PENDING).size() > 1
-                        || !tasks.in(Phase.WORKING).isEmpty())) {
-            return true;
-        }
-        // With the budget spent or no model, it would only take a stale tip and wait.
-        return task.spec().run() == null && !now.state().agents().blocked().isEmpty();
+                        || !tasks.in(Phase.WORKING).isEmpty());
     }
 
     private void start(TaskState task) {

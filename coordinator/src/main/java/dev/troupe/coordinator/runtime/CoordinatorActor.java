@@ -97,7 +97,9 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
     private final List<Input> inputs;
     private final List<Runnable> afterWrite = new ArrayList<>();
     private RunState state;
-    private boolean writing;
+    /** It starts out true, because an input can reach the mailbox before the message that sets the run going. */
+    private boolean writing = true;
+
     private @Nullable Stop stop;
 
     private CoordinatorActor(ActorContext<Command> context, TimerScheduler<Command> timers, Wiring wiring) {
@@ -235,6 +237,9 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
                     ? write(List.of(new Draft(null, new RunEnded(stop.status(), stop.reason(), false))))
                     : this;
         }
+        if (stopCancelled()) {
+            return this;
+        }
         RunMachine.Decision decision = wiring.machine().decide(state, List.copyOf(inputs));
         inputs.clear();
         if (!decision.events().isEmpty()) {
@@ -257,13 +262,20 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
         return this;
     }
 
-    private void launch(List<Job> wanted) {
-        agents.forEach((id, actor) -> {
-            AgentEnded end = state.agents().get(id).ended();
+    /** Returns whether there are any. Nothing is decided until they are gone, since each may write a last step. */
+    private boolean stopCancelled() {
+        boolean any = false;
+        for (Map.Entry<String, ActorRef<AgentActor.Command>> agent : agents.entrySet()) {
+            AgentEnded end = state.agents().get(agent.getKey()).ended();
             if (end != null && end.status() == TaskStatus.CANCELLED) {
-                getContext().stop(actor);
+                getContext().stop(agent.getValue());
+                any = true;
             }
-        });
+        }
+        return any;
+    }
+
+    private void launch(List<Job> wanted) {
         // A question that was answered from another terminal is withdrawn from this one.
         Set<String> keys = wanted.stream()
                 .filter(job -> !(job instanceof Job.RunAgent))

@@ -1,7 +1,6 @@
 package dev.troupe.coordinator.runtime;
 
 import dev.troupe.agent.git.Commits;
-import dev.troupe.agent.git.GitFailure;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.config.UserError;
@@ -23,23 +22,25 @@ import java.util.List;
 import java.util.Set;
 
 /** Merges finished work and moves the run's branch. */
-final class Integrator {
+public final class Integrator {
     private final String run;
-    private final Commits commits;
-    private final Refs refs;
+    private final History history;
 
     Integrator(Repository repository, String run) {
-        this.run = run;
-        this.commits = repository.commits();
-        this.refs = repository.refs();
+        this(new GitHistory(repository.commits(), repository.refs()), run);
     }
 
-    List<Draft> stage(Job.Stage job) {
+    public Integrator(History history, String run) {
+        this.run = run;
+        this.history = history;
+    }
+
+    public List<Draft> stage(Job.Stage job) {
         List<Draft> facts = new ArrayList<>();
         Set<String> mending = new HashSet<>(job.mending());
         String top = job.tip();
         for (Job.Candidate work : job.candidates()) {
-            Commits.Merge merge = commits.merge(work.base(), top, work.snapshot());
+            Commits.Merge merge = history.merge(work.base(), top, work.snapshot());
             if (!merge.clean()) {
                 // An author must mend against what has landed, so a conflict with this batch waits for the next.
                 if (top.equals(job.tip())) {
@@ -47,16 +48,16 @@ final class Integrator {
                 }
                 continue;
             }
-            List<Change> changes = commits.changes(top, merge.tree());
+            List<Change> changes = history.changes(top, merge.tree());
             if (!changes.isEmpty()) {
-                top = commits.create(merge.tree(), work.message(), top);
+                top = history.create(merge.tree(), work.message(), top);
                 facts.add(new Draft(work.task(), new LandingStaged(top, changes)));
             } else if (top.equals(job.tip())) {
                 facts.add(new Draft(work.task(), new TaskClosed(TaskStatus.DONE, null)));
             }
         }
         if (!top.equals(job.tip())) {
-            refs.set(Refs.pin(run, "staged"), top);
+            history.pin(Refs.pin(run, "staged"), top);
         }
         return facts;
     }
@@ -69,7 +70,7 @@ final class Integrator {
         return giveBack(work.task(), tip, merge.tree(), work.snapshot(), merge.conflicts(), merge.messages());
     }
 
-    List<Draft> bounce(Job.Bounce job) {
+    public List<Draft> bounce(Job.Bounce job) {
         return List.of(new Draft(
                 job.task(),
                 giveBack(
@@ -84,40 +85,35 @@ final class Integrator {
     /** The second parent keeps the task's earlier snapshots reachable, for forks. */
     private LandingReturned giveBack(
             String task, String tip, String tree, String own, List<String> conflicts, String detail) {
-        String snapshot = commits.create(tree, "Snapshot\n", tip, own);
-        refs.set(Refs.pin(run, "returned/" + task), snapshot);
-        return new LandingReturned(tip, snapshot, conflicts, commits.paths(own, snapshot), detail);
+        String snapshot = history.create(tree, "Snapshot\n", tip, own);
+        history.pin(Refs.pin(run, "returned/" + task), snapshot);
+        return new LandingReturned(tip, snapshot, conflicts, history.paths(own, snapshot), detail);
     }
 
     /**
      * The staged commits are in the journal already, so this can be repeated after a crash: those that the branch
      * turns out to hold have landed. If the user has moved the branch, the run goes on from there.
      */
-    List<Draft> publish(Job.Publish job) {
+    public List<Draft> publish(Job.Publish job) {
         String name = Refs.branchOf(run);
-        Refs.Branch branch = refs.branch(name);
-        if (branch == null) {
-            refs.swap(name, null, job.tip());
-            return List.of(new Draft(null, new BranchSet(job.tip())));
-        }
-        if (job.count() > 0 && branch.commit().equals(job.tip())) {
-            if (branch.checkedOutIn() != null) {
+        Refs.Branch branch = history.branch(name);
+        if (branch == null || (job.count() > 0 && branch.commit().equals(job.tip()))) {
+            if (branch != null && branch.checkedOutIn() != null) {
                 throw checkedOut(name, branch.checkedOutIn());
             }
             List<Job.Staged> landing = job.staged().subList(0, job.count());
-            try {
-                refs.swap(name, job.tip(), landing.get(job.count() - 1).commit());
-                return landing.stream().map(Integrator::landed).toList();
-            } catch (GitFailure e) {
-                if (branch.equals(refs.branch(name))) {
-                    throw e;
-                }
+            String top =
+                    landing.isEmpty() ? job.tip() : landing.get(job.count() - 1).commit();
+            if (!history.swap(name, branch == null ? null : job.tip(), top)) {
                 return publish(job);
             }
+            return landing.isEmpty()
+                    ? List.of(new Draft(null, new BranchSet(top)))
+                    : landing.stream().map(Integrator::landed).toList();
         }
         List<Draft> facts = new ArrayList<>();
         job.staged().stream()
-                .takeWhile(staged -> commits.isAncestor(staged.commit(), branch.commit()))
+                .takeWhile(staged -> history.isAncestor(staged.commit(), branch.commit()))
                 .map(Integrator::landed)
                 .forEach(facts::add);
         facts.add(new Draft(null, new BranchSet(branch.commit())));

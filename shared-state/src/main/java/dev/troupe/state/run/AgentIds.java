@@ -19,6 +19,12 @@ public final class AgentIds {
         return id.startsWith(REPAIR + ".");
     }
 
+    /** The task, or the planner, that an agent works for. */
+    public static String root(String id) {
+        int slash = id.indexOf('/');
+        return slash < 0 ? id : id.substring(0, slash);
+    }
+
     /** How many delegations lie between an agent and its task. */
     public static int depth(String id) {
         return (int) id.chars().filter(c -> c == '/').count();

@@ -2,7 +2,6 @@ package dev.troupe.state.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.state.Change;
 import dev.troupe.state.Event;
 import dev.troupe.state.RunEvent.BranchSet;
 import dev.troupe.state.RunEvent.LandingReturned;
@@ -32,10 +31,10 @@ public record Integration(
         boolean hasBranch,
         boolean synced,
         PVector<String> staged,
-        PVector<Change> moves,
+        Moves moves,
         PMap<String, VerifyFinished> verdicts) {
     static Integration at(String base) {
-        return new Integration(base, false, false, TreePVector.empty(), TreePVector.empty(), HashTreePMap.empty());
+        return new Integration(base, false, false, TreePVector.empty(), Moves.NONE, HashTreePMap.empty());
     }
 
     /** @param changed whether the plan or an option is new, so that a red verify deserves another try */
@@ -62,11 +61,13 @@ public record Integration(
         } else if (event instanceof LandingStaged) {
             return new Integration(tip, hasBranch, synced, stack.plus(requireNonNull(task)), moves, verdicts);
         } else if (event instanceof TaskLanded landed) {
-            List<Change> gone = landed.changes().stream()
-                    .filter(change -> change.type() == Change.Type.RENAMED || change.type() == Change.Type.DELETED)
-                    .toList();
             return new Integration(
-                    landed.commit(), true, synced, stack.minus(requireNonNull(task)), moves.plusAll(gone), verdicts);
+                    landed.commit(),
+                    true,
+                    synced,
+                    stack.minus(requireNonNull(task)),
+                    moves.plus(landed.changes()),
+                    verdicts);
         } else if (event instanceof VerifyFinished verdict) {
             return new Integration(tip, hasBranch, synced, stack, moves, verdicts.plus(verdict.commit(), verdict));
         }

@@ -148,8 +148,9 @@ public final class RunState {
     private void resume(RunResumed resumed) {
         boolean afresh = resumed.retry() || resumed.plan() != null;
         // Numbers change their type on the way through a journal, so options are compared as text.
-        integration = integration.resumed(
-                afresh || !options.toString().equals(resumed.options().toString()));
+        boolean sameOptions = options.equals(resumed.options())
+                || options.toString().equals(resumed.options().toString());
+        integration = integration.resumed(afresh || !sameOptions);
         id = resumed.run();
         options = resumed.options();
         planOnly = false;
@@ -184,13 +185,12 @@ public final class RunState {
 
     private void accept(Planning.Authored plan) {
         Collection<TaskState> working = tasks.in(TaskState.Phase.WORKING);
-        tasks = tasks.replaced(plan.plan(), plan.network());
+        tasks = Replacement.of(tasks, plan.plan(), plan.network());
         for (TaskState task : working) {
             if (tasks.get(task.id()).phase() != TaskState.Phase.WORKING) {
-                agents = agents.dismissed(task.id());
+                agents = agents.replaced(task.id());
             }
         }
-        agents = agents.dismissed(AgentIds.PLANNER);
     }
 
     private void applyToAgent(String agent, Event event) {

@@ -19,10 +19,9 @@ import dev.troupe.state.run.TaskState.Landing;
 import dev.troupe.state.run.TaskState.Phase;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -32,9 +31,12 @@ import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 import org.pcollections.TreePMap;
 
-/** A run's tasks, indexed by phase so that a decision costs the same with ten tasks as with ten thousand. */
+/**
+ * A run's tasks, indexed so that a decision costs the same with ten tasks as with ten thousand. It is immutable: a
+ * change is made to a copy.
+ */
 public final class Tasks {
-    static final Tasks NONE = new Tasks(HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty(), 0);
+    static final Tasks NONE = new Tasks();
     /** Room in {@code order} for a task's shards, which sort right after it. */
     private static final long ORDER_STEP = 1L << 24;
 
@@ -45,32 +47,59 @@ public final class Tasks {
         NEVER
     }
 
-    /** The shards of one task: how many there have been, how many are open, and how many are unfinished. */
-    private record Tally(int count, int open, int unfinished) {
-        static final Tally NONE = new Tally(0, 0, 0);
+    /** The tasks that a decision looks at, besides those of one phase. */
+    public enum Group {
+        /** Pending, and waiting for no need: each can start or is to be skipped. */
+        DUE,
+        /** Those of them that start with a command. */
+        DUE_COMMAND,
+        /** Pending, and sure to need an agent. */
+        PROMISED,
+        /** Work that came back, until it is staged or deferred again. */
+        MENDING
+    }
+
+    /**
+     * The shards of one task: how many there have been, how many are open, and how many are unfinished.
+     *
+     * @param reporting those that are done and have a report
+     */
+    private record Tally(int count, int open, int unfinished, TreePMap<Long, TaskState> reporting) {
+        static final Tally NONE = new Tally(0, 0, 0, TreePMap.empty());
 
         Tally plus(TaskState shard, int sign) {
             return new Tally(
                     count + sign,
                     open + (shard.phase() == Phase.ENDED ? 0 : sign),
-                    unfinished + (shard.isUnfinished() ? sign : 0));
+                    unfinished + (shard.isUnfinished() ? sign : 0),
+                    reporting);
+        }
+
+        Tally reported(TaskState shard) {
+            return new Tally(count, open, unfinished, reporting.plus(shard.order(), shard));
         }
     }
 
-    private final PMap<String, TaskState> byId;
-    private final PMap<Phase, TreePMap<Long, TaskState>> byPhase;
-    private final PMap<String, Tally> tallies;
-    private final long lastOrder;
+    private PMap<String, TaskState> byId = HashTreePMap.empty();
+    private Map<Phase, TreePMap<Long, TaskState>> byPhase = new EnumMap<>(Phase.class);
+    private Map<Group, TreePMap<Long, TaskState>> byGroup = new EnumMap<>(Group.class);
+    private PMap<String, Tally> tallies = HashTreePMap.empty();
+    private Needs needs = Needs.NONE;
+    private long lastOrder;
+    private boolean edits;
 
-    private Tasks(
-            PMap<String, TaskState> byId,
-            PMap<Phase, TreePMap<Long, TaskState>> byPhase,
-            PMap<String, Tally> tallies,
-            long lastOrder) {
-        this.byId = byId;
-        this.byPhase = byPhase;
-        this.tallies = tallies;
-        this.lastOrder = lastOrder;
+    private Tasks() {}
+
+    private Tasks copy() {
+        Tasks next = new Tasks();
+        next.byId = byId;
+        next.byPhase = new EnumMap<>(byPhase);
+        next.byGroup = new EnumMap<>(byGroup);
+        next.tallies = tallies;
+        next.needs = needs;
+        next.lastOrder = lastOrder;
+        next.edits = edits;
+        return next;
     }
 
     public @Nullable TaskState find(String id) {
@@ -87,7 +116,22 @@ public final class Tasks {
 
     /** In plan order. */
     public Collection<TaskState> in(Phase phase) {
-        return index(phase).values();
+        return index(byPhase, phase).values();
+    }
+
+    /** In plan order. */
+    public Collection<TaskState> in(Group group) {
+        return index(byGroup, group).values();
+    }
+
+    /** Whether any plan has had a task that may change files. */
+    public boolean edits() {
+        return edits;
+    }
+
+    /** The shards of a task that are done and have a report, in order. */
+    public Collection<TaskState> reportingShardsOf(String id) {
+        return tally(id).reporting().values();
     }
 
     /** In plan order, with shards in place of their parent. */
@@ -106,16 +150,14 @@ public final class Tasks {
 
     public Outlook outlook(String id) {
         TaskState task = get(id);
-        if (task.phase() == Phase.SHARDED) {
+        // A task that a new plan has restarted can still have shards on their way to the branch.
+        if (task.phase() == Phase.SHARDED || task.isDone()) {
             if (tally(id).open() > 0) {
                 return Outlook.WAIT;
             }
             return tally(id).unfinished() > 0 ? Outlook.NEVER : Outlook.DONE;
         }
-        if (task.phase() == Phase.ENDED) {
-            return task.isDone() ? Outlook.DONE : Outlook.NEVER;
-        }
-        return Outlook.WAIT;
+        return task.phase() == Phase.ENDED ? Outlook.NEVER : Outlook.WAIT;
     }
 
     /** The ids that a new plan may need without having them. */
@@ -127,19 +169,58 @@ public final class Tasks {
     }
 
     Tasks put(TaskState task) {
+        Tasks next = copy();
+        next.store(task);
+        return next;
+    }
+
+    private void store(TaskState task) {
         TaskState old = byId.get(task.id());
-        PMap<Phase, TreePMap<Long, TaskState>> phases = old == null
-                ? byPhase
-                : byPhase.plus(old.phase(), index(old.phase()).minus(old.order()));
-        phases = phases.plus(
-                task.phase(),
-                phases.getOrDefault(task.phase(), TreePMap.empty()).plus(task.order(), task));
-        PMap<String, Tally> counted = tallies;
+        if (old != null) {
+            byPhase.put(old.phase(), index(byPhase, old.phase()).minus(old.order()));
+        }
+        byPhase.put(task.phase(), index(byPhase, task.phase()).plus(task.order(), task));
         if (task.shard() != null) {
             Tally tally = tally(task.spec().id()).plus(task, 1);
-            counted = tallies.plus(task.spec().id(), old == null ? tally : tally.plus(old, -1));
+            tallies = tallies.plus(task.spec().id(), old == null ? tally : tally.plus(old, -1));
         }
-        return new Tasks(byId.plus(task.id(), task), phases, counted, Math.max(lastOrder, task.order()));
+        byId = byId.plus(task.id(), task);
+        lastOrder = Math.max(lastOrder, task.order());
+        edits |= !task.spec().readOnly();
+        regroup(task);
+    }
+
+    private void regroup(TaskState task) {
+        boolean pending = task.phase() == Phase.PENDING;
+        for (Group group : Group.values()) {
+            boolean belongs = switch (group) {
+                case DUE -> pending && !needs.holds(task.id());
+                case DUE_COMMAND ->
+                    pending && !needs.holds(task.id()) && task.spec().run() != null;
+                case PROMISED -> pending && task.spec().run() == null;
+                case MENDING -> task.phase() != Phase.ENDED && task.landing().returned() != null;
+            };
+            TreePMap<Long, TaskState> members = index(byGroup, group);
+            byGroup.put(group, belongs ? members.plus(task.order(), task) : members.minus(task.order()));
+        }
+    }
+
+    /** Works out afresh who waits for whom. Only a new plan or a retry can make a task wait that did not. */
+    Tasks withNeeds() {
+        Tasks next = copy();
+        next.needs = Needs.NONE;
+        for (TaskState task : in(Phase.PENDING)) {
+            List<String> all = task.spec().needs();
+            if (all.stream().noneMatch(need -> outlook(need) == Outlook.NEVER)) {
+                next.needs = next.needs.plus(
+                        task.id(),
+                        all.stream()
+                                .filter(need -> outlook(need) == Outlook.WAIT)
+                                .toList());
+            }
+            next.regroup(task);
+        }
+        return next;
     }
 
     /** Adds a task, or starts one of the same id afresh. */
@@ -156,11 +237,33 @@ public final class Tasks {
                 || (task.phase() == Phase.ENDED && (event instanceof TaskSharded || event instanceof TaskClosed))) {
             return this;
         }
+        Tasks next = after(task, event, agents);
+        if (next == this) {
+            return this;
+        }
+        String parent = task.spec().id();
+        AgentView agent = agents.find(id);
+        if (task.shard() != null
+                && next.get(id).isDone()
+                && agent != null
+                && !agent.report().isBlank()) {
+            next.tallies = next.tallies.plus(parent, next.tally(parent).reported(next.get(id)));
+        }
+        if (!needs.waitersOf(parent).isEmpty() && next.outlook(parent) != Outlook.WAIT) {
+            next.needs = needs.settled(parent, next.outlook(parent));
+            needs.waitersOf(parent).forEach(waiter -> next.regroup(next.get(waiter)));
+        }
+        return next;
+    }
+
+    /** Returns a copy that nobody else has seen, or this if the event changes nothing. */
+    private Tasks after(TaskState task, Event event, Agents agents) {
         Landing landing = task.landing();
         if (event instanceof AgentAssigned || event instanceof AgentReopened) {
             return put(task.in(Phase.WORKING));
         } else if (event instanceof AgentEnded end && task.phase() == Phase.WORKING) {
-            boolean lands = end.status() == TaskStatus.DONE && agents.get(id).hasWork();
+            boolean lands =
+                    end.status() == TaskStatus.DONE && agents.get(task.id()).hasWork();
             return put(
                     lands
                             ? task.in(Phase.QUEUED)
@@ -189,7 +292,7 @@ public final class Tasks {
         for (TaskSharded.Shard shard : sharded.shards()) {
             number++;
             TaskState.Shard part = new TaskState.Shard(shard.files(), shard.folder(), sharded.moves());
-            next = next.put(TaskState.pending(
+            next.store(TaskState.pending(
                     parent.id() + "." + number, parent.spec(), parent.order() + number, parent.network(), part));
         }
         return next;
@@ -213,60 +316,11 @@ public final class Tasks {
             }
         }
         TaskState answer = find(AgentIds.ANSWER);
-        return answer == null || next == this ? next : next.put(answer.reopened());
+        return (answer == null || next == this ? next : next.put(answer.reopened())).withNeeds();
     }
 
-    /** Takes a plan on. What is done or about to land stays, as does running work whose task is unchanged. */
-    Tasks replaced(Plan plan, boolean network) {
-        Map<String, Plan.Task> specs = new LinkedHashMap<>();
-        plan.tasks().forEach(spec -> specs.put(spec.id(), spec));
-        Tasks next = this;
-        for (TaskState old : listed()) {
-            Plan.Task spec = specs.get(old.spec().id());
-            if (stays(old, spec)) {
-                continue;
-            }
-            boolean sameShard = old.shard() != null
-                    && spec != null
-                    && Objects.equals(spec.each(), old.spec().each());
-            next = next.put(
-                    spec != null && sameShard
-                            ? TaskState.pending(old.id(), spec, old.order(), network, old.shard())
-                            : old.ended(new Ending(TaskStatus.CANCELLED, null, "A new plan replaced it.", true)));
-        }
-        for (TaskState parent : in(Phase.SHARDED)) {
-            // Its shards are gone, so a later plan must not take it for done.
-            if (!specs.containsKey(parent.id()) && outlook(parent.id()) != Outlook.DONE) {
-                next = next.put(parent.ended(new Ending(TaskStatus.CANCELLED, null, "A new plan replaced it.", true)));
-            }
-        }
-        for (Plan.Task spec : plan.tasks()) {
-            TaskState old = find(spec.id());
-            boolean keepsShards = old != null
-                    && old.phase() == Phase.SHARDED
-                    && (Objects.equals(spec.each(), old.spec().each()) || outlook(spec.id()) == Outlook.DONE);
-            boolean keepsTask = old != null
-                    && old.phase() != Phase.SHARDED
-                    && !old.status().equals(TaskStatus.CANCELLED)
-                    && stays(old, spec);
-            if (!keepsShards && !keepsTask) {
-                next = next.add(spec, network);
-            }
-        }
-        return next;
-    }
-
-    private static boolean stays(TaskState old, Plan.@Nullable Task spec) {
-        return switch (old.phase()) {
-            case QUEUED, STAGED -> true;
-            case ENDED -> !old.isUnfinished();
-            case WORKING, RETURNED -> old.spec().equals(spec);
-            case PENDING, SHARDED -> false;
-        };
-    }
-
-    private TreePMap<Long, TaskState> index(Phase phase) {
-        return byPhase.getOrDefault(phase, TreePMap.empty());
+    private static <K> TreePMap<Long, TaskState> index(Map<K, TreePMap<Long, TaskState>> indexes, K key) {
+        return indexes.getOrDefault(key, TreePMap.empty());
     }
 
     private Tally tally(String id) {

@@ -1,0 +1,61 @@
+package dev.troupe.coordinator.runtime;
+
+import dev.troupe.agent.git.Commits;
+import dev.troupe.agent.git.GitFailure;
+import dev.troupe.agent.git.Refs;
+import dev.troupe.state.Change;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The history of a real repository. */
+record GitHistory(Commits commits, Refs refs) implements History {
+    @Override
+    public Commits.Merge merge(String base, String ours, String theirs) {
+        return commits.merge(base, ours, theirs);
+    }
+
+    @Override
+    public List<Change> changes(String from, String to) {
+        return commits.changes(from, to);
+    }
+
+    @Override
+    public List<String> paths(String from, String to) {
+        return commits.paths(from, to);
+    }
+
+    @Override
+    public String create(String tree, String message, String... parents) {
+        return commits.create(tree, message, parents);
+    }
+
+    @Override
+    public boolean isAncestor(String ancestor, String descendant) {
+        return commits.isAncestor(ancestor, descendant);
+    }
+
+    @Override
+    public void pin(String ref, String commit) {
+        refs.set(ref, commit);
+    }
+
+    @Override
+    public Refs.@Nullable Branch branch(String name) {
+        return refs.branch(name);
+    }
+
+    @Override
+    public boolean swap(String name, @Nullable String from, String to) {
+        try {
+            refs.swap(name, from, to);
+            return true;
+        } catch (GitFailure e) {
+            Refs.Branch now = refs.branch(name);
+            if (Objects.equals(now == null ? null : now.commit(), from)) {
+                throw e;
+            }
+            return false;
+        }
+    }
+}

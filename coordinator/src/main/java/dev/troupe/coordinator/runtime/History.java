@@ -1,0 +1,27 @@
+package dev.troupe.coordinator.runtime;
+
+import dev.troupe.agent.git.Commits;
+import dev.troupe.agent.git.Refs;
+import dev.troupe.state.Change;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The part of {@link Commits} and {@link Refs} that landing needs, so that a simulation can stand in for git. */
+public interface History {
+    Commits.Merge merge(String base, String ours, String theirs);
+
+    List<Change> changes(String from, String to);
+
+    List<String> paths(String from, String to);
+
+    String create(String tree, String message, String... parents);
+
+    boolean isAncestor(String ancestor, String descendant);
+
+    void pin(String ref, String commit);
+
+    Refs.@Nullable Branch branch(String name);
+
+    /** Returns false, with nothing changed, if someone else has moved or made the branch. */
+    boolean swap(String name, @Nullable String from, String to);
+}

@@ -1,0 +1,76 @@
+package dev.troupe.coordinator.machine;
+
+import static dev.troupe.coordinator.machine.InstantRun.command;
+import static dev.troupe.coordinator.machine.InstantRun.commands;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.Change;
+import dev.troupe.state.Inbox;
+import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent.RunResumed;
+import dev.troupe.state.RunEvent.TaskLanded;
+import dev.troupe.state.run.Moves;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.state.run.TaskState.Phase;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class RunMachineTest {
+    private static InstantRun until(InstantRun run, Phase phase) {
+        while (run.state.tasks().in(phase).isEmpty()) {
+            run.step();
+        }
+        return run;
+    }
+
+    private static Plan sharded(String glob) {
+        return Plan.of("Goal", List.of(command("all", new Plan.Each(List.of(glob), null, 1, null, false))));
+    }
+
+    @Test
+    void aTaskThatIsApprovedWaitsForTheSlotThatItGaveUp() {
+        InstantRun run = until(new InstantRun(Plan.of("Goal", commands(2)), 1), Phase.WORKING);
+        run.record("t0", new ApprovalRequested("id", "ls", "why"));
+        run.decide();
+        run.decide(new Input.Answer("id", true));
+        assertThat(run.decide().jobs()).extracting(Job::key).containsExactly("agent t1");
+    }
+
+    @Test
+    void theRunDoesNotEndOnACancellationThatMayHaveComeTooLate() {
+        InstantRun run = until(new InstantRun(Plan.of("Goal", commands(1)), 1), Phase.WORKING);
+        run.decide(new Input.Steer(new Inbox.Message("id", Inbox.Action.CANCEL, "t0", "")));
+        assertThat(run.state.ended()).isNull();
+    }
+
+    @Test
+    void aNewPlanDoesNotDealOutTheFilesOfAShardThatIsAboutToLand() {
+        InstantRun run = new InstantRun(sharded("a/**"), 2);
+        run.shards = 2;
+        until(run, Phase.QUEUED).record(null, new RunResumed("run", Map.of(), false, sharded("**")));
+        assertThat(run.finish().state.tasks().listed())
+                .filteredOn(TaskState::isDone)
+                .flatExtracting(task -> task.shard().files())
+                .containsExactly("all.1", "all.2");
+    }
+
+    @Test
+    void aShardsFilesFollowOnlyTheMovesSinceItWasListed() {
+        InstantRun run = new InstantRun(Plan.of("Goal", commands(1)), 1);
+        run.record(
+                "t0",
+                new TaskLanded(
+                        "commit",
+                        List.of(
+                                new Change(Change.Type.RENAMED, "b", "a"),
+                                new Change(Change.Type.MODIFIED, "kept", null),
+                                new Change(Change.Type.DELETED, "gone", null),
+                                new Change(Change.Type.RENAMED, "c", "b"),
+                                new Change(Change.Type.RENAMED, "a", "d"))));
+        Moves moves = run.state.integration().moves();
+        assertThat(moves.follow(List.of("a", "kept", "gone", "d"), 0)).containsExactly("c", "kept", "a");
+        assertThat(moves.follow(List.of("a", "b", "gone"), 2)).containsExactly("a", "c", "gone");
+    }
+}

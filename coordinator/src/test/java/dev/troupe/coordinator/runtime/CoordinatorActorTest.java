@@ -1,0 +1,238 @@
+package dev.troupe.coordinator.runtime;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.typesafe.config.ConfigFactory;
+import dev.troupe.agent.loop.AgentEffect;
+import dev.troupe.agent.loop.AgentState;
+import dev.troupe.agent.runtime.AgentActor;
+import dev.troupe.agent.runtime.AgentEffects;
+import dev.troupe.agent.runtime.Bulletin;
+import dev.troupe.config.Json;
+import dev.troupe.config.ModelInfo;
+import dev.troupe.config.Settings;
+import dev.troupe.coordinator.machine.Input;
+import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.machine.RunMachine;
+import dev.troupe.coordinator.machine.RunRules;
+import dev.troupe.state.AgentEvent;
+import dev.troupe.state.AgentEvent.AgentTold;
+import dev.troupe.state.AgentEvent.ModelReplied;
+import dev.troupe.state.AgentEvent.ModelRequested;
+import dev.troupe.state.AgentEvent.ToolFinished;
+import dev.troupe.state.AgentEvent.ToolStarted;
+import dev.troupe.state.Draft;
+import dev.troupe.state.Entry;
+import dev.troupe.state.EventLog;
+import dev.troupe.state.Journal;
+import dev.troupe.state.JournalFailure;
+import dev.troupe.state.Plan;
+import dev.troupe.state.Reply;
+import dev.troupe.state.RunEvent.RunResumed;
+import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.ToolCall;
+import dev.troupe.state.Usage;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.pekko.actor.testkit.typed.javadsl.ActorTestKit;
+import org.apache.pekko.actor.testkit.typed.javadsl.BehaviorTestKit;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The real actors on a real journal. Each agent runs one command, then reports. */
+class CoordinatorActorTest {
+    private static final ActorTestKit KIT = ActorTestKit.create(
+            ConfigFactory.parseString("pekko { loglevel = OFF, stdout-loglevel = OFF, log-dead-letters = off }"));
+
+    @TempDir
+    Path folder;
+
+    private final List<String> effects = new CopyOnWriteArrayList<>();
+    /** How often the agent {@code a} is still to crash in its second model call. */
+    private final AtomicInteger crashes = new AtomicInteger();
+
+    @AfterAll
+    static void shutDown() {
+        KIT.shutdownTestKit();
+    }
+
+    private Journal started(String name, String... tasks) {
+        Journal journal = Journal.tryOpen(folder.resolve(name)).orElseThrow();
+        Plan plan = Plan.of(
+                "Goal",
+                Stream.of(tasks)
+                        .map(id -> Plan.Task.prompted(id, true, "Look."))
+                        .toList());
+        journal.appendNow(List.of(new Draft(
+                null, new RunStarted("run", RunStarted.Mode.RUN, "Goal", "base", "", Map.of(), plan, false))));
+        return journal;
+    }
+
+    private CoordinatorActor.Wiring wiring(Journal journal, EventLog log) {
+        ModelInfo info = new ModelInfo(0, 1000, null);
+        RunRules rules = new RunRules(Settings.defaults(), true, false, Map.of(), "m", m -> info, m -> {}, List.of());
+        return new CoordinatorActor.Wiring(
+                RunState.replay(journal::replay),
+                new RunMachine(rules),
+                log,
+                new Script(),
+                new Bulletin(),
+                (state, entry) -> {},
+                List.of(),
+                3_600_000,
+                new CompletableFuture<>());
+    }
+
+    private RunState drive(Journal journal, EventLog log) {
+        CoordinatorActor.Wiring wiring = wiring(journal, log);
+        ActorRef<CoordinatorActor.Command> actor = KIT.spawn(CoordinatorActor.create(wiring));
+        RunState last = wiring.result().orTimeout(60, TimeUnit.SECONDS).join();
+        KIT.createTestProbe().expectTerminated(actor, Duration.ofSeconds(60));
+        return last;
+    }
+
+    @Test
+    void aCrashedAgentRestartsFromTheJournalThreeTimes() {
+        crashes.set(AgentActor.MOST_RESTARTS);
+        try (Journal journal = started("run", "a")) {
+            assertThat(drive(journal, journal).status(false)).isEqualTo(RunStatus.SUCCEEDED);
+        }
+        assertThat(effects).containsExactly("a asks", "a runs", "a reports", "a reports", "a reports", "a reports");
+    }
+
+    @Test
+    void atItsFourthCrashAnAgentFailsAloneWhileItsSiblingsFinish() {
+        crashes.set(100);
+        try (Journal journal = started("run", "a", "b", "c")) {
+            RunState last = drive(journal, journal);
+            assertThat(last.tasks().listed())
+                    .extracting(TaskState::status)
+                    .containsExactly(TaskStatus.FAILED, TaskStatus.DONE, TaskStatus.DONE);
+            assertThat(last.tasks().get("a").ending().reason()).contains("It crashed 4 times", "a bug");
+        }
+        assertThat(crashes).hasValue(96);
+    }
+
+    @Test
+    void whicheverWriteFailsNothingUnrecordedIsDoneAndTheRunResumes() {
+        for (int writes = 0; writes < 6; writes++) {
+            effects.clear();
+            try (Journal journal = started("run" + writes, "a")) {
+                RunState last = drive(journal, new FillingDisk(journal, writes));
+                assertThat(last.status(false)).isEqualTo(RunStatus.PAUSED);
+                assertThat(last.ended().reason()).contains("the disk is full");
+                List<Entry> causes = new ArrayList<>(journal.load("a").join());
+                causes.removeIf(
+                        entry -> !(entry.event() instanceof ModelRequested || entry.event() instanceof ToolStarted));
+                assertThat(effects).hasSameSizeAs(causes);
+
+                journal.appendNow(List.of(new Draft(null, new RunResumed("run", Map.of(), false, null))));
+                assertThat(drive(journal, journal).status(false)).isEqualTo(RunStatus.SUCCEEDED);
+                assertThat(effects.stream().filter("a runs"::equals)).hasSizeLessThan(2);
+            }
+        }
+    }
+
+    @Test
+    void anInputThatOvertakesTheStartDoesNotMakeItDecideTwice() {
+        try (Journal journal = started("run", "a")) {
+            FillingDisk disk = new FillingDisk(journal, 100) {
+                @Override
+                public CompletableFuture<List<Entry>> append(List<Draft> drafts) {
+                    effects.add("write");
+                    return new CompletableFuture<>();
+                }
+            };
+            BehaviorTestKit<CoordinatorActor.Command> actor =
+                    BehaviorTestKit.create(CoordinatorActor.create(wiring(journal, disk)));
+            actor.run(new CoordinatorActor.Submit(new Input.CloseChat(), new CompletableFuture<>()));
+            actor.runOne();
+            assertThat(effects).containsExactly("write");
+        }
+    }
+
+    private final class Script implements Jobs, AgentEffects {
+        @Override
+        public CompletableFuture<Input> start(Job job) {
+            throw new AssertionError("read-only tasks need no " + job);
+        }
+
+        @Override
+        public AgentEffects effectsOf(Job.RunAgent job) {
+            return this;
+        }
+
+        @Override
+        public CompletableFuture<List<AgentEvent>> perform(AgentState state, AgentEffect effect) {
+            if (effect instanceof AgentEffect.UseTool use) {
+                effects.add(state.id() + " runs");
+                return completedFuture(List.of(ToolFinished.of(use.call(), "Ran.", false)));
+            }
+            if (!(effect instanceof AgentEffect.CallModel call)) {
+                return completedFuture(List.of(new AgentTold(AgentTold.Reason.CONTEXT, "", 0)));
+            }
+            boolean first = call.request().turns().size() == 1;
+            effects.add(state.id() + (first ? " asks" : " reports"));
+            if (!first && state.id().equals("a") && crashes.getAndDecrement() > 0) {
+                return failedFuture(new IllegalStateException("a bug"));
+            }
+            List<ToolCall> calls =
+                    first ? List.of(new ToolCall("call", "bash", Json.object().put("command", "ls"), null)) : List.of();
+            return completedFuture(List.of(
+                    new ModelReplied(new Reply("m", "Done.", calls, Reply.Stop.COMPLETE, Usage.NONE, null), 1)));
+        }
+
+        @Override
+        public void leave(AgentState state) {}
+    }
+
+    /** Takes so many writes, and then fails as a journal does. */
+    private static class FillingDisk implements EventLog {
+        private final Journal journal;
+        private final AtomicInteger writesLeft;
+        private volatile Consumer<JournalFailure> failed;
+
+        FillingDisk(Journal journal, int writes) {
+            this.journal = journal;
+            this.writesLeft = new AtomicInteger(writes);
+        }
+
+        @Override
+        public CompletableFuture<List<Entry>> append(List<Draft> drafts) {
+            if (writesLeft.getAndDecrement() > 0) {
+                return journal.append(drafts);
+            }
+            JournalFailure failure = new JournalFailure("the disk is full", null);
+            failed.accept(failure);
+            return failedFuture(failure);
+        }
+
+        @Override
+        public CompletableFuture<List<Entry>> load(String agent) {
+            return journal.load(agent);
+        }
+
+        @Override
+        public void listen(Consumer<List<Entry>> committed, Consumer<JournalFailure> onFailure) {
+            failed = onFailure;
+            journal.listen(committed, onFailure);
+        }
+    }
+}
