@@ -1,0 +1,90 @@
+package dev.troupe.coordinator.simulation;
+
+import static dev.troupe.coordinator.simulation.Invariant.NO_BUDGET_IS_PASSED;
+
+import dev.troupe.config.Limits;
+import dev.troupe.config.Option;
+import dev.troupe.state.AgentEvent.AgentAssigned;
+import dev.troupe.state.AgentEvent.AgentReopened;
+import dev.troupe.state.AgentEvent.ContextSummarised;
+import dev.troupe.state.AgentEvent.ModelReplied;
+import dev.troupe.state.Entry;
+import dev.troupe.state.Usage;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** The referee's books of steps, tokens, dollars and agents. */
+final class Accounts {
+    private static final double ROUNDING_DOLLARS = 1e-9;
+
+    private static final class Account {
+        final Limits limits;
+        Usage usage = Usage.NONE;
+        int steps;
+
+        Account(Limits limits) {
+            this.limits = limits;
+        }
+    }
+
+    private final Scenario scenario;
+    private final Map<String, Account> accounts = new HashMap<>();
+    private final Set<String> callers = new HashSet<>();
+    private Usage recorded = Usage.NONE;
+    /** What earlier processes recorded, and all that this one was answered, recorded or not. */
+    private Usage billed = Usage.NONE;
+
+    Accounts(Scenario scenario) {
+        this.scenario = scenario;
+    }
+
+    void processStarts() {
+        billed = recorded;
+    }
+
+    void billed(Usage usage) {
+        billed = billed.plus(usage);
+        check(
+                "the run",
+                billed,
+                scenario.settings.amount(Option.MAX_TOKENS),
+                scenario.settings.dollars(Option.MAX_COST));
+    }
+
+    void recorded(Entry entry) {
+        String agent = entry.agent();
+        if (entry.event() instanceof AgentAssigned assigned) {
+            accounts.put(agent, new Account(assigned.assignment().limits()));
+        } else if (entry.event() instanceof AgentReopened reopened && reopened.limits() != null) {
+            accounts.put(agent, new Account(reopened.limits()));
+        } else if (entry.event() instanceof ContextSummarised summary) {
+            spend(agent, summary.usage());
+        } else if (entry.event() instanceof ModelReplied replied) {
+            spend(agent, replied.reply().usage());
+            Account account = accounts.get(agent);
+            account.steps++;
+            callers.add(agent);
+            NO_BUDGET_IS_PASSED.require(account.steps <= account.limits.steps() + 1, () -> agent + " passed its steps");
+            NO_BUDGET_IS_PASSED.require(
+                    callers.size() <= scenario.settings.count(Option.MAX_AGENTS), () -> callers + " are too many");
+        }
+    }
+
+    /** A delegate spends the budget of each agent above it too. */
+    private void spend(String agent, Usage usage) {
+        recorded = recorded.plus(usage);
+        for (String payer = agent; !payer.isEmpty(); payer = payer.substring(0, Math.max(0, payer.lastIndexOf('/')))) {
+            Account account = accounts.get(payer);
+            account.usage = account.usage.plus(usage);
+            check(payer, account.usage, account.limits.tokens(), account.limits.dollars());
+        }
+    }
+
+    private static void check(String who, Usage usage, long tokens, double dollars) {
+        NO_BUDGET_IS_PASSED.require(
+                usage.tokens() <= tokens && usage.costUsd() <= dollars + ROUNDING_DOLLARS,
+                () -> who + " has spent " + usage + " of " + tokens + " tokens and $" + dollars);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.troupe.coordinator.simulation;
+
+import dev.troupe.agent.model.ModelOutcome;
+import dev.troupe.agent.runtime.ModelGate.Admission;
+import dev.troupe.agent.runtime.ModelGate.Claim;
+import dev.troupe.coordinator.gate.Admissions;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The real {@link Admissions} on the fake clock. */
+final class FakeGate {
+    private final Admissions admissions;
+    private final Timeline time;
+    private final Map<Claim, Consumer<Admission>> waiting = new HashMap<>();
+    private long alarm = Long.MIN_VALUE;
+
+    FakeGate(Admissions admissions, Timeline time) {
+        this.admissions = admissions;
+        this.time = time;
+    }
+
+    void admit(Claim claim, Consumer<Admission> then) {
+        waiting.put(claim, then);
+        admissions.request(claim);
+        decide();
+    }
+
+    void started(Claim claim) {
+        admissions.started(claim, time.now());
+        decide();
+    }
+
+    void settle(Claim claim, ModelOutcome outcome) {
+        waiting.remove(claim);
+        admissions.settle(claim, outcome, time.now());
+        decide();
+    }
+
+    private void decide() {
+        for (Admissions.Verdict verdict : admissions.decide(time.now())) {
+            Consumer<Admission> then = waiting.remove(verdict.claim());
+            time.after(0, () -> then.accept(verdict.admission()));
+        }
+        long next = admissions.nextChange(time.now()).orElse(alarm);
+        if (next != alarm) {
+            alarm = next;
+            time.after(next - time.now(), this::decide);
+        }
+    }
+}

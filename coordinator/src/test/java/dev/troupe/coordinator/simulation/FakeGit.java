@@ -1,0 +1,150 @@
+package dev.troupe.coordinator.simulation;
+
+import dev.troupe.agent.git.Commits;
+import dev.troupe.agent.git.Refs;
+import dev.troupe.coordinator.runtime.History;
+import dev.troupe.state.Change;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/**
+ * Git in memory. A file is a list of lines, and each change adds a line of its own, so a lost or doubled change shows.
+ * Two different changes to one file conflict.
+ */
+final class FakeGit implements History {
+    static final String MARKER = "<<<<<<<";
+    static final List<String> FILES = List.of("a/1", "a/2", "a/3", "b/1", "b/2", "b/3", "c/1", "test/1");
+
+    record Commit(String id, String parent, String message, Map<String, List<String>> files) {}
+
+    final String base;
+    /** Runs between reading the branch and swapping it. */
+    Runnable beforeSwap = () -> {};
+
+    Consumer<String> afterSwap = commit -> {};
+
+    private final Map<String, Commit> objects = new HashMap<>();
+    private final Map<String, String> branches = new HashMap<>();
+
+    FakeGit() {
+        Map<String, List<String>> files = new TreeMap<>();
+        FILES.forEach(path -> files.put(path, List.of()));
+        base = commit(files, "Base", null);
+    }
+
+    String commit(Map<String, List<String>> files, String message, String parent) {
+        String id = "c" + objects.size();
+        objects.put(id, new Commit(id, parent, message, files));
+        return id;
+    }
+
+    Commit get(String name) {
+        return objects.get(name.endsWith("}") ? name.substring(0, name.indexOf('^')) : name);
+    }
+
+    List<String> lines(String commit) {
+        List<String> lines = new ArrayList<>();
+        get(commit).files().values().forEach(lines::addAll);
+        return lines;
+    }
+
+    /** Red for a BAD line with no CURE, and for YIN with YANG, which pass alone. */
+    boolean isGreen(String commit) {
+        List<String> lines = lines(commit);
+        return count(lines, "BAD") <= count(lines, "CURE") && (count(lines, "YIN") == 0 || count(lines, "YANG") == 0);
+    }
+
+    private static long count(List<String> lines, String word) {
+        return lines.stream().filter(line -> line.startsWith(word)).count();
+    }
+
+    static void append(Map<String, List<String>> files, String path, String line) {
+        List<String> lines = new ArrayList<>(files.get(path));
+        lines.add(line);
+        files.put(path, lines);
+    }
+
+    /** Returns the user's new commit, or null if there is no such branch. */
+    String commitAsUser(String branch, String path, String line) {
+        String tip = branches.get(branch);
+        if (tip == null) {
+            return null;
+        }
+        Map<String, List<String>> files = new TreeMap<>(get(tip).files());
+        append(files, path, line);
+        branches.put(branch, commit(files, "By the user", tip));
+        return branches.get(branch);
+    }
+
+    @Override
+    public Commits.Merge merge(String base, String ours, String theirs) {
+        Map<String, List<String>> files = new TreeMap<>(get(ours).files());
+        List<String> conflicts = new ArrayList<>();
+        for (String path : paths(base, theirs)) {
+            List<String> old = get(base).files().get(path);
+            List<String> wanted = get(theirs).files().get(path);
+            if (files.get(path).equals(old) || files.get(path).equals(wanted)) {
+                files.put(path, wanted);
+            } else {
+                conflicts.add(path);
+                append(files, path, MARKER);
+                wanted.stream().filter(line -> !old.contains(line)).forEach(line -> append(files, path, line));
+            }
+        }
+        return new Commits.Merge(commit(files, "Tree", null), conflicts.isEmpty(), conflicts, "");
+    }
+
+    @Override
+    public List<Change> changes(String from, String to) {
+        return paths(from, to).stream()
+                .map(path -> new Change(Change.Type.MODIFIED, path, null))
+                .toList();
+    }
+
+    @Override
+    public List<String> paths(String from, String to) {
+        Map<String, List<String>> before = get(from).files();
+        Map<String, List<String>> after = get(to).files();
+        return FILES.stream()
+                .filter(path -> !before.get(path).equals(after.get(path)))
+                .toList();
+    }
+
+    @Override
+    public String create(String tree, String message, String... parents) {
+        return commit(get(tree).files(), message, parents[0]);
+    }
+
+    @Override
+    public boolean isAncestor(String ancestor, String descendant) {
+        String at = descendant;
+        while (at != null && !at.equals(ancestor)) {
+            at = get(at).parent();
+        }
+        return at != null;
+    }
+
+    @Override
+    public void pin(String ref, String commit) {}
+
+    @Override
+    public Refs.Branch branch(String name) {
+        return branches.containsKey(name) ? new Refs.Branch(branches.get(name), null) : null;
+    }
+
+    @Override
+    public boolean swap(String name, String from, String to) {
+        beforeSwap.run();
+        if (!Objects.equals(branches.get(name), from)) {
+            return false;
+        }
+        branches.put(name, to);
+        afterSwap.accept(to);
+        return true;
+    }
+}

@@ -1,0 +1,163 @@
+package dev.troupe.coordinator.simulation;
+
+import dev.troupe.agent.loop.AgentEffect;
+import dev.troupe.agent.loop.AgentState;
+import dev.troupe.agent.workspace.Scope;
+import dev.troupe.agent.workspace.Snapshot;
+import dev.troupe.config.Globs;
+import dev.troupe.coordinator.machine.Input;
+import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.runtime.Integrator;
+import dev.troupe.state.AgentEvent;
+import dev.troupe.state.AgentEvent.AgentTold;
+import dev.troupe.state.AgentEvent.CommandFinished;
+import dev.troupe.state.AgentEvent.NoteAdded;
+import dev.troupe.state.AgentEvent.ToolFinished;
+import dev.troupe.state.Draft;
+import dev.troupe.state.Entry;
+import dev.troupe.state.RunEvent;
+import dev.troupe.state.RunEvent.TaskSharded;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.ToolCall;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Tools, commands and jobs on {@link FakeGit}. The shell knows {@code add WORD PATH...}, {@code mend} for conflict
+ * markers, {@code fix} for lines that turn verify red, {@code true}, {@code false} and {@code flaky}.
+ */
+final class FakeWork {
+    private static final String LONG_FILE = "x".repeat(5000);
+
+    private final World world;
+    private final FakeGit git;
+
+    FakeWork(World world) {
+        this.world = world;
+        this.git = world.git;
+    }
+
+    Input carryOut(Job job) {
+        if (job instanceof Job.Ask ask) {
+            return new Input.Answer(ask.request().id(), world.time.chance(0.85));
+        }
+        Integrator integrator = new Integrator(git, world.run);
+        if (job instanceof Job.Stage stage) {
+            return new Input.Facts(integrator.stage(stage));
+        } else if (job instanceof Job.Publish publish) {
+            return new Input.Facts(integrator.publish(publish));
+        } else if (job instanceof Job.Bounce bounce) {
+            return new Input.Facts(integrator.bounce(bounce));
+        } else if (job instanceof Job.ListShards shards) {
+            return new Input.Facts(List.of(new Draft(shards.task(), list(shards))));
+        }
+        RunEvent outcome = job instanceof Job.Verify verify ? verify(verify) : new RunEvent.AnswerCited(List.of());
+        return new Input.Facts(List.of(new Draft(null, outcome)));
+    }
+
+    private RunEvent verify(Job.Verify job) {
+        VerifyFinished.Check check =
+                new VerifyFinished.Check("verify", job.terms().verifyBy(), git.isGreen(job.commit()) ? 0 : 1, "", 1);
+        return new VerifyFinished(job.commit(), job.purpose(), job.terms().verify(), List.of(check));
+    }
+
+    private static RunEvent list(Job.ListShards job) {
+        Globs glob = Globs.of(job.each().glob());
+        List<String> files = FakeGit.FILES.stream()
+                .filter(path -> glob.matches(path) && !job.taken().contains(path))
+                .toList();
+        List<TaskSharded.Shard> shards = new ArrayList<>();
+        for (int from = 0; from < files.size(); from += job.each().per()) {
+            shards.add(new TaskSharded.Shard(
+                    files.subList(from, Math.min(files.size(), from + job.each().per())), null));
+        }
+        return shards.isEmpty()
+                ? new RunEvent.TaskClosed(job.taken().isEmpty() ? TaskStatus.FAILED : TaskStatus.DONE, "No file.")
+                : new TaskSharded(shards, job.moves());
+    }
+
+    List<AgentEvent> perform(AgentState state, AgentEffect effect, long latestNews) {
+        if (effect instanceof AgentEffect.UseTool use) {
+            return use(state, use);
+        } else if (effect instanceof AgentEffect.RunCommand run) {
+            boolean fails = run.command().equals("false") || (run.command().equals("flaky") && world.time.chance(0.5));
+            // A command's lines name the task and not the shard, so a file that two shards were given shows.
+            Snapshot saved = shell(state, run.command(), state.id().split("\\.", 2)[0]);
+            return List.of(finished(run.purpose(), fails, saved));
+        } else if (effect instanceof AgentEffect.FindMarkers) {
+            boolean marked = git.lines(state.snapshot()).contains(FakeGit.MARKER);
+            return List.of(finished(CommandFinished.Purpose.MARKERS, marked, Snapshot.UNCHANGED));
+        }
+        List<AgentEvent> news = new ArrayList<>();
+        for (Entry entry : world.entriesOf(state.id())) {
+            if (entry.event() instanceof RunEvent.UserTold told && entry.seq() > state.heard()) {
+                news.add(new AgentTold(AgentTold.Reason.USER, told.text(), 0));
+            }
+        }
+        boolean first = effect instanceof AgentEffect.Orient;
+        news.add(new AgentTold(first ? AgentTold.Reason.CONTEXT : AgentTold.Reason.NOTES, "", latestNews));
+        return news;
+    }
+
+    private static CommandFinished finished(CommandFinished.Purpose purpose, boolean fails, Snapshot saved) {
+        return new CommandFinished(
+                purpose, "", fails ? 1 : 0, false, "", 1, saved.commit(), saved.changed(), saved.undone());
+    }
+
+    private List<AgentEvent> use(AgentState state, AgentEffect.UseTool use) {
+        ToolCall call = use.call();
+        if (call.name().equals("note")) {
+            return List.of(new NoteAdded("A fact.", Map.of(), false), ToolFinished.of(call, "Noted.", false));
+        } else if (call.name().equals("read")) {
+            String text = LONG_FILE.substring(0, Math.min(LONG_FILE.length(), use.keepBytes()));
+            return List.of(ToolFinished.of(call, text, false));
+        }
+        String command = call.arguments().path("command").asText();
+        if (call.name().equals("bash")) {
+            world.referee.bashRuns(call.id());
+        } else {
+            command = "add " + call.arguments().path("content").asText() + " "
+                    + call.arguments().path("path").asText();
+        }
+        Snapshot saved = shell(state, command, call.id());
+        long millis = Math.min(use.millisLeft(), world.time.latency());
+        return List.of(new ToolFinished(
+                call.id(), call.name(), "Done.", false, millis, saved.commit(), saved.changed(), null));
+    }
+
+    /** Runs a command, and keeps what the real {@link Scope} allows. */
+    private Snapshot shell(AgentState state, String command, String author) {
+        List<String> words = List.of(command.split(" "));
+        Map<String, List<String>> before = git.get(state.snapshot()).files();
+        Map<String, List<String>> files = new TreeMap<>(before);
+        if (words.get(0).equals("add")) {
+            List<String> paths =
+                    words.contains("$@") ? state.assignment().bounds().files() : words.subList(2, words.size());
+            String by = words.contains("$@") ? author : author + " " + state.id();
+            paths.stream()
+                    .distinct()
+                    .forEach(path -> FakeGit.append(files, path, words.get(1) + " " + by + " " + path));
+        } else if (command.equals("mend") || command.equals("fix")) {
+            files.replaceAll((path, lines) -> lines.stream()
+                    .filter(line -> command.equals("mend") ? !line.equals(FakeGit.MARKER) : line.startsWith("good"))
+                    .toList());
+        }
+        if (state.isReadOnly() || files.equals(before)) {
+            return Snapshot.UNCHANGED;
+        }
+        Scope scope = new Scope(state.assignment().bounds(), state.conflicts());
+        List<String> changed = new ArrayList<>();
+        List<String> undone = new ArrayList<>();
+        before.forEach((path, lines) -> {
+            if (!lines.equals(files.get(path))) {
+                (scope.allows(path) ? changed : undone).add(path);
+            }
+        });
+        undone.forEach(path -> files.put(path, before.get(path)));
+        return new Snapshot(
+                changed.isEmpty() ? null : git.commit(files, "Snapshot", state.snapshot()), changed, undone, "");
+    }
+}

@@ -1,0 +1,230 @@
+package dev.troupe.coordinator.simulation;
+
+import static dev.troupe.coordinator.simulation.Invariant.THE_RUN_ENDS_ONCE_FAULTS_STOP;
+
+import dev.troupe.agent.git.Refs;
+import dev.troupe.coordinator.machine.Input;
+import dev.troupe.coordinator.machine.RunMachine;
+import dev.troupe.state.AgentEvent.ApprovalRequested;
+import dev.troupe.state.Draft;
+import dev.troupe.state.Entry;
+import dev.troupe.state.Inbox;
+import dev.troupe.state.RunEvent.RunEnded;
+import dev.troupe.state.RunEvent.RunResumed;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One seed's run, with the journal and the inbox that outlive its processes, and the person who starts them. Faults
+ * come first, to test safety. Then they stop, and the run has to end.
+ */
+final class World {
+    private static final int MOST_STEPS = 50_000;
+    private static final int MOST_CALM_RESUMES = 100;
+
+    final Timeline time;
+    final Scenario scenario;
+    final FakeGit git = new FakeGit();
+    final FakeProvider provider;
+    final FakeWork work;
+    final List<Entry> journal = new ArrayList<>();
+    Referee referee;
+    String run = "run";
+
+    private final Map<String, Integer> counts;
+    private final Map<String, List<Entry>> byAgent = new HashMap<>();
+    private final List<Inbox.Message> inbox = new ArrayList<>();
+    private FakeDriver driver;
+    private int serial;
+
+    /** @param counts takes how often each kind of event and fault came up */
+    World(long seed, Map<String, Integer> counts) {
+        this.counts = counts;
+        time = new Timeline(seed);
+        scenario = new Scenario(time);
+        provider = new FakeProvider(this);
+        work = new FakeWork(this);
+        referee = new Referee(scenario, git, null);
+        git.afterSwap = commit -> referee.swapped(commit);
+        git.beforeSwap = () -> {
+            if (time.fault(scenario.meddling * 2)) {
+                commitAsUser();
+            }
+        };
+    }
+
+    void simulate() {
+        time.allowFaultsFor(time.oneOf(0, 100, 300, 600));
+        commit(List.of(new Draft(null, scenario.start(run, git.base))));
+        int calmResumes = 0;
+        do {
+            drive();
+            calmResumes += time.isCalm() ? 1 : 0;
+            THE_RUN_ENDS_ONCE_FAULTS_STOP.require(calmResumes <= MOST_CALM_RESUMES, () -> "it pauses again and again");
+        } while (takeUp());
+    }
+
+    private void drive() {
+        referee.processStarts();
+        driver = new FakeDriver(this, scenario.rules());
+        List.copyOf(inbox).forEach(this::deliver);
+        while (driver != null) {
+            THE_RUN_ENDS_ONCE_FAULTS_STOP.require(time.step(), () -> "it waits, and nothing is under way");
+            THE_RUN_ENDS_ONCE_FAULTS_STOP.require(time.steps() < MOST_STEPS, () -> "it goes on and on");
+            if (driver != null && time.fault(scenario.meddling)) {
+                meddle();
+            }
+        }
+    }
+
+    /** What the person does once no process drives the run. Returns false if that is nothing. */
+    private boolean takeUp() {
+        RunStatus status = referee.state().status(false);
+        count(status.label());
+        boolean over = status != RunStatus.PAUSED && status != RunStatus.INTERRUPTED;
+        referee.checkBranch(git.branch(Refs.branchOf(run)), over);
+        if (over && !time.fault(0.6)) {
+            return false;
+        }
+        if (time.fault(0.2)) {
+            fork();
+            commit(List.of(new Draft(null, new RunResumed(run, scenario.settings.stored(), false, null))));
+            return true;
+        }
+        if (status == RunStatus.PAUSED) {
+            scenario.raiseBudgets();
+            referee.state().approvals().values().forEach(this::answer);
+        }
+        if (time.chance(0.5)) {
+            commit(RunMachine.steerAtRest(referee.state(), inbox));
+            inbox.forEach(referee::acknowledged);
+            inbox.clear();
+        }
+        if (time.fault(0.15)) {
+            commitAsUser();
+        }
+        boolean retry = time.fault(over ? 0.5 : 0.1);
+        boolean replan = !scenario.investigation && time.fault(over ? 0.4 : 0.15);
+        commit(List.of(new Draft(
+                null,
+                new RunResumed(
+                        run,
+                        scenario.settings.stored(),
+                        retry,
+                        replan ? scenario.personsPlan(referee.state().tasks().done()) : null))));
+        return true;
+    }
+
+    /** Cuts the journal after any one event, even inside a batch. The new run has no branch and an empty inbox. */
+    private void fork() {
+        count("fork");
+        List<Entry> kept = List.copyOf(journal.subList(0, 1 + time.random.nextInt(journal.size())));
+        journal.clear();
+        byAgent.clear();
+        inbox.clear();
+        run = "fork" + ++serial;
+        referee = new Referee(scenario, git, referee);
+        kept.forEach(this::store);
+    }
+
+    private void meddle() {
+        RunState state = referee.state();
+        List<TaskState> tasks = state.tasks().listed();
+        TaskState task = tasks.isEmpty() ? null : tasks.get(time.random.nextInt(tasks.size()));
+        int choice = time.random.nextInt(20);
+        if (choice == 0) {
+            driver.interrupt(new RunEnded(RunStatus.INTERRUPTED, "A signal.", false));
+        } else if (choice == 1 && time.chance(0.3)) {
+            post(Inbox.Action.CANCEL, null);
+        } else if (choice < 4) {
+            commitAsUser();
+        } else if (choice < 6 && task != null) {
+            post(Inbox.Action.CANCEL, time.oneOf(task.id(), task.spec().id()));
+        } else if (choice < 11 && task != null) {
+            post(Inbox.Action.TELL, task.id());
+        } else {
+            state.approvals().values().forEach(this::answer);
+        }
+    }
+
+    private void answer(ApprovalRequested request) {
+        post(time.chance(0.85) ? Inbox.Action.APPROVE : Inbox.Action.DENY, request.id());
+    }
+
+    private void post(Inbox.Action action, String target) {
+        Inbox.Message message = new Inbox.Message("m" + ++serial, action, target, "Message " + serial);
+        inbox.add(message);
+        if (driver != null) {
+            deliver(message);
+        }
+    }
+
+    /** A message can be missed, in which case it stays for the next process, and it can come late or twice. */
+    private void deliver(Inbox.Message message) {
+        int copies = time.fault(0.4) ? time.oneOf(0, 2, 3) : 1;
+        Runnable submit = () -> driver.submit(new Input.Steer(message), () -> {
+            referee.acknowledged(message);
+            inbox.remove(message);
+        });
+        for (int copy = 0; copy < copies; copy++) {
+            if (time.fault(0.5)) {
+                time.after(time.latency() * 3, submit);
+            } else {
+                submit.run();
+            }
+        }
+    }
+
+    private void commitAsUser() {
+        String line = (time.chance(0.1) ? "BAD" : "good") + " user" + ++serial;
+        String commit = git.commitAsUser(Refs.branchOf(run), scenario.path(), line);
+        if (commit != null) {
+            count("user commit");
+            referee.userCommitted(commit);
+        }
+    }
+
+    /** Kills the process now, or does not. */
+    boolean crashes() {
+        if (time.fault(scenario.crashes)) {
+            count("process crash");
+            exit();
+        }
+        return driver == null;
+    }
+
+    void exit() {
+        driver = null;
+        time.clear();
+    }
+
+    List<Entry> commit(List<Draft> drafts) {
+        List<Entry> entries = new ArrayList<>();
+        for (Draft draft : drafts) {
+            Entry entry = new Entry(journal.size() + 1L, time.now(), draft.agent(), draft.event());
+            count(entry.kind());
+            store(entry);
+            entries.add(entry);
+        }
+        return entries;
+    }
+
+    private void store(Entry entry) {
+        journal.add(entry);
+        entriesOf(entry.agent()).add(entry);
+        referee.recorded(entry);
+    }
+
+    List<Entry> entriesOf(String agent) {
+        return byAgent.computeIfAbsent(agent, key -> new ArrayList<>());
+    }
+
+    void count(String what) {
+        counts.merge(what, 1, Integer::sum);
+    }
+}
