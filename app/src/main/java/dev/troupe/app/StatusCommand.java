@@ -51,7 +51,11 @@ final class StatusCommand implements Command {
         Function<Entry, RunState> fold =
                 entry -> requireNonNull(state.updateAndGet(before -> RunState.fold(before, entry)));
         try (JournalReader journal = folder.reader();
-                Display display = call.host().display()) {
+                Display display = call.host().display();
+                Signals signals = new Signals(() -> {
+                    display.close();
+                    Signals.finished();
+                })) {
             long seq = journal.read(0, entry -> display.recall(fold.apply(entry), entry));
             for (boolean live = true; live; Thread.sleep(JournalCommand.POLL_MILLIS)) {
                 live = folder.isLive();

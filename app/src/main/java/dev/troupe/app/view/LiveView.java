@@ -28,7 +28,6 @@ public final class LiveView implements Display {
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Workers.named("troupe-view"));
     private @Nullable RunState state;
-    private List<Integer> drawnColumns = List.of();
     private boolean hidden;
 
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until close.
@@ -63,7 +62,7 @@ public final class LiveView implements Display {
     @Override
     public synchronized void setHidden(boolean hide) {
         if (hide && !hidden) {
-            paint(List.of(), size.get());
+            paint(List.of(), 0);
         }
         hidden = hide;
     }
@@ -74,23 +73,23 @@ public final class LiveView implements Display {
             paint(
                     new Frame(state, activity, System.currentTimeMillis(), window.columns() - 1)
                             .lines(Math.min(MOST_HEIGHT, window.rows() - 2)),
-                    window);
+                    window.columns() - 1);
         }
     }
 
-    /** One write, so that nothing flickers. A window that has shrunk has wrapped the last frame onto more rows. */
-    private void paint(List<Line> lines, Size window) {
-        int rows = drawnColumns.stream()
-                .mapToInt(columns -> Math.max(1, (columns + window.columns() - 1) / window.columns()))
-                .sum();
-        StringBuilder text = new StringBuilder(rows == 0 ? "" : "\r\033[" + rows + "A\033[J");
+    /**
+     * One write, so that nothing flickers. The frame is drawn with wrapping off and the cursor is left at its top, so
+     * the next one replaces it whole even if the window has changed its size meanwhile.
+     */
+    private void paint(List<Line> lines, int columns) {
+        StringBuilder text = new StringBuilder("\r\033[J");
         kept.forEach(line -> text.append(Printer.safe(line)).append('\n'));
         kept.clear();
-        lines.forEach(
-                line -> text.append(line.render(window.columns() - 1, colour)).append('\n'));
-        drawnColumns = lines.stream()
-                .map(line -> Line.columnsOf(line.render(window.columns() - 1, false)))
-                .toList();
+        if (!lines.isEmpty()) {
+            text.append("\033[?7l");
+            lines.forEach(line -> text.append(line.render(columns, colour)).append('\n'));
+            text.append("\033[?7h\033[").append(lines.size()).append('A');
+        }
         terminal.control(text.toString());
     }
 

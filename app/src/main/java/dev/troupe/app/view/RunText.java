@@ -124,10 +124,9 @@ public final class RunText {
             Map<TaskStatus, Long> counts = tasks.stream()
                     .collect(Collectors.groupingBy(TaskState::status, TreeMap::new, Collectors.counting()));
             String status = counts.size() == 1
-                    ? first.status().label()
+                    ? label(first.status())
                     : counts.entrySet().stream()
-                            .map(count ->
-                                    count.getValue() + " " + count.getKey().label())
+                            .map(count -> count.getValue() + " " + label(count.getKey()))
                             .collect(joining(", "));
             long files = tasks.stream()
                     .filter(TaskState::isDone)
@@ -146,6 +145,10 @@ public final class RunText {
                 ? "\n  and " + Text.count(groups.size() - MOST_ROWS, "more task") + "; --json lists them all"
                 : "";
         return groups.isEmpty() ? "" : table.toString().indent(2).stripTrailing() + more;
+    }
+
+    private String label(TaskStatus status) {
+        return status == TaskStatus.RUNNING && run.status() != RunStatus.RUNNING ? "stopped" : status.label();
     }
 
     private String remark(TaskState task) {

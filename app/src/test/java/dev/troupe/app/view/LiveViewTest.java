@@ -65,7 +65,7 @@ class LiveViewTest extends ProjectTest {
                         view.recall(state, entry);
                     }
                     view.draw();
-                    return screen.toString(UTF_8);
+                    return screen.toString(UTF_8).replaceAll("\r|\033\\[(J|\\?7[lh]|\\d+A)", "");
                 }
             }
         };
