@@ -36,6 +36,7 @@ public final class Main {
             new CancelCommand(),
             new AnswerCommand(true),
             new AnswerCommand(false),
+            new ServeCommand(),
             new McpCommand(),
             new DemoCommand(),
             new DoctorCommand(),

@@ -1,0 +1,222 @@
+package dev.troupe.app.web;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.app.web.Activities.Activity;
+import dev.troupe.app.web.Activities.Span;
+import dev.troupe.app.web.Activities.Spent;
+import dev.troupe.config.Json;
+import dev.troupe.config.Text;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A run's tasks and agents as one tree: shards under their task, and delegates under the agent that asked. */
+final class AgentTree {
+    /** More than a bar of the timeline can show. Beyond it, the last span takes in the rest. */
+    static final int MOST_SPANS = 64;
+
+    private static final int MOST_TEXT_CHARACTERS = 400;
+
+    private enum Order {
+        PLAN,
+        TOKENS
+    }
+
+    private final RunState state;
+    private final Activities activities;
+    private final long now;
+    private final Set<String> ids = new LinkedHashSet<>();
+    private final Map<String, List<String>> children = new HashMap<>();
+    private final List<String> roots = new ArrayList<>();
+
+    AgentTree(RunState state, Activities activities, long now) {
+        this.state = state;
+        this.activities = activities;
+        this.now = now;
+        if (activities.agents().containsKey(AgentIds.PLANNER)) {
+            add(AgentIds.PLANNER);
+        }
+        state.tasks().listed().forEach(task -> add(task.id()));
+        // A task whose files were listed and were none has no shard to bring it in.
+        state.tasks().in(TaskState.Phase.SHARDED).forEach(task -> add(task.id()));
+        activities.agents().keySet().forEach(this::add);
+    }
+
+    static JsonNode page(TrackedRun run, Call call) {
+        return run.withActivities(activities -> {
+            AgentTree tree = new AgentTree(run.state(), activities, run.millis());
+            List<String> chosen = tree.choose(call);
+            ObjectNode json = Json.object().put("total", chosen.size()).put("millis", tree.now);
+            ArrayNode agents = json.putArray("agents");
+            call.page(chosen).forEach(id -> agents.add(tree.json(id)));
+            return json;
+        });
+    }
+
+    private void add(String id) {
+        String parent = parentOf(id);
+        if (parent != null) {
+            add(parent);
+        }
+        if (ids.add(id)) {
+            (parent == null ? roots : children.computeIfAbsent(parent, key -> new ArrayList<>())).add(id);
+        }
+    }
+
+    private @Nullable String parentOf(String id) {
+        if (id.contains("/")) {
+            return id.substring(0, id.lastIndexOf('/'));
+        }
+        TaskState task = state.tasks().find(id);
+        return task != null && task.shard() != null ? task.spec().id() : null;
+    }
+
+    void require(String id) {
+        if (!ids.contains(id)) {
+            throw ApiError.notFound("the run " + state.id() + " has no agent or task '" + Text.line(id, 60) + "'."
+                    + (ids.isEmpty() ? " None has started." : " It has: " + Text.some(ids, 20)));
+        }
+    }
+
+    private List<String> choose(Call call) {
+        String parent = call.text("parent");
+        String search = call.text("search");
+        TaskStatus status = call.query("status").ifPresent(node -> node.choice(TaskStatus.class));
+        Collection<String> candidates = search == null && status == null ? roots : ids;
+        if (parent != null) {
+            require(parent);
+            candidates = childrenOf(parent);
+        }
+        Stream<String> chosen = candidates.stream()
+                .filter(id -> search == null || id.contains(search.strip().toLowerCase(Locale.ROOT)))
+                .filter(id -> status == null || status(id) == status);
+        if (call.query("order").ifPresent(node -> node.choice(Order.class)) != Order.TOKENS) {
+            return chosen.toList();
+        }
+        Map<String, Long> tokens = new HashMap<>();
+        return chosen.sorted(Comparator.comparing(id ->
+                        tokens.computeIfAbsent(id, key -> -spent(key).usage().tokens())))
+                .toList();
+    }
+
+    private List<String> childrenOf(String id) {
+        return children.getOrDefault(id, List.of());
+    }
+
+    private List<TaskState> shards(String id) {
+        return childrenOf(id).stream()
+                .map(state.tasks()::find)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private TaskStatus status(String id) {
+        TaskState task = state.tasks().find(id);
+        if (task != null && task.phase() == TaskState.Phase.SHARDED) {
+            return switch (state.tasks().outlook(id)) {
+                case WAIT -> TaskStatus.RUNNING;
+                case DONE -> TaskStatus.DONE;
+                case NEVER -> TaskStatus.FAILED;
+            };
+        }
+        if (task != null) {
+            return task.status();
+        }
+        AgentView agent = state.agents().find(id);
+        if (agent != null && agent.ended() != null) {
+            return agent.ended().status();
+        }
+        String parent = parentOf(id);
+        return parent != null && status(parent).hasEnded() ? TaskStatus.CANCELLED : TaskStatus.RUNNING;
+    }
+
+    private Stream<String> family(String id) {
+        return Stream.concat(Stream.of(id), childrenOf(id).stream().flatMap(this::family));
+    }
+
+    private Spent spent(String id) {
+        return family(id)
+                .map(activities.agents()::get)
+                .filter(Objects::nonNull)
+                .map(Activity::spent)
+                .reduce(Spent.NOTHING, Spent::plus);
+    }
+
+    private List<Span> spans(String id) {
+        List<Span> all = new ArrayList<>();
+        family(id).forEach(member -> {
+            Activity activity = activities.agents().get(member);
+            if (activity != null) {
+                all.addAll(activity.spans(status(member).hasEnded() ? null : now));
+            }
+        });
+        return merged(all);
+    }
+
+    static List<Span> merged(List<Span> spans) {
+        List<Span> merged = new ArrayList<>();
+        for (Span span :
+                spans.stream().sorted(Comparator.comparingLong(Span::from)).toList()) {
+            Span last = merged.isEmpty() ? null : merged.get(merged.size() - 1);
+            if (last != null && (span.from() <= last.to() || merged.size() == MOST_SPANS)) {
+                merged.set(merged.size() - 1, new Span(last.from(), Math.max(last.to(), span.to())));
+            } else {
+                merged.add(span);
+            }
+        }
+        return merged;
+    }
+
+    ObjectNode json(String id) {
+        TaskState task = state.tasks().find(id);
+        AgentView agent = state.agents().find(id);
+        Activity activity = activities.agents().get(id);
+        ObjectNode json = Json.object()
+                .put("id", id)
+                .put("parent", parentOf(id))
+                .put("task", task != null)
+                .put("status", status(id).label())
+                .put("reason", reason(task, agent))
+                .put("waiting", family(id).anyMatch(state.approvals()::containsKey))
+                .put("prompt", clipped(task == null ? null : task.spec().prompt()))
+                .put("command", clipped(task == null ? null : task.spec().run()))
+                .put("doing", activity == null ? "" : activity.doing())
+                .put("children", childrenOf(id).size());
+        ArrayNode needs = json.putArray("needs");
+        if (task != null && task.shard() == null) {
+            task.spec().needs().forEach(needs::add);
+        }
+        json.set("shards", Overview.counts(shards(id)));
+        ArrayNode spans = json.putArray("spans");
+        spans(id).forEach(span -> spans.addArray().add(span.from()).add(span.to()));
+        spent(id).putInto(json);
+        return json;
+    }
+
+    private static @Nullable String reason(@Nullable TaskState task, @Nullable AgentView agent) {
+        if (task != null) {
+            return task.ending() == null ? null : task.ending().reason();
+        }
+        return agent == null || agent.ended() == null ? null : agent.ended().reason();
+    }
+
+    private static @Nullable String clipped(@Nullable String text) {
+        return text == null ? null : Text.clip(text, MOST_TEXT_CHARACTERS);
+    }
+}

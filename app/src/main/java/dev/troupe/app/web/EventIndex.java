@@ -1,0 +1,42 @@
+package dev.troupe.app.web;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.troupe.state.Entry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The agent and the kind of each event, as two references, so that a filter reads only the events that pass it. */
+final class EventIndex {
+    private final List<@Nullable String> agents = new ArrayList<>();
+    private final List<String> kinds = new ArrayList<>();
+    private final Map<String, String> names = new HashMap<>();
+    private final Map<String, Integer> counts = new TreeMap<>();
+
+    void add(Entry entry) {
+        String agent = entry.agent();
+        agents.add(agent == null ? null : names.computeIfAbsent(agent, name -> name));
+        kinds.add(entry.kind());
+        counts.merge(entry.kind(), 1, Integer::sum);
+    }
+
+    Map<String, Integer> counts() {
+        return new TreeMap<>(counts);
+    }
+
+    int[] select(@Nullable String agent, Predicate<String> kind, int before, int most) {
+        Set<String> wanted = counts.keySet().stream().filter(kind).collect(toSet());
+        return IntStream.iterate(Math.min(before - 1, kinds.size()), seq -> seq > 0, seq -> seq - 1)
+                .filter(seq ->
+                        wanted.contains(kinds.get(seq - 1)) && (agent == null || agent.equals(agents.get(seq - 1))))
+                .limit(most)
+                .toArray();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.troupe.app.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.troupe.config.Node;
+import dev.troupe.state.Entry;
+import dev.troupe.state.RunFolder;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.concurrent.Semaphore;
+
+/** Sends journals as server-sent events. A stream follows a live run, and ends once a stopped run is sent whole. */
+final class EventStreams {
+    /** Each holds one of the server's threads. */
+    static final int MOST_STREAMS = 64;
+
+    private static final int BATCH_EVENTS = 256;
+    private static final long POLL_MILLIS = 100;
+
+    /** Only a write shows that a client has gone, so a quiet stream sends a comment after this many polls. */
+    private static final int POLLS_TO_COMMENT = 30;
+
+    private final RunCache cache;
+    private final Semaphore places = new Semaphore(MOST_STREAMS);
+
+    EventStreams(RunCache cache) {
+        this.cache = cache;
+    }
+
+    void send(Call call) {
+        RunFolder folder = cache.find(call);
+        String last = call.context().header("Last-Event-ID");
+        long after = last == null || last.isBlank()
+                ? 0
+                : Node.scalar("Last-Event-ID", last).whole(0, Integer.MAX_VALUE);
+        // A journal that cannot be read is refused while there can still be a status.
+        cache.track(folder).state();
+        if (!places.tryAcquire()) {
+            throw new ApiError(429, MOST_STREAMS + " streams are open, which is the most. Close one, then try again.");
+        }
+        try {
+            call.context().contentType("text/event-stream");
+            follow(folder, after, call.context().res().getOutputStream());
+        } catch (IOException gone) {
+            // The client has left, and can come back with Last-Event-ID.
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        } finally {
+            places.release();
+        }
+    }
+
+    private void follow(RunFolder folder, long after, OutputStream out) throws IOException, InterruptedException {
+        long seq = after;
+        for (long polls = 1; ; polls++) {
+            TrackedRun run = cache.track(folder);
+            boolean live = run.isLive();
+            while (seq < run.state().seq()) {
+                for (Entry entry : run.range(seq + 1, seq + BATCH_EVENTS)) {
+                    out.write(("id: " + entry.seq() + "\ndata: " + entry.toJson() + "\n\n").getBytes(UTF_8));
+                    seq = entry.seq();
+                }
+            }
+            if (polls % POLLS_TO_COMMENT == 0) {
+                out.write(":\n\n".getBytes(UTF_8));
+            }
+            out.flush();
+            if (!live) {
+                return;
+            }
+            Thread.sleep(POLL_MILLIS);
+        }
+    }
+}

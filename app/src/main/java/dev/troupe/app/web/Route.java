@@ -1,0 +1,25 @@
+package dev.troupe.app.web;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * One operation of the API.
+ *
+ * @param parameters the names that its query may hold
+ */
+record Route(String method, String path, List<String> parameters, Action action) {
+    interface Action {
+        void answer(Call call) throws IOException, InterruptedException;
+    }
+
+    static Route get(String path, Function<Call, JsonNode> answer, String... parameters) {
+        return new Route("GET", path, List.of(parameters), call -> call.reply(answer.apply(call)));
+    }
+
+    static Route post(String path, Function<Call, JsonNode> answer) {
+        return new Route("POST", path, List.of(), call -> call.reply(answer.apply(call)));
+    }
+}

@@ -1,0 +1,138 @@
+package dev.troupe.app.web;
+
+import dev.troupe.app.view.RunView;
+import dev.troupe.config.UserError;
+import dev.troupe.state.Entry;
+import dev.troupe.state.JournalReader;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.RunState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One run's folded state, and a way to any event of its journal. Events themselves are not kept. Thread-safe. */
+final class TrackedRun implements AutoCloseable {
+    /** Ends a reading of the journal early, which its sink has no other way to do. */
+    private static final class Enough extends RuntimeException {
+        Enough() {
+            super(null, null, false, false);
+        }
+    }
+
+    private final RunFolder folder;
+    private final JournalReader reader;
+    private final EventIndex index = new EventIndex();
+    private final Activities activities = new Activities();
+    private @Nullable RunState state;
+    private String stamp = "";
+    private boolean live;
+    private boolean closed;
+
+    TrackedRun(RunFolder folder) {
+        this.folder = folder;
+        this.reader = folder.reader();
+    }
+
+    /** The lock is looked at first: a run that ends meanwhile is then read with its end. */
+    synchronized void catchUp() {
+        live = folder.isLive();
+        String now = live + " " + JournalReader.stamp(folder.journal());
+        if (state == null || !now.equals(stamp)) {
+            reading(() -> reader.read(state == null ? 0 : state.seq(), this::fold));
+            stamp = now;
+        }
+    }
+
+    private void fold(Entry entry) {
+        RunState next = RunState.fold(state, entry);
+        state = next;
+        index.add(entry);
+        activities.add(entry, next.activeMillis());
+    }
+
+    synchronized RunState state() {
+        if (state == null) {
+            throw new UserError("the journal of the run " + folder.id()
+                    + " holds no event: its files were removed. Start a new run.");
+        }
+        return state;
+    }
+
+    synchronized boolean isLive() {
+        return live;
+    }
+
+    synchronized RunView view(Set<String> branches) {
+        return RunView.of(state(), live, branches);
+    }
+
+    /** How long processes have driven the run, up to this moment. */
+    synchronized long millis() {
+        RunState now = state();
+        boolean running = now.status(live) == RunStatus.RUNNING;
+        return now.activeMillis() + (running ? Math.max(0, System.currentTimeMillis() - now.time()) : 0);
+    }
+
+    /** Nothing is folded while the function runs. It must not keep what it is given. */
+    synchronized <T> T withActivities(Function<Activities, T> function) {
+        return function.apply(activities);
+    }
+
+    synchronized Map<String, Integer> kinds() {
+        return index.counts();
+    }
+
+    /** The seqs below {@code before} of this agent and these kinds, highest first. */
+    synchronized int[] select(@Nullable String agent, Predicate<String> kind, int before, int most) {
+        return index.select(agent, kind, before, most);
+    }
+
+    /** The events from {@code first} to {@code last}, as far as they have been folded. */
+    synchronized List<Entry> range(long first, long last) {
+        List<Entry> entries = new ArrayList<>();
+        long end = Math.min(last, state().seq());
+        if (first <= end) {
+            try {
+                reading(() -> reader.read(first - 1, entry -> {
+                    entries.add(entry);
+                    if (entry.seq() >= end) {
+                        throw new Enough();
+                    }
+                }));
+            } catch (Enough expected) {
+                return entries;
+            }
+            throw new UserError("the journal of the run " + folder.id()
+                    + " has lost events since it was read. Start troupe serve again.");
+        }
+        return entries;
+    }
+
+    synchronized List<Entry> entriesOf(String agent) {
+        List<Entry> entries = new ArrayList<>();
+        reading(() -> entries.addAll(reader.of(agent)));
+        return entries;
+    }
+
+    /** A request may still hold a run that the cache has dropped. The reader then opens for it, and closes again. */
+    private void reading(Runnable read) {
+        try {
+            read.run();
+        } finally {
+            if (closed) {
+                reader.close();
+            }
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        reader.close();
+    }
+}

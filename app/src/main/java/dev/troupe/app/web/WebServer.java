@@ -1,0 +1,130 @@
+package dev.troupe.app.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.troupe.agent.git.GitFailure;
+import dev.troupe.agent.git.Repository;
+import dev.troupe.app.spawn.Spawner;
+import dev.troupe.config.Json;
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
+import dev.troupe.state.JournalFailure;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import io.javalin.http.HttpResponseException;
+import io.javalin.util.JavalinException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.util.Callback;
+
+/** Serves one repository's API and the page, on loopback. */
+public final class WebServer implements AutoCloseable {
+    private static final String ADDRESS = "127.0.0.1";
+
+    private final Guard guard = new Guard();
+    private final Api api;
+    private final Consumer<String> log;
+    private final Javalin javalin;
+
+    /**
+     * Returns once it listens.
+     *
+     * @param port 0 for any that is free
+     * @param log takes what the person who started the server should know
+     */
+    public WebServer(Repository repository, Spawner spawner, int port, Consumer<String> log) {
+        this.api = new Api(repository, spawner);
+        this.log = log;
+        this.javalin = Javalin.create(this::configure);
+        try {
+            javalin.start(ADDRESS, port);
+        } catch (JavalinException e) {
+            throw new UserError(
+                    "cannot listen on port " + port + " of " + ADDRESS
+                            + ": it is in use, or needs privileges. Give another with --port N, or 0 for any that is free.",
+                    e);
+        }
+    }
+
+    /** The address of the page, with the token. */
+    public String url() {
+        return "http://" + ADDRESS + ":" + javalin.port() + "/?token=" + guard.token();
+    }
+
+    List<Route> routes() {
+        return api.routes();
+    }
+
+    private void configure(JavalinConfig config) {
+        config.startup.showJavalinBanner = false;
+        config.startup.showOldJavalinVersionWarning = false;
+        config.startup.startupWatcherEnabled = false;
+        config.http.prefer405over404 = true;
+        config.http.compressionStrategy = CompressionStrategy.NONE;
+        config.jetty.modifyServer(server -> server.setErrorHandler(WebServer::refuseMalformed));
+        config.routes.before(guard::check);
+        config.routes.get("/", context -> Assets.send(context, "index.html"));
+        config.routes.get(Assets.FOLDER + "{name}", context -> Assets.send(context, context.pathParam("name")));
+        for (Route route : api.routes()) {
+            config.routes.addHttpHandler(
+                    route.method().equals("GET") ? HandlerType.GET : HandlerType.POST,
+                    route.path(),
+                    context -> route.action().answer(new Call(context, route.parameters())));
+        }
+        config.routes.exception(
+                HttpResponseException.class,
+                (e, context) -> refuse(
+                        context,
+                        e.getStatus(),
+                        "there is no route " + context.req().getMethod() + " " + Text.line(context.path(), 100)
+                                + ". The routes are listed at /api/openapi.json"));
+        config.routes.exception(Exception.class, this::fail);
+    }
+
+    private void fail(Exception failure, Context context) {
+        String message = String.valueOf(failure.getMessage());
+        if (failure instanceof ApiError error) {
+            refuse(context, error.status(), message);
+        } else if (failure instanceof UserError) {
+            refuse(context, 400, message);
+        } else if (failure instanceof GitFailure
+                || failure instanceof JournalFailure
+                || failure instanceof UncheckedIOException) {
+            refuse(context, 500, message + ". Check the repository and its disk with: troupe doctor");
+        } else {
+            StringWriter trace = new StringWriter();
+            failure.printStackTrace(new PrintWriter(trace));
+            log.accept("troupe: this is a bug in Troupe. The server goes on.\n" + trace);
+            refuse(context, 500, "this is a bug in Troupe. The terminal of troupe serve has the details.");
+        }
+    }
+
+    private static void refuse(Context context, int status, String message) {
+        Call.send(context.status(status), Json.object().put("error", message));
+    }
+
+    /** Answers what Jetty turns down before any route sees it. */
+    private static boolean refuseMalformed(Request request, Response response, Callback done) {
+        String message = "the request was not understood (" + request.getAttribute(ErrorHandler.ERROR_MESSAGE)
+                + "). Check its address and its headers, and keep them under 8 kB.";
+        response.getHeaders().put("Content-Type", "application/json");
+        response.write(true, UTF_8.encode(Json.object().put("error", message) + "\n"), done);
+        return true;
+    }
+
+    /** The runs that it started go on. */
+    @Override
+    public void close() {
+        javalin.stop();
+        api.close();
+    }
+}

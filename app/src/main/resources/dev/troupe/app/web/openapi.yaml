@@ -1,0 +1,494 @@
+openapi: 3.1.0
+info:
+  title: Troupe
+  version: "1"
+  description: >-
+    Starts, follows and steers the runs of one repository. Routes and fields may be added; none is removed or renamed.
+    A time in milliseconds counts only while a process drove the run.
+security: [{token: []}]
+
+paths:
+  /api/openapi.json:
+    get:
+      operationId: describe
+      summary: This document.
+      responses:
+        "200": {description: The document., content: {application/json: {schema: {type: object}}}}
+        default: &error {$ref: "#/components/responses/Error"}
+
+  /api/runs:
+    get:
+      operationId: listRuns
+      summary: The runs, newest first, without their tasks. One whose journal cannot be read is left out.
+      parameters:
+        - &offset {$ref: "#/components/parameters/offset"}
+        - {name: limit, in: query, description: All if absent., schema: {type: integer, minimum: 1, maximum: 1000}}
+      responses:
+        "200": {description: The runs., content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Run"}}}}}
+        default: *error
+    post:
+      operationId: startRun
+      summary: Starts a run as a process of its own, and answers once it is journalled.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              description: Exactly one of the three.
+              additionalProperties: false
+              properties:
+                goal: {type: string}
+                questions: {type: array, minItems: 1, items: {type: string}}
+                plan: {type: [object, string], description: "A plan, or its text in YAML."}
+      responses: &run
+        "200": {description: The run as it now stands., content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}}
+        default: *error
+
+  /api/runs/{run}:
+    parameters: &ofRun [{$ref: "#/components/parameters/run"}]
+    get:
+      operationId: getRun
+      summary: What `troupe status --json` prints.
+      responses: *run
+
+  /api/runs/{run}/events:
+    parameters: *ofRun
+    get:
+      operationId: followRun
+      summary: The journal as server-sent events. It follows a live run, and ends once a stopped run is sent whole.
+      parameters:
+        - {name: Last-Event-ID, in: header, description: Only events after this seq., schema: {type: integer, minimum: 0}}
+      responses:
+        "200":
+          description: Each `id` is a seq, and each `data` is an Event in JSON.
+          content: {text/event-stream: {schema: {type: string}}}
+        default: *error
+
+  /api/runs/{run}/overview:
+    parameters: *ofRun
+    get:
+      operationId: getOverview
+      summary: The run with counts in place of its tasks. Cheap to poll.
+      responses:
+        "200":
+          description: The overview.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Run"
+                  - type: object
+                    required: [mode, seq, millis, counts, kinds, models]
+                    properties:
+                      mode: {enum: [run, investigate, chat]}
+                      seq: {type: integer, description: That of the last event.}
+                      millis: {type: integer}
+                      counts: {$ref: "#/components/schemas/Counts", description: Tasks by status.}
+                      kinds: {$ref: "#/components/schemas/Counts", description: Events by kind.}
+                      models:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            model: {type: string}
+                            calls: {type: integer}
+                            usage: &usage {$ref: "#/components/schemas/Usage"}
+        default: *error
+
+  /api/runs/{run}/agents:
+    parameters: *ofRun
+    get:
+      operationId: listAgents
+      summary: Tasks and agents as a tree. With no parent, search or status, its top level.
+      parameters:
+        - {name: parent, in: query, description: The shards or delegates of this one., schema: {type: string}}
+        - {name: search, in: query, description: "Part of an id, at any level.", schema: {type: string}}
+        - {name: status, in: query, description: At any level., schema: &status {$ref: "#/components/schemas/TaskStatus"}}
+        - {name: order, in: query, description: "As in the plan, or most tokens first.", schema: {enum: [plan, tokens]}}
+        - *offset
+        - &limit {$ref: "#/components/parameters/limit"}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  total: {type: integer}
+                  millis: {type: integer, description: The run's time so far.}
+                  agents: {type: array, items: {$ref: "#/components/schemas/Agent"}}
+        default: *error
+
+  /api/runs/{run}/transcript:
+    parameters: *ofRun
+    get:
+      operationId: getTranscript
+      summary: A page of what one agent saw and said, and the size of its context at every step.
+      parameters:
+        - {name: agent, in: query, required: true, schema: {type: string}}
+        - *offset
+        - *limit
+      responses:
+        "200":
+          description: One page of messages, and all steps.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  agent: {$ref: "#/components/schemas/Agent"}
+                  report: {type: string}
+                  total: {type: integer}
+                  steps:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        seq: {type: integer}
+                        message: {type: integer, description: The offset of its reply among the messages.}
+                        input_tokens: {type: integer}
+                        cached_tokens: {type: integer}
+                        output_tokens: {type: integer}
+                        reduced: {enum: [masked, summarised, null], description: What was done to the context just before.}
+                  messages:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        seq: {type: integer}
+                        role: {enum: [system, user, assistant, tool, troupe], description: The model did not see those of troupe.}
+                        label: {type: string}
+                        text: {type: string}
+                        calls: {type: array, items: {type: object}}
+        default: *error
+
+  /api/runs/{run}/journal:
+    parameters: *ofRun
+    get:
+      operationId: searchJournal
+      summary: Events as a line each, newest first.
+      parameters:
+        - {name: agent, in: query, schema: {type: string}}
+        - {name: kind, in: query, description: "A kind such as note.added, or a family such as tool.", schema: {type: string}}
+        - {name: search, in: query, description: "Literal text in any case, anywhere in an event. One request searches 20,000 events.", schema: {type: string}}
+        - {name: before, in: query, description: Only events below this seq., schema: {type: integer, minimum: 0}}
+        - *limit
+      responses:
+        "200":
+          description: One page. It can be short or empty while `before` is not null.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  before: {type: [integer, "null"], description: "Where the next page starts, or null at the end."}
+                  events:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        seq: {type: integer}
+                        time: &time {type: string, format: date-time}
+                        agent: &maybe {type: [string, "null"]}
+                        kind: {type: string}
+                        text: {type: string}
+        default: *error
+
+  /api/runs/{run}/journal/{seq}:
+    parameters:
+      - $ref: "#/components/parameters/run"
+      - {name: seq, in: path, required: true, schema: {type: integer, minimum: 1}}
+    get:
+      operationId: getEvent
+      summary: One event in full.
+      responses:
+        "200": {description: The event., content: {application/json: {schema: {$ref: "#/components/schemas/Event"}}}}
+        default: *error
+
+  /api/runs/{run}/changes:
+    parameters: *ofRun
+    get:
+      operationId: listChanges
+      summary: The files that the run has changed on its branch.
+      parameters:
+        - &whose {name: agent, in: query, description: "Only this agent's changes, landed or not.", schema: {type: string}}
+        - {name: search, in: query, description: Part of a path., schema: {type: string}}
+        - *offset
+        - *limit
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  total: {type: integer}
+                  files: {type: array, items: {$ref: "#/components/schemas/Change"}}
+        default: *error
+
+  /api/runs/{run}/diff:
+    parameters: *ofRun
+    get:
+      operationId: getDiff
+      summary: The patch of one changed file.
+      parameters:
+        - *whose
+        - {name: path, in: query, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The patch, read as UTF-8.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Change"
+                  - type: object
+                    properties:
+                      patch: {type: string}
+                      cut: {type: boolean, description: Whether it was cut at 256 KiB.}
+        default: *error
+
+  /api/runs/{run}/notes:
+    parameters: *ofRun
+    get:
+      operationId: listNotes
+      summary: The agents' notes, newest first.
+      parameters: [*offset, *limit]
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  total: {type: integer}
+                  notes:
+                    type: array
+                    items:
+                      allOf:
+                        - $ref: "#/components/schemas/Note"
+                        - {type: object, properties: {seq: {type: integer}, agent: {type: string}, remember: {type: boolean}}}
+        default: *error
+
+  /api/runs/{run}/approve:
+    parameters: *ofRun
+    post:
+      operationId: approve
+      summary: Grants a request that waits. A paused run then needs a resume.
+      requestBody: &approval
+        required: true
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, required: [id], properties: {id: {type: string}}}
+      responses: *run
+
+  /api/runs/{run}/deny:
+    parameters: *ofRun
+    post:
+      operationId: deny
+      summary: Refuses a request that waits. A paused run then needs a resume.
+      requestBody: *approval
+      responses: *run
+
+  /api/runs/{run}/tell:
+    parameters: *ofRun
+    post:
+      operationId: tell
+      summary: Gives an agent a message, which it reads with its next turn.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [agent, text]
+              properties: {agent: {type: string}, text: {type: string, maxLength: 8000}}
+      responses: *run
+
+  /api/runs/{run}/cancel:
+    parameters: *ofRun
+    post:
+      operationId: cancel
+      summary: Stops one task, or with none the whole run. A live run does so a moment after the answer.
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, properties: {task: {type: string}}}
+      responses: *run
+
+  /api/runs/{run}/resume:
+    parameters: *ofRun
+    post:
+      operationId: resume
+      summary: Continues a run that stopped. With retry, its unfinished tasks start again.
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, properties: {retry: {type: boolean}}}
+      responses: *run
+
+  /api/memories:
+    get:
+      operationId: listMemories
+      summary: What the repository remembers, newest first.
+      parameters: [*offset, *limit]
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  total: {type: integer}
+                  memories:
+                    type: array
+                    items:
+                      allOf:
+                        - $ref: "#/components/schemas/Note"
+                        - {type: object, properties: {id: {type: integer}, role: *maybe, run: *maybe}}
+        default: *error
+
+  /api/sql:
+    get:
+      operationId: describeTables
+      summary: The tables and some examples, as text for people.
+      responses:
+        "200": {description: The text., content: {application/json: {schema: {type: object, properties: {schema: {type: string}}}}}}
+        default: *error
+    post:
+      operationId: query
+      summary: Runs one read-only SQLite statement over all runs.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, required: [query], properties: {query: {type: string}}}
+      responses:
+        "200":
+          description: At most 1,000 rows.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  columns: &texts {type: array, items: {type: string}}
+                  rows: {type: array, items: {type: array, items: {type: [string, number, "null"]}}}
+                  more: {type: boolean, description: Whether rows were left out.}
+                  warnings: *texts
+        default: *error
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: The token that `troupe serve` printed.}
+  parameters:
+    run: {name: run, in: path, required: true, description: "An id, a unique start of one, or latest.", schema: {type: string}}
+    offset: {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+  responses:
+    Error:
+      description: >-
+        400 bad input, or something that the run cannot do now; 401 no token; 403 a foreign Host or Origin; 404 no such
+        thing; 405 no such method; 413 a body over 1 MiB; 429 too many streams; 500 git, the disk or a bug.
+      content:
+        application/json:
+          schema: {type: object, required: [error], properties: {error: {type: string, description: The cause and the cure.}}}
+  schemas:
+    TaskStatus: {enum: [pending, running, done, failed, limit, skipped, cancelled]}
+    Counts: {type: object, additionalProperties: {type: integer}}
+    Usage:
+      type: object
+      properties:
+        input_tokens: {type: integer, description: Cached ones included.}
+        cached_tokens: {type: integer}
+        output_tokens: {type: integer}
+        cost_usd: {type: [number, "null"], description: Null if a price is unknown.}
+    Run:
+      type: object
+      required: [run, status, branch, goal, started, base, commit, reason, verified, checks, summary, citations, approvals, usage]
+      properties:
+        run: {type: string}
+        status: {enum: [planned, running, succeeded, failed, paused, interrupted, cancelled]}
+        branch: *maybe
+        goal: {type: string}
+        started: *time
+        base: {type: string}
+        commit: *maybe
+        reason: *maybe
+        verified: {type: [boolean, "null"]}
+        checks:
+          type: array
+          items: {type: object, properties: {command: {type: string}, exit: {type: integer}, by: {enum: [user, planner, repository]}}}
+        summary: {type: string}
+        citations:
+          type: array
+          items: {type: object, properties: {path: {type: string}, line: {type: integer}, valid: {type: boolean}}}
+        tasks:
+          type: array
+          description: Absent from the list of runs and from the overview.
+          items:
+            type: object
+            properties:
+              id: {type: string}
+              status: *status
+              limit: {enum: [steps, time, tokens, cost, null]}
+              reason: *maybe
+              steps: {type: integer}
+              report: {type: string}
+              work: *maybe
+        approvals:
+          type: array
+          items:
+            type: object
+            properties:
+              id: {type: string}
+              agent: {type: string}
+              command: {type: string}
+              why: {type: string, description: Only in the overview.}
+        usage: *usage
+        notices: {type: array, items: {type: string}, description: "Only when a run is started: warnings, such as changes that it leaves out."}
+    Agent:
+      type: object
+      description: Its spans, calls and usage take in every attempt, and its shards and delegates.
+      properties:
+        id: {type: string}
+        parent: *maybe
+        task: {type: boolean, description: False for the planner and for delegates.}
+        status: *status
+        reason: *maybe
+        waiting: {type: boolean, description: Whether it or one under it waits for approval.}
+        prompt: *maybe
+        command: *maybe
+        doing: {type: string, description: "Its last step, on one line."}
+        children: {type: integer}
+        needs: *texts
+        shards: {$ref: "#/components/schemas/Counts", description: Its shards by status.}
+        spans: {type: array, maxItems: 64, description: "When it worked: from and to, in milliseconds.", items: {type: array, items: {type: integer}}}
+        calls: {type: integer}
+        usage: *usage
+    Event:
+      type: object
+      properties:
+        seq: {type: integer}
+        time: *time
+        agent: *maybe
+        kind: {type: string}
+        data: {type: object}
+    Change:
+      type: object
+      properties:
+        path: {type: string}
+        change: {enum: [added, modified, deleted, renamed]}
+        from: *maybe
+    Note:
+      type: object
+      properties:
+        text: {type: string}
+        time: *time
+        files: *texts
+        stale: {type: boolean, description: Whether one of its files is different in the checkout.}

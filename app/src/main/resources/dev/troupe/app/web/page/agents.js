@@ -1,0 +1,47 @@
+// The tree of agents, beside the transcript of the one that is chosen.
+
+import { get } from "./api.js";
+import { h } from "./dom.js";
+import { compact, number, sum, tokens } from "./format.js";
+import { choiceField, dot, empty, filters, offsetOf, pager, searchField, statusOf, TASK_STATUSES } from "./parts.js";
+import { changed } from "./place.js";
+import { loadTranscript, transcript } from "./transcript.js";
+
+const AGENTS_A_PAGE = 50;
+
+/**
+ * @param {Place} place
+ * @param {Overview} run
+ */
+export async function agentsView(place, run) {
+  const { parent, search, status } = place.params;
+  /** @type {Agents} */
+  const page = await get(`runs/${run.run}/agents`, { parent, search, status, offset: offsetOf(place, "offset"), limit: AGENTS_A_PAGE });
+  const chosen = place.params.agent ?? page.agents[0]?.id;
+  const loaded = chosen === undefined ? null : await loadTranscript(place, run, chosen);
+  return h("div.split", {},
+    h("section.card.picker", {},
+      filters(place, ["offset"],
+        searchField(place, "search", "Find an agent"),
+        choiceField(place, "status", "Any", TASK_STATUSES.map((each) => [each, each]))),
+      parent !== undefined && h("a.back", { href: changed(place, { parent: null, offset: null }) }, `‹ Out of ${parent}`),
+      h("nav.list", { "aria-label": "Agents" }, page.agents.map((agent) => item(place, run, agent, agent.id === chosen))),
+      page.total === 0 && empty("No agent matches."),
+      pager(place, "offset", AGENTS_A_PAGE, page.total)),
+    loaded && h("div.stack", { "data-key": chosen }, transcript(place, run, loaded)));
+}
+
+/**
+ * @param {Place} place
+ * @param {Overview} run
+ * @param {Agent} agent
+ * @param {boolean} current
+ */
+function item(place, run, agent, current) {
+  const shards = sum(agent.shards);
+  const into = shards ? { parent: agent.id, offset: null, search: null } : {};
+  return h("a", { href: changed(place, { agent: agent.id, from: null, at: null, ...into }), "aria-current": current && "true" },
+    dot(statusOf(agent, run)),
+    h("span.mono", {}, agent.id),
+    h("small", {}, shards ? `${number(shards)} ›` : agent.calls > 0 && compact(tokens(agent.usage))));
+}

@@ -1,0 +1,104 @@
+// What stands above every tab of a run: its goal, its figures, what waits for a person, and the tabs.
+
+import { actionButton, answer, cancel, resume } from "./actions.js";
+import { agentsView } from "./agents.js";
+import { changesView } from "./changes.js";
+import { costView } from "./cost.js";
+import { h } from "./dom.js";
+import { cacheRate, compact, count, day, dollars, duration, number, sum, tokens } from "./format.js";
+import { journalView } from "./journal.js";
+import { notesView } from "./notes.js";
+import { overviewView } from "./overview.js";
+import { agentLink, badge, progress } from "./parts.js";
+import { toRun } from "./place.js";
+
+const MOST_APPROVALS = 5;
+
+/**
+ * @typedef {object} Tab
+ * @property {string} name
+ * @property {(place: Place, run: Overview, current: () => boolean) => Promise<Child>} view
+ * @property {(place: Place, run: Overview) => string} version the view is loaded again when this changes
+ */
+
+/** @type {Tab["version"]} */
+const eachEvent = (_, run) => `${run.seq} ${run.status}`;
+
+/** @type {[Tab, ...Tab[]]} */
+export const TABS = [
+  { name: "overview", view: overviewView, version: (place, run) => `${eachEvent(place, run)} ${run.millis}` },
+  { name: "agents", view: agentsView, version: eachEvent },
+  // A search can read the whole journal, so it is not repeated while the run grows.
+  { name: "journal", view: journalView, version: (place, run) => (place.params.search ? "" : eachEvent(place, run)) },
+  { name: "changes", view: changesView, version: eachEvent },
+  { name: "notes", view: notesView, version: eachEvent },
+  { name: "cost", view: costView, version: eachEvent },
+];
+
+/**
+ * @param {Place} place
+ * @param {Overview} run
+ */
+export function head(place, run) {
+  const approvals = run.status === "cancelled" ? [] : run.approvals;
+  /** @type {Counts} */
+  const sizes = { journal: run.seq, notes: run.kinds["note.added"] ?? 0 };
+  return [
+    h("header.run", {},
+      h("div", {},
+        h("h1", { title: run.goal.slice(0, 2000) }, run.goal.slice(0, 2000) || run.run),
+        h("p.facts", {}, badge(run.status), h("span.mono", {}, run.branch ?? run.run), h("span", {}, `from ${run.base.slice(0, 8)}`), h("span", {}, day(run.started)))),
+      h("div.buttons", {}, buttons(run))),
+    run.reason !== null && h("p.reason", { "data-status": run.status }, run.reason),
+    h("div.approvals", {},
+      approvals.slice(0, MOST_APPROVALS).map((each) => approval(run, each)),
+      approvals.length > MOST_APPROVALS && h("p.muted", {}, `${number(approvals.length - MOST_APPROVALS)} more wait behind these.`)),
+    figures(run),
+    h("nav.tabs", { "aria-label": "Views of this run" },
+      TABS.map(({ name }) =>
+        h("a", { href: toRun(run.run, name), "aria-current": name === place.tab && "page" },
+          name, Boolean(sizes[name]) && h("small", {}, compact(sizes[name] ?? 0))))),
+  ];
+}
+
+/** @param {Overview} run */
+function buttons(run) {
+  const resumable = ["paused", "interrupted", "planned"].includes(run.status);
+  const driven = run.mode !== "chat";
+  return [
+    driven && resumable && actionButton("button.primary", `resume ${run.run}`, "Resume", () => resume(run, false)),
+    driven && ["failed", "cancelled"].includes(run.status) &&
+      actionButton("button.primary", `retry ${run.run}`, "Retry unfinished", () => resume(run, true)),
+    (resumable || run.status === "running") && h("button", { type: "button", onclick: () => cancel(run) }, "Cancel run"),
+  ];
+}
+
+/**
+ * @param {Overview} run
+ * @param {Approval} request
+ */
+function approval(run, request) {
+  return h("section.approval", { "data-key": request.id },
+    h("p", {}, agentLink(run, request.agent), " asks for approval ", h("span.muted", {}, `(${request.why})`)),
+    h("pre", {}, request.command),
+    h("div.buttons", {},
+      actionButton("button.primary", `approve ${request.id}`, "Approve", () => answer(run, request, "approve")),
+      actionButton("button", `deny ${request.id}`, "Deny", () => answer(run, request, "deny"))));
+}
+
+/** @param {Overview} run */
+function figures(run) {
+  const calls = run.models.reduce((total, model) => total + model.calls, 0);
+  const verdict = run.verified === null ? "none" : run.verified ? "passed" : "red";
+  /** @type {(name: string, value: Child, detail: Child) => Child} */
+  const figure = (name, value, detail) => h("div", {}, h("dt", {}, name), h("dd", {}, h("b", {}, value), detail));
+  /** @param {string} text */
+  const small = (text) => h("small", {}, text);
+  return h("dl.figures", {},
+    figure("Tasks done", `${number(run.counts.done ?? 0)} of ${number(sum(run.counts))}`, progress(run.counts)),
+    figure("Time", duration(run.millis), small(run.status === "running" ? `${number(run.counts.running ?? 0)} at work` : count(run.seq, "event"))),
+    figure("Tokens", compact(tokens(run.usage)), small(`${cacheRate(run.usage)} of input cached`)),
+    figure("Cost", dollars(run.usage.cost_usd), small(count(calls, "model call"))),
+    figure("Verify", h("span.verdict", { "data-status": verdict }, run.verified === null ? "–" : verdict),
+      small(run.checks.length ? count(run.checks.length, "check") : "no verdict")));
+}

@@ -1,0 +1,47 @@
+// The first tab: the result, the task graph and the timeline.
+
+import { get } from "./api.js";
+import { h } from "./dom.js";
+import { graph } from "./graph.js";
+import { badge, card, empty, offsetOf, pager } from "./parts.js";
+import { toRun } from "./place.js";
+import { timeline, UNFOLDED_ROWS } from "./timeline.js";
+
+const TASKS_A_PAGE = 40;
+const MOST_CITATIONS = 100;
+
+/**
+ * @param {Place} place
+ * @param {Overview} run
+ */
+export async function overviewView(place, run) {
+  const path = `runs/${run.run}/agents`;
+  const { open } = place.params;
+  /** @type {[Agents, Agents | null]} */
+  const [top, inner] = await Promise.all([
+    get(path, { offset: offsetOf(place, "offset"), limit: TASKS_A_PAGE }),
+    open ? get(path, { parent: open, offset: offsetOf(place, "inner"), limit: UNFOLDED_ROWS }) : null,
+  ]);
+  if (top.total === 0) return [result(run), empty("No task has started.")];
+  const tasks = top.agents.filter((agent) => agent.task);
+  const pages = () => pager(place, "offset", TASKS_A_PAGE, top.total);
+  return [
+    result(run),
+    tasks.length > 0 && card("Tasks", pages(), graph(run, tasks)),
+    card("Timeline", pages(), timeline(place, run, top, inner)),
+  ];
+}
+
+/** @param {Overview} run */
+function result(run) {
+  if (!["succeeded", "failed"].includes(run.status) || !run.summary) return null;
+  const changes = run.branch !== null && run.status === "succeeded" && run.mode !== "investigate";
+  return card(run.mode === "investigate" ? "Answer" : "Result", changes && h("code", {}, `troupe apply ${run.run}`),
+    h("div.padded", {},
+      h("p.prose", {}, run.summary),
+      run.checks.map((check) => h("p.check", {}, badge(check.exit === 0 ? "passed" : "red"), h("code", {}, check.command),
+        h("a", { href: toRun(run.run, "journal", { kind: "verify.finished" }) }, "Output"))),
+      run.citations.length > 0 && h("p.chips", {},
+        run.citations.slice(0, MOST_CITATIONS).map((cited) =>
+          h(cited.valid ? "code" : "code.invalid", {}, `${cited.path}:${cited.line}${cited.valid ? "" : " (not found)"}`)))));
+}

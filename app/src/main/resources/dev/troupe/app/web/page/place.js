@@ -1,0 +1,33 @@
+// The address: #/runs/RUN/TAB?PARAMS, #/memories or #/sql.
+
+import { queryOf } from "./api.js";
+
+/** @returns {Place} */
+export function here() {
+  const [path = "", query = ""] = location.hash.replace(/^#\/?/, "").split("?");
+  const [section = "", run = "", tab = ""] = path.split("/").map((part) => part.replace(/[^a-z0-9]/g, ""));
+  return { path, section, run, tab: tab || "overview", params: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+/**
+ * @param {string} run
+ * @param {string} [tab]
+ * @param {Params} [params]
+ */
+export function toRun(run, tab = "overview", params = {}) {
+  return `#/runs/${run}/${tab}${queryOf(params)}`;
+}
+
+/**
+ * The same place with these parameters changed.
+ * @param {Place} place
+ * @param {Params} changes
+ */
+export function changed(place, changes) {
+  return `#/${place.path}${queryOf({ ...place.params, ...changes })}`;
+}
+
+/** Asks for the page to be drawn again, after something that the address does not show. */
+export function refresh() {
+  dispatchEvent(new Event("refresh"));
+}
