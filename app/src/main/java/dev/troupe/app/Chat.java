@@ -26,6 +26,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** A conversation: reads a turn, hands it to the run, and shows the reply as it streams. */
 final class Chat extends Watcher {
+    static final String PROMPT = "> ";
     private static final String HELP = """
             /help     this list
             /memory   what is kept for this conversation, and what is remembered across runs
@@ -88,9 +89,9 @@ final class Chat extends Watcher {
     @SuppressWarnings("FutureReturnValueIgnored") // The next ready state is the acknowledgement.
     private void converse() throws InterruptedException {
         RunState state = ready.take();
-        for (String line = keyboard.readLine("> ");
+        for (String line = keyboard.readLine(PROMPT);
                 line != null && !line.strip().equals("/exit");
-                line = keyboard.readLine("> ")) {
+                line = keyboard.readLine(PROMPT)) {
             String text = line.replace("\uFEFF", "").strip();
             if (text.matches("/[a-z]+")) {
                 call.err().line(command(text, state));

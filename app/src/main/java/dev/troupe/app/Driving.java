@@ -24,6 +24,7 @@ final class Driving {
                 Display display = call.host().display()) {
             Watcher watcher = new Watcher(call.err(), display, keyboard, driver.site());
             watcher.introduce(driver.state());
+            call.err().line("");
             return driver.start(watcher).join();
         }
     }

@@ -38,6 +38,8 @@ final class EditingKeyboard implements Keyboard {
 
     @Override
     public synchronized @Nullable String readLine(String prompt) {
+        // An answer to a question is not worth recalling.
+        reader.setVariable(LineReader.DISABLE_HISTORY, !prompt.equals(Chat.PROMPT));
         try {
             return reader.readLine(prompt);
         } catch (UserInterruptException e) {

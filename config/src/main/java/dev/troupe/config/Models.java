@@ -47,8 +47,8 @@ public final class Models {
 
     public static String noModelAdvice() {
         return """
-                Name a model with --model PROVIDER/ID, or set one of these keys to use its provider's default model:
-                  ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY, DEEPSEEK_API_KEY, OPENROUTER_API_KEY
+                no model is set. Name one with --model PROVIDER/ID, or set one of these keys to use its provider's default:
+                  ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY, DEEPSEEK_API_KEY, OPENROUTER_API_KEY.
                 A local model needs no key: --model ollama/ID, or --model compatible/ID --base-url http://localhost:8000/v1""";
     }
 

@@ -20,7 +20,7 @@ import dev.troupe.state.run.RunState;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ final class Activity {
 
     record Note(String agent, String text) {}
 
-    private final Map<String, Doing> doing = new LinkedHashMap<>();
+    private final Map<String, Doing> doing = new HashMap<>();
     private final Deque<Note> notes = new ArrayDeque<>();
 
     void accept(RunState state, Entry entry) {
@@ -97,7 +97,7 @@ final class Activity {
         return check == null ? "finishing" : "check: " + check;
     }
 
-    /** By agent, in the order in which they started. */
+    /** By agent. */
     Map<String, Doing> doing() {
         return doing;
     }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -119,7 +120,13 @@ final class Frame {
 
     private List<Row> rows() {
         Map<String, List<String>> groups = new LinkedHashMap<>();
-        for (String agent : activity.doing().keySet()) {
+        // In plan order, with delegates under their parent, so that rows keep their places.
+        Comparator<String> order = Comparator.<String>comparingLong(
+                        agent -> Optional.ofNullable(state.tasks().find(agent.split("/")[0]))
+                                .map(TaskState::order)
+                                .orElse(0L))
+                .thenComparing(agent -> agent);
+        for (String agent : activity.doing().keySet().stream().sorted(order).toList()) {
             TaskState task = state.tasks().find(agent.split("/")[0]);
             if (task == null || task.phase() == Phase.WORKING) {
                 groups.computeIfAbsent(
