@@ -2,6 +2,7 @@ package dev.troupe.app;
 
 import static dev.troupe.agent.model.FakeReply.call;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.agent.git.Repository;
@@ -29,7 +30,8 @@ class SpawnerTest extends ProjectTest {
 
         JsonNode paused = project.troupe("status", "--json").json();
         assertThat(paused.path("goal").asText()).isEqualTo(goal);
-        assertThat(Spawner.log(run)).content().contains("troupe approve " + run.id());
+        // The process lets go of the run before it writes its last advice.
+        Project.await("the advice", () -> contentOf(Spawner.log(run).toFile()).contains("troupe approve"));
         project.troupe("approve", run.id(), paused.at("/approvals/0/id").asText())
                 .expect(0);
 
