@@ -58,6 +58,15 @@ class ApplyTest extends CheckoutFixture {
     }
 
     @Test
+    void applyingAFailedRunSaysThatItIsOnlyAPart() {
+        project.init();
+        run("tasks: [{id: a, run: touch a}, {id: b, run: 'touch b; false'}]").expect(1);
+
+        assertThat(apply().err()).contains("only what has landed");
+        assertThat(sh("git status -s")).isEqualTo("?? a\n");
+    }
+
+    @Test
     void applyWaitsForAnUnfinishedMerge() {
         project.init("a.txt", LINES, "b.txt", "b\n");
         run(command(EDIT)).expect(0);

@@ -51,7 +51,10 @@ class LastFilesTest extends CheckoutFixture {
 
         assertThat(harmless(() -> project.troupe("resume", "--retry")).expect(2).err())
                 .contains("is checked out");
-        sh("git switch -q main");
+        sh("GIT_SEQUENCE_EDITOR='echo break >>' git rebase -qi HEAD~1");
+        assertThat(harmless(() -> project.troupe("resume", "--retry")).expect(2).err())
+                .contains("rebasing");
+        sh("git rebase --continue; git switch -q main");
         Result result =
                 harmless(() -> project.troupe("resume", "--retry", "--json")).expect(0);
 

@@ -10,7 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Merges a run's changes into the user's files, all or nothing. Their index and HEAD stay as they are. */
@@ -72,11 +74,15 @@ public final class Applier {
      */
     private Set<String> revealHidden(Git git, Set<String> paths) {
         Set<String> leftOut = new HashSet<>();
+        Set<String> folded = new HashSet<>();
+        Set<String> wanted = new TreeSet<>();
         StringBuilder unmarked = new StringBuilder();
         for (String entry : git.fields("ls-files", "-z", "--stage", "-v")) {
             String path = entry.substring(entry.indexOf('\t') + 1);
+            folded.add(path.toLowerCase(Locale.ROOT));
             if (entry.charAt(0) != 'H' && paths.contains(path)) {
                 if (isFile(path)) {
+                    wanted.add(path);
                     unmarked.append(entry, 2, entry.length()).append('\0');
                 } else if (Character.toUpperCase(entry.charAt(0)) == 'S') {
                     leftOut.add(path);
@@ -84,11 +90,11 @@ public final class Applier {
             }
         }
         git.fed(unmarked.toString()).text("update-index", "-z", "--index-info");
-        git.fed(paths.stream()
-                        .filter(this::isFile)
-                        .sorted()
-                        .map(path -> path + "\0")
-                        .collect(joining()))
+        // Where case does not count, a file would be found under a second name, and then removed under its first.
+        paths.stream()
+                .filter(path -> !folded.contains(path.toLowerCase(Locale.ROOT)) && isFile(path))
+                .forEach(wanted::add);
+        git.fed(wanted.stream().map(path -> path + "\0").collect(joining()))
                 .text("update-index", "--add", "--replace", "-z", "--stdin");
         return leftOut;
     }
@@ -109,7 +115,7 @@ public final class Applier {
         for (Change change : changes) {
             boolean isNew = change.type() == Change.Type.ADDED || change.type() == Change.Type.RENAMED;
             if (isNew && isOccupied(seen, change.path())) {
-                return "an ignored file is in the way of " + change.path();
+                return "a file that is ignored, or differs only in case, is in the way of " + change.path();
             }
             String removed = change.type() == Change.Type.DELETED ? change.path() : change.from();
             if (removed != null && leftOut.contains(removed)) {

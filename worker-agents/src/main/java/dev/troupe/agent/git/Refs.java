@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.joining;
 
 import dev.troupe.config.Folders;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A run's branch, and the refs under {@code refs/troupe/} that keep its other commits from git's garbage collector. */
@@ -57,10 +59,27 @@ public final class Refs {
                 .split("\n")) {
             String[] parts = line.split(" ", 3);
             if (parts[0].equals(HEADS + name)) {
-                return new Branch(parts[1], parts[2].isEmpty() ? null : parts[2]);
+                return new Branch(parts[1], parts[2].isEmpty() ? rebaseOf(name) : parts[2]);
             }
         }
         return null;
+    }
+
+    /** A rebase detaches HEAD, and fails at its end if the branch has moved. */
+    private @Nullable String rebaseOf(String name) {
+        Path common = repository.gitDirectory();
+        boolean found = Stream.concat(Stream.of(common), Folders.list(common.resolve("worktrees")).stream())
+                .flatMap(own -> Stream.of(own.resolve("rebase-merge/head-name"), own.resolve("rebase-apply/head-name")))
+                .anyMatch(file -> holds(file, HEADS + name));
+        return found ? "a working tree that is rebasing it" : null;
+    }
+
+    private static boolean holds(Path file, String line) {
+        try {
+            return Files.readString(file).strip().equals(line);
+        } catch (IOException noRebase) {
+            return false;
+        }
     }
 
     /** The names of all runs' branches. */

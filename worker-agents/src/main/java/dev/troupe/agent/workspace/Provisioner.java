@@ -91,10 +91,10 @@ public final class Provisioner {
         return outputs;
     }
 
-    /** The path itself; or, if the user's git tracks something there, what it ignores below it. */
+    /** The path itself; or, if something there is tracked, what the user's git ignores below it. */
     private List<String> untrackedParts(String path) {
         String pathspec = ":(literal)" + path;
-        return repository.git().fields("ls-files", "-z", "--", pathspec).isEmpty()
+        return tree.git().fields("ls-files", "-z", "--", pathspec).isEmpty()
                 ? List.of(path)
                 : ignored(repository.git(), pathspec);
     }
