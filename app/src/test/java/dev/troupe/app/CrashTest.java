@@ -64,6 +64,20 @@ class CrashTest extends ProjectTest {
     }
 
     @Test
+    void aWorktreeThatIsDeletedDuringARunIsRebuiltAndNotTakenForAnAgentsWork() {
+        project.init().serve().on("work", append("before"), FakeReply.from(request -> {
+            Folders.list(project.scratch.resolve("state/troupe/worktrees"))
+                    .forEach(pool -> Folders.delete(pool.resolve("1/tree")));
+            return append("after");
+        }));
+
+        Project.Result run = project.runPlan("tasks: {id: work, prompt: Go.}").expect(0);
+
+        assertThat(project.changed(run)).containsExactly("log.txt");
+        assertThat(project.landed(run, "log.txt")).isEqualTo("before\nafter\n");
+    }
+
+    @Test
     void sigtermStopsCleanlyAndSaysHowToResume() throws Exception {
         FakeModelServer model = project.init().serve();
         model.on("work", append("kept"), once(hang(), say("Done.")));

@@ -243,4 +243,19 @@ class MemoryTest extends ProjectTest {
                         .lines())
                 .containsExactly("chat: Wrote b.", "chat: Wrote a.");
     }
+
+    @Test
+    void aChatIsToldOfWhatTheUserCommittedToItsBranch() {
+        FakeModelServer model = project.init().serve();
+        model.on("chat", call("write", "path", "a", "content", "a"));
+        project.typing("One.\nTwo.\n", false, "chat").expect(0);
+        project.git("checkout", "-q", project.troupe("status", "--json").text("branch"));
+        project.commit("by-hand.txt", "mine\n").git("checkout", "-q", "main");
+
+        project.typing("Three.\n", false, "chat", "--resume").expect(0);
+
+        assertThat(model.of("chat").get(2).news()).isEqualTo("Two.");
+        assertThat(model.of("chat").get(3).news())
+                .endsWith("# Files that changed since you last saw them\nby-hand.txt");
+    }
 }

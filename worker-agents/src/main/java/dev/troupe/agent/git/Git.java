@@ -35,6 +35,7 @@ public final class Git {
             "log.showSignature=false",
             "gc.auto=0",
             "maintenance.auto=false");
+    private static final int LAST_OWN_EXIT_CODE = 129;
     private static final Pattern REDIRECTS = Pattern.compile(
             "GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE|EXTERNAL_DIFF|TRACE.*|.*_PATHSPECS)");
     private static final ExecutorService PIPES = Executors.newCachedThreadPool(task -> {
@@ -181,7 +182,13 @@ public final class Git {
             }
             T value = reader.read(output);
             output.transferTo(OutputStream.nullOutputStream());
-            return new Result<>(process.waitFor(), value, new String(errors.get(), UTF_8));
+            Result<T> result = new Result<>(process.waitFor(), value, new String(errors.get(), UTF_8));
+            // Ctrl-C reaches git too, and its death must not pass for an answer of no.
+            if (result.exit() > LAST_OWN_EXIT_CODE) {
+                throw new IOException("a signal ended it (exit code " + result.exit() + ") "
+                        + result.errors().strip());
+            }
+            return result;
         } finally {
             process.destroy();
         }

@@ -20,7 +20,7 @@ public sealed interface AgentEffect {
     /** Gather what is remembered, the rules of its folders, and the notes so far. */
     record Orient() implements AgentEffect {}
 
-    /** Gather the notes that it has not heard. */
+    /** Gather the notes and messages that it has not heard, and what has changed under it. */
     record Listen() implements AgentEffect {}
 
     record RunCommand(CommandFinished.Purpose purpose, String command, int keepBytes) implements AgentEffect {}

@@ -106,6 +106,10 @@ public final class AgentState {
 
     boolean oriented;
     boolean listened;
+    /** Its files before they were last replaced, until it has been told what differs. */
+    @Nullable
+    String movedFrom;
+
     long heard;
     long window;
     boolean warned;
@@ -150,6 +154,7 @@ public final class AgentState {
         next.children = children;
         next.delegated = delegated;
         next.listened = listened;
+        next.movedFrom = movedFrom;
         next.oriented = oriented;
         next.heard = heard;
         next.window = window;
@@ -258,6 +263,7 @@ public final class AgentState {
         heard = Math.max(heard, told.heard());
         oriented |= told.reason() == AgentTold.Reason.CONTEXT;
         listened |= told.reason() == AgentTold.Reason.CONTEXT || told.reason() == AgentTold.Reason.NOTES;
+        movedFrom = told.reason() == AgentTold.Reason.NOTES ? null : movedFrom;
         lastCall |= told.reason() == AgentTold.Reason.LAST_CALL;
         if (told.reason() == AgentTold.Reason.NUDGE) {
             nudges += stage == Stage.REPORTED ? 1 : 0;
@@ -314,6 +320,8 @@ public final class AgentState {
         calls.forEach(call -> answer(call.id(), "Not run: your work had ended.", true));
         head = Head.NEW;
         beforeConflict = reopened.conflicts().isEmpty() ? beforeConflict : snapshot;
+        // Work that is sent back comes with that list. A chat's next turn and a replan do not.
+        movedFrom = reopened.limits() == null || snapshot.equals(reopened.snapshot()) ? null : snapshot;
         base = reopened.base();
         snapshot = reopened.snapshot();
         conflicts = conflicts.plusAll(reopened.conflicts());
@@ -351,6 +359,10 @@ public final class AgentState {
 
     public String snapshot() {
         return snapshot;
+    }
+
+    public @Nullable String movedFrom() {
+        return movedFrom;
     }
 
     public String beforeConflict() {

@@ -51,7 +51,8 @@ final class ModelStep {
         }
         // Notes are heard once a turn, or notes that keep coming would keep the call from being made.
         if ((!state.listened && hearsay.latestNoteFor(state.id) > state.heard)
-                || hearsay.latestMessageFor(state.id) > state.heard) {
+                || hearsay.latestMessageFor(state.id) > state.heard
+                || state.movedFrom != null) {
             return Move.start(new AgentEffect.Listen());
         }
         if (state.gauge.looksTruncated() && !state.warned) {

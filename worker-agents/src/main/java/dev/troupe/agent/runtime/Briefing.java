@@ -47,7 +47,10 @@ final class Briefing {
     List<AgentTold> orient(AgentState state) {
         Assignment assignment = state.assignment();
         List<String> parts = new ArrayList<>();
-        if (!state.isReadOnly()) {
+        // A reader of the whole tree would be handed every folder's rules, and has use for few.
+        if (!state.isReadOnly()
+                || !(assignment.bounds().equals(Assignment.Bounds.NOTHING)
+                        || assignment.bounds().scope().contains("**"))) {
             parts.add(instructions.get().forScope(assignment.bounds()));
         }
         List<Fact> remembered =
@@ -66,7 +69,12 @@ final class Briefing {
 
     List<AgentTold> listen(AgentState state) {
         Bulletin.News news = bulletin.after(state.heard(), state.id());
-        return withMessages(news, AgentTold.Reason.NOTES, notes(news.notes(), state));
+        List<String> moved =
+                state.movedFrom() == null ? List.of() : repository.commits().paths(state.movedFrom(), state.snapshot());
+        String changes = moved.isEmpty()
+                ? ""
+                : "# Files that changed since you last saw them\n" + Text.clip(Text.some(moved, 40), 3000) + "\n\n";
+        return withMessages(news, AgentTold.Reason.NOTES, (changes + notes(news.notes(), state)).strip());
     }
 
     private static List<AgentTold> withMessages(Bulletin.News news, AgentTold.Reason reason, String text) {

@@ -4,6 +4,7 @@ import dev.troupe.agent.loop.AgentState;
 import dev.troupe.agent.workspace.Worktree;
 import dev.troupe.agent.workspace.WorktreePool;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ final class Desk {
             unshare();
             own = pool.lease(state.base(), state.snapshot(), false);
         }
-        return own;
+        return present(own, state.base(), state.snapshot());
     }
 
     Worktree toRead(AgentState state) throws IOException {
@@ -60,7 +61,15 @@ final class Desk {
             shared = pool.share(state.snapshot());
             sharedCommit = state.snapshot();
         }
-        return shared;
+        return present(shared, sharedCommit, sharedCommit);
+    }
+
+    /** Someone can delete a worktree during a run. The next snapshot would take that for the agent's work. */
+    private static Worktree present(Worktree worktree, String base, String snapshot) throws IOException {
+        if (!Files.isDirectory(worktree.folder())) {
+            worktree.moveTo(base, snapshot, false);
+        }
+        return worktree;
     }
 
     synchronized void close() {
