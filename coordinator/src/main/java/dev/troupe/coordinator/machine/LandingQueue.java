@@ -173,6 +173,12 @@ final class LandingQueue {
                 .toList();
     }
 
+    private static String firstSentence(String text) {
+        String line = text.strip().lines().findFirst().orElse("");
+        int end = line.indexOf(". ");
+        return end < 0 ? line : line.substring(0, end + 1);
+    }
+
     private Job.Candidate candidate(TaskState task) {
         AgentView agent = now.state().agents().get(task.id());
         boolean byModel = agent.steps() > 0;
@@ -183,11 +189,8 @@ final class LandingQueue {
         String body = byModel
                 ? Text.clip(agent.report(), 2000)
                 : "Command: " + task.spec().run();
-        String message = Text.line(
-                        task.id() + ": "
-                                + subject.strip().lines().findFirst().orElse("").split("(?<=\\.) ", 2)[0],
-                        72)
-                + "\n\n" + body.strip() + "\n\nTroupe-Run: " + now.state().id() + "\nTroupe-Task: " + task.id() + "\n";
+        String message = Text.line(task.id() + ": " + firstSentence(subject), 72) + "\n\n" + body.strip()
+                + "\n\nTroupe-Run: " + now.state().id() + "\nTroupe-Task: " + task.id() + "\n";
         return new Job.Candidate(task.id(), agent.base(), agent.snapshot(), message);
     }
 }

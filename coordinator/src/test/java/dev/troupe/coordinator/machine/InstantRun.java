@@ -44,7 +44,7 @@ final class InstantRun {
                     task,
                     List.of(collides.test(task) ? "shared" : task),
                     List.of()),
-            new AgentEnded(TaskStatus.DONE, null, null, "Done."));
+            new AgentEnded(TaskStatus.DONE, null, null, task.endsWith(".1") ? "Done." : ""));
     int shards;
     int builds;
     int merges;

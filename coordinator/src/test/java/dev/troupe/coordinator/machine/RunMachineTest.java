@@ -9,7 +9,10 @@ import dev.troupe.state.Change;
 import dev.troupe.state.Inbox;
 import dev.troupe.state.Plan;
 import dev.troupe.state.RunEvent.RunResumed;
+import dev.troupe.state.RunEvent.TaskAdded;
+import dev.troupe.state.RunEvent.TaskClosed;
 import dev.troupe.state.RunEvent.TaskLanded;
+import dev.troupe.state.TaskStatus;
 import dev.troupe.state.run.Moves;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.TaskState.Phase;
@@ -54,6 +57,43 @@ class RunMachineTest {
                 .filteredOn(TaskState::isDone)
                 .flatExtracting(task -> task.shard().files())
                 .containsExactly("all.1", "all.2");
+    }
+
+    @Test
+    void aForkInsideAGreenBatchLandsTheRestOfItFirst() {
+        InstantRun run =
+                new InstantRun(new Plan("Goal", null, null, List.of("verify"), null, true, null, null, commands(2)), 2);
+        until(run, Phase.STAGED).step();
+        TaskState.Landing first = run.state.tasks().get("t0").landing();
+        run.record("t0", new TaskLanded(first.commit(), first.changes()));
+        run.record(null, new RunResumed("fork", Map.of(), false, null));
+        assertThat(run.decide().jobs())
+                .singleElement()
+                .isInstanceOfSatisfying(
+                        Job.Publish.class,
+                        publish -> assertThat(publish.count()).isOne());
+    }
+
+    @Test
+    void changesThatWaitForAConflictToBeMendedTakeUpSlotsPastTheirLimit() {
+        InstantRun run = new InstantRun(Plan.of("Goal", commands(100)), 8);
+        run.collides = task -> true;
+        int most = 0;
+        while (run.state.ended() == null) {
+            run.step();
+            most = Math.max(most, run.state.tasks().in(Phase.QUEUED).size());
+        }
+        assertThat(most).isBetween(Scheduler.MOST_DEFERRED, Scheduler.MOST_DEFERRED + 8);
+    }
+
+    @Test
+    void aRetryStopsAnAnswerThatIsUnderWay() {
+        InstantRun run = new InstantRun(Plan.of("Goal", commands(1)), 1);
+        run.decide();
+        run.record("t0", new TaskClosed(TaskStatus.FAILED, "No."));
+        run.record("answer", new TaskAdded(Plan.Task.prompted("answer", true, "Goal")));
+        until(run, Phase.WORKING).record(null, new RunResumed("run", Map.of(), true, null));
+        assertThat(run.state.agents().moving()).isEmpty();
     }
 
     @Test

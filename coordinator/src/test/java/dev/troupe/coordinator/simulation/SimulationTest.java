@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code -Dseeds=N} runs the seeds 1 to N, and {@code -Dseed=N} that one. */
 class SimulationTest {
-    private static final int DEFAULT_SEEDS = 500;
+    private static final int DEFAULT_SEEDS = 800;
     private static final int EVENTS_SHOWN = 40;
 
     @Test

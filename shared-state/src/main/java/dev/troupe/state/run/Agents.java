@@ -155,7 +155,7 @@ public final class Agents {
         requeue(id);
     }
 
-    /** Ends an agent whose task a new plan has replaced. */
+    /** Ends an agent whose task a new plan or a retry has replaced. */
     Agents replaced(String id) {
         return apply(id, new AgentEnded(TaskStatus.CANCELLED, null, Replacement.REASON, ""));
     }

@@ -163,7 +163,7 @@ public final class RunState {
             planning = planning.retried().propose(resumed.plan(), RunEvent.Author.USER);
         }
         if (resumed.retry() && resumed.plan() == null) {
-            tasks = tasks.retried();
+            changeTasks(tasks.retried());
         }
     }
 
@@ -184,8 +184,13 @@ public final class RunState {
     }
 
     private void accept(Planning.Authored plan) {
+        changeTasks(Replacement.of(tasks, plan.plan(), plan.network()));
+    }
+
+    /** The agent of a task that is dropped, or is to start again, must not go on. */
+    private void changeTasks(Tasks next) {
         Collection<TaskState> working = tasks.in(TaskState.Phase.WORKING);
-        tasks = Replacement.of(tasks, plan.plan(), plan.network());
+        tasks = next;
         for (TaskState task : working) {
             if (tasks.get(task.id()).phase() != TaskState.Phase.WORKING) {
                 agents = agents.replaced(task.id());
