@@ -70,7 +70,7 @@ public record Configuration(
     private static Settings withRepository(Settings before, Node file, List<String> warnings) {
         Settings settings = before;
         for (Map.Entry<String, Node> field : file.fields().entrySet()) {
-            Node node = field.getValue();
+            Node node = file.get(field.getKey());
             Option option = Stream.of(Option.values())
                     .filter(known ->
                             known.key().equals(field.getKey()) && (known.isLimit() || PROPOSALS.contains(known)))

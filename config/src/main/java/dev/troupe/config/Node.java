@@ -26,12 +26,25 @@ public final class Node {
     private static final Pattern DECIMAL = Pattern.compile("\\$?(\\d{1,9}(\\.\\d{0,20})?|\\.\\d{1,20})([eE]-?\\d)?");
 
     private final String place;
+    /** Such as "per: ", once the value has been looked up by its key; else "". */
+    private final String label;
+
     private final @Nullable String text;
     private final @Nullable List<Node> items;
     private final @Nullable Map<String, Node> fields;
 
     private Node(String place, @Nullable String text, @Nullable List<Node> items, @Nullable Map<String, Node> fields) {
+        this(place, "", text, items, fields);
+    }
+
+    private Node(
+            String place,
+            String label,
+            @Nullable String text,
+            @Nullable List<Node> items,
+            @Nullable Map<String, Node> fields) {
         this.place = place;
+        this.label = label;
         this.text = text;
         this.items = items;
         this.fields = fields;
@@ -108,7 +121,12 @@ public final class Node {
 
     /** The value under a key, which may be absent. */
     public Node get(String key) {
-        return fields().getOrDefault(key, scalar(place, null));
+        Node value = fields().getOrDefault(key, scalar(place, null));
+        return value.labelled(value.place.endsWith("." + key) ? "" : key + ": ");
+    }
+
+    private Node labelled(String newLabel) {
+        return new Node(place, newLabel, text, items, fields);
     }
 
     /** Reads this value if it is present. */
@@ -119,7 +137,9 @@ public final class Node {
     /** The items of a list. One value counts as a list of one, and an absent value as an empty list. */
     public List<Node> items() {
         if (items != null) {
-            return items;
+            return label.isEmpty()
+                    ? items
+                    : items.stream().map(item -> item.labelled(label)).toList();
         }
         return isPresent() ? List.of(this) : List.of();
     }
@@ -193,7 +213,7 @@ public final class Node {
         try {
             return parser.apply(value);
         } catch (UserError e) {
-            throw new UserError(place + ": " + e.getMessage(), e);
+            throw new UserError(place + ": " + label + e.getMessage(), e);
         }
     }
 
@@ -204,6 +224,6 @@ public final class Node {
         } else if (isPresent()) {
             found = isMap() ? "keys with values" : "a list";
         }
-        return error("expected " + what + ", found " + found + ".");
+        return error(label + "expected " + what + ", found " + found + ".");
     }
 }

@@ -136,7 +136,7 @@ class PlanReaderTest {
             tasks: {id: a, run: x, each: {per: 2}}                      | needs a 'glob', a 'grep', or both
             tasks: {id: a, run: x, each: {grep: 'f('}}                  | not a Java regular expression
             tasks: {id: a, run: x, each: {grep: "\\bword"}}              | backspace
-            tasks: {id: a, run: x, each: {glob: a, per: 5001}}          | from 1 to 5,000
+            tasks: {id: a, run: x, each: {glob: a, per: 5001}}          | per: expected a whole number from 1 to 5,000
             tasks: {id: a, run: x, limits: {steps: 0}}                  | from 1
             tasks: {id: a, run: x, role: dab}                           | no role 'dab'
             {copy: ../secrets, tasks: {id: a, run: x}}                  | not a path inside the repository
