@@ -22,6 +22,7 @@ final class FakeAgent {
     private ModelGate.Claim claim;
     private boolean stopped;
     private boolean busy;
+    private boolean blocked;
 
     FakeAgent(World world, FakeDriver driver, String id, AgentMachine machine, int restarts) {
         this.world = world;
@@ -53,7 +54,8 @@ final class FakeAgent {
             if (stopped || world.crashes()) {
                 return;
             }
-            if (world.time.fault(world.scenario.agentCrashes)) {
+            // Once a block is recorded the real actor only stops, so nothing is left that could crash it.
+            if (world.time.fault(world.scenario.agentCrashes) && !blocked) {
                 world.count("agent crash");
                 stop();
                 if (restarts < AgentActor.MOST_RESTARTS) {
@@ -69,6 +71,7 @@ final class FakeAgent {
 
     private void decide(AgentState state, List<AgentEvent> facts) {
         busy = false;
+        blocked = facts.stream().anyMatch(AgentBlocked.class::isInstance);
         AgentMachine.Decision decision = machine.decide(state, facts);
         world.referee.decided(decision);
         if (decision.events().isEmpty()) {
