@@ -3,6 +3,7 @@ package dev.troupe.app;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.loop.AgentState;
 import dev.troupe.app.view.PlainDisplay;
+import dev.troupe.app.view.Printer;
 import dev.troupe.app.view.RunText;
 import dev.troupe.config.Directories;
 import dev.troupe.coordinator.machine.Input;
@@ -94,9 +95,9 @@ final class Chat extends Watcher {
                 line = keyboard.readLine(PROMPT)) {
             String text = line.replace("\uFEFF", "").strip();
             if (text.matches("/[a-z]+")) {
-                call.err().line(command(text, state));
+                replies().line(command(text, state));
             } else if (!text.isEmpty()) {
-                driver.submit(new Input.Say(text, fresh));
+                driver.submit(new Input.Say(driver.site().secrets().redact(text), fresh));
                 fresh = false;
                 state = ready.take();
             }
@@ -119,6 +120,11 @@ final class Chat extends Watcher {
         };
     }
 
+    /** With --json, standard output holds nothing but the run's object. */
+    private Printer replies() {
+        return json ? call.err() : call.out();
+    }
+
     private String workingMemory(RunState state) {
         if (fresh || state.agents().find(AgentIds.CHAT) == null) {
             return "";
@@ -137,7 +143,7 @@ final class Chat extends Watcher {
 
     @Override
     public void streamed(String text) {
-        (json ? call.err() : call.out()).print(text);
+        replies().print(text);
         midLine = text.isEmpty() ? midLine : !text.endsWith("\n");
     }
 

@@ -225,16 +225,17 @@ class MemoryTest extends ProjectTest {
                 call("write", "path", "b", "content", "b"),
                 say("Wrote b."));
 
-        Project.Result first = project.typing("My colour is teal.\r\n\n/memory\n/session\n/nonsense\n", false, "chat")
+        Project.Result first = project.typing(
+                        "My colour is teal. " + Project.KEY + "\r\n\n/memory\n/session\n/nonsense\n", false, "chat")
                 .expect(0);
         Project.Result second = project.typing(
                         "Another.\n/reset\nHello.\n/exit\nNever read.\n", false, "chat", "--resume")
                 .expect(0);
 
         assertThat(first.out()).startsWith("Wrote a.");
-        assertThat(first.err()).contains("Files you have changed: a", "on the branch troupe/", "no command /nonsense");
+        assertThat(first.out()).contains("Files you have changed: a", "on the branch troupe/", "no command /nonsense");
         assertThat(second.out()).contains("Wrote b.");
-        assertThat(model.of("chat").get(2).text()).contains("teal", "Another.");
+        assertThat(model.of("chat").get(2).text()).contains("teal", "Another.").doesNotContain(Project.KEY);
         assertThat(model.of("chat").get(4).text()).contains("Hello.").doesNotContain("teal");
         assertThat(project.git(
                                 "log",

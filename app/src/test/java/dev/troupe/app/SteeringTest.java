@@ -78,11 +78,13 @@ class SteeringTest extends ProjectTest {
         model.on("work", request -> error(429, "insufficient_quota", "You exceeded your quota."));
         project.runPlan("tasks: {id: work, prompt: Work.}").expect(3);
 
-        project.troupe("tell", "latest", "work", "Mind the tabs.").expect(0);
+        project.troupe("tell", "latest", "work", "Mind the tabs. " + Project.KEY)
+                .expect(0);
         project.troupe("resume").expect(3);
         project.troupe("cancel", "latest").expect(0);
 
         assertThat(model.of("work").get(1).text()).contains("Mind the tabs.");
+        assertThat(project.journal().toString()).doesNotContain(Project.KEY);
         assertThat(project.troupe("status", "--json").text("status")).isEqualTo("cancelled");
     }
 

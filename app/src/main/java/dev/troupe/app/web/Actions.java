@@ -10,17 +10,20 @@ import dev.troupe.config.UserError;
 import dev.troupe.coordinator.runtime.Remote;
 import dev.troupe.state.RunFolder;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Starts and steers runs. Each action answers with the run as it then stands. */
 final class Actions {
     private final RunCache cache;
     private final Spawner spawner;
+    private final Map<String, String> environment;
 
     /** Steering a run at rest opens its journal, which another action on it would take for a live driver. */
     private final Object steering = new Object();
 
-    Actions(RunCache cache, Spawner spawner) {
+    Actions(RunCache cache, Spawner spawner, Map<String, String> environment) {
+        this.environment = environment;
         this.cache = cache;
         this.spawner = spawner;
     }
@@ -58,7 +61,7 @@ final class Actions {
         JsonNode body = call.body("agent", "text");
         String agent = Call.field(body, "agent").text();
         String text = Call.field(body, "text").text();
-        return steer(call, run -> new Remote(run).tell(agent, text));
+        return steer(call, run -> new Remote(run).tell(agent, text, environment));
     }
 
     JsonNode cancel(Call call) {

@@ -1,5 +1,6 @@
 package dev.troupe.coordinator.runtime;
 
+import dev.troupe.config.Secrets;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.machine.RunMachine;
@@ -12,6 +13,7 @@ import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +40,8 @@ public final class Remote {
         send(granted ? Inbox.Action.APPROVE : Inbox.Action.DENY, approval, "");
     }
 
-    /** The agent reads it with its next turn, or with its first if it has not started. */
-    public void tell(String agent, String text) {
+    /** The agent reads it with its next turn, or with its first if it has not started. Keys of this environment are redacted. */
+    public void tell(String agent, String text, Map<String, String> environment) {
         if (text.isBlank() || text.length() > MOST_TEXT_CHARACTERS) {
             throw new UserError("a message is 1 to " + Text.count(MOST_TEXT_CHARACTERS, "character")
                     + ". Put anything longer in a file, and name it.");
@@ -58,7 +60,7 @@ public final class Remote {
             throw new UserError("no agent '" + Text.line(agent, 60) + "' is at work or waiting in the run " + run.id()
                     + ". " + (open.isEmpty() ? "None is." : "These are: " + Text.some(open, 20)));
         }
-        send(Inbox.Action.TELL, agent, text.strip());
+        send(Inbox.Action.TELL, agent, new Secrets(environment, List.of()).redact(text.strip()));
     }
 
     /** @param task a task, a shard, or null for the whole run */

@@ -86,7 +86,7 @@ public final class Site {
         return models;
     }
 
-    Secrets secrets() {
+    public Secrets secrets() {
         return secrets;
     }
 
