@@ -19,6 +19,7 @@ import dev.troupe.state.JournalReader;
 import dev.troupe.state.RunEvent.PlanAccepted;
 import dev.troupe.state.TaskStatus;
 import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.RunState;
 import java.io.IOException;
 import java.util.concurrent.BlockingQueue;
@@ -114,10 +115,20 @@ final class Chat extends Watcher {
             case "/memory" -> workingMemory(state) + MemoryCommand.list(call);
             case "/reset" -> {
                 fresh = true;
-                yield "The next turn starts a new conversation.";
+                yield "The next turn starts a new conversation." + unlanded(state);
             }
             default -> "There is no command " + name + ". Type /help for the list.";
         };
+    }
+
+    private static String unlanded(RunState state) {
+        AgentView agent = state.agents().find(AgentIds.CHAT);
+        return agent == null
+                        || !agent.hasWork()
+                        || !state.tasks().get(AgentIds.CHAT).isUnfinished()
+                ? ""
+                : " The edits of the last turn did not land, and it will not have them. They are kept in "
+                        + Refs.work(state.id(), AgentIds.CHAT, agent.attempt()) + ".";
     }
 
     /** With --json, standard output holds nothing but the run's object. */

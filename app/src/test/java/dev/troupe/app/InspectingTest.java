@@ -148,4 +148,16 @@ class InspectingTest extends ProjectTest {
         assertThat(project.troupe("doctor", "--ask-model").expect(0).out()).contains("answered with a tool call");
         assertThat(project.troupe("doctor", "--ask-model").expect(2).out()).contains("problem", "Bad key.");
     }
+
+    @Test
+    void withNoAnswerTheReportsArePrinted() {
+        FakeModelServer model = project.init().serve();
+        model.on("q1", say("It is in the cart."));
+        model.on("answer", error(400, "invalid_request_error", "No."));
+
+        assertThat(project.troupe("investigate", "Where is it?", "Who uses it?")
+                        .expect(1)
+                        .out())
+                .contains("no answer yet", "q1 (done):\n  It is in the cart.");
+    }
 }

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -359,5 +360,26 @@ class RunTest extends ProjectTest {
         assertThat(out)
                 .contains("succeeded", "passed: ./test.sh", "callers.3: Replace OldLog with Log", "troupe journal -C ");
         Folders.delete(Path.of(out.substring(out.lastIndexOf(" -C ") + 4).strip()));
+    }
+
+    @Test
+    void aReplanMustDoSomethingAndMayNeedADoneShard() {
+        FakeModelServer model = project.init("a.txt", "a", "b.txt", "b").serve();
+        String first = "{\"id\": \"first\", \"run\": \"touch first\"}";
+        model.on(
+                "planner",
+                submit(
+                        "{\"tasks\": [" + first
+                                + ", {\"id\": \"all\", \"each\": {\"glob\": \"*.txt\", \"per\": 1}, \"run\": \"grep -q a $1\"}]}"),
+                submit("{\"tasks\": [" + first + "]}"),
+                submit("{\"tasks\": [{\"id\": \"rest\", \"needs\": \"all.1\", \"prompt\": \"Do b.\"}]}"));
+
+        Project.Result run = project.troupe("run", "Go", "--json").expect(0);
+
+        assertThat(model.of("planner").get(1).news()).contains("Done: all.1, first.");
+        assertThat(model.of("planner").get(2).news()).contains("would drop the unfinished work");
+        assertThat(run.statuses())
+                .isEqualTo(Map.of("first", "done", "all.1", "done", "all.2", "cancelled", "rest", "done"));
+        assertThat(run.task("all.2").path("reason").asText()).contains("A new plan replaced it.", "exited with 1");
     }
 }

@@ -222,4 +222,23 @@ class SafetyTest extends ProjectTest {
         assertThat(project.changed(run)).containsExactly("inside");
         assertThat(project.git("status", "--porcelain", "--branch")).isEqualTo("## main");
     }
+
+    @Test
+    void aResumeGivesAnAgentThatIsUnderWayItsNewLimits() {
+        FakeModelServer model = project.init().serve();
+        FakeReply quota = error(429, "insufficient_quota", "You exceeded your quota.");
+        model.on(
+                "work",
+                call("glob", "pattern", "1*"),
+                once(quota, call("glob", "pattern", "2*")),
+                call("glob", "pattern", "3*"),
+                once(quota, say("Out of steps.")));
+        project.runPlan(WORK, "--agent-steps", "2").expect(3);
+
+        project.troupe("resume", "--agent-steps", "50").expect(3);
+        Project.Result run =
+                project.troupe("resume", "--agent-steps", "3", "--json").expect(1);
+
+        assertThat(run.task("work").path("reason").asText()).isEqualTo("It reached its limit of 3 steps.");
+    }
 }

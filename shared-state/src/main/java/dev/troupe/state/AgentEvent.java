@@ -80,6 +80,10 @@ public sealed interface AgentEvent extends Event {
         }
     }
 
+    /** A resume has given an agent that is under way other limits. What it has used still counts. */
+    @Kind("agent.limited")
+    record AgentLimited(Limits limits) implements AgentEvent {}
+
     @Kind("model.requested")
     record ModelRequested(int step, long estimatedTokens, boolean summary) implements AgentEvent {}
 

@@ -26,6 +26,10 @@ public record Assignment(
         @Nullable String model,
         @Nullable String role) {
 
+    public Assignment withLimits(Limits others) {
+        return new Assignment(duty, base, system, brief, topic, bounds, commands, others, model, role);
+    }
+
     /** What an agent is for, which decides its tools. */
     public enum Duty {
         EDIT,

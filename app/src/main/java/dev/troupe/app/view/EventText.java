@@ -8,6 +8,7 @@ import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent.AgentAssigned;
 import dev.troupe.state.AgentEvent.AgentBlocked;
 import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.AgentLimited;
 import dev.troupe.state.AgentEvent.AgentReopened;
 import dev.troupe.state.AgentEvent.AgentTold;
 import dev.troupe.state.AgentEvent.AgentWarned;
@@ -114,6 +115,12 @@ public final class EventText {
                 event -> "started from " + commit(event.assignment().base()));
         on(AgentReopened.class, event -> "goes on from " + commit(event.base()));
         on(AgentTold.class, event -> event.text().isBlank() ? "(nothing to add)" : event.text());
+        on(
+                AgentLimited.class,
+                event -> "its limits are now " + Text.count(event.limits().steps(), "step") + ", "
+                        + Durations.exact(event.limits().millis()) + ", "
+                        + Text.count(event.limits().tokens(), "token") + " and "
+                        + Text.dollars(event.limits().dollars()));
         on(AgentWarned.class, event -> "warning: " + event.text());
         on(AgentBlocked.class, event -> "waits: " + event.reason());
         on(AgentEnded.class, event -> event.status().label() + reason(event.reason()));

@@ -107,7 +107,20 @@ public final class RunText {
                 ? "Checked " + Text.count(citations.size(), "citation") + ": each names a line that exists."
                 : "No such line exists for " + wrong.size() + " of " + Text.count(citations.size(), "citation") + ": "
                         + Text.some(wrong, 20);
-        return paragraphs(run.summary(), citations.isEmpty() ? "" : checked);
+        return run.summary().isBlank() ? findings() : paragraphs(run.summary(), citations.isEmpty() ? "" : checked);
+    }
+
+    /** With no answer, what the investigators found is still worth reading. */
+    private String findings() {
+        String reports = state.tasks().listed().stream()
+                .filter(task -> !state.report(task).isBlank())
+                .limit(MOST_ROWS)
+                .map(task -> task.id() + " (" + task.status().label() + "):\n"
+                        + state.report(task).indent(2).stripTrailing())
+                .collect(joining("\n\n"));
+        return reports.isEmpty()
+                ? ""
+                : "There is no answer yet. The investigators' reports, with their citations unchecked:\n\n" + reports;
     }
 
     /** A task's shards share one row. */

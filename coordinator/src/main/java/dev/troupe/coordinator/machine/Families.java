@@ -3,18 +3,22 @@ package dev.troupe.coordinator.machine;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.loop.AgentRules;
+import dev.troupe.config.Limits;
 import dev.troupe.config.Option;
 import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent.AgentAssigned;
 import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.AgentLimited;
 import dev.troupe.state.AgentEvent.DelegationAnswered;
 import dev.troupe.state.AgentEvent.DelegationAsked;
 import dev.troupe.state.Assignment;
+import dev.troupe.state.Plan;
 import dev.troupe.state.TaskStatus;
 import dev.troupe.state.Usage;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.Agents;
+import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.Tasks;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,7 +73,20 @@ final class Families {
                         .count();
     }
 
+    /** A resume can bring other limits. A delegate keeps the share that its parent gave it. */
+    private void updateLimits(String id) {
+        if (AgentIds.depth(id) == 0) {
+            TaskState task = now.state().tasks().find(id);
+            Limits limits = (task == null ? Plan.Asks.NONE : task.spec().limits())
+                    .over(now.rules().settings().agentLimits());
+            if (!limits.equals(now.state().agents().get(id).assignment().limits())) {
+                now.emit(id, new AgentLimited(limits));
+            }
+        }
+    }
+
     private Job run(String id, Assignment.Duty duty) {
+        updateLimits(id);
         RunRules rules = now.rules();
         AgentRules.PlanTool planning = duty == Assignment.Duty.PLAN ? PlanningStep.tool(now) : null;
         return new Job.RunAgent(

@@ -158,6 +158,10 @@ final class PlanningStep {
                     hasVerify,
                     rules.modelCheck());
             Plan plan = new PlanReader(checks).read(Node.of("plan", arguments));
+            if (plan.tasks().stream().map(Plan.Task::id).allMatch(checks.done()::contains)) {
+                throw new UserError(
+                        "Each of these tasks is done already, so this plan would drop the unfinished work. Add a task for it, or call give_up.");
+            }
             Set<String> concerns = concerns(then, new Planning.Authored(plan, Author.PLANNER));
             if (rules.settings().approve() == Approve.NEVER && !state.planOnly() && !concerns.isEmpty()) {
                 throw new UserError("This run approves nothing, so leave these out: "

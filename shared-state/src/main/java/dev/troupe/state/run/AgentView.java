@@ -1,7 +1,10 @@
 package dev.troupe.state.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.troupe.state.AgentEvent;
 import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.AgentLimited;
 import dev.troupe.state.AgentEvent.AgentReopened;
 import dev.troupe.state.AgentEvent.CommandFinished;
 import dev.troupe.state.AgentEvent.ContextSummarised;
@@ -76,7 +79,7 @@ public record AgentView(
             return spent(0, answer.usage(), answer.millis()).waiting(without(answer.call()), null);
         } else if (event instanceof AgentReopened reopened) {
             return new AgentView(
-                    assignment,
+                    assignment.withLimits(requireNonNullElse(reopened.limits(), assignment.limits())),
                     attempt,
                     reopened.base(),
                     reopened.snapshot(),
@@ -86,6 +89,18 @@ public record AgentView(
                     changed.plusAll(reopened.conflicts()),
                     null,
                     null);
+        } else if (event instanceof AgentLimited limited) {
+            return new AgentView(
+                    assignment.withLimits(limited.limits()),
+                    attempt,
+                    base,
+                    snapshot,
+                    steps,
+                    usage,
+                    millis,
+                    changed,
+                    delegation,
+                    ended);
         } else if (event instanceof AgentEnded end) {
             return waiting(null, end);
         }

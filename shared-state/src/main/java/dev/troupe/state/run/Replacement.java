@@ -27,7 +27,7 @@ final class Replacement {
                 next = next.put(
                         spec != null && old.shard() != null && hasSameEach(before.get(spec.id()), spec)
                                 ? TaskState.pending(old.id(), spec, old.order(), network, old.shard())
-                                : old.ended(REPLACED));
+                                : old.ended(replaced(old)));
             }
         }
         for (TaskState parent : before.in(Phase.SHARDED)) {
@@ -42,6 +42,12 @@ final class Replacement {
             }
         }
         return next.withNeeds();
+    }
+
+    /** The run no longer fails by it, so its reason is all that says what was left undone. */
+    private static Ending replaced(TaskState old) {
+        String before = old.ending() == null ? null : old.ending().reason();
+        return before == null ? REPLACED : new Ending(TaskStatus.CANCELLED, null, REASON + " " + before, true);
     }
 
     private static boolean isKept(Tasks before, Plan.Task spec) {

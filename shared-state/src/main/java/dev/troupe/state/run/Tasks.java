@@ -137,9 +137,17 @@ public final class Tasks {
     /** In plan order, with shards in place of their parent. */
     public List<TaskState> listed() {
         return byId.values().stream()
-                .filter(task -> task.phase() != Phase.SHARDED)
+                .filter(task -> !isTakenOverByShards(task))
                 .sorted(Comparator.comparingLong(TaskState::order))
                 .toList();
+    }
+
+    /** A parent shows again only while a new plan has it list its files anew, or if that failed. */
+    private boolean isTakenOverByShards(TaskState task) {
+        return task.phase() == Phase.SHARDED
+                || (task.phase() == Phase.ENDED
+                        && !task.isUnfinished()
+                        && tally(task.id()).count() > 0);
     }
 
     public List<TaskState> shardsOf(String id) {
@@ -160,10 +168,11 @@ public final class Tasks {
         return task.phase() == Phase.ENDED ? Outlook.NEVER : Outlook.WAIT;
     }
 
-    /** The ids that a new plan may need without having them. */
+    /** The ids that a new plan may need without having them: done tasks, and the done shards of the others. */
     public Set<String> done() {
         return byId.values().stream()
-                .filter(task -> task.shard() == null && outlook(task.id()) == Outlook.DONE)
+                .filter(task -> outlook(task.id()) == Outlook.DONE
+                        && (task.shard() == null || outlook(task.spec().id()) != Outlook.DONE))
                 .map(TaskState::id)
                 .collect(Collectors.toCollection(TreeSet::new));
     }

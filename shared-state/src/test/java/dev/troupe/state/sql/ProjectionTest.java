@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.config.Folders;
 import dev.troupe.state.AgentEvent.NoteAdded;
+import dev.troupe.state.Change;
 import dev.troupe.state.Child;
 import dev.troupe.state.Journals;
 import dev.troupe.state.RunEvent.TaskLanded;
 import dev.troupe.state.RunFolder;
 import dev.troupe.state.Runs;
-import dev.troupe.state.Samples;
 import dev.troupe.state.memory.FileIds;
 import dev.troupe.state.memory.Memories;
 import java.io.BufferedReader;
@@ -262,7 +262,7 @@ class ProjectionTest {
         try (LiveRun run = new LiveRun(runs, "a")) {
             return run.note("a", note)
                     .call("a", "read", "x", "text", false)
-                    .add("a", Samples.with(TaskLanded.class))
+                    .add("a", new TaskLanded("commit", List.of(new Change(Change.Type.MODIFIED, "x", null))))
                     .end()
                     .folder;
         }

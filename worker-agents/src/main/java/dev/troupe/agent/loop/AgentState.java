@@ -8,6 +8,7 @@ import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent;
 import dev.troupe.state.AgentEvent.AgentAssigned;
 import dev.troupe.state.AgentEvent.AgentEnded;
+import dev.troupe.state.AgentEvent.AgentLimited;
 import dev.troupe.state.AgentEvent.AgentReopened;
 import dev.troupe.state.AgentEvent.AgentTold;
 import dev.troupe.state.AgentEvent.AgentWarned;
@@ -253,6 +254,9 @@ public final class AgentState {
             stage = failure == null ? onward : Stage.FAILED;
         } else if (event instanceof AgentReopened reopened) {
             reopen(reopened);
+        } else if (event instanceof AgentLimited limited) {
+            spending = new Spending(
+                    limited.limits(), spending.steps(), spending.millis(), spending.tokens(), spending.dollars());
         } else if (event instanceof AgentEnded) {
             stage = Stage.ENDED;
         }
