@@ -225,7 +225,7 @@ final class Briefs {
                     .toList();
             before = then.stream().allMatch(check -> check.exit() == 0)
                     ? "What fails now did not fail then.\n" + outputs(then, 1000)
-                    : "It failed there too, so some of these failures may be older than this run.\n"
+                    : "It failed there too, at least in part. The exit codes show which failures are new.\n"
                             + outputs(then, Math.min(room / 12, MOST_VERIFY_CHARACTERS));
         }
         List<TaskState> earlier = state.tasks().listed().stream()
