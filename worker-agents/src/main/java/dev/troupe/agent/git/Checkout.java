@@ -77,10 +77,7 @@ public final class Checkout {
         if (present.isEmpty()) {
             return Map.of();
         }
-        String quoted = present.stream()
-                .map(path ->
-                        '"' + path.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + "\"\n")
-                .collect(joining());
+        String quoted = present.stream().map(path -> Git.quoted(path) + "\n").collect(joining());
         Iterator<String> ids = repository
                 .git()
                 .fed(quoted)

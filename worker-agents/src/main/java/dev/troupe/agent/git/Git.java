@@ -128,6 +128,11 @@ public final class Git {
         return split(new String(bytes(arguments), UTF_8));
     }
 
+    /** Text in the quotes that git reads in a config file and in a list of paths. */
+    public static String quoted(String text) {
+        return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+    }
+
     public static List<String> split(String output) {
         return output.isEmpty() ? List.of() : List.of(output.split("\0"));
     }

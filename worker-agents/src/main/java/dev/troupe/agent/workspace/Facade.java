@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.troupe.agent.git.Git;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.config.Folders;
 import java.io.IOException;
@@ -166,8 +167,7 @@ final class Facade {
         if (head.equals(base) || !OBJECT_ID.matcher(head).matches() || isAmended(base, head)) {
             return false;
         }
-        String objects =
-                '"' + folder.resolve("objects").toString().replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+        String objects = Git.quoted(folder.resolve("objects").toString());
         return repository
                         .git()
                         .withVariable("GIT_ALTERNATE_OBJECT_DIRECTORIES", objects)
@@ -217,19 +217,15 @@ final class Facade {
             int last = key.lastIndexOf('.');
             text.append('[')
                     .append(key, 0, first)
-                    .append(first == last ? "" : " " + quoted(key.substring(first + 1, last)))
+                    .append(first == last ? "" : " " + Git.quoted(key.substring(first + 1, last)))
                     .append("]\n");
             text.append('\t')
                     .append(key.substring(last + 1))
                     .append(" = ")
-                    .append(quoted(value))
+                    .append(Git.quoted(value))
                     .append('\n');
         });
         return text.toString();
-    }
-
-    private static String quoted(String text) {
-        return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
     }
 
     static String readOrEmpty(Path file) throws IOException {
