@@ -16,7 +16,14 @@ import java.util.Map;
 final class Bench implements AutoCloseable {
     private final Path folder = Files.createTempDirectory("troupe-bench-");
 
+    /** CPU time is user and system together, and counts the command's children too. */
+    record Cost(long startedNanos, double wallSeconds, double cpuSeconds, long peakBytes) {}
+
     Bench() throws IOException {}
+
+    Path folder() {
+        return folder;
+    }
 
     static void report(String what, double value, String unit) {
         System.out.println(String.format(Locale.ROOT, "%-72s %9.2f %s", what, value, unit));
@@ -42,6 +49,19 @@ final class Bench implements AutoCloseable {
         return shell(repository, "\"$TROUPE\" run --plan ../plan.yaml --approve auto " + flags);
     }
 
+    /** Runs one command under GNU time, with as many open files as it may have. */
+    Cost cost(Path repository, String command) throws IOException, InterruptedException {
+        Path usage = folder.resolve("usage");
+        long started = System.nanoTime();
+        double seconds = shell(repository, "ulimit -Sn hard; exec time -f '%U %S %M' -o '" + usage + "' " + command);
+        String[] fields = Files.readString(usage).strip().split(" ");
+        return new Cost(
+                started,
+                seconds,
+                Double.parseDouble(fields[0]) + Double.parseDouble(fields[1]),
+                Long.parseLong(fields[2]) * 1024);
+    }
+
     /** Returns the seconds that it took. */
     double shell(Path repository, String script) throws IOException, InterruptedException {
         File log = folder.resolve("log").toFile();
@@ -49,7 +69,7 @@ final class Bench implements AutoCloseable {
                 .directory(repository.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log);
-        builder.environment().keySet().retainAll(List.of("PATH", "HOME", "JAVA_HOME"));
+        builder.environment().keySet().retainAll(List.of("PATH", "HOME", "JAVA_HOME", "TROUPE_JAVA_OPTIONS"));
         builder.environment()
                 .putAll(Map.of(
                         "TROUPE",
