@@ -21,8 +21,10 @@ public record Reply(
     public enum Stop {
         /** It finished, with or without calls. */
         COMPLETE,
-        /** The output cap or the window cut it short. Its calls must not run. */
+        /** The output cap or the window cut it short, or it looped and was stopped. Its calls must not run. */
         CUT,
+        /** It tried to make a call that cannot be read, or that may be a quotation. It is no report, and has no calls. */
+        GARBLED,
         /** The model or a filter declined. The text says why, and there are no calls. */
         REFUSED
     }

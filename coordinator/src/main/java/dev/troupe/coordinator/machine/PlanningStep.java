@@ -2,7 +2,9 @@ package dev.troupe.coordinator.machine;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.agent.loop.Toolbox;
 import dev.troupe.agent.model.ToolSpec;
@@ -73,11 +75,22 @@ final class PlanningStep {
         } else if (planning.exhausted() && planner != null && planner.ended() != null) {
             now.end(
                     RunStatus.FAILED,
-                    "The planner made no plan. " + planner.ended().reason());
+                    "The planner made no plan. " + planner.ended().reason() + cure(planner.ended()));
         } else {
             now.emit(AgentIds.PLANNER, new AgentAssigned(new Assignments(now).planner()));
         }
         return false;
+    }
+
+    /** A model that cannot plan may still do a task. */
+    private String cure(AgentEnded ending) {
+        if (ending.status() == TaskStatus.CANCELLED) {
+            return "";
+        }
+        return " If the model is too weak to plan, name another with --planner-model, or "
+                + (now.isInvestigation()
+                        ? "ask two or more questions, which need no plan."
+                        : "write the plan yourself and give it with --plan.");
     }
 
     private void consider(Planning.Authored proposed) {
@@ -141,6 +154,22 @@ final class PlanningStep {
         return concerns;
     }
 
+    /** Weak models, and servers that read calls from XML, give a list as a string that holds its JSON. */
+    private static JsonNode unquoted(JsonNode arguments) {
+        ObjectNode plan = arguments.deepCopy();
+        for (String key : List.of("tasks", "verify", "protect", "copy")) {
+            String text = plan.path(key).asText().strip();
+            try {
+                if (text.matches("(?s)\\[\\s*[\\]{\"].*")) {
+                    plan.set(key, Json.MAPPER.readTree(text));
+                }
+            } catch (JsonProcessingException e) {
+                // A shell's test starts with a bracket too, so the text stands for itself.
+            }
+        }
+        return plan;
+    }
+
     /** The planner's tool. It turns down a plan that would only be refused later. */
     static AgentRules.PlanTool tool(Deliberation now) {
         RunRules rules = now.rules();
@@ -157,7 +186,7 @@ final class PlanningStep {
                     then.isInvestigation(),
                     hasVerify,
                     rules.modelCheck());
-            Plan plan = new PlanReader(checks).read(Node.of("plan", arguments));
+            Plan plan = new PlanReader(checks).read(Node.of("plan", unquoted(arguments)));
             if (plan.tasks().stream().map(Plan.Task::id).allMatch(checks.done()::contains)) {
                 throw new UserError(
                         "Each of these tasks is done already, so this plan would drop the unfinished work. Add a task for it, or call give_up.");

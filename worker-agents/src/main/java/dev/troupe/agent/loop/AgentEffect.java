@@ -12,6 +12,7 @@ import dev.troupe.state.AgentEvent.ModelFailed;
 import dev.troupe.state.AgentEvent.ModelReplied;
 import dev.troupe.state.Reply;
 import dev.troupe.state.ToolCall;
+import dev.troupe.state.Usage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,11 @@ public sealed interface AgentEffect {
             return switch (failed.fault()) {
                 case PASSING, REJECTED -> List.of(plain);
                 case ACCOUNT -> List.of(plain, new AgentBlocked(failed.message(), true));
+                case GARBLED ->
+                    facts(
+                            new ModelOutcome.Answered(
+                                    new Reply(request.model(), "", List.of(), Reply.Stop.GARBLED, Usage.NONE, null)),
+                            millis);
                 case OVERFLOW -> List.of(overflow(failed.message()));
             };
         }

@@ -8,6 +8,7 @@ import dev.troupe.state.AgentEvent;
 import dev.troupe.state.AgentEvent.AgentBlocked;
 import dev.troupe.state.AgentEvent.AgentEnded;
 import dev.troupe.state.AgentEvent.AgentTold;
+import dev.troupe.state.AgentEvent.AgentWarned;
 import dev.troupe.state.AgentEvent.CommandFinished;
 import dev.troupe.state.AgentEvent.ToolFinished;
 import dev.troupe.state.Assignment;
@@ -76,13 +77,7 @@ public final class AgentMachine {
                 Move.start(new AgentEffect.RunCommand(
                         CommandFinished.Purpose.RUN, requireNonNull(commands.run()), room.commandBytes()));
             case TALK -> talk(state, room);
-            case MUTE ->
-                state.unusable >= MOST_UNUSABLE_REPLIES
-                        ? unusable(state)
-                        : Move.tell(
-                                AgentTold.Reason.NUDGE,
-                                Template.named(state.cut ? "reply-cut" : "reply-empty")
-                                        .fill());
+            case MUTE -> mute(state);
             case REPORTED -> reported(state, room);
             case CHECK -> check(state, room);
             case FAILED -> failed(state, requireNonNull(state.failure));
@@ -108,7 +103,7 @@ public final class AgentMachine {
             return Move.outOf(
                     state, "time", Durations.exact(state.spending.limits().millis()));
         }
-        if (state.unusable >= MOST_UNUSABLE_REPLIES) {
+        if (state.conduct.unusable() >= MOST_UNUSABLE_REPLIES) {
             return unusable(state);
         }
         if (state.repeats.count() >= Repeats.STOP_AT) {
@@ -127,6 +122,18 @@ public final class AgentMachine {
         return new ModelStep(state, tools, room, hearsay).next();
     }
 
+    private static Move mute(AgentState state) {
+        if (state.conduct.unusable() >= MOST_UNUSABLE_REPLIES) {
+            return unusable(state);
+        }
+        String nudge = switch (state.conduct.stop()) {
+            case CUT -> "reply-cut";
+            case GARBLED -> "reply-garbled";
+            case COMPLETE, REFUSED -> "reply-empty";
+        };
+        return Move.tell(AgentTold.Reason.NUDGE, Template.named(nudge).fill());
+    }
+
     private static Move unusable(AgentState state) {
         return Move.fail(
                 state, "It sent " + MOST_UNUSABLE_REPLIES + " replies running that were empty, malformed or cut off.");
@@ -136,8 +143,14 @@ public final class AgentMachine {
         if (hearsay.latestMessageFor(state.id) > state.heard) {
             return Move.start(new AgentEffect.Listen());
         }
+        if (!state.warned
+                && !state.conduct.looked()
+                && state.gauge.lacks(Toolbox.of(state.assignment.duty()).bytes())) {
+            return Move.note(new AgentWarned(
+                    Template.named("tools-dropped").fill("counted", Text.number(state.gauge.inputTokens()))));
+        }
         if (state.assignment.duty() == Assignment.Duty.PLAN) {
-            return state.nudges == 0
+            return !state.conduct.doubted()
                     ? Move.tell(
                             AgentTold.Reason.NUDGE,
                             Template.named("plan-missing").fill())
@@ -150,13 +163,13 @@ public final class AgentMachine {
     private Move passed(AgentState state) {
         return state.oriented && hearsay.latestMessageFor(state.id) > state.heard
                 ? Move.start(new AgentEffect.Listen())
-                : Move.end(state, TaskStatus.DONE, null, null);
+                : Doubts.settle(state);
     }
 
     private static Move check(AgentState state, Room room) {
         String check = state.assignment.commands().check();
         return check == null
-                ? Move.end(state, TaskStatus.DONE, null, null)
+                ? Doubts.settle(state)
                 : Move.start(new AgentEffect.RunCommand(CommandFinished.Purpose.CHECK, check, room.commandBytes()));
     }
 

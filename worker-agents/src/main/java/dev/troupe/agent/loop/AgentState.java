@@ -47,7 +47,7 @@ import org.pcollections.OrderedPSet;
  * TALK     -> SPENT, STOPPED          its last call answered; it gave up or was refused
  * REPORTED -> CHECK, FAILED           conflict markers were looked for
  * CHECK    -> PASSED, FAILED
- * PASSED   -> TALK                    the user's message came while the check ran
+ * REPORTED, PASSED -> TALK            its report was doubted, or the user's message came meanwhile
  * FAILED   -> TALK                    the failure went to the model
  * any      -> ENDED -> TALK           it ended, and was reopened
  * </pre>
@@ -98,9 +98,7 @@ public final class AgentState {
     List<ToolCall> calls = List.of();
 
     Head head = Head.NEW;
-    boolean cut;
-    int unusable;
-    int nudges;
+    Conduct conduct = Conduct.CLEAN;
     int children;
     /** Children that have not answered yet. */
     int delegated;
@@ -149,9 +147,7 @@ public final class AgentState {
         next.repeats = repeats;
         next.calls = calls;
         next.head = head;
-        next.cut = cut;
-        next.unusable = unusable;
-        next.nudges = nudges;
+        next.conduct = conduct;
         next.children = children;
         next.delegated = delegated;
         next.listened = listened;
@@ -270,7 +266,7 @@ public final class AgentState {
         movedFrom = told.reason() == AgentTold.Reason.NOTES ? null : movedFrom;
         lastCall |= told.reason() == AgentTold.Reason.LAST_CALL;
         if (told.reason() == AgentTold.Reason.NUDGE) {
-            nudges += stage == Stage.REPORTED ? 1 : 0;
+            conduct = stage == Stage.REPORTED || stage == Stage.PASSED ? conduct.questioned() : conduct;
             repeats = repeats.withWarning(repeats.count() >= Repeats.WARN_AT);
         }
         report = stage == Stage.FAILED && spending.steps() == 0 ? "" : report;
@@ -285,19 +281,16 @@ public final class AgentState {
         calls = reply.calls();
         head = Head.NEW;
         listened = false;
-        cut = reply.stop() == Reply.Stop.CUT;
-        boolean useless = cut
-                || (calls.isEmpty()
-                        ? reply.text().isBlank()
-                        : calls.stream().allMatch(call -> call.malformed() != null));
-        unusable = useless ? unusable + 1 : 0;
-        report = reply.text().isBlank() ? report : reply.text().strip();
+        conduct = conduct.after(reply);
+        report = reply.text().isBlank() || reply.stop() == Reply.Stop.GARBLED
+                ? report
+                : reply.text().strip();
         if (reply.stop() == Reply.Stop.REFUSED) {
             stop("The model declined: " + Text.line(reply.text(), 400));
         } else if (lastCall) {
             stage = Stage.SPENT;
         } else if (calls.isEmpty()) {
-            stage = useless ? Stage.MUTE : Stage.REPORTED;
+            stage = conduct.unusable() > 0 ? Stage.MUTE : Stage.REPORTED;
         }
     }
 
@@ -310,6 +303,7 @@ public final class AgentState {
         rest.remove(call);
         calls = rest;
         conversation = conversation.plus(Conversation.Item.of(new Turn.Result(callId, text, error), call));
+        conduct = error ? conduct : conduct.havingLooked();
         repeats = repeats.after(call, text, calls.isEmpty());
         return call;
     }
@@ -333,8 +327,7 @@ public final class AgentState {
         spending = reopened.limits() == null ? spending : Spending.within(reopened.limits());
         stage = Stage.TALK;
         repeats = Repeats.NONE;
-        unusable = 0;
-        nudges = 0;
+        conduct = conduct.forgiven();
         lastCall = false;
         submitted = false;
         report = "";

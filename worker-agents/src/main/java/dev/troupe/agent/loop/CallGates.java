@@ -12,6 +12,7 @@ import dev.troupe.state.AgentEvent.DelegationAsked;
 import dev.troupe.state.AgentEvent.PlanSubmitted;
 import dev.troupe.state.AgentEvent.ToolFinished;
 import dev.troupe.state.AgentEvent.ToolStarted;
+import dev.troupe.state.Reply;
 import dev.troupe.state.ToolCall;
 import dev.troupe.state.run.AgentIds;
 import java.util.ArrayList;
@@ -25,6 +26,8 @@ import java.util.Optional;
 final class CallGates {
     static final int MOST_DEPTH = 2;
     private static final int CHILD_STEPS = 20;
+    private static final String SMALLEST_PLAN =
+            " The smallest plan: {\"tasks\": [{\"id\": \"main\", \"prompt\": \"What to do, in full\"}]}";
 
     private final AgentState state;
     private final AgentRules rules;
@@ -48,7 +51,7 @@ final class CallGates {
             return Move.refuse(
                     call, "The user denied this call. Do not try it another way; do without it, or call give_up.");
         }
-        if (state.cut) {
+        if (state.conduct.stop() == Reply.Stop.CUT) {
             return Move.refuse(call, "Not run. " + Template.named("reply-cut").fill());
         }
         String problem = tools.problem(call);
@@ -74,7 +77,8 @@ final class CallGates {
         } catch (UserError e) {
             return Move.refuse(
                     call,
-                    "The plan was not accepted. " + e.getMessage() + "\nMend that, and submit the whole plan again.");
+                    "The plan was not accepted. " + e.getMessage() + "\nMend that, and submit the whole plan again."
+                            + (call.arguments().path("tasks").path(0).has("id") ? "" : SMALLEST_PLAN));
         }
     }
 

@@ -15,6 +15,9 @@ record Gauge(long inputTokens, long outputTokens, long bytes, long replyBytes, b
     /** No tokenizer packs more into a token, on average. A lower count means that the server dropped input. */
     private static final int MOST_BYTES_PER_TOKEN = 8;
 
+    /** Of prose alone. Some providers rewrite the tools more tightly than that. */
+    private static final int MOST_BYTES_PER_TEXT_TOKEN = 5;
+
     private static final int FRAME_TOKENS = 100;
 
     long estimate(long now) {
@@ -47,6 +50,12 @@ record Gauge(long inputTokens, long outputTokens, long bytes, long replyBytes, b
 
     boolean looksTruncated() {
         return inputTokens > 0 && bytes > 16_000 && inputTokens * MOST_BYTES_PER_TOKEN < bytes;
+    }
+
+    /** Whether the provider counted too few tokens for the last request to have held tools of this size. */
+    boolean lacks(long toolBytes) {
+        long least = (bytes - toolBytes) / MOST_BYTES_PER_TEXT_TOKEN + toolBytes / MOST_BYTES_PER_TOKEN;
+        return appended && inputTokens > 0 && inputTokens < least && !looksTruncated();
     }
 
     Gauge rewritten() {

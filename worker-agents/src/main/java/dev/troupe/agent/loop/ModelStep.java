@@ -70,11 +70,7 @@ final class ModelStep {
             return reduce(model, reduction.get());
         }
         if (estimate > room.budget()) {
-            return Move.fail(
-                    state,
-                    "Its brief and the project's rules take about " + Text.number(estimate)
-                            + " tokens, and a request may hold " + Text.number(room.budget())
-                            + ". Raise --context-tokens, use a model with a larger window, or shorten the task.");
+            return Move.fail(state, tooLarge(estimate));
         }
         return call(
                 new ModelRequest(
@@ -87,6 +83,16 @@ final class ModelStep {
                 estimate,
                 state.gauge.most(bytes),
                 null);
+    }
+
+    private String tooLarge(long estimate) {
+        String sizes = "Its tools, its brief and the project's rules take about " + Text.number(estimate)
+                + " tokens, and a request may hold " + Text.number(room.budget());
+        return room.budget() == room.window() - room.outputTokens()
+                ? sizes + " of the model's window of " + Text.number(room.window())
+                        + ". Give the server a larger context (llama-server -c 32768, OLLAMA_CONTEXT_LENGTH=32768),"
+                        + " use a model with a larger window, or shorten the task."
+                : sizes + ". Raise --context-tokens, or shorten the task.";
     }
 
     private Move reduce(String model, Reduction.Step step) {

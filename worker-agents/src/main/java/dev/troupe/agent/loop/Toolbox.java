@@ -9,6 +9,7 @@ import dev.troupe.config.Resources;
 import dev.troupe.config.Text;
 import dev.troupe.state.Assignment;
 import dev.troupe.state.ToolCall;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The tools of one duty, and the check of a call's arguments against their schemas. */
 public final class Toolbox {
     public static final String SUBMIT_PLAN = "submit_plan";
+    static final int MOST_PROBLEMS = 6;
     private static final JsonNode DEFINITIONS =
             Json.parse(Resources.text(Toolbox.class, "/dev/troupe/prompts/tools.json"));
     private static final Toolbox EDITING =
@@ -77,7 +79,10 @@ public final class Toolbox {
         if (spec == null) {
             String why = DEFINITIONS.has(call.name())
                     ? "Your task is read-only, so you have no " + call.name() + "."
-                    : "There is no tool '" + Text.line(call.name(), 60) + "'.";
+                    : "There is no tool '" + Text.line(call.name(), 60) + "'."
+                            + Synonyms.hint(
+                                    call.name(),
+                                    specs.stream().map(ToolSpec::name).toList());
             return why + " Your tools: " + specs.stream().map(ToolSpec::name).collect(joining(", ")) + ".";
         }
         if (call.malformed() != null) {
@@ -94,25 +99,40 @@ public final class Toolbox {
         return example.isMissingNode() ? "" : "\nA correct call: " + call.name() + " " + example;
     }
 
+    /** All that is wrong at once, since each refusal costs a step. */
     private static @Nullable String argumentProblem(JsonNode schema, JsonNode arguments) {
         JsonNode known = schema.path("properties");
+        List<String> names = known.propertyStream().map(Map.Entry::getKey).toList();
+        List<String> problems = new ArrayList<>();
+        boolean unknown = false;
         for (Map.Entry<String, JsonNode> argument : arguments.properties()) {
+            String type = known.path(argument.getKey()).path("type").asText();
             if (!known.has(argument.getKey())) {
-                return "There is no argument '" + Text.line(argument.getKey(), 40) + "'. The arguments: "
-                        + known.propertyStream().map(Map.Entry::getKey).collect(joining(", ")) + ".";
-            }
-            String type = known.get(argument.getKey()).path("type").asText();
-            if (!argument.getValue().isNull() && !fits(type, argument.getValue())) {
-                return "'" + argument.getKey() + "' must be "
-                        + (type.equals("integer") ? "a whole number, 0 or more." : "of the type " + type + ".");
+                unknown = true;
+                problems.add("There is no argument '" + Text.line(argument.getKey(), 40) + "'."
+                        + Synonyms.hint(argument.getKey(), names));
+            } else if (!argument.getValue().isNull() && !fits(type, argument.getValue())) {
+                problems.add("'" + argument.getKey() + "' must be " + wanted(type));
             }
         }
         for (JsonNode name : schema.path("required")) {
             if (!arguments.hasNonNull(name.asText())) {
-                return "The argument '" + name.asText() + "' is missing.";
+                problems.add("The argument '" + name.asText() + "' is missing.");
             }
         }
-        return null;
+        return problems.isEmpty()
+                ? null
+                : "Nothing was done. " + problems.stream().limit(MOST_PROBLEMS).collect(joining(" "))
+                        + (unknown ? " The arguments: " + String.join(", ", names) + "." : "");
+    }
+
+    private static String wanted(String type) {
+        return switch (type) {
+            case "integer" -> "a whole number, 0 or more.";
+            case "boolean" -> "true or false.";
+            case "array" -> "a list of strings.";
+            default -> "one string, in double quotes.";
+        };
     }
 
     /** Weak models quote numbers and booleans, and give one string for a list. Their meaning is plain. */

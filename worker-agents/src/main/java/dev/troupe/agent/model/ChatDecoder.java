@@ -20,6 +20,7 @@ final class ChatDecoder implements Decoder {
     private final StringBuilder reasoning = new StringBuilder();
     private final StringBuilder refusal = new StringBuilder();
     private final ReasoningDetails reasoningDetails = new ReasoningDetails();
+    private final Runaway runaway = new Runaway();
     private final ObjectNode stored = Json.object();
     private String reasoningField = "";
     private String finishReason = "";
@@ -47,8 +48,8 @@ final class ChatDecoder implements Decoder {
             finishReason = reason;
         }
         readUsage(chunk.hasNonNull("usage") ? chunk.path("usage") : choice.path("usage"));
-        // Usage follows the finish reason, so only [DONE] or the end of the body is the end.
-        return false;
+        // Usage follows the finish reason, so that is not the end of a stream.
+        return runaway.isFound();
     }
 
     @Override
@@ -67,7 +68,7 @@ final class ChatDecoder implements Decoder {
 
     @Override
     public Reply finish() {
-        if (finishReason.isEmpty() && !(done && answered)) {
+        if (finishReason.isEmpty() && !(done && answered) && !runaway.isFound()) {
             throw BadReply.cutOff();
         }
         ArrayNode extras = calls.finish(draft);
@@ -79,14 +80,15 @@ final class ChatDecoder implements Decoder {
         if (!details.isEmpty()) {
             stored.set("reasoning_details", details);
         }
+        boolean cut = CUT.contains(finishReason) || runaway.isFound();
         // OpenRouter's "reasoning" only repeats the text of its details.
         if (!reasoning.isEmpty() && (details.isEmpty() || !reasoningField.equals("reasoning"))) {
-            stored.put(reasoningField, reasoning.toString());
+            stored.put(reasoningField, cut ? Runaway.withoutLoop(reasoning.toString()) : reasoning.toString());
         }
         if (!extras.valueStream().allMatch(JsonNode::isEmpty)) {
             stored.set("tool_calls", extras);
         }
-        return draft.reply(CUT.contains(finishReason), stored.isEmpty() ? null : stored);
+        return draft.reply(cut, stored.isEmpty() ? null : stored);
     }
 
     private void read(JsonNode delta) {
@@ -98,10 +100,14 @@ final class ChatDecoder implements Decoder {
             if (!piece.isEmpty() && (reasoningField.isEmpty() || reasoningField.equals(field))) {
                 reasoningField = field;
                 reasoning.append(piece);
+                runaway.add(piece);
             }
         }
         delta.path("reasoning_details").forEach(reasoningDetails::add);
-        delta.path("tool_calls").forEach(calls::add);
+        for (JsonNode fragment : delta.path("tool_calls")) {
+            calls.add(fragment);
+            runaway.add(Wire.text(fragment.path("function"), "arguments"));
+        }
         if (delta.hasNonNull("function_call") && delta.path("tool_calls").isEmpty()) {
             calls.add(Json.object().set("function", delta.path("function_call")));
         }
@@ -113,6 +119,7 @@ final class ChatDecoder implements Decoder {
     private void addText(String piece) {
         draft.addText(piece);
         draft.show(piece);
+        runaway.add(piece);
     }
 
     private void readUsage(JsonNode usage) {

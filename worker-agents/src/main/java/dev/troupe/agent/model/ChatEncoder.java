@@ -37,6 +37,10 @@ final class ChatEncoder {
                 .put(reasoner ? "max_completion_tokens" : "max_tokens", request.maxOutputTokens())
                 .put("stream", true);
         body.putObject("stream_options").put("include_usage", true);
+        if (endpoint.provider() == Provider.LLAMACPP) {
+            // On a CPU it can read a prompt for longer than a stream may be silent.
+            body.put("return_progress", true);
+        }
         // Most servers refuse an empty list, but proxies of Claude need the field once the history has calls.
         if (!request.tools().isEmpty() || (encoder.claude && History.hasCalls(turns))) {
             ArrayNode tools = body.putArray("tools");

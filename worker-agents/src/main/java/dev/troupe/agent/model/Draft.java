@@ -93,8 +93,42 @@ final class Draft {
     }
 
     Reply reply(boolean cut, @Nullable JsonNode replay) {
-        Stop stop = cut || reachedCap() ? Stop.CUT : Stop.COMPLETE;
-        return new Reply(request.model(), text.toString(), List.copyOf(calls), stop, usage(), replay);
+        Usage usage = usage();
+        if (cut || reachedCap()) {
+            return cutReply(usage, replay);
+        }
+        if (!calls.isEmpty()) {
+            return new Reply(request.model(), text.toString(), List.copyOf(calls), Stop.COMPLETE, usage, replay);
+        }
+        WrittenCalls.Reading reading = WrittenCalls.read(withoutThinking(text.toString()), request);
+        reading.calls()
+                .forEach(call -> addCall("", call.name(), call.arguments().toString()));
+        Stop stop = reading.garbled() ? Stop.GARBLED : Stop.COMPLETE;
+        return new Reply(request.model(), reading.text(), List.copyOf(calls), stop, usage, replay);
+    }
+
+    /** A loop is left out, since it would fill the window and teach the model to go on with it. */
+    private Reply cutReply(Usage usage, @Nullable JsonNode replay) {
+        Set<String> made = new HashSet<>();
+        List<ToolCall> distinct = calls.stream()
+                .filter(call -> made.add(call.name() + call.arguments()))
+                .toList();
+        return new Reply(
+                request.model(),
+                Runaway.withoutLoop(text.toString()),
+                distinct,
+                Stop.CUT,
+                usage,
+                distinct.size() == calls.size() ? replay : null);
+    }
+
+    /** A server that does not know a model's template leaves its thinking in the text. */
+    private static String withoutThinking(String said) {
+        if (!said.stripLeading().startsWith("<think>")) {
+            return said;
+        }
+        int end = said.indexOf("</think>");
+        return end < 0 ? "" : said.substring(end + "</think>".length()).stripLeading();
     }
 
     Reply refusal(String why) {

@@ -110,7 +110,8 @@ final class Failures {
             case BAD_PROXY -> " Check the user and password in the proxy variable.";
             case BAD_TARGET -> " Check --model and --base-url.";
             case NO_TOOLS -> " Use a model and a server that are set up for tool calls.";
-            case TOO_LARGE, PASSING, REJECTED -> "";
+            case CROWDED -> " Its slots share one window, so calls now go one at a time.";
+            case TOO_LARGE, BAD_CALL, PASSING, REJECTED -> "";
         };
     }
 

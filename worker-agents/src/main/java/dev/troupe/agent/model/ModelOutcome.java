@@ -20,6 +20,8 @@ public sealed interface ModelOutcome {
         ACCOUNT,
         /** The request is too large for the model. */
         OVERFLOW,
+        /** The server could not read a call that the model wrote. */
+        GARBLED,
         /** The provider will never accept this request. */
         REJECTED
     }

@@ -15,6 +15,7 @@ public final class Overflows {
             "exceeds? the (model's )?(available )?context (window|size|length)",
             "exceed_context_size",
             "exceed context limit",
+            "context shift is disabled",
             "input tokens exceed the configured limit",
             "maximum (context|prompt) length",
             "input token count.{0,40} exceeds the maximum",
@@ -47,6 +48,11 @@ public final class Overflows {
             }
         }
         return 0;
+    }
+
+    /** Whether an error is llama.cpp's for requests that each fit its window, but not all at once. */
+    public static boolean isShared(String message) {
+        return message.toLowerCase(Locale.ROOT).contains("context size has been exceeded");
     }
 
     static boolean isStatedIn(String lowerCaseError) {

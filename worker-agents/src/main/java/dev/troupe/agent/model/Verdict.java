@@ -13,6 +13,8 @@ enum Verdict {
     BAD_TARGET(Fault.ACCOUNT),
     NO_TOOLS(Fault.ACCOUNT),
     TOO_LARGE(Fault.OVERFLOW),
+    BAD_CALL(Fault.GARBLED),
+    CROWDED(Fault.PASSING),
     PASSING(Fault.PASSING),
     REJECTED(Fault.REJECTED);
 
@@ -30,6 +32,9 @@ enum Verdict {
             "model_not_found|not_found_error|not a valid model" + "|model not exist|invalid model|unexpected endpoint");
     private static final Pattern TOOLS = Pattern.compile(
             "does not support tools|--jinja|--enable-auto-tool-choice" + "|function tools with reasoning_effort");
+
+    private static final Pattern CALL = Pattern.compile("failed to parse (input at pos|tool call)"
+            + "|error parsing tool call|tool_use_failed|output that does not match the expected");
 
     final Fault fault;
 
@@ -54,6 +59,13 @@ enum Verdict {
     }
 
     private static @Nullable Verdict byWords(int status, String error) {
+        // These errors quote the model, so no other word in them counts.
+        if (CALL.matcher(error).find()) {
+            return BAD_CALL;
+        }
+        if (Overflows.isShared(error)) {
+            return CROWDED;
+        }
         if (MONEY.matcher(error).find()) {
             return NO_MONEY;
         }

@@ -86,7 +86,7 @@ final class RandomHistory {
             }
         }
         String reason = rig.last(AgentEnded.class).reason();
-        if (reason != null && reason.contains("--context-tokens")) {
+        if (reason != null && reason.contains("a request may hold")) {
             assertThat(budget()).as(reason).isLessThan(WORKABLE_TOKENS);
             return false;
         }

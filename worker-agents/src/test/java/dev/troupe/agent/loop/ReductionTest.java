@@ -62,7 +62,7 @@ class ReductionTest {
         for (int tries = 0; tries < 30 && rig.effect != null; tries++) {
             rig.outcome(new ModelOutcome.Failed(ModelOutcome.Fault.OVERFLOW, "Too long.", 0));
         }
-        assertThat(rig.last(AgentEnded.class).reason()).contains("--context-tokens");
+        assertThat(rig.last(AgentEnded.class).reason()).contains("larger window");
     }
 
     @Test
