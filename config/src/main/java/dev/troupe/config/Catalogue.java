@@ -16,11 +16,12 @@ public final class Catalogue {
     static final int LEAST_WINDOW_TOKENS = 1024;
     static final int LEAST_OUTPUT_TOKENS = 16;
     static final int MOST_TOKENS = 100_000_000;
+    static final int MOST_SLOTS = 10_000;
 
     private static final double CACHE_WRITE_FACTOR = 1.25;
     private static final List<String> PRICE_KEYS = List.of("input", "output", "cache-read", "cache-write");
     private static final List<String> KEYS =
-            List.of("window", "max-output", "input", "output", "cache-read", "cache-write");
+            List.of("window", "max-output", "slots", "input", "output", "cache-read", "cache-write");
     private static final Pattern SNAPSHOT_DATE = Pattern.compile("-\\d{4}-?\\d{2}-?\\d{2}$");
 
     private final Map<String, ModelInfo> entries;
@@ -62,7 +63,10 @@ public final class Catalogue {
                     new ModelInfo(
                             tokens(entry.get("window"), LEAST_WINDOW_TOKENS, known.window()),
                             tokens(entry.get("max-output"), LEAST_OUTPUT_TOKENS, known.maxOutput()),
-                            prices(model, entry, known.prices())));
+                            prices(model, entry, known.prices()),
+                            entry.get("slots").isPresent()
+                                    ? (int) entry.get("slots").whole(1, MOST_SLOTS)
+                                    : known.slots()));
         });
         return new Catalogue(changed);
     }
@@ -77,7 +81,7 @@ public final class Catalogue {
             return known;
         }
         Provider provider = Provider.of(model);
-        return provider != null && provider.isLocal() ? ModelInfo.FREE : ModelInfo.UNKNOWN;
+        return provider != null && provider.isLocal() ? ModelInfo.LOCAL : ModelInfo.UNKNOWN;
     }
 
     private static @Nullable Prices prices(String model, Node entry, @Nullable Prices known) {

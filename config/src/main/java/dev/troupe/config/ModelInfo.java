@@ -7,13 +7,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param window 0 if unknown
  * @param prices null if unknown
+ * @param slots how many calls its server works on at once
  */
-public record ModelInfo(int window, int maxOutput, @Nullable Prices prices) {
+public record ModelInfo(int window, int maxOutput, @Nullable Prices prices, int slots) {
     /** An output cap that nearly every model accepts. */
     public static final int DEFAULT_OUTPUT_TOKENS = 8192;
 
     static final ModelInfo UNKNOWN = new ModelInfo(0, DEFAULT_OUTPUT_TOKENS, null);
-    static final ModelInfo FREE = new ModelInfo(0, DEFAULT_OUTPUT_TOKENS, new Prices(0, 0, 0, 0, Tier.NONE));
+    /** A call that queued on the server would use up its agent's time, and look like a dead stream. */
+    static final ModelInfo LOCAL = new ModelInfo(0, DEFAULT_OUTPUT_TOKENS, new Prices(0, 0, 0, 0, Tier.NONE), 1);
+
+    /** A model that takes any number of calls at once. */
+    public ModelInfo(int window, int maxOutput, @Nullable Prices prices) {
+        this(window, maxOutput, prices, Integer.MAX_VALUE);
+    }
 
     /** US dollars per million tokens. */
     public record Prices(double input, double output, double cacheRead, double cacheWrite, Tier tier) {}

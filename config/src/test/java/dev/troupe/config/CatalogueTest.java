@@ -97,6 +97,8 @@ class CatalogueTest {
             compatible/x: {window: 1023}        | from 1024
             compatible/x: {window: 100000001}   | 100,000,000
             compatible/x: {max-output: 15}      | from 16
+            compatible/x: {slots: 0}            | from 1 to
+            compatible/x: {slots: 10001}        | 10,000
             ollama/x: {input: -1}               | dollars
             qwen: {window: 9000}                | PROVIDER/ID
             """)
@@ -104,6 +106,12 @@ class CatalogueTest {
         assertThatThrownBy(() -> with(yaml))
                 .isInstanceOf(UserError.class)
                 .hasMessageContainingAll("config.yaml, line 1", cure);
+    }
+
+    @Test
+    void aLocalServerHasOneSlotUnlessTheUserKnowsBetter() {
+        assertThat(with("ollama/x: {window: 9000}").info("ollama/x").slots()).isEqualTo(1);
+        assertThat(with("llamacpp/x: {slots: 4}").info("llamacpp/x").slots()).isEqualTo(4);
     }
 
     private Catalogue with(String yaml) {

@@ -3,6 +3,7 @@ package dev.troupe.coordinator.gate;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.model.ModelOutcome;
+import dev.troupe.agent.model.Overflows;
 import dev.troupe.agent.runtime.ModelGate;
 import dev.troupe.agent.runtime.ModelGate.Admission;
 import dev.troupe.agent.runtime.ModelGate.Claim;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides which model calls may go. Time and chance come from outside, so a simulation can drive it.
  *
- * <p>A call waits for the shared slow-down, for its reservation, and for a scout: the one call that goes first after
+ * <p>A call waits for the shared slow-down, a free slot and its reservation, and for a scout: the one call that goes first after
  * a fault, or that writes a new prefix into the provider's cache for its siblings.
  */
 public final class Admissions {
@@ -50,6 +51,7 @@ public final class Admissions {
 
     private final Budget budget;
     private final Pace pace;
+    private final Function<String, ModelInfo> catalogue;
     private final Predicate<String> warmsCache;
     private final Set<Claim> waiting = new LinkedHashSet<>();
     private final Map<Claim, Long> sentAt = new HashMap<>();
@@ -57,6 +59,9 @@ public final class Admissions {
     private final Map<Integer, Long> warmUntil = new HashMap<>();
     private final Map<Integer, Scout> warming = new HashMap<>();
     private final Map<String, Integer> ownFailures = new HashMap<>();
+    /** Models whose server has had no room for calls side by side. */
+    private final Set<String> crowded = new HashSet<>();
+
     private @Nullable Scout probe;
     private @Nullable String closed;
 
@@ -64,6 +69,7 @@ public final class Admissions {
             Settings settings, Function<String, ModelInfo> catalogue, Predicate<String> warmsCache, Random random) {
         this.budget = new Budget(settings, catalogue);
         this.pace = new Pace(settings.amount(Option.OUTAGE_TIME), random);
+        this.catalogue = catalogue;
         this.warmsCache = warmsCache;
     }
 
@@ -109,6 +115,9 @@ public final class Admissions {
         if (outcome instanceof ModelOutcome.Failed failed && failed.fault() == ModelOutcome.Fault.ACCOUNT) {
             close(failed.message());
         } else if (outcome instanceof ModelOutcome.Failed failed && failed.fault() == ModelOutcome.Fault.PASSING) {
+            if (Overflows.isShared(failed.message())) {
+                crowded.add(claim.model());
+            }
             ownFailures.merge(claim.agent(), pace.isFailing() ? 0 : 1, Integer::sum);
             Optional.ofNullable(pace.failed(failed, sent, now)).ifPresent(this::close);
         }
@@ -158,6 +167,9 @@ public final class Admissions {
         if (now < pace.notBefore() || isOut(probe, now) || isOut(warming.get(claim.prefix()), now)) {
             return null;
         }
+        if (!hasFreeSlot(claim.model())) {
+            return null;
+        }
         OptionalInt output = budget.reserve(claim);
         if (output.isEmpty()) {
             String refusal = budget.refusal(claim);
@@ -171,6 +183,15 @@ public final class Admissions {
             warming.putIfAbsent(claim.prefix(), new Scout(claim, now + SCOUT_MILLIS));
         }
         return new ModelGate.Admitted(output.getAsInt());
+    }
+
+    private boolean hasFreeSlot(String model) {
+        int slots = crowded.contains(model) ? 1 : catalogue.apply(model).slots();
+        return sentAt.size() < slots
+                || sentAt.keySet().stream()
+                                .filter(sent -> sent.model().equals(model))
+                                .count()
+                        < slots;
     }
 
     private static boolean isOut(@Nullable Scout scout, long now) {

@@ -66,6 +66,28 @@ class AdmissionsTest {
     }
 
     @Test
+    void callsBeyondAModelsSlotsWaitTheirTurnAndHoldUpNoOtherModel() {
+        gate = new Admissions(
+                Settings.defaults(), model -> new ModelInfo(0, 8000, null, 2), model -> false, new Random(1));
+        assertThat(ask(A, B, C)).hasSize(2);
+        assertThat(ask(new Claim("d", "other", 1, 2000, 8000))).hasSize(1);
+        answer(A, 10);
+        assertThat(ask()).hasSize(1);
+    }
+
+    @Test
+    void aServerWhoseSlotsShareAFullWindowGetsOneCallAtATime() {
+        ask(A, B);
+        gate.settle(A, new ModelOutcome.Failed(Fault.PASSING, "500: Context size has been exceeded.", 0), now);
+        now += 60_000;
+        assertThat(ask(A, C)).isEmpty();
+        answer(B, 10);
+        assertThat(ask()).hasSize(1);
+        answer(A, 10);
+        assertThat(ask(B)).hasSize(1);
+    }
+
+    @Test
     void aCallThatCannotBeReservedWaitsForThoseInFlight() {
         gate = with(Option.MAX_TOKENS, "16095");
         assertThat(ask(A, B)).containsExactly(WHOLE);
