@@ -1,0 +1,78 @@
+package dev.troupe.benchmarks;
+
+import dev.troupe.config.Documents;
+import dev.troupe.config.Node;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A small repository and what to do in it, from a file in {@code benchmarks/eval}.
+ *
+ * @param request a refactor's goal, or a question
+ * @param verify the weak check that Troupe is given, as a project's own tests would be; null for a question
+ * @param check the real one, which no agent sees. It runs in the result, with a question's answer as {@code $ANSWER}.
+ * @param solution a script that does the refactor, or a right answer
+ */
+record EvalCase(
+        String name,
+        String request,
+        @Nullable String verify,
+        Map<String, String> files,
+        String check,
+        String solution) {
+
+    static List<EvalCase> all(Path folder) throws IOException {
+        List<EvalCase> cases = new ArrayList<>();
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.filter(path -> path.toString().endsWith(".yaml"))
+                    .sorted()
+                    .toList()) {
+                cases.add(read(file));
+            }
+        }
+        return cases;
+    }
+
+    private static EvalCase read(Path file) {
+        Node root = Documents.read(file, file.toString());
+        boolean question = root.get("question").isPresent();
+        root.allowOnly(
+                question
+                        ? List.of("question", "files", "check", "solution")
+                        : List.of("goal", "verify", "files", "check", "solution"));
+        Map<String, String> files = new LinkedHashMap<>();
+        root.get("files").fields().forEach((path, content) -> files.put(path, content.text()));
+        return new EvalCase(
+                file.getFileName().toString().replaceFirst("\\.yaml$", ""),
+                root.get(question ? "question" : "goal").text().strip(),
+                question ? null : root.get("verify").text(),
+                files,
+                root.get("check").text(),
+                root.get("solution").text());
+    }
+
+    boolean isQuestion() {
+        return verify == null;
+    }
+
+    void writeTo(Path folder) throws IOException {
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            Path path = folder.resolve(file.getKey());
+            Files.createDirectories(Objects.requireNonNull(path.getParent()));
+            Files.writeString(path, file.getValue());
+        }
+    }
+
+    /** A bash script that exits with 0 only if the work in its folder, or this answer, is right. */
+    String checkOf(String answer) {
+        return "set -e\nANSWER='" + answer.replace("\0", "").replace("'", "'\\''") + "'\n" + check;
+    }
+}
