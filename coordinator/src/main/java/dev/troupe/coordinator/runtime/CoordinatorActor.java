@@ -160,6 +160,11 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
                 return finish(state.apply(new Entry(state.seq() + 1, state.time(), null, end)));
             }
             take(command);
+            if (!writing && !(command instanceof Written)) {
+                // A decision looks at every agent, so one is made for all the messages that are waiting.
+                writing = true;
+                getContext().getSelf().tell(new Written(List.of()));
+            }
             return writing ? this : proceed();
         } catch (RuntimeException | StackOverflowError bug) {
             wiring.result().completeExceptionally(bug);
