@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -54,6 +55,7 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
     private final Map<String, Route> routes = new ConcurrentHashMap<>();
     private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
     private final Map<String, HttpClient> clientsByScheme = new HashMap<>();
+    private final ThreadGroup selectors = new ThreadGroup("troupe-model-selectors");
     private @Nullable ExecutorService workers;
     private @Nullable ScheduledExecutorService timer;
     private volatile boolean closed;
@@ -97,6 +99,7 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
                 timer.shutdownNow();
                 workers.shutdown();
             }
+            selectors.interrupt();
             clientsByScheme.clear();
         }
         routes.clear();
@@ -159,7 +162,20 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
         if (scheme.equals("http")) {
             builder.sslContext(NoTls.context()).sslParameters(new SSLParameters());
         }
-        return clientsByScheme.computeIfAbsent(scheme, unused -> builder.build());
+        return clientsByScheme.computeIfAbsent(scheme, unused -> build(builder));
+    }
+
+    /**
+     * Java 17 cannot close a client, and its selector thread would hold up the JVM's exit by 300 ms. That thread joins
+     * the group of the one that builds the client, and ends when it is interrupted.
+     */
+    private HttpClient build(HttpClient.Builder builder) {
+        try {
+            return CompletableFuture.supplyAsync(builder::build, task -> new Thread(selectors, task).start())
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
     }
 
     /** One periodic look at all streams costs less than a timer that every piece of every stream resets. */

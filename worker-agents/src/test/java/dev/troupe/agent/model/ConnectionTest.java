@@ -62,6 +62,16 @@ class ConnectionTest {
     }
 
     @Test
+    void closingTheClientEndsItsSelectorAndSoItsIdleConnections() throws IOException {
+        String reply = json("{'choices':[{'message':{'content':'Hi'}}]}").toString();
+        try (Socket socket = answer("HTTP/1.1 200 OK\r\nContent-Length: " + reply.length() + "\r\n\r\n" + reply)) {
+            assertThat(outcome.join()).isInstanceOf(Answered.class);
+            client.close();
+            assertClosed(socket);
+        }
+    }
+
+    @Test
     void aServerThatNeverSendsHeadersMeetsTheIdleTime() throws IOException {
         send(address(), Map.of("TROUPE_IDLE_TIME", "100ms"));
         assertThat(failed().message()).contains("sent nothing");
