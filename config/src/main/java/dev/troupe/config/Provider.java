@@ -35,6 +35,7 @@ public enum Provider {
     final @Nullable String baseUrl;
     final @Nullable String defaultId;
     private final String keyVariables;
+    private final String prefix = label() + "/";
 
     Provider(@Nullable String baseUrl, @Nullable String defaultId, String keyVariables) {
         this.baseUrl = baseUrl;
@@ -45,7 +46,7 @@ public enum Provider {
     /** The provider that {@code provider/id} names, if there is one. */
     public static @Nullable Provider of(String model) {
         for (Provider provider : values()) {
-            if (model.startsWith(provider.label() + "/")) {
+            if (model.startsWith(provider.prefix)) {
                 return provider;
             }
         }

@@ -1,6 +1,7 @@
 package dev.troupe.agent.files;
 
 import dev.troupe.agent.files.Target.Kind;
+import dev.troupe.config.Lazy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -9,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,17 +31,18 @@ final class PathResolver {
     private final Path root;
     private final Path output;
 
-    /** Longest first, since the worktree may be inside the checkout. */
-    private final List<String> rootNames;
+    /** Longest first, since the worktree may be inside the checkout. Only an absolute path needs them. */
+    private final Supplier<List<String>> rootNames;
 
     PathResolver(Path root, Path checkout, Path output) {
-        this.root = real(root);
+        Path realRoot = real(root);
+        this.root = realRoot;
         this.output = output;
-        this.rootNames = Stream.of(this.root, root, real(checkout), checkout)
+        this.rootNames = Lazy.of(() -> Stream.of(realRoot, root, real(checkout), checkout)
                 .map(name -> name.toAbsolutePath().normalize().toString())
                 .map(name -> name.endsWith("/") ? name : name + "/")
                 .sorted(Comparator.comparingInt(String::length).reversed())
-                .toList();
+                .toList());
     }
 
     /** As {@link #inWorktree}, or a file of saved output. */
@@ -168,7 +171,7 @@ final class PathResolver {
 
     private @Nullable String underRoot(String absolute) {
         String plain = absolute.replaceAll("/{2,}", "/");
-        for (String name : rootNames) {
+        for (String name : rootNames.get()) {
             if ((plain + "/").startsWith(name)) {
                 return plain.length() > name.length() ? plain.substring(name.length()) : ".";
             }

@@ -136,8 +136,9 @@ public record Conversation(
     List<Turn> turnsBefore(int end) {
         List<Turn> turns = new ArrayList<>(end + 3);
         turns.add(new Turn.User(String.join("\n\n", opening)));
-        if (!recap().isEmpty()) {
-            turns.add(new Turn.User(recap()));
+        String recap = recap();
+        if (!recap.isEmpty()) {
+            turns.add(new Turn.User(recap));
         }
         items.stream().limit(end).forEach(item -> turns.add(item.turn()));
         return turns;

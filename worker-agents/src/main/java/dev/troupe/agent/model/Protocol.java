@@ -10,7 +10,7 @@ final class Protocol {
 
     static byte[] encode(ModelRequest request, Endpoint endpoint) {
         List<Turn> turns = History.prepare(request, endpoint);
-        return Wire.bytes(
+        return JsonWriter.bytes(
                 switch (endpoint.provider().protocol()) {
                     case MESSAGES -> MessagesEncoder.encode(request, turns, endpoint);
                     case RESPONSES -> ResponsesEncoder.encode(request, turns, endpoint);

@@ -1,15 +1,10 @@
 package dev.troupe.agent.model;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.config.Json;
 import dev.troupe.state.Reply;
 import dev.troupe.state.ToolCall;
-import java.io.IOException;
 import java.util.List;
 
 /**
@@ -23,8 +18,6 @@ final class Replay {
 
     private static final String SPACED = "spaced";
     private static final String ARGUMENTS = "arguments";
-    private static final ObjectWriter COMPACT_WRITER = Json.MAPPER.writer();
-    private static final ObjectWriter SPACED_WRITER = Json.MAPPER.writer(new Spaced());
 
     private final Reply reply;
     private int textAt;
@@ -39,10 +32,11 @@ final class Replay {
         stored.remove(List.of(ARGUMENTS, SPACED));
         if (call.malformed() != null
                 || spelling.isBlank()
-                || spelling.equals(Wire.write(COMPACT_WRITER, call.arguments()))) {
+                || spelling.equals(JsonWriter.text(call.arguments(), false))) {
             return;
         }
-        if (spelling.equals(Wire.write(SPACED_WRITER, call.arguments()))) {
+        // The spelling of Python's json module, which many open models use.
+        if (spelling.equals(JsonWriter.text(call.arguments(), true))) {
             stored.put(SPACED, true);
         } else {
             stored.put(ARGUMENTS, spelling);
@@ -57,7 +51,7 @@ final class Replay {
         if (spelling != null && Wire.parse(spelling.asText()).equals(call.arguments())) {
             return spelling.asText();
         }
-        return Wire.write(spaced ? SPACED_WRITER : COMPACT_WRITER, call.arguments());
+        return JsonWriter.text(call.arguments(), spaced);
     }
 
     /** The stored blocks, or none if they do not account for exactly this text and these calls. */
@@ -88,23 +82,5 @@ final class Replay {
 
     ToolCall nextCall() {
         return reply.calls().get(callAt++);
-    }
-
-    /** The spelling of Python's json module, which many open models use. */
-    private static final class Spaced extends MinimalPrettyPrinter {
-        @Override
-        public void writeObjectFieldValueSeparator(JsonGenerator out) throws IOException {
-            out.writeRaw(": ");
-        }
-
-        @Override
-        public void writeObjectEntrySeparator(JsonGenerator out) throws IOException {
-            out.writeRaw(", ");
-        }
-
-        @Override
-        public void writeArrayValueSeparator(JsonGenerator out) throws IOException {
-            out.writeRaw(", ");
-        }
     }
 }

@@ -1,17 +1,13 @@
 package dev.troupe.agent.model;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.config.Json;
-import java.io.UncheckedIOException;
 
 /** JSON as it comes from and goes to a server, which may put anything in any field. */
 final class Wire {
@@ -34,19 +30,6 @@ final class Wire {
             return READER.readTree(text);
         } catch (JsonProcessingException e) {
             return MissingNode.getInstance();
-        }
-    }
-
-    /** Going through a string turns each unpaired surrogate, which providers refuse, into a question mark. */
-    static byte[] bytes(JsonNode body) {
-        return write(Json.MAPPER.writer(), body).getBytes(UTF_8);
-    }
-
-    static String write(ObjectWriter writer, JsonNode value) {
-        try {
-            return writer.writeValueAsString(value);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
         }
     }
 
