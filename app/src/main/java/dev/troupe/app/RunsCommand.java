@@ -1,13 +1,10 @@
 package dev.troupe.app;
 
-import dev.troupe.app.view.RunJson;
-import dev.troupe.app.view.RunView;
 import dev.troupe.app.view.Table;
 import dev.troupe.config.Json;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.state.RunFolder;
-import dev.troupe.state.run.TaskState;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -17,8 +14,6 @@ import java.util.Locale;
 import java.util.Set;
 
 final class RunsCommand implements Command {
-    static final DateTimeFormatter MINUTE = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT);
-
     @Override
     public String name() {
         return "runs";
@@ -32,10 +27,10 @@ final class RunsCommand implements Command {
     @Override
     public int run(Invocation call) {
         Set<String> branches = call.repository().refs().runBranches();
-        List<RunView> runs = new ArrayList<>();
+        List<Listing> runs = new ArrayList<>();
         for (RunFolder folder : call.runs().list()) {
             try {
-                runs.add(RunView.read(folder, branches));
+                runs.add(Listing.of(folder, branches));
             } catch (UserError e) {
                 call.err().line("troupe: the run " + folder.id() + " is left out: " + e.getMessage());
             }
@@ -44,22 +39,18 @@ final class RunsCommand implements Command {
             call.out()
                     .json(Json.MAPPER
                             .createArrayNode()
-                            .addAll(runs.stream()
-                                    .map(run -> RunJson.of(run, false))
-                                    .toList()));
+                            .addAll(runs.stream().map(Listing::json).toList()));
             return Exit.OK;
         }
+        DateTimeFormatter minute = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT);
         Table table = new Table().row("RUN", "STARTED", "STATUS", "TASKS", "GOAL");
-        for (RunView run : runs) {
-            List<TaskState> tasks = run.state().tasks().listed();
-            String started =
-                    MINUTE.format(Instant.ofEpochMilli(run.state().startedAt()).atZone(ZoneId.systemDefault()));
+        for (Listing run : runs) {
             table.row(
-                    run.state().id(),
-                    started,
-                    run.status().label(),
-                    tasks.stream().filter(TaskState::isDone).count() + "/" + tasks.size(),
-                    Text.line(run.state().start().goal(), 70));
+                    run.text("run"),
+                    minute.format(Instant.parse(run.text("started")).atZone(ZoneId.systemDefault())),
+                    run.text("status"),
+                    run.done() + "/" + run.tasks(),
+                    Text.line(run.text("goal"), 70));
         }
         call.out().line(runs.isEmpty() ? "No runs yet. Start one with: troupe run \"GOAL\"" : table.toString());
         return Exit.OK;

@@ -31,6 +31,8 @@ final class SqlBenchmark {
         }
         Bench.report("The first query over 1,000 runs", bench.shell(repository, QUERY), "s");
         Bench.report("A later query, in a new process", bench.shell(repository, QUERY), "s");
+        Bench.report("The first troupe runs", bench.shell(repository, "\"$TROUPE\" runs"), "s");
+        Bench.report("A later troupe runs", bench.shell(repository, "\"$TROUPE\" runs"), "s");
 
         // A journal cannot be read without its tables, so a query that still answers in full has read none.
         for (RunFolder run : runs.list()) {

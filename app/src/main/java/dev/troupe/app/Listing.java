@@ -1,0 +1,76 @@
+package dev.troupe.app;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.agent.git.Refs;
+import dev.troupe.app.view.RunJson;
+import dev.troupe.app.view.RunView;
+import dev.troupe.config.Json;
+import dev.troupe.state.JournalReader;
+import dev.troupe.state.RunFolder;
+import dev.troupe.state.run.TaskState;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code troupe runs} shows of one run. That of a run at rest is kept beside its journal, which is opened again
+ * only once it has changed. The file is safe to delete.
+ *
+ * @param stamp of the journal and the build of Troupe that it was made from
+ */
+record Listing(String stamp, ObjectNode json, long done, int tasks) {
+    private static final String FILE = "listing.json";
+
+    static Listing of(RunFolder folder, Set<String> branches) {
+        // Taken first: a writer that comes during the read then leaves a stamp that never matches.
+        String stamp = stampOf(folder);
+        Path file = folder.path().resolve(FILE);
+        boolean live = folder.isLive();
+        Listing listing = live ? null : load(file);
+        if (listing == null || !stamp.equals(listing.stamp())) {
+            RunView run = RunView.read(folder, branches);
+            List<TaskState> tasks = run.state().tasks().listed();
+            listing = new Listing(
+                    stamp,
+                    RunJson.of(run, false),
+                    tasks.stream().filter(TaskState::isDone).count(),
+                    tasks.size());
+            if (!live && stamp.equals(stampOf(folder)) && !folder.isLive()) {
+                listing.save(file);
+            }
+        }
+        String branch = Refs.branchOf(listing.text("run"));
+        listing.json().put("branch", branches.contains(branch) ? branch : null);
+        return listing;
+    }
+
+    String text(String field) {
+        return json.path(field).asText();
+    }
+
+    private static String stampOf(RunFolder folder) {
+        return JournalReader.stamp(folder.journal()) + " "
+                + folder.journal().toFile().lastModified() + " "
+                + new File(System.getProperty("java.class.path")).lastModified();
+    }
+
+    private static @Nullable Listing load(Path file) {
+        try {
+            return Json.MAPPER.readValue(file.toFile(), Listing.class);
+        } catch (IOException missingOrCut) {
+            return null;
+        }
+    }
+
+    private void save(Path file) {
+        try {
+            Files.write(file, Json.MAPPER.writeValueAsBytes(this));
+        } catch (IOException e) {
+            // The repository may be read-only. The next listing then reads the journal again.
+        }
+    }
+}
