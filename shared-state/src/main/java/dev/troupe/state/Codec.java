@@ -3,25 +3,34 @@ package dev.troupe.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.troupe.config.Hashes;
 import dev.troupe.config.Json;
 import dev.troupe.config.UserError;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of a journal.
@@ -40,6 +49,8 @@ final class Codec {
     static final int FORMAT = 1;
     static final int BLOB_CHARACTERS = 1024;
 
+    private static final int USUAL_BYTES = 512;
+
     /** Whatever could be written must be read again, so Jackson's limits on sizes are lifted. */
     private static final ObjectMapper READER = new ObjectMapper(JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -48,6 +59,13 @@ final class Codec {
                     .maxNumberLength(Integer.MAX_VALUE)
                     .build())
             .build());
+
+    private static final ClassValue<ObjectReader> DATA_READERS = new ClassValue<>() {
+        @Override
+        protected ObjectReader computeValue(Class<?> type) {
+            return Json.MAPPER.readerFor(type).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+        }
+    };
 
     /** An escaped backslash, or an escaped surrogate. */
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:\\\\|u(D[89A-F]\\p{XDigit}{2}))");
@@ -61,6 +79,14 @@ final class Codec {
     }
 
     private Codec() {}
+
+    /** Has Jackson study these kinds of event now, which it would otherwise do at the first of each. */
+    static void preload(List<Class<? extends Event>> types) {
+        for (Class<? extends Event> type : types) {
+            Json.MAPPER.writerFor(type);
+            DATA_READERS.get(type);
+        }
+    }
 
     static byte[] formatKey() {
         return new byte[] {'f'};
@@ -93,18 +119,21 @@ final class Codec {
     }
 
     static Encoded encode(Draft draft) {
-        JsonNode data = Json.MAPPER.valueToTree(draft.event());
-        ObjectNode pointers = Json.object();
-        Map<String, byte[]> blobs = new HashMap<>();
-        takeBlobs(data, JsonPointer.empty(), pointers, blobs);
-        ObjectNode record = Json.object().put("agent", draft.agent()).put("kind", Kinds.of(draft.event()));
-        record.set("data", data);
-        if (!pointers.isEmpty()) {
-            record.set("blobs", pointers);
-        }
-        try {
-            return new Encoded(draft, Json.MAPPER.writeValueAsBytes(record), blobs, 0);
-        } catch (JsonProcessingException e) {
+        ByteArrayOutputStream json = new ByteArrayOutputStream(USUAL_BYTES);
+        try (JsonGenerator record = Json.MAPPER.createGenerator(json)) {
+            BlobTaker data = new BlobTaker(record);
+            record.writeStartObject();
+            record.writeStringField("agent", draft.agent());
+            record.writeStringField("kind", Kinds.of(draft.event()));
+            record.writeFieldName("data");
+            Json.MAPPER.writeValue(data, draft.event());
+            if (!data.pointers.isEmpty()) {
+                record.writeObjectField("blobs", data.pointers);
+            }
+            record.writeEndObject();
+            record.flush();
+            return new Encoded(draft, json.toByteArray(), data.blobs, 0);
+        } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
@@ -117,6 +146,10 @@ final class Codec {
     }
 
     static Entry decode(long seq, byte[] value, UnaryOperator<String> blobs) throws IOException {
+        Entry plain = decodePlain(seq, value);
+        if (plain != null) {
+            return plain;
+        }
         JsonNode record = parse(value);
         JsonNode data = record.path("data");
         for (Map.Entry<String, JsonNode> blob : record.path("blobs").properties()) {
@@ -136,6 +169,28 @@ final class Codec {
                 ByteBuffer.wrap(value).getLong(),
                 record.path("agent").textValue(),
                 Json.MAPPER.treeToValue(data, type));
+    }
+
+    /** Most events have no blob, and are read in one pass with no tree. Null for any other, and for any fault. */
+    private static @Nullable Entry decodePlain(long seq, byte[] value) throws IOException {
+        try (JsonParser record = READER.createParser(value, 8, value.length - 8)) {
+            record.nextToken();
+            if (!"agent".equals(record.nextFieldName())) {
+                return null;
+            }
+            String agent = record.nextTextValue();
+            String kind = "kind".equals(record.nextFieldName()) ? record.nextTextValue() : null;
+            Class<? extends Event> type = kind == null ? null : Kinds.typeOf(kind);
+            if (type == null || !"data".equals(record.nextFieldName()) || record.nextToken() == null) {
+                return null;
+            }
+            Event event = DATA_READERS.get(type).readValue(record);
+            return record.nextToken() == JsonToken.END_OBJECT
+                    ? new Entry(seq, ByteBuffer.wrap(value).getLong(), agent, event)
+                    : null;
+        } catch (JsonProcessingException e) {
+            return null;
+        }
     }
 
     private static JsonNode parse(byte[] value) throws IOException {
@@ -163,23 +218,26 @@ final class Codec {
         return true;
     }
 
-    private static void takeBlobs(JsonNode node, JsonPointer at, ObjectNode pointers, Map<String, byte[]> blobs) {
-        for (int i = 0; node.isArray() && i < node.size(); i++) {
-            if (node.get(i).isContainerNode()) {
-                takeBlobs(node.get(i), at.appendIndex(i), pointers, blobs);
-            }
+    /** Writes an event, but for the long texts in its objects, which it collects. */
+    private static final class BlobTaker extends JsonGeneratorDelegate {
+        final Map<String, String> pointers = new LinkedHashMap<>();
+        final Map<String, byte[]> blobs = new HashMap<>();
+
+        BlobTaker(JsonGenerator record) {
+            super(record, false);
         }
-        for (Map.Entry<String, JsonNode> field : node.properties()) {
-            JsonNode value = field.getValue();
-            if (value.isContainerNode()) {
-                takeBlobs(value, at.appendProperty(field.getKey()), pointers, blobs);
-            } else if (value.isTextual() && isBlob(value.textValue())) {
-                byte[] bytes = value.textValue().getBytes(UTF_8);
-                String hash = Hashes.sha256(bytes);
-                blobs.put(hash, bytes);
-                pointers.put(at.appendProperty(field.getKey()).toString(), hash);
-                field.setValue(TextNode.valueOf(""));
+
+        @Override
+        public void writeString(String text) throws IOException {
+            if (!getOutputContext().inObject() || !isBlob(text)) {
+                super.writeString(text);
+                return;
             }
+            byte[] bytes = text.getBytes(UTF_8);
+            String hash = Hashes.sha256(bytes);
+            blobs.put(hash, bytes);
+            pointers.put(getOutputContext().pathAsPointer().tail().toString(), hash);
+            super.writeString("");
         }
     }
 }

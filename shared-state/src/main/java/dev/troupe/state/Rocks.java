@@ -39,7 +39,7 @@ final class Rocks {
      * RocksDB's own loader unpacks 17 MB at each start and leaves them behind after a kill. With the property
      * {@code troupe.native}, which the launcher sets, the library is unpacked once into that folder.
      */
-    private static synchronized void load() {
+    static synchronized void load() {
         if (loaded) {
             return;
         }
