@@ -46,7 +46,10 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        int code = execute(Host.ofProcess(), List.of(arguments));
+        int code;
+        try (Preload preload = Preload.forCommand(List.of(arguments))) {
+            code = execute(Host.ofProcess(), List.of(arguments));
+        }
         Signals.finished();
         System.exit(code);
     }

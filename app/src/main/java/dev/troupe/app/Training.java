@@ -3,6 +3,7 @@ package dev.troupe.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.troupe.agent.git.Git;
 import dev.troupe.config.Folders;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -59,6 +60,8 @@ final class Training {
         Files.writeString(repository.resolve("a.txt"), "a\n");
         Files.writeString(repository.resolve("plan.yaml"), PLAN);
         DemoCommand.commitAll(repository, environment);
+        // JGit reads packs with other classes than loose objects.
+        Git.in(repository, environment).text("repack", "-adq");
         Host host = Host.ofProcess().with(environment, repository);
         for (String line : List.of(
                 "run --plan plan.yaml --json --approve auto --model compatible/training --base-url http://127.0.0.1:"

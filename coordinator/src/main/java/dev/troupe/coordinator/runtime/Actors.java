@@ -17,6 +17,8 @@ final class Actors implements AutoCloseable {
             pekko.loggers = []
             pekko.use-slf4j = off
             pekko.log-dead-letters = off
+            pekko.library-extensions = []
+            pekko.actor.typed.library-extensions = []
             pekko.daemonic = on
             pekko.jvm-shutdown-hooks = off
             pekko.coordinated-shutdown.run-by-jvm-shutdown-hook = off

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.troupe.agent.git.Checkout;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.runtime.Workers;
 import dev.troupe.agent.workspace.WorkspaceSummary;
 import dev.troupe.config.Folders;
 import dev.troupe.config.Option;
@@ -85,6 +86,8 @@ public final class Launcher {
                     + ". Put the details in a file of the repository, and name it in the goal.");
         }
         Actors actors = Actors.startInBackground();
+        // Trying the sandbox is mostly waiting for processes, so it goes on beside the checks.
+        Workers.named("troupe-sandbox").newThread(site::sandbox).start();
         try {
             boolean investigation = mode == RunStarted.Mode.INVESTIGATE;
             String head = repository.head();
@@ -133,6 +136,8 @@ public final class Launcher {
             return new RunDriver(site, folder, journal, actors);
         } catch (RuntimeException e) {
             actors.close();
+            // A trial that the exit cut off would leave its folder behind.
+            site.sandbox();
             throw e;
         }
     }

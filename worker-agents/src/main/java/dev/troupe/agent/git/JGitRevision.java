@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.eclipse.jgit.internal.JGitText;
 import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.revwalk.RevCommit;
@@ -72,6 +73,12 @@ public final class JGitRevision implements Revision, AutoCloseable {
                 .setGitDir(repository.gitDirectory().toFile())
                 .setBare()
                 .build();
+    }
+
+    /** Sets JGit up, so that another thread can do that ahead of time. */
+    public static void preload() {
+        FS.detect();
+        JGitText.get();
     }
 
     @Override
