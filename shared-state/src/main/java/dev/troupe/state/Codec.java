@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
@@ -28,6 +27,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -60,12 +60,7 @@ final class Codec {
                     .build())
             .build());
 
-    private static final ClassValue<ObjectReader> DATA_READERS = new ClassValue<>() {
-        @Override
-        protected ObjectReader computeValue(Class<?> type) {
-            return Json.MAPPER.readerFor(type).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-        }
-    };
+    private static final Map<String, ObjectReader> READERS_BY_KIND = new ConcurrentHashMap<>();
 
     /** An escaped backslash, or an escaped surrogate. */
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:\\\\|u(D[89A-F]\\p{XDigit}{2}))");
@@ -84,7 +79,7 @@ final class Codec {
     static void preload(List<Class<? extends Event>> types) {
         for (Class<? extends Event> type : types) {
             Json.MAPPER.writerFor(type);
-            DATA_READERS.get(type);
+            Json.MAPPER.readerFor(type);
         }
     }
 
@@ -172,7 +167,7 @@ final class Codec {
     }
 
     /** Most events have no blob, and are read in one pass with no tree. Null for any other, and for any fault. */
-    private static @Nullable Entry decodePlain(long seq, byte[] value) throws IOException {
+    static @Nullable Entry decodePlain(long seq, byte[] value) {
         try (JsonParser record = READER.createParser(value, 8, value.length - 8)) {
             record.nextToken();
             if (!"agent".equals(record.nextFieldName())) {
@@ -180,17 +175,24 @@ final class Codec {
             }
             String agent = record.nextTextValue();
             String kind = "kind".equals(record.nextFieldName()) ? record.nextTextValue() : null;
-            Class<? extends Event> type = kind == null ? null : Kinds.typeOf(kind);
-            if (type == null || !"data".equals(record.nextFieldName()) || record.nextToken() == null) {
+            ObjectReader data = kind == null ? null : READERS_BY_KIND.computeIfAbsent(kind, Codec::readerOf);
+            if (data == null || !"data".equals(record.nextFieldName()) || record.nextToken() == null) {
                 return null;
             }
-            Event event = DATA_READERS.get(type).readValue(record);
+            Event event = data.readValue(record);
             return record.nextToken() == JsonToken.END_OBJECT
                     ? new Entry(seq, ByteBuffer.wrap(value).getLong(), agent, event)
                     : null;
-        } catch (JsonProcessingException e) {
+        } catch (IOException | IllegalArgumentException e) {
             return null;
         }
+    }
+
+    private static @Nullable ObjectReader readerOf(String kind) {
+        Class<? extends Event> type = Kinds.typeOf(kind);
+        return type == null
+                ? null
+                : Json.MAPPER.readerFor(type).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     }
 
     private static JsonNode parse(byte[] value) throws IOException {

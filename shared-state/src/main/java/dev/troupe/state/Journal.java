@@ -43,6 +43,8 @@ public final class Journal implements EventLog, AutoCloseable {
     /** Each opening adds a table, and a reader opens them all. */
     static final int MOST_TABLES = 16;
 
+    private static final byte[] NOTHING = {};
+
     private record Request(
             List<Codec.Encoded> events, @Nullable String load, CompletableFuture<List<Entry>> done) {}
 
@@ -134,7 +136,11 @@ public final class Journal implements EventLog, AutoCloseable {
 
     @Override
     public CompletableFuture<List<Entry>> append(List<Draft> drafts) {
-        return submit(new Request(drafts.stream().map(Codec::encode).toList(), null, new CompletableFuture<>()));
+        List<Codec.Encoded> events = new ArrayList<>(drafts.size());
+        for (Draft draft : drafts) {
+            events.add(Codec.encode(draft));
+        }
+        return submit(new Request(events, null, new CompletableFuture<>()));
     }
 
     /** Appends another journal's entries with their own times, and waits. */
@@ -241,6 +247,12 @@ public final class Journal implements EventLog, AutoCloseable {
                     entries.add(entry);
                 }
             }
+            // The index goes last, because RocksDB inserts a run of ascending keys with no search.
+            for (Entry entry : entries) {
+                if (entry.agent() != null) {
+                    batch.put(Codec.agentKey(entry.agent(), entry.seq()), NOTHING);
+                }
+            }
             if (!entries.isEmpty()) {
                 store.db().write(synced, batch);
                 highWater.write(lastSeq, lastSeq + entries.size());
@@ -260,9 +272,6 @@ public final class Journal implements EventLog, AutoCloseable {
             }
         }
         batch.put(Codec.eventKey(entry.seq()), Codec.value(entry.time(), event));
-        if (entry.agent() != null) {
-            batch.put(Codec.agentKey(entry.agent(), entry.seq()), new byte[0]);
-        }
     }
 
     private void acknowledge(List<Request> group, List<Entry> entries) {

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.CompressionType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.Options;
@@ -24,6 +25,8 @@ final class Rocks {
         return new Options()
                 .setAllowFAllocate(false)
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
+                // Journals are mostly read from end to end, and their events repeat each other's words.
+                .setTableFormatConfig(new BlockBasedTableConfig().setBlockSize(32L << 10))
                 .setWriteBufferSize(16L << 20)
                 .setMaxOpenFiles(-1)
                 .setMaxFileOpeningThreads(1)

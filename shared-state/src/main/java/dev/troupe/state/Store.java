@@ -9,16 +9,45 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 
 /** Reads an open database. The writer and the readers of other processes share it. */
 final class Store implements AutoCloseable {
+    static final int PAGE_EVENTS = 512;
+
     private static final int CACHED_BLOBS = 32;
+
+    /** @param plain for each value its entry, or null where that needs the database */
+    private record Page(List<byte[]> values, CompletableFuture<List<@Nullable Entry>> plain) {
+        static Page take(RocksIterator events, long after) {
+            byte[] like = Codec.eventKey(0);
+            List<byte[]> values = new ArrayList<>();
+            while (values.size() < PAGE_EVENTS
+                    && events.isValid()
+                    && Codec.seqOf(events.key(), like) == after + values.size() + 1) {
+                values.add(events.value());
+                events.next();
+            }
+            return new Page(
+                    values,
+                    values.size() < PAGE_EVENTS
+                            ? CompletableFuture.completedFuture(decode(values, after))
+                            : CompletableFuture.supplyAsync(() -> decode(values, after)));
+        }
+
+        private static List<@Nullable Entry> decode(List<byte[]> values, long after) {
+            List<@Nullable Entry> entries = new ArrayList<>(values.size());
+            values.forEach(value -> entries.add(Codec.decodePlain(after + entries.size() + 1, value)));
+            return entries;
+        }
+    }
 
     private final Path folder;
     private final Options options;
@@ -66,13 +95,26 @@ final class Store implements AutoCloseable {
         }
     }
 
-    /** Gives the entries after {@code after} up to the first gap, and returns the last seq given. */
+    /**
+     * Gives the entries after {@code after} up to the first gap, and returns the last seq given.
+     *
+     * <p>Decoding is half the work, so another thread decodes one page while this one hands over the page before.
+     */
     long read(long after, Consumer<Entry> sink) {
         long seq = after;
-        byte[] first = Codec.eventKey(after + 1);
-        try (RocksIterator events = db.newIterator()) {
-            for (events.seek(first); events.isValid() && Codec.seqOf(events.key(), first) == seq + 1; events.next()) {
-                sink.accept(Codec.decode(++seq, events.value(), this::blob));
+        try (ReadOptions once = new ReadOptions().setFillCache(false);
+                RocksIterator events = db.newIterator(once)) {
+            events.seek(Codec.eventKey(after + 1));
+            for (Page page = Page.take(events, after); !page.values().isEmpty(); ) {
+                Page next = Page.take(events, seq + page.values().size());
+                List<@Nullable Entry> plain = page.plain().join();
+                for (int i = 0; i < plain.size(); i++) {
+                    Entry entry = plain.get(i);
+                    sink.accept(
+                            entry == null ? Codec.decode(seq + 1, page.values().get(i), this::blob) : entry);
+                    seq++;
+                }
+                page = next;
             }
             events.status();
             return seq;

@@ -1,6 +1,7 @@
 package dev.troupe.state;
 
 import static dev.troupe.state.Journals.note;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,6 +18,10 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
 @Timeout(60)
@@ -53,6 +58,36 @@ class JournalTest {
             assertThat(journal.appendNow(List.of(note("a", "kept"))).get(0).seq())
                     .isEqualTo(1);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Store.PAGE_EVENTS - 1, Store.PAGE_EVENTS, Store.PAGE_EVENTS + 1, 3 * Store.PAGE_EVENTS})
+    void eventsWithAndWithoutLongTextsComeInOrderAcrossPages(int count) {
+        Draft[] drafts = numbered(count);
+        Journals.write(folder, drafts);
+        assertThat(Journals.read(folder).stream().map(entry -> new Draft(entry.agent(), entry.event())))
+                .containsExactly(drafts);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Store.PAGE_EVENTS, Store.PAGE_EVENTS + 1, Store.PAGE_EVENTS + 2})
+    void allBeforeAnUnreadableEventIsGivenAndItsPlaceIsNamed(int bad) throws RocksDBException {
+        Journals.write(folder, numbered(3 * Store.PAGE_EVENTS));
+        try (Options options = Rocks.options();
+                RocksDB db = RocksDB.open(options, folder.toString())) {
+            db.put(Codec.eventKey(bad), "12345678{".getBytes(UTF_8));
+        }
+        List<Entry> given = new ArrayList<>();
+        try (JournalReader reader = JournalReader.open(folder)) {
+            assertThatThrownBy(() -> reader.read(0, given::add)).hasMessageContaining("after event " + (bad - 1));
+        }
+        assertThat(given).hasSize(bad - 1);
+    }
+
+    private static Draft[] numbered(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> note("a", i + (i % 7 == 0 ? "y".repeat(Codec.BLOB_CHARACTERS) : "")))
+                .toArray(Draft[]::new);
     }
 
     @Test
