@@ -31,8 +31,12 @@ final class WrittenCalls {
             + "|(i|we) (need|have|want) to|going to|i should)\\b|(?m:^)(now|next|first|action|tool call)\\b"
             + "|(?m:^)(call|read|writ|edit|runn|search|creat|check|updat|us|submitt)ing\\b");
     private static final Pattern QUOTING = Pattern.compile("(?i)\\b(examples?|e\\.g|for instance|such as|looks? like"
-            + "|contain(s|ed)?|holds|quot\\w+|says|reads|shows|format|sample|fixture|verbatim|would|ignored?"
+            + "|contain(s|ed)?|holds|quot\\w+|says|reads|shows?|explain|found th(is|ese)|format|sample|fixture|verbatim|would|ignored?"
             + "|(not|never|n['’]t) (be )?(run|execute|call)\\w*)\\b");
+
+    /** "The fixture contains this:" brings in a quotation. "The file contains a bug." does not. */
+    private static final Pattern INTRODUCING =
+            Pattern.compile(QUOTING.pattern() + "(\\W+[\\w./-]*\\w){0,4}[:,]?$|e\\.g\\.$");
 
     /**
      * @param text the reply without its calls
@@ -66,13 +70,10 @@ final class WrittenCalls {
         boolean intends = INTENT.matcher(lastWords).find();
         boolean quotes = QUOTING.matcher(lastWords).find();
         boolean remarks = prose.stream().skip(1).allMatch(WrittenCalls::isRemark);
+        boolean whole = spans.stream().noneMatch(span -> span.calls().isEmpty() || isMidLine(span));
         boolean meant = lead.isEmpty() || intends;
         boolean copied = isCopied(spans);
-        if (meant
-                && !quotes
-                && remarks
-                && !copied
-                && spans.stream().noneMatch(span -> span.calls().isEmpty())) {
+        if (meant && !quotes && remarks && !copied && whole) {
             return new Reading(
                     prose.stream().filter(part -> !part.isEmpty()).collect(Collectors.joining("\n")),
                     spans.stream().flatMap(span -> span.calls().stream()).toList(),
@@ -81,7 +82,8 @@ final class WrittenCalls {
         boolean illustrates = spans.stream()
                 .allMatch(span -> span.sign() == Sign.HINT
                         || (span.sign() == Sign.SHAPE && !span.calls().isEmpty() && !remarks));
-        return new Reading(text, List.of(), meant || !(quotes || copied || illustrates));
+        return new Reading(
+                text, List.of(), meant || !(INTRODUCING.matcher(lastWords).find() || copied || illustrates));
     }
 
     /** Leaves out what stands inside a sentence, a quotation or other code, and what calls no tool of ours. */
@@ -97,13 +99,11 @@ final class WrittenCalls {
             String code = parts.length == 1 ? last : last.replaceFirst("^\\w*", "");
             inCode = fenced && ((inCode && parts.length == 1) || !plain(code).isEmpty());
             String before = plain(code.substring(code.lastIndexOf('\n') + 1));
-            int lineEnd = text.indexOf('\n', span.end());
-            String after = plain(text.substring(span.end(), lineEnd < 0 ? text.length() : lineEnd));
             boolean alone = plain(text.substring(0, span.start())).isEmpty();
             boolean foreign = span.calls().stream().anyMatch(call -> !schemas.containsKey(call.name()))
                     && !alone
                     && (fenced || span.sign() != Sign.TAG);
-            if (!inCode && !foreign && !isInline(span, before, after)) {
+            if (!inCode && !foreign && !isInline(span, before)) {
                 left.add(span);
             }
             from = span.end();
@@ -111,7 +111,7 @@ final class WrittenCalls {
         return left;
     }
 
-    private boolean isInline(Span span, String before, String after) {
+    private boolean isInline(Span span, String before) {
         if (before.isEmpty()) {
             return false;
         }
@@ -121,9 +121,17 @@ final class WrittenCalls {
         if (before.startsWith(">") || before.chars().filter(c -> c == '`').count() % 2 == 1) {
             return true;
         }
-        boolean sentenceGoesOn =
-                !after.isEmpty() && CallSyntax.find(after, schemas).isEmpty();
-        return sentenceGoesOn || (span.sign() != Sign.TAG && !before.endsWith(":"));
+        if (span.sign() != Sign.HINT && INTENT.matcher(lastSentence(before)).find()) {
+            return false;
+        }
+        return isMidLine(span) || (span.sign() != Sign.TAG && !before.endsWith(":"));
+    }
+
+    /** Whether words follow it on its line. */
+    private boolean isMidLine(Span span) {
+        int lineEnd = text.indexOf('\n', span.end());
+        String after = plain(text.substring(span.end(), lineEnd < 0 ? text.length() : lineEnd));
+        return !after.isEmpty() && CallSyntax.find(after, schemas).isEmpty();
     }
 
     /** What comes before, between and after the spans. */
