@@ -54,16 +54,6 @@
     <resources>
       <resource>
         <directory>src/main/resources</directory>
-        <filtering>true</filtering>
-        <includes>
-          <include>**/version.txt</include>
-        </includes>
-      </resource>
-      <resource>
-        <directory>src/main/resources</directory>
-        <excludes>
-          <exclude>**/version.txt</exclude>
-        </excludes>
       </resource>
       <resource>
         <directory>../examples/demo</directory>
@@ -96,6 +86,49 @@
                     <exclude>librocksdbjni-linux-ppc64le*</exclude>
                     <exclude>librocksdbjni-linux-riscv64*</exclude>
                     <exclude>librocksdbjni-linux-s390x*</exclude>
+                  </excludes>
+                </filter>
+                <!-- Only a cluster needs these defaults, and the coordinator module has a copy for it. -->
+                <filter>
+                  <artifact>*:pekko-cluster*</artifact>
+                  <excludes>
+                    <exclude>reference.conf</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>*:pekko-distributed-data*</artifact>
+                  <excludes>
+                    <exclude>reference.conf</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>*:pekko-coordination*</artifact>
+                  <excludes>
+                    <exclude>reference.conf</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>*:pekko-remote*</artifact>
+                  <excludes>
+                    <exclude>reference.conf</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>*:pekko-serialization-jackson*</artifact>
+                  <excludes>
+                    <exclude>reference.conf</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>*:pekko-stream*</artifact>
+                  <excludes>
+                    <exclude>reference.conf</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>*:ssl-config-core*</artifact>
+                  <excludes>
+                    <exclude>reference.conf</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -22,7 +22,13 @@ final class ChatCommand implements Command {
         return new Syntax(this, "Talk with one agent. Its edits land on a branch after each turn.")
                 .argument("RUN", "0..1", "With --resume, the chat to continue. Default: the latest.")
                 .flag(RESUME, "Continue an earlier chat.")
-                .runSettings(Option.REPAIRS, Option.REPLANS, Option.PLANNER_MODEL)
+                .runSettings(
+                        Option.REPAIRS,
+                        Option.REPLANS,
+                        Option.PLANNER_MODEL,
+                        Option.CLUSTER,
+                        Option.LISTEN,
+                        Option.JOIN)
                 .examples("chat", "chat --resume", "chat < questions.txt");
     }
 

@@ -48,8 +48,8 @@ final class DemoCommand implements Command {
         copySample(folder);
         commitAll(folder, environment);
         call.err().line("Copied a small Java project to " + folder + ". Its plan.yaml moves it from OldLog to Log.\n");
-        List<String> arguments =
-                new ArrayList<>(List.of("run", "--plan", "plan.yaml", Syntax.REPOSITORY, folder.toString()));
+        List<String> arguments = new ArrayList<>(
+                List.of("run", "--plan", "plan.yaml", "--cluster=off", Syntax.REPOSITORY, folder.toString()));
         Stream.of(Option.SANDBOX.flag(), Option.PARALLEL.flag())
                 .forEach(flag -> call.values(flag).forEach(value -> arguments.addAll(List.of(flag, value))));
         if (call.json()) {

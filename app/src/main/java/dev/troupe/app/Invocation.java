@@ -9,6 +9,7 @@ import dev.troupe.config.Configuration;
 import dev.troupe.config.Lazy;
 import dev.troupe.config.Node;
 import dev.troupe.config.Option;
+import dev.troupe.config.Settings;
 import dev.troupe.coordinator.runtime.Launcher;
 import dev.troupe.coordinator.runtime.Site;
 import dev.troupe.state.RunFolder;
@@ -94,10 +95,12 @@ final class Invocation {
 
     /** What a suggested command must end in to find this repository. */
     String suffix() {
-        String folder = folder().toString();
-        return has(Syntax.REPOSITORY)
-                ? " -C " + (folder.matches("[\\w./@+-]+") ? folder : "'" + folder.replace("'", "'\\''") + "'")
-                : "";
+        return has(Syntax.REPOSITORY) ? " -C " + quoted(folder().toString()) : "";
+    }
+
+    /** A word as a shell needs it. */
+    static String quoted(String word) {
+        return word.matches("[\\w./@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     Repository repository() {
@@ -152,19 +155,22 @@ final class Invocation {
     }
 
     Site site() {
-        return new Site(
-                repository(),
-                configuration.get().settings(),
-                configuration.get().catalogue(),
-                configuration.get().mcpServers(),
-                host.attended());
+        return site(configuration.get().settings());
     }
 
     /** The site of a run that is taken up again. */
     Site siteOf(RunState run) {
+        return site(configuration.get().settings().resuming(run.options()));
+    }
+
+    private Site site(Settings settings) {
+        String cluster = settings.cluster();
+        // The run keeps its options, and may be resumed from another folder.
         return new Site(
                 repository(),
-                configuration.get().settings().resuming(run.options()),
+                cluster == null
+                        ? settings
+                        : settings.with(Option.CLUSTER, path(cluster).toString()),
                 configuration.get().catalogue(),
                 configuration.get().mcpServers(),
                 host.attended());

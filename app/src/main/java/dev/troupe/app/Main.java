@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.git.GitFailure;
 import dev.troupe.app.view.Table;
-import dev.troupe.config.Resources;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
+import dev.troupe.config.Version;
 import dev.troupe.state.JournalFailure;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -38,6 +38,8 @@ public final class Main {
             new AnswerCommand(false),
             new ServeCommand(),
             new McpCommand(),
+            new ClusterCommand(),
+            new NodeCommand(),
             new DemoCommand(),
             new DoctorCommand(),
             new GcCommand(),
@@ -88,8 +90,7 @@ public final class Main {
     private static int dispatch(Host host, List<String> arguments) throws IOException, InterruptedException {
         String name = arguments.isEmpty() ? "help" : arguments.get(0);
         if (name.equals("--version") || name.equals("-V")) {
-            host.out()
-                    .line("troupe " + Resources.text(Main.class, "version.txt").strip());
+            host.out().line("troupe " + Version.number());
             return Exit.OK;
         }
         if (List.of("help", "--help", "-h").contains(name)) {

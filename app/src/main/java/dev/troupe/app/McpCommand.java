@@ -2,7 +2,7 @@ package dev.troupe.app;
 
 import dev.troupe.app.mcp.TroupeServer;
 import dev.troupe.app.spawn.Spawner;
-import dev.troupe.config.Resources;
+import dev.troupe.config.Version;
 import java.io.IOException;
 
 final class McpCommand implements Command {
@@ -30,7 +30,7 @@ final class McpCommand implements Command {
         TroupeServer.serve(
                 call.repository(),
                 spawner,
-                Resources.text(Main.class, "version.txt").strip(),
+                Version.number(),
                 call.host().in(),
                 call.out().raw());
         return Exit.OK;

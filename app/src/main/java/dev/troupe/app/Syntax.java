@@ -87,6 +87,7 @@ final class Syntax {
     /** The settings of a command that drives a run, less those that mean nothing to it. */
     Syntax runSettings(Option... unused) {
         Set<Option> options = EnumSet.complementOf(EnumSet.of(Option.JSON, unused));
+        options.remove(Option.SLOTS);
         return settings(options);
     }
 

@@ -17,6 +17,7 @@ import dev.troupe.coordinator.runtime.Audience;
 import dev.troupe.coordinator.runtime.Site;
 import dev.troupe.state.Entry;
 import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent.RunStarted;
 import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.run.Planning;
 import dev.troupe.state.run.RunState;
@@ -51,6 +52,10 @@ class Watcher implements Audience {
         Optional.ofNullable(site.sandbox().warning()).ifPresent(warning -> err.line("  Warning: " + warning));
         if (model != null) {
             err.line("  Model:   " + model);
+        }
+        if (site.settings().cluster() != null && state.start().mode() != RunStarted.Mode.CHAT) {
+            err.line("  Cluster: tasks go to the nodes of "
+                    + String.join(", ", site.settings().texts(Option.JOIN)) + ", and use their sandboxes");
         }
         err.line("  Budget:  " + budget());
         Planning.Authored plan = state.planning().proposed();

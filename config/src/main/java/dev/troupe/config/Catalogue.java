@@ -5,6 +5,7 @@ import static java.lang.Integer.parseInt;
 
 import dev.troupe.config.ModelInfo.Prices;
 import dev.troupe.config.ModelInfo.Tier;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,15 @@ public final class Catalogue {
                                     : known.slots()));
         });
         return new Catalogue(changed);
+    }
+
+    /** A catalogue of just these models. */
+    public static Catalogue of(Map<String, ModelInfo> entries) {
+        return new Catalogue(new LinkedHashMap<>(entries));
+    }
+
+    public Map<String, ModelInfo> entries() {
+        return Collections.unmodifiableMap(entries);
     }
 
     /** A dated snapshot, such as {@code anthropic/claude-haiku-4-5-20251001}, counts as its family. */

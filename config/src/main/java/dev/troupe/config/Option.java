@@ -17,7 +17,7 @@ public enum Option {
     SETUP(Type.SETUP, "CMD", null, "Makes a worktree ready to build."),
     COPY(Type.PATHS, "PATH", null, "An ignored file or folder that each worktree needs. Repeatable."),
     COMMAND_TIME(Type.DURATION, "TIME", "30m", "The time limit of setup, run, check and verify."),
-    PARALLEL(Type.COUNT, "N", "4", "Tasks at once."),
+    PARALLEL(Type.COUNT, "N", "4", "Tasks at once. On a cluster the default is every slot."),
     AGENT_STEPS(Type.COUNT, "N", "60", "Model calls for each agent."),
     AGENT_TIME(Type.DURATION, "TIME", "30m", "Time for each agent."),
     AGENT_TOKENS(Type.TOKENS, "N", "3000000", "Tokens for each agent."),
@@ -35,7 +35,15 @@ public enum Option {
     APPROVE(Type.APPROVE, "ask|auto|never", "ask", "How requests for approval are answered."),
     SANDBOX(Type.SANDBOX, "auto|on|off", "auto", "Whether commands run in a sandbox."),
     ENV(Type.NAMES, "NAME", null, "Let a secret-looking variable through to commands. Repeatable."),
-    INCLUDE_DIRTY(Type.SWITCH, "", null, "Start from the working tree, not from HEAD.");
+    INCLUDE_DIRTY(Type.SWITCH, "", null, "Start from the working tree, not from HEAD."),
+    CLUSTER(
+            Type.TEXT,
+            "DIR",
+            null,
+            "The cluster's certificates. A run hands its tasks to the nodes; off keeps them here."),
+    LISTEN(Type.ADDRESS, "HOST:PORT", null, "Where the cluster's other members reach this one."),
+    JOIN(Type.ADDRESSES, "HOST:PORT", null, "A node of the cluster. Repeatable."),
+    SLOTS(Type.COUNT, "N", "4", "Tasks at once on this node.");
 
     private enum Type {
         SWITCH,
@@ -44,6 +52,8 @@ public enum Option {
         COMMANDS,
         PATHS,
         NAMES,
+        ADDRESS,
+        ADDRESSES,
         SETUP,
         ROUNDS,
         COUNT,
@@ -95,11 +105,11 @@ public enum Option {
     }
 
     boolean splitsOnCommas() {
-        return type == Type.PATHS || type == Type.NAMES;
+        return type == Type.PATHS || type == Type.NAMES || type == Type.ADDRESSES;
     }
 
     boolean isLimit() {
-        return EnumSet.range(Type.ROUNDS, Type.DURATION).contains(type);
+        return EnumSet.range(Type.ROUNDS, Type.DURATION).contains(type) && this != SLOTS;
     }
 
     @Nullable
@@ -115,6 +125,11 @@ public enum Option {
             case MODEL -> node.parsed(model -> Models.checkName(model.strip()));
             case COMMANDS, NAMES -> node.texts();
             case PATHS -> Values.paths(node);
+            case ADDRESS -> node.parsed(HostPort::parse).toString();
+            case ADDRESSES ->
+                node.items().stream()
+                        .map(item -> item.parsed(HostPort::parse).toString())
+                        .toList();
             case SETUP -> Setup.read(node);
             case ROUNDS -> node.whole(0, 100);
             case COUNT -> node.whole(1, 1_000_000);

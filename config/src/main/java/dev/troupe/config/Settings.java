@@ -23,7 +23,7 @@ public final class Settings {
     /** A checked value. Runs store these, so that they resume with their own options. */
     public record Value(JsonNode value, Origin origin) {}
 
-    private static final Set<Option> ONE_CALL_ONLY = EnumSet.of(Option.JSON, Option.INCLUDE_DIRTY);
+    private static final Set<Option> ONE_CALL_ONLY = EnumSet.of(Option.JSON, Option.INCLUDE_DIRTY, Option.SLOTS);
 
     private final Map<Option, Value> values;
 
@@ -144,6 +144,12 @@ public final class Settings {
 
     public SandboxMode sandbox() {
         return SandboxMode.valueOf(json(Option.SANDBOX).asText());
+    }
+
+    /** The folder of the cluster's certificates, or null on one machine. */
+    public @Nullable String cluster() {
+        String folder = text(Option.CLUSTER);
+        return folder == null || folder.isEmpty() || folder.equals("off") || folder.equals("false") ? null : folder;
     }
 
     public Limits agentLimits() {

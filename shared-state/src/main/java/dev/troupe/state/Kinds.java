@@ -34,7 +34,7 @@ public final class Kinds {
         return Collections.unmodifiableSet(TYPES.keySet());
     }
 
-    static @Nullable Class<? extends Event> typeOf(String kind) {
+    public static @Nullable Class<? extends Event> typeOf(String kind) {
         return TYPES.get(kind);
     }
 }

@@ -117,6 +117,22 @@ public sealed interface RunEvent extends Event {
     @Kind("user.cancelled")
     record CancelAsked(String id) implements RunEvent {}
 
+    /**
+     * A worker node has the repository, and takes so many tasks at once.
+     *
+     * @param model its own, for a run that names none
+     */
+    @Kind("node.joined")
+    record NodeJoined(String node, int slots, @Nullable String model) implements RunEvent {}
+
+    /** A node was lost, was stopped, or cannot serve this run. */
+    @Kind("node.left")
+    record NodeLeft(String node, String reason) implements RunEvent {}
+
+    /** The entry's agent goes on at this node. From here on, the events of its earlier attempts are refused. */
+    @Kind("agent.placed")
+    record AgentPlaced(String node, int attempt) implements RunEvent {}
+
     @Kind("answer.cited")
     record AnswerCited(List<Citation> citations) implements RunEvent {
         public record Citation(String path, int line, boolean valid) {}

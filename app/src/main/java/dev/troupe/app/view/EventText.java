@@ -30,6 +30,7 @@ import dev.troupe.state.Event;
 import dev.troupe.state.MemoryEvent.MemoryAdded;
 import dev.troupe.state.MemoryEvent.MemoryForgotten;
 import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent.AgentPlaced;
 import dev.troupe.state.RunEvent.AnswerCited;
 import dev.troupe.state.RunEvent.BranchSet;
 import dev.troupe.state.RunEvent.CancelAsked;
@@ -38,6 +39,8 @@ import dev.troupe.state.RunEvent.ChatSaid;
 import dev.troupe.state.RunEvent.LandingDeferred;
 import dev.troupe.state.RunEvent.LandingReturned;
 import dev.troupe.state.RunEvent.LandingStaged;
+import dev.troupe.state.RunEvent.NodeJoined;
+import dev.troupe.state.RunEvent.NodeLeft;
 import dev.troupe.state.RunEvent.PlanAccepted;
 import dev.troupe.state.RunEvent.RunEnded;
 import dev.troupe.state.RunEvent.RunResumed;
@@ -101,6 +104,9 @@ public final class EventText {
                 TaskLanded.class,
                 event -> "landed " + Text.count(event.changes().size(), "file") + " as " + commit(event.commit()));
         on(VerifyFinished.class, EventText::verdict);
+        on(NodeJoined.class, event -> "node " + event.node() + " joined, with " + Text.count(event.slots(), "slot"));
+        on(NodeLeft.class, event -> "node " + event.node() + " left: " + event.reason());
+        on(AgentPlaced.class, event -> "runs on " + event.node() + ", attempt " + event.attempt());
         on(ChatSaid.class, ChatSaid::text);
         on(UserTold.class, event -> "the user says: " + event.text());
         on(CancelAsked.class, event -> "the user cancels it");
@@ -168,7 +174,9 @@ public final class EventText {
     public static String of(Event event) {
         return Text.line(
                 requireNonNull(LINES.get(event.getClass())).apply(event),
-                event instanceof AgentWarned || event instanceof AgentBlocked ? 3 * WIDTH : WIDTH);
+                event instanceof AgentWarned || event instanceof AgentBlocked || event instanceof NodeLeft
+                        ? 3 * WIDTH
+                        : WIDTH);
     }
 
     public static String subject(VerifyFinished.Purpose purpose) {

@@ -164,13 +164,15 @@ final class Frame {
                 .orElse(null);
         boolean waits = state.agents().approvals().containsKey(latest)
                 || state.agents().blocked().containsKey(latest);
+        String nodes = NodeText.of(state, agents);
+        String where = nodes.isEmpty() ? "" : nodes + " · ";
         if (name.equals(latest)) {
-            return new Row(name, doingOf(latest).text(), waits, used);
+            return new Row(name, where + doingOf(latest).text(), waits, used);
         }
         List<TaskState> shards = state.tasks().shardsOf(name);
         return new Row(
                 name + " ×" + agents.size(),
-                shards.stream().filter(TaskState::isDone).count() + "/" + shards.size() + " · "
+                shards.stream().filter(TaskState::isDone).count() + "/" + shards.size() + " · " + where
                         + doingOf(latest).text(),
                 waits,
                 used);

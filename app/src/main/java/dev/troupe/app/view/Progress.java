@@ -13,7 +13,10 @@ import dev.troupe.state.AgentEvent.ModelFailed;
 import dev.troupe.state.AgentEvent.ModelReplied;
 import dev.troupe.state.Entry;
 import dev.troupe.state.Event;
+import dev.troupe.state.RunEvent.AgentPlaced;
 import dev.troupe.state.RunEvent.LandingReturned;
+import dev.troupe.state.RunEvent.NodeJoined;
+import dev.troupe.state.RunEvent.NodeLeft;
 import dev.troupe.state.RunEvent.PlanAccepted;
 import dev.troupe.state.RunEvent.TaskClosed;
 import dev.troupe.state.RunEvent.TaskLanded;
@@ -70,7 +73,7 @@ final class Progress {
                         && (entry.agent().equals(AgentIds.PLANNER) || AgentIds.isRepair(entry.agent())));
         if (event instanceof ModelReplied replied) {
             return steps && detail && !replied.reply().calls().isEmpty();
-        } else if (event instanceof AgentAssigned || event instanceof DelegationAsked) {
+        } else if (event instanceof AgentAssigned || event instanceof DelegationAsked || event instanceof AgentPlaced) {
             return steps && detail;
         } else if (event instanceof CommandFinished command) {
             return steps && !command.passed();
@@ -88,6 +91,8 @@ final class Progress {
                 || event instanceof LandingReturned
                 || event instanceof VerifyFinished
                 || event instanceof UserTold
+                || event instanceof NodeJoined
+                || event instanceof NodeLeft
                 || event instanceof ModelFailed
                 || event instanceof ApprovalRequested;
     }

@@ -52,6 +52,8 @@ public final class RunJson {
                         .put("id", request.id())
                         .put("agent", agent)
                         .put("command", request.command()));
+        ArrayNode nodes = json.putArray("nodes");
+        run.nodes().forEach(node -> nodes.addObject().put("node", node.node()).put("slots", node.slots()));
         Usage usage = state.agents().usage();
         json.putObject("usage")
                 .put("input_tokens", usage.inputTokens())
@@ -70,6 +72,7 @@ public final class RunJson {
                 .put("reason", ending == null ? null : ending.reason())
                 .put("steps", run.steps(task))
                 .put("report", run.state().report(task))
-                .put("work", run.work(task));
+                .put("work", run.work(task))
+                .put("node", run.state().nodes().placeOf(task.id()));
     }
 }

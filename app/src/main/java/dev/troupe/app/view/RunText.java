@@ -79,6 +79,9 @@ public final class RunText {
         } else if (run.status() == RunStatus.SUCCEEDED && run.branch() != null) {
             facts.row("Verify", "none was set, so nothing checked the whole result");
         }
+        run.nodes()
+                .forEach(node -> facts.row(
+                        "Node", node.node() + ", " + Text.count(node.slots(), "slot") + runningOn(node.node())));
         if (state.agents().usage().tokens() > 0) {
             facts.row("Usage", usage(state.agents().usage()));
         }
@@ -87,6 +90,14 @@ public final class RunText {
                 tasks(),
                 redOutput(),
                 run.isInvestigation() ? answer() : "");
+    }
+
+    private String runningOn(String node) {
+        List<String> tasks = state.tasks().in(TaskState.Phase.WORKING).stream()
+                .map(TaskState::id)
+                .filter(id -> node.equals(state.nodes().placeOf(id)))
+                .toList();
+        return tasks.isEmpty() ? "" : ": " + Text.some(tasks, 8);
     }
 
     public static String usage(Usage usage) {
@@ -130,7 +141,8 @@ public final class RunText {
                 .listed()
                 .forEach(task -> groups.computeIfAbsent(task.spec().id(), id -> new ArrayList<>())
                         .add(task));
-        Table table = new Table().row("TASK", "STATUS", "STEPS", "FILES", "");
+        boolean onNodes = !state.nodes().known().isEmpty();
+        Table table = new Table().row("TASK", "STATUS", "STEPS", "FILES", onNodes ? "NODE" : "", "");
         groups.entrySet().stream().limit(MOST_ROWS).forEach(group -> {
             List<TaskState> tasks = group.getValue();
             TaskState first = tasks.get(0);
@@ -152,7 +164,11 @@ public final class RunText {
                     status,
                     Text.number(tasks.stream().mapToLong(run::steps).sum()),
                     Text.number(files),
-                    remark);
+                    onNodes
+                            ? NodeText.of(
+                                    state, tasks.stream().map(TaskState::id).toList())
+                            : remark,
+                    onNodes ? remark : "");
         });
         String more = groups.size() > MOST_ROWS
                 ? "\n  and " + Text.count(groups.size() - MOST_ROWS, "more task") + "; --json lists them all"

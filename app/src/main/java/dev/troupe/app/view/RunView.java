@@ -3,6 +3,7 @@ package dev.troupe.app.view;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.config.Text;
 import dev.troupe.state.Change;
+import dev.troupe.state.RunEvent.NodeJoined;
 import dev.troupe.state.RunEvent.RunStarted;
 import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.RunFolder;
@@ -12,6 +13,7 @@ import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -99,5 +101,10 @@ public record RunView(
                 : byModel.isEmpty() ? ", with no model." : ", of which " + Text.number(free) + " needed no model.";
         return Text.number(tasks.stream().filter(TaskState::isDone).count()) + " of " + Text.count(tasks.size(), "task")
                 + " done. " + Text.count(files.size(), "file") + " changed" + share;
+    }
+
+    /** The nodes that serve it now. */
+    public Collection<NodeJoined> nodes() {
+        return status() == RunStatus.RUNNING ? state().nodes().present() : List.of();
     }
 }

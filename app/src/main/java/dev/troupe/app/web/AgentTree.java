@@ -197,6 +197,7 @@ final class AgentTree {
                 .put("prompt", clipped(task == null ? null : task.spec().prompt()))
                 .put("command", clipped(task == null ? null : task.spec().run()))
                 .put("doing", activity == null ? "" : activity.doing())
+                .put("node", state.nodes().placeOf(id))
                 .put("children", childrenOf(id).size());
         ArrayNode needs = json.putArray("needs");
         if (task != null && task.shard() == null) {

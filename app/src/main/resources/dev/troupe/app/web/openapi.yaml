@@ -441,6 +441,11 @@ components:
               steps: {type: integer}
               report: {type: string}
               work: *maybe
+              node: {type: [string, "null"], description: "The cluster's node on which it runs, or ran last."}
+        nodes:
+          type: array
+          description: The cluster's nodes that serve the run now.
+          items: {type: object, properties: {node: {type: string}, slots: {type: integer}}}
         approvals:
           type: array
           items:
@@ -465,6 +470,7 @@ components:
         prompt: *maybe
         command: *maybe
         doing: {type: string, description: "Its last step, on one line."}
+        node: *maybe
         children: {type: integer}
         needs: *texts
         shards: {$ref: "#/components/schemas/Counts", description: Its shards by status.}

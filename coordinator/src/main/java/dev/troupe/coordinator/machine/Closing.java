@@ -87,7 +87,7 @@ final class Closing {
             return;
         }
         boolean mayRepair = unfinished.isEmpty()
-                && now.rules().model() != null
+                && hasModel()
                 && state.start().mode() == RunStarted.Mode.RUN
                 && state.repairsSinceRetry() < now.rules().settings().count(Option.REPAIRS);
         if (!verdict.green() && mayRepair) {
@@ -96,6 +96,10 @@ final class Closing {
         } else {
             end(verdict.green());
         }
+    }
+
+    private boolean hasModel() {
+        return now.rules().model() != null || now.state().nodes().bringModel();
     }
 
     private void end(boolean green) {
@@ -108,9 +112,7 @@ final class Closing {
             String repairs =
                     state.repairsSinceRetry() > 0 ? " after " + Text.count(state.repairsSinceRetry(), "repair") : "";
             reasons.add("Verify is red" + repairs
-                    + (unfinished.isEmpty() && now.rules().model() == null
-                            ? ", and there is no model to repair it."
-                            : "."));
+                    + (unfinished.isEmpty() && !hasModel() ? ", and there is no model to repair it." : "."));
         }
         now.end(
                 reasons.isEmpty() ? RunStatus.SUCCEEDED : RunStatus.FAILED,

@@ -91,6 +91,7 @@ final class Families {
         AgentRules.PlanTool planning = duty == Assignment.Duty.PLAN ? PlanningStep.tool(now) : null;
         return new Job.RunAgent(
                 id,
+                now.state().agents().get(id).attempt(),
                 new AgentRules(
                         rules.settings().approve(),
                         rules.sandboxed(),

@@ -21,7 +21,8 @@ public sealed interface Job {
 
     String key();
 
-    record RunAgent(String agent, AgentRules rules, Provision provision) implements Job {
+    /** @param assignment how often the agent has been assigned, which numbers the ref of its snapshots */
+    record RunAgent(String agent, int assignment, AgentRules rules, Provision provision) implements Job {
         @Override
         public String key() {
             return "agent " + agent;

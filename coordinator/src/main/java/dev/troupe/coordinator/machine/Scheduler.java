@@ -4,16 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.troupe.config.Limits;
 import dev.troupe.config.Option;
+import dev.troupe.config.Settings;
 import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent.AgentAssigned;
 import dev.troupe.state.AgentEvent.AgentReopened;
 import dev.troupe.state.RunEvent.ChatSaid;
 import dev.troupe.state.RunEvent.LandingReturned;
+import dev.troupe.state.RunEvent.NodeJoined;
 import dev.troupe.state.RunEvent.TaskClosed;
 import dev.troupe.state.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.Integration;
+import dev.troupe.state.run.Nodes;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.TaskState.Phase;
 import dev.troupe.state.run.Tasks;
@@ -36,7 +39,17 @@ final class Scheduler {
     Scheduler(Deliberation now) {
         this.now = now;
         this.assignments = new Assignments(now);
-        this.free = now.rules().settings().count(Option.PARALLEL);
+        this.free = parallel(now.rules().settings(), now.state().nodes());
+    }
+
+    /** A task that waited for a node's slot would start from a stale tip. With no node at all, one task does wait. */
+    private static int parallel(Settings settings, Nodes nodes) {
+        if (settings.cluster() == null) {
+            return settings.count(Option.PARALLEL);
+        }
+        int slots =
+                Math.max(1, nodes.present().stream().mapToInt(NodeJoined::slots).sum());
+        return settings.isSet(Option.PARALLEL) ? Math.min(slots, settings.count(Option.PARALLEL)) : slots;
     }
 
     void advance() {

@@ -90,7 +90,7 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
     private final Wiring wiring;
     private final TimerScheduler<Command> timers;
     private final Map<String, CompletableFuture<Input>> jobs = new HashMap<>();
-    private final Map<String, ActorRef<AgentActor.Command>> agents = new HashMap<>();
+    private final Map<String, ActorRef<?>> agents = new HashMap<>();
     /** For each agent that has crashed and not come to rest since, why. */
     private final Map<String, String> crashes = new HashMap<>();
 
@@ -270,7 +270,7 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
     /** Returns whether there are any. Nothing is decided until they are gone, since each may write a last step. */
     private boolean stopCancelled() {
         boolean any = false;
-        for (Map.Entry<String, ActorRef<AgentActor.Command>> agent : agents.entrySet()) {
+        for (Map.Entry<String, ActorRef<?>> agent : agents.entrySet()) {
             AgentEnded end = state.agents().get(agent.getKey()).ended();
             if (end != null && end.status() == TaskStatus.CANCELLED) {
                 getContext().stop(agent.getValue());
@@ -301,16 +301,19 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
         }
     }
 
-    private ActorRef<AgentActor.Command> spawn(Job.RunAgent job) {
+    private ActorRef<?> spawn(Job.RunAgent job) {
         ActorRef<Command> self = getContext().getSelf();
         AgentMachine machine = new AgentMachine(job.rules(), wiring.bulletin());
-        ActorRef<AgentActor.Command> child = getContext()
-                .spawnAnonymous(AgentActor.create(new AgentActor.Wiring(
-                        job.agent(),
-                        wiring.journal(),
-                        machine,
-                        wiring.jobs().effectsOf(job),
-                        report -> self.tell(new FromAgent(report)))));
+        ActorRef<?> child = getContext()
+                .spawnAnonymous(wiring.jobs()
+                        .actorOf(
+                                job,
+                                new AgentActor.Wiring(
+                                        job.agent(),
+                                        wiring.journal(),
+                                        machine,
+                                        wiring.jobs().effectsOf(job),
+                                        report -> self.tell(new FromAgent(report)))));
         crashes.put(job.agent(), "its actor stopped for no known reason");
         getContext().watchWith(child, new AgentGone(job.agent()));
         return child;

@@ -11,6 +11,7 @@ import dev.troupe.config.Folders;
 import dev.troupe.config.Option;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
+import dev.troupe.coordinator.cluster.Fleet;
 import dev.troupe.coordinator.plan.Terms;
 import dev.troupe.state.Draft;
 import dev.troupe.state.Entry;
@@ -27,10 +28,13 @@ import dev.troupe.state.run.Planning;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.Tasks;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -88,10 +92,11 @@ public final class Launcher {
         Actors actors = Actors.startInBackground();
         // Trying the sandbox is mostly waiting for processes, so it goes on beside the checks.
         Workers.named("troupe-sandbox").newThread(site::sandbox).start();
+        Fleet fleet = null;
         try {
             boolean investigation = mode == RunStarted.Mode.INVESTIGATE;
             String head = repository.head();
-            Preflight preflight = new Preflight(site);
+            Preflight preflight = new Preflight(site, mode);
             Repository.checkGit(repository.checkout(), repository.environment());
             preflight.checkModels(plan == null ? List.of() : plan.tasks(), plan == null);
             preflight.checkTerms(
@@ -118,6 +123,7 @@ public final class Launcher {
             String base = included ? checkout.snapshot(head) : head;
             preflight.checkWorktree(base, notice);
             String workspace = site.secrets().redact(WorkspaceSummary.of(repository, base, status, included));
+            fleet = planOnly ? null : joinCluster(mode, base, Set.of());
             RunFolder folder = site.runs().create();
             repository.refs().set(Refs.pin(folder.id(), "base"), base);
             Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
@@ -133,13 +139,24 @@ public final class Launcher {
                             plan,
                             planOnly))));
             folder.announce();
-            return new RunDriver(site, folder, journal, actors);
+            return new RunDriver(site, folder, journal, actors, fleet);
         } catch (RuntimeException e) {
+            Optional.ofNullable(fleet).ifPresent(Fleet::close);
             actors.close();
             // A trial that the exit cut off would leave its folder behind.
             site.sandbox();
             throw e;
         }
+    }
+
+    /** Returns null for a run on one machine, which loads none of the cluster's classes. */
+    private @Nullable Fleet joinCluster(RunStarted.Mode mode, String base, Set<String> known) {
+        String folder = site.settings().cluster();
+        if (folder == null || mode == RunStarted.Mode.CHAT) {
+            return null;
+        }
+        new Preflight(site, mode).checkPortable(base);
+        return Fleet.join(Path.of(folder), site.settings(), known, notice);
     }
 
     /** Whether a resume would do nothing but say again how the run ended. */
@@ -181,7 +198,10 @@ public final class Launcher {
         Journal journal = Journal.tryOpen(folder.journal()).orElseThrow(() -> stillRunning(folder));
         repository.refs().clearLocks(folder.id());
         return takeUp(
-                folder, journal, new RunResumed(folder.id(), site.settings().stored(), retry, plan));
+                folder,
+                journal,
+                run,
+                new RunResumed(folder.id(), site.settings().stored(), retry, plan));
     }
 
     public static UserError stillRunning(RunFolder folder) {
@@ -216,13 +236,16 @@ public final class Launcher {
             journal.copy(kept.subList(start, Math.min(kept.size(), start + FORK_BATCH)));
         }
         RunDriver driver = takeUp(
-                folder, journal, new RunResumed(folder.id(), site.settings().stored(), false, null));
+                folder,
+                journal,
+                then,
+                new RunResumed(folder.id(), site.settings().stored(), false, null));
         folder.announce();
         return driver;
     }
 
     private void checkResumable(RunState run, boolean retry, @Nullable Plan plan) {
-        Preflight preflight = new Preflight(site);
+        Preflight preflight = new Preflight(site, run.start().mode());
         List<Plan.Task> open = run.tasks().listed().stream()
                 .filter(task -> !task.status().hasEnded() || (retry && task.isUnfinished()))
                 .map(TaskState::spec)
@@ -244,15 +267,19 @@ public final class Launcher {
         preflight.checkTerms(Terms.of(site.settings(), all, run.start().mode() != RunStarted.Mode.INVESTIGATE), false);
     }
 
-    private RunDriver takeUp(RunFolder folder, Journal journal, RunResumed resumed) {
+    private RunDriver takeUp(RunFolder folder, Journal journal, RunState run, RunResumed resumed) {
+        Fleet fleet = null;
         try {
+            fleet = joinCluster(
+                    run.start().mode(), run.start().base(), run.nodes().known());
             journal.appendNow(List.of(new Draft(null, resumed)));
-            RunDriver driver = new RunDriver(site, folder, journal, Actors.startInBackground());
+            RunDriver driver = new RunDriver(site, folder, journal, Actors.startInBackground(), fleet);
             Map<String, String> pins = Pins.of(driver.state(), folder.id());
             pins.entrySet().removeAll(repository.refs().pins(folder.id()).entrySet());
             repository.refs().setAll(pins);
             return driver;
         } catch (RuntimeException e) {
+            Optional.ofNullable(fleet).ifPresent(Fleet::close);
             journal.close();
             throw e;
         }

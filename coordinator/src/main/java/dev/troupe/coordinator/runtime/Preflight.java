@@ -13,6 +13,7 @@ import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.plan.Terms;
 import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,11 @@ final class Preflight {
     private final Settings settings;
     private final Repository repository;
 
-    Preflight(Site site) {
+    /** Whether nodes make every model call but the planner's, with keys and sandboxes of their own. */
+    private final boolean onNodes;
+
+    Preflight(Site site, RunEvent.RunStarted.Mode mode) {
+        this.onNodes = site.settings().cluster() != null && mode == RunEvent.RunStarted.Mode.RUN;
         this.site = site;
         this.settings = site.settings();
         this.repository = site.repository();
@@ -48,12 +53,15 @@ final class Preflight {
         for (Plan.Task task : tasks) {
             boolean needed =
                     task.run() == null && (task.each() == null || !task.each().optional());
-            certain |= needed;
-            String model = needed
+            certain |= needed && !onNodes;
+            boolean costed = task.limits().dollars() != null || site.limitsCost();
+            String model = needed && (costed || !onNodes)
                     ? orDefault(task.model())
                     : task.model() == null ? site.models().defaultModel() : task.model();
             if (task.prompt() != null && model != null) {
-                if (checked.add(model)) {
+                if (onNodes) {
+                    site.checkCostLimits(model);
+                } else if (checked.add(model)) {
                     site.checkModel(model);
                 }
                 if (task.limits().dollars() != null) {
@@ -105,6 +113,14 @@ final class Preflight {
         if (repository.refs().branch("troupe") != null) {
             throw new UserError(
                     "you have a branch called troupe, so git cannot make troupe/<run> beside it. Rename it: git branch -m troupe troupe-old");
+        }
+    }
+
+    /** A filter is a program and often a store of this machine's, and without it a node would check out other files. */
+    void checkPortable(String commit) {
+        if (usesFilters(commit)) {
+            throw new UserError(
+                    "this repository uses a git filter, such as LFS, which nodes cannot apply. Run it on this machine, with --cluster off.");
         }
     }
 

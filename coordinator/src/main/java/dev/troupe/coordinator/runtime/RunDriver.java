@@ -4,15 +4,19 @@ import dev.troupe.agent.mcp.McpTools;
 import dev.troupe.agent.model.HttpModelClient;
 import dev.troupe.agent.runtime.Bulletin;
 import dev.troupe.agent.runtime.ExternalTools;
+import dev.troupe.agent.runtime.Knowledge;
 import dev.troupe.agent.runtime.LocalAgents;
 import dev.troupe.agent.runtime.Workers;
 import dev.troupe.agent.runtime.Workshop;
 import dev.troupe.config.Configuration;
 import dev.troupe.config.Option;
+import dev.troupe.coordinator.cluster.Fleet;
+import dev.troupe.coordinator.cluster.Home;
 import dev.troupe.coordinator.gate.Admissions;
 import dev.troupe.coordinator.gate.RunGate;
 import dev.troupe.coordinator.machine.Input;
 import dev.troupe.coordinator.machine.RunMachine;
+import dev.troupe.state.Draft;
 import dev.troupe.state.Inbox;
 import dev.troupe.state.Journal;
 import dev.troupe.state.RunEvent;
@@ -23,12 +27,14 @@ import dev.troupe.state.run.RunState;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.pekko.actor.typed.ActorRef;
+import org.jspecify.annotations.Nullable;
 
 /** One process's hold on one run: its journal, its actors and its worktrees. */
 public final class RunDriver implements AutoCloseable {
@@ -38,6 +44,7 @@ public final class RunDriver implements AutoCloseable {
     private final RunFolder folder;
     private final Journal journal;
     private final Actors actors;
+    private final @Nullable Fleet fleet;
     private final Bulletin bulletin = new Bulletin();
     private final Admissions admissions;
     private final RunState first;
@@ -46,7 +53,9 @@ public final class RunDriver implements AutoCloseable {
     private final CompletableFuture<Void> interrupted = new CompletableFuture<>();
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
 
-    RunDriver(Site site, RunFolder folder, Journal journal, Actors actors) {
+    /** @param fleet null on one machine */
+    RunDriver(Site site, RunFolder folder, Journal journal, Actors actors, @Nullable Fleet fleet) {
+        this.fleet = fleet;
         this.site = site;
         this.folder = folder;
         this.journal = journal;
@@ -54,6 +63,7 @@ public final class RunDriver implements AutoCloseable {
         this.admissions = new Admissions(site.settings(), site.models()::info, site.models()::warmsCache, new Random());
         this.first = RunState.replay(
                 sink -> journal.replay(sink.andThen(bulletin::accept).andThen(admissions::restore)));
+        Optional.ofNullable(fleet).ifPresent(resources::push);
         resources.push(actors);
         resources.push(journal);
     }
@@ -79,17 +89,17 @@ public final class RunDriver implements AutoCloseable {
         HttpModelClient client =
                 new HttpModelClient(site.models(), site.repository().environment());
         resources.push(client);
-        Workshop workshop =
-                Workshop.open(site.repository(), folder, site.secrets(), site.sandbox(), externalTools(audience));
+        Workshop workshop = Workshop.open(
+                site.repository(),
+                folder,
+                site.secrets(),
+                site.sandbox(),
+                Knowledge.of(site.repository(), folder.id()),
+                externalTools(audience));
         resources.push(workshop);
+        RunGate gate = new RunGate(admissions);
         LocalAgents agents = new LocalAgents(
-                workshop,
-                client,
-                new RunGate(admissions),
-                bulletin,
-                first.start().base(),
-                site.attended(),
-                (agent, text) -> {
+                workshop, client, gate, bulletin, first.start().base(), site.attended(), (agent, text) -> {
                     if (audience.streams(agent)) {
                         herald.execute(() -> audience.streamed(text));
                     }
@@ -97,20 +107,39 @@ public final class RunDriver implements AutoCloseable {
         List<Input> waiting =
                 folder.inbox().messages().stream().<Input>map(Input.Steer::new).toList();
         long millisLeft = site.settings().amount(Option.MAX_TIME) - first.activeMillis();
+        Jobs local = new LocalJobs(workshop, agents, audience);
         coordinator.complete(actors.spawn(
                 CoordinatorActor.create(new CoordinatorActor.Wiring(
                         first,
                         new RunMachine(site.rules(workshop.externalTools().offered())),
                         journal,
-                        new LocalJobs(workshop, agents, audience),
+                        fleet == null ? local : new ClusterJobs(local, fleet),
                         bulletin,
                         (state, entry) -> herald.execute(() -> audience.heard(state, entry)),
                         waiting,
                         millisLeft,
                         result)),
                 "coordinator"));
+        if (fleet != null) {
+            fleet.serve(home(workshop, gate));
+        }
         herald.scheduleWithFixedDelay(this::readInbox, INBOX_MILLIS, INBOX_MILLIS, TimeUnit.MILLISECONDS);
         return result.thenApplyAsync(last -> last, herald);
+    }
+
+    private Home home(Workshop workshop, RunGate gate) {
+        return new Home(
+                first,
+                workshop,
+                journal,
+                gate,
+                bulletin,
+                site.models().defaultModel(),
+                site.catalogue(),
+                site.attended(),
+                site.whyNodesNeedSandbox(first.start().plan() == null),
+                event -> submit(new Input.Facts(List.of(new Draft(null, event)))),
+                reason -> coordinator.join().tell(new CoordinatorActor.Stop(RunStatus.PAUSED, reason)));
     }
 
     private ExternalTools externalTools(Audience audience) {
@@ -131,7 +160,7 @@ public final class RunDriver implements AutoCloseable {
         List<Planning.Authored> plans = planning.proposed() == null
                 ? planning.accepted()
                 : planning.accepted().plus(planning.proposed());
-        boolean hasModel = site.models().defaultModel() != null;
+        boolean hasModel = site.models().defaultModel() != null || fleet != null;
         return plans.isEmpty()
                 || plans.stream().anyMatch(plan -> plan.by() == RunEvent.Author.PLANNER)
                 || plans.stream()

@@ -4,6 +4,7 @@ import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.agent.workspace.Instructions;
+import dev.troupe.config.Approve;
 import dev.troupe.config.Catalogue;
 import dev.troupe.config.Directories;
 import dev.troupe.config.Json;
@@ -25,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The repository, the settings and the machine that a run is driven with, and the checks that they can work. */
 public final class Site {
@@ -94,6 +97,27 @@ public final class Site {
         return sandbox.get();
     }
 
+    Catalogue catalogue() {
+        return catalogue;
+    }
+
+    /**
+     * Commands that a planner or the repository proposes go unasked where this machine has a sandbox. That consent
+     * must not carry over to a node that has none.
+     *
+     * @return null if a node may do without
+     */
+    @Nullable
+    String whyNodesNeedSandbox(boolean planned) {
+        if (settings.sandbox() == SandboxMode.ON) {
+            return "the run has --sandbox on";
+        }
+        boolean proposed = planned || settings.origin(Option.SETUP) == Settings.Origin.REPOSITORY;
+        return proposed && settings.approve() != Approve.AUTO && sandbox().active()
+                ? "the run has commands that nobody approved"
+                : null;
+    }
+
     List<McpServerConfig> mcpServers() {
         return mcpServers;
     }
@@ -134,11 +158,20 @@ public final class Site {
     /** Refuses a model with no key or address, or with no price when a cost limit is given. */
     void checkModel(String model) {
         models.endpoint(model);
-        for (Option limit : List.of(Option.AGENT_COST, Option.MAX_COST)) {
-            if (settings.isSet(limit) && settings.origin(limit) != Settings.Origin.REPOSITORY) {
-                checkPriced(model, limit.flag());
-            }
-        }
+        checkCostLimits(model);
+    }
+
+    void checkCostLimits(String model) {
+        costLimits().forEach(limit -> checkPriced(model, limit.flag()));
+    }
+
+    boolean limitsCost() {
+        return costLimits().findAny().isPresent();
+    }
+
+    private Stream<Option> costLimits() {
+        return Stream.of(Option.AGENT_COST, Option.MAX_COST)
+                .filter(limit -> settings.isSet(limit) && settings.origin(limit) != Settings.Origin.REPOSITORY);
     }
 
     void checkPriced(String model, String limit) {

@@ -48,6 +48,7 @@ public final class RunState {
     private Planning planning;
     private Tasks tasks = Tasks.NONE;
     private Agents agents = Agents.NONE;
+    private Nodes nodes = Nodes.NONE;
     private Integration integration;
     private int repairs;
     private int repairsSinceRetry;
@@ -82,6 +83,7 @@ public final class RunState {
         planning = before.planning;
         tasks = before.tasks;
         agents = before.agents;
+        nodes = before.nodes;
         integration = before.integration;
         repairs = before.repairs;
         repairsSinceRetry = before.repairsSinceRetry;
@@ -120,6 +122,7 @@ public final class RunState {
         RunState next = new RunState(this);
         next.seq = entry.seq();
         next.time = entry.time();
+        next.nodes = nodes.apply(entry.agent(), entry.event(), agents);
         if (entry.event() instanceof RunResumed resumed) {
             next.resume(resumed);
             return next;
@@ -289,6 +292,10 @@ public final class RunState {
 
     public Agents agents() {
         return agents;
+    }
+
+    public Nodes nodes() {
+        return nodes;
     }
 
     public Integration integration() {

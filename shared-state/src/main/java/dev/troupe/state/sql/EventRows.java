@@ -13,9 +13,12 @@ import dev.troupe.state.Change;
 import dev.troupe.state.Entry;
 import dev.troupe.state.Event;
 import dev.troupe.state.Reply;
+import dev.troupe.state.RunEvent.AgentPlaced;
 import dev.troupe.state.RunEvent.BranchSet;
 import dev.troupe.state.RunEvent.LandingDeferred;
 import dev.troupe.state.RunEvent.LandingStaged;
+import dev.troupe.state.RunEvent.NodeJoined;
+import dev.troupe.state.RunEvent.NodeLeft;
 import dev.troupe.state.RunEvent.PlanAccepted;
 import dev.troupe.state.RunEvent.RunEnded;
 import dev.troupe.state.RunEvent.TaskClosed;
@@ -36,6 +39,9 @@ final class EventRows {
     private static final Set<Class<? extends Event>> SHARED = Set.of(
             NoteAdded.class,
             AgentEnded.class,
+            AgentPlaced.class,
+            NodeJoined.class,
+            NodeLeft.class,
             ModelRequested.class,
             PlanAccepted.class,
             BranchSet.class,

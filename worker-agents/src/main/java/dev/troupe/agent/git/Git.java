@@ -3,9 +3,11 @@ package dev.troupe.agent.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.config.Text;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +19,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the git program, with no hooks, no file monitor, no prompts and no upkeep of its own. */
 public final class Git {
@@ -49,14 +52,18 @@ public final class Git {
         T read(InputStream output) throws IOException;
     }
 
+    private interface Input {
+        InputStream open() throws IOException;
+    }
+
     public record Result<T>(int exit, T output, String errors) {}
 
     private final Map<String, String> environment;
     private final Path directory;
     private final List<String> options;
-    private final byte[] input;
+    private final @Nullable Input input;
 
-    private Git(Map<String, String> environment, Path directory, List<String> options, byte[] input) {
+    private Git(Map<String, String> environment, Path directory, List<String> options, @Nullable Input input) {
         this.environment = environment;
         this.directory = directory;
         this.options = options;
@@ -72,7 +79,7 @@ public final class Git {
                 own,
                 directory,
                 SETTINGS.stream().flatMap(setting -> Stream.of("-c", setting)).toList(),
-                new byte[0]);
+                null);
     }
 
     /** Names both folders, so that git never looks at a {@code .git} that it finds in the work tree. */
@@ -102,7 +109,11 @@ public final class Git {
     }
 
     public Git fed(byte[] bytes) {
-        return new Git(environment, directory, options, bytes);
+        return new Git(environment, directory, options, () -> new ByteArrayInputStream(bytes));
+    }
+
+    Git fedFrom(Path file) {
+        return new Git(environment, directory, options, () -> Files.newInputStream(file));
     }
 
     public Git fed(String text) {
@@ -180,10 +191,10 @@ public final class Git {
             throws IOException, ExecutionException, InterruptedException {
         try (InputStream output = process.getInputStream()) {
             Future<byte[]> errors = PIPES.submit(() -> process.getErrorStream().readAllBytes());
-            if (input.length == 0) {
+            if (input == null) {
                 process.getOutputStream().close();
             } else {
-                PIPES.execute(() -> feed(process));
+                PIPES.execute(() -> feed(process, input));
             }
             T value = reader.read(output);
             output.transferTo(OutputStream.nullOutputStream());
@@ -199,9 +210,10 @@ public final class Git {
         }
     }
 
-    private void feed(Process process) {
-        try (OutputStream in = process.getOutputStream()) {
-            in.write(input);
+    private static void feed(Process process, Input input) {
+        try (OutputStream in = process.getOutputStream();
+                InputStream source = input.open()) {
+            source.transferTo(in);
         } catch (IOException e) {
             // Git stopped reading, and its exit code says why.
         }

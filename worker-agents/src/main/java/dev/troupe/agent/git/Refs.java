@@ -107,8 +107,20 @@ public final class Refs {
 
     /** A run's pinned commits, by ref. */
     public Map<String, String> pins(String run) {
+        return list(Stream.of(pin(run, "")));
+    }
+
+    /** The tags, and the branches that are no run's, with what they point to. */
+    public Map<String, String> named(String... filter) {
+        Map<String, String> named = list(Stream.concat(Stream.of(filter), Stream.of(HEADS, "refs/tags/")));
+        named.keySet().removeIf(ref -> ref.startsWith(HEADS + branchOf("")));
+        return named;
+    }
+
+    private Map<String, String> list(Stream<String> arguments) {
         Map<String, String> pins = new LinkedHashMap<>();
-        git.text("for-each-ref", "--format=%(refname) %(objectname)", pin(run, ""))
+        git.text(Stream.concat(Stream.of("for-each-ref", "--format=%(refname) %(objectname)"), arguments)
+                        .toArray(String[]::new))
                 .lines()
                 .forEach(line -> pins.put(line.split(" ")[0], line.split(" ")[1]));
         return pins;

@@ -160,6 +160,14 @@ public final class Repository {
         return config;
     }
 
+    /** The user's own list of files to ignore in every repository. It need not exist. */
+    public Path excludesFile() {
+        String home = environment.getOrDefault("HOME", "");
+        String standard = environment.getOrDefault("XDG_CONFIG_HOME", home + "/.config") + "/git/ignore";
+        String file = config().getOrDefault("core.excludesfile", standard);
+        return checkout.resolve(file.startsWith("~/") ? home + file.substring(1) : file);
+    }
+
     public boolean isPartialClone() {
         return config().keySet().stream()
                 .anyMatch(key -> key.endsWith(".promisor") || key.equals("extensions.partialclone"));

@@ -8,12 +8,10 @@ import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.git.Revision;
 import dev.troupe.agent.loop.AgentState;
 import dev.troupe.agent.workspace.Instructions;
-import dev.troupe.agent.workspace.Scope;
 import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent.AgentTold;
 import dev.troupe.state.Assignment;
 import dev.troupe.state.memory.FileIds;
-import dev.troupe.state.memory.Memories;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -27,19 +25,19 @@ import java.util.stream.Stream;
 final class Briefing {
     static final int NOTES_CHARACTERS = 2000;
     private static final int NOTE_CHARACTERS = 700;
-    private static final int MOST_MEMORIES = 8;
+
     private static final int FRAME_CHARACTERS = 160;
 
     private record Fact(String label, String text, Map<String, String> files) {}
 
     private final Repository repository;
-    private final Memories memories;
+    private final Knowledge knowledge;
     private final Bulletin bulletin;
     private final Supplier<Instructions> instructions;
 
-    Briefing(Repository repository, Memories memories, Bulletin bulletin, Supplier<Instructions> instructions) {
+    Briefing(Repository repository, Knowledge knowledge, Bulletin bulletin, Supplier<Instructions> instructions) {
         this.repository = repository;
-        this.memories = memories;
+        this.knowledge = knowledge;
         this.bulletin = bulletin;
         this.instructions = instructions;
     }
@@ -53,10 +51,9 @@ final class Briefing {
                         || assignment.bounds().scope().contains("**"))) {
             parts.add(instructions.get().forScope(assignment.bounds()));
         }
-        List<Fact> remembered =
-                memories.relevant(assignment.topic(), concerns(state), assignment.role(), MOST_MEMORIES).stream()
-                        .map(memory -> new Fact("", memory.text(), memory.files()))
-                        .toList();
+        List<Fact> remembered = knowledge.recall(Interest.of(state)).stream()
+                .map(memory -> new Fact("", memory.text(), memory.files()))
+                .toList();
         parts.add(list("# Remembered from earlier runs", remembered, "memories", state));
         Bulletin.News news = bulletin.after(state.heard(), state.id());
         parts.add(notes(news.notes(), state));
@@ -86,7 +83,7 @@ final class Briefing {
 
     /** Notes about the agent's own files come first, then those about no file, then the rest; the newest first. */
     private String notes(List<Bulletin.Note> news, AgentState state) {
-        Predicate<String> concerns = concerns(state);
+        Predicate<String> concerns = Interest.of(state).concerns();
         List<Fact> ranked = news.stream()
                 .map(note -> new Fact(
                         note.agent() + ": ", note.note().text(), note.note().files()))
@@ -98,22 +95,6 @@ final class Briefing {
     private static long rank(Fact fact, Predicate<String> concerns) {
         long shared = fact.files().keySet().stream().filter(concerns).count();
         return shared == 0 ? 1 : -shared;
-    }
-
-    /** A scope of everything says nothing about what an agent works on. */
-    private static Predicate<String> concerns(AgentState state) {
-        Assignment.Bounds bounds = state.assignment().bounds();
-        Scope scope = new Scope(
-                new Assignment.Bounds(
-                        bounds.files(),
-                        bounds.scope().stream()
-                                .filter(glob -> !glob.equals("**"))
-                                .toList(),
-                        List.of()),
-                state.memory().changed());
-        return path -> scope.allows(path)
-                || state.memory().seen().containsKey(path)
-                || state.assignment().topic().contains(path);
     }
 
     private String list(String heading, List<Fact> facts, String table, AgentState state) {
@@ -134,7 +115,7 @@ final class Briefing {
                     .append(
                             FileIds.isStale(
                                             fact.files(),
-                                            fileIds(repository, state)
+                                            fileIds(repository, state.snapshot())
                                                     .of(fact.files().keySet()))
                                     ? " [stale: your copy of its files differs]"
                                     : "");
@@ -145,10 +126,10 @@ final class Briefing {
                 : text + "\n" + (facts.size() - shown) + " more are in the sql table " + table + ".";
     }
 
-    /** The blob ids of files as this agent has them. */
-    static FileIds fileIds(Repository repository, AgentState state) {
+    /** The blob ids of files in a commit. */
+    static FileIds fileIds(Repository repository, String commit) {
         return paths -> {
-            Map<String, Revision.Item> found = new GitRevision(repository, state.snapshot()).find(paths);
+            Map<String, Revision.Item> found = new GitRevision(repository, commit).find(paths);
             Map<String, String> ids = new TreeMap<>();
             paths.stream()
                     .filter(found::containsKey)

@@ -10,10 +10,13 @@ import dev.troupe.state.RunEvent.RunResumed;
 import dev.troupe.state.RunEvent.UserTold;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** Follows a run's journal, and keeps the few things that agents hear from each other. */
 public final class Bulletin implements Hearsay {
@@ -26,6 +29,19 @@ public final class Bulletin implements Hearsay {
     private final Map<String, Long> windows = new ConcurrentHashMap<>();
     private final List<Note> notes = new ArrayList<>();
 
+    private final List<Entry> heard = new ArrayList<>();
+    private final Set<Consumer<Entry>> followers = new LinkedHashSet<>();
+
+    /** Gives a follower each entry that matters to a bulletin, from the first on. It must not block. */
+    public synchronized void follow(Consumer<Entry> follower) {
+        heard.forEach(follower);
+        followers.add(follower);
+    }
+
+    public synchronized void unfollow(Consumer<Entry> follower) {
+        followers.remove(follower);
+    }
+
     public synchronized void accept(Entry entry) {
         if (entry.event() instanceof NoteAdded note) {
             notes.add(new Note(entry.seq(), requireNonNull(entry.agent()), note));
@@ -37,7 +53,11 @@ public final class Bulletin implements Hearsay {
         } else if (entry.event() instanceof RunResumed) {
             // The user may have given the server a larger window since.
             windows.clear();
+        } else {
+            return;
         }
+        heard.add(entry);
+        followers.forEach(follower -> follower.accept(entry));
     }
 
     @Override

@@ -45,7 +45,7 @@ public final class LocalAgents {
         this.workshop = workshop;
         this.modelCalls = new ModelCalls(client, gate, streamed);
         this.attended = attended;
-        this.briefing = new Briefing(workshop.repository(), workshop.memories(), bulletin, Lazy.of(() -> {
+        this.briefing = new Briefing(workshop.repository(), workshop.knowledge(), bulletin, Lazy.of(() -> {
             Revision revision = new GitRevision(workshop.repository(), base);
             return new Instructions(revision, revision.items());
         }));

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class ToolRunner {
     private static final int BASH_SECONDS = 300;
     private static final int MOST_NOTE_CHARACTERS = 4000;
-    private static final int MOST_ROWS = 200;
+
     /** Kept free in a result for what is said after a command's output. */
     private static final int REMARK_BYTES = 1500;
 
@@ -192,12 +192,12 @@ final class ToolRunner {
             paths.add(files().relative(path.asText()));
         }
         paths.remove("");
-        Map<String, String> ids = Briefing.fileIds(workshop.repository(), state).of(paths);
+        Map<String, String> ids =
+                Briefing.fileIds(workshop.repository(), state.snapshot()).of(paths);
         paths.removeAll(ids.keySet());
         boolean remember = arguments.path("remember").asBoolean();
         if (remember) {
-            workshop.memories()
-                    .add(text, ids, state.assignment().role(), workshop.run().id());
+            workshop.knowledge().remember(text, ids, state.assignment().role());
         }
         String unknown = paths.isEmpty() ? "" : " It is not tied to " + Text.some(paths, 5) + ": no such tracked file.";
         return List.of(
@@ -207,13 +207,7 @@ final class ToolRunner {
 
     private ToolFinished sql() {
         try {
-            Rows rows = workshop.sql()
-                    .queryAs(
-                            workshop.run().id(),
-                            state.id(),
-                            text("query"),
-                            Briefing.fileIds(workshop.repository(), state),
-                            MOST_ROWS);
+            Rows rows = workshop.knowledge().query(state.id(), state.snapshot(), text("query"));
             String table = Stream.concat(Stream.of(rows.columns()), rows.rows().stream())
                     .map(row -> row.stream()
                             .map(cell -> String.valueOf(cell).replace("\n", "\\n"))

@@ -11,9 +11,6 @@ import dev.troupe.agent.workspace.Worktree;
 import dev.troupe.agent.workspace.WorktreePool;
 import dev.troupe.config.Secrets;
 import dev.troupe.state.RunFolder;
-import dev.troupe.state.Runs;
-import dev.troupe.state.memory.Memories;
-import dev.troupe.state.sql.Sql;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -24,23 +21,25 @@ public record Workshop(
         WorktreePool pool,
         Commands commands,
         Secrets secrets,
-        Memories memories,
-        Sql sql,
+        Knowledge knowledge,
         Workers workers,
         ExternalTools externalTools)
         implements AutoCloseable {
 
     public static Workshop open(
-            Repository repository, RunFolder run, Secrets secrets, Sandbox sandbox, ExternalTools externalTools) {
-        Runs runs = new Runs(repository.gitDirectory());
+            Repository repository,
+            RunFolder run,
+            Secrets secrets,
+            Sandbox sandbox,
+            Knowledge knowledge,
+            ExternalTools externalTools) {
         return new Workshop(
                 repository,
                 run,
                 new WorktreePool(repository),
                 new Commands(new Shell(secrets, sandbox), run.output()),
                 secrets,
-                new Memories(runs),
-                new Sql(runs),
+                knowledge,
                 new Workers(),
                 externalTools);
     }

@@ -48,7 +48,8 @@ public final class Provisioner {
     Optional<ShellResult> provide(Provision provision, String base, String snapshot, Runner runner)
             throws IOException, InterruptedException {
         List<String> missing = provision.copy().stream()
-                .flatMap(path -> toCopy.computeIfAbsent(path, this::untrackedParts).stream())
+                .flatMap(path ->
+                        toCopy.computeIfAbsent(path, key -> untrackedParts(repository, tree.git(), key)).stream())
                 .filter(path -> !exists(path))
                 .toList();
         for (String path : missing) {
@@ -91,10 +92,10 @@ public final class Provisioner {
         return outputs;
     }
 
-    /** The path itself; or, if something there is tracked, what the user's git ignores below it. */
-    private List<String> untrackedParts(String path) {
+    /** The path itself; or, if {@code tracker} tracks something there, what the user's git ignores below it. */
+    public static List<String> untrackedParts(Repository repository, Git tracker, String path) {
         String pathspec = ":(literal)" + path;
-        return tree.git().fields("ls-files", "-z", "--", pathspec).isEmpty()
+        return tracker.fields("ls-files", "-z", "--", pathspec).isEmpty()
                 ? List.of(path)
                 : ignored(repository.git(), pathspec);
     }

@@ -146,15 +146,7 @@ final class Tree {
     }
 
     private String excludes() throws IOException {
-        return Facade.readOrEmpty(usersExcludes()) + "\n" + provided.patterns();
-    }
-
-    private Path usersExcludes() {
-        Map<String, String> environment = repository.environment();
-        String home = environment.getOrDefault("HOME", "");
-        String standard = environment.getOrDefault("XDG_CONFIG_HOME", home + "/.config") + "/git/ignore";
-        String file = repository.config().getOrDefault("core.excludesfile", standard);
-        return repository.checkout().resolve(file.startsWith("~/") ? home + file.substring(1) : file);
+        return Facade.readOrEmpty(repository.excludesFile()) + "\n" + provided.patterns();
     }
 
     /** Gives commands a git in which what {@code snapshot} changed since {@code head} shows as unstaged. */

@@ -58,7 +58,8 @@ function fold(place, agent, open) {
 function lane(run, agent, end, toggle) {
   const status = statusOf(agent, run);
   const shards = Object.entries(agent.shards).map(([name, tally]) => `${number(tally)} ${name}`).join(", ");
-  const doing = sum(agent.shards) ? shards : agent.reason ?? agent.doing;
+  const last = sum(agent.shards) ? shards : agent.reason ?? agent.doing;
+  const doing = [agent.node, last].filter(Boolean).join(" · ");
   return h("div.lane", {},
     h("span.name", {}, dot(status), agentLink(run, agent.id), toggle),
     h("div.track", {},

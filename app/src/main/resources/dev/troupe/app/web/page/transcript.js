@@ -61,6 +61,7 @@ function about(place, run, { agent, report, total }) {
       h("p.facts", {},
         agent.parent !== null && h("span", {}, "under ", agentLink(run, agent.parent)),
         agent.children > 0 && h("a", { href: into }, count(agent.children, shards ? "shard" : "delegate")),
+        agent.node !== null && h("span", {}, "on ", h("span.mono", {}, agent.node)),
         h("span", {}, count(agent.calls, "model call")),
         h("span", {}, `${compact(tokens(agent.usage))} tokens, ${cacheRate(agent.usage)} cached`),
         agent.usage.cost_usd !== null && h("span", {}, dollars(agent.usage.cost_usd))),

@@ -23,7 +23,7 @@ interface Overview extends Run {
 interface Agent extends Spent {
   id: string; parent: string | null; task: boolean; status: string; reason: string | null; waiting: boolean;
   prompt: string | null; command: string | null; doing: string; children: number; needs: string[]; shards: Counts;
-  spans: [number, number][];
+  node: string | null; spans: [number, number][];
 }
 
 interface Agents { total: number; millis: number; agents: Agent[] }

@@ -1,0 +1,21 @@
+package dev.troupe.app.view;
+
+import dev.troupe.config.Text;
+import dev.troupe.state.run.RunState;
+import java.util.List;
+import java.util.Objects;
+
+/** Where agents run, in a few words. */
+final class NodeText {
+    private NodeText() {}
+
+    /** Empty if none is on a node. */
+    static String of(RunState state, List<String> agents) {
+        List<String> nodes = agents.stream()
+                .map(state.nodes()::placeOf)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        return nodes.size() > 1 ? Text.count(nodes.size(), "node") : String.join("", nodes);
+    }
+}

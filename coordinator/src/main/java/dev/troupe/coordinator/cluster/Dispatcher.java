@@ -1,0 +1,149 @@
+package dev.troupe.coordinator.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.agent.runtime.AgentActor;
+import dev.troupe.coordinator.cluster.Message.Halt;
+import dev.troupe.coordinator.cluster.Message.Stopped;
+import dev.troupe.coordinator.machine.Job;
+import dev.troupe.state.run.AgentIds;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Places the agents that the run wants on the nodes that have room. */
+final class Dispatcher {
+    /** A task that takes down every node that it touches must not do so for ever. */
+    static final int MOST_FRUITLESS_LOSSES = AgentActor.MOST_RESTARTS + 1;
+
+    /** One wish of the run to have an agent run until it rests. */
+    static final class Order {
+        private final Job.RunAgent job;
+        private final CompletableFuture<AgentActor.Report> report = new CompletableFuture<>();
+        private @Nullable Attempt attempt;
+        private @Nullable Post post;
+
+        private Order(Job.RunAgent job) {
+            this.job = job;
+        }
+
+        /** A lost node's agent counts as rested: the run still wants it, and so orders it again. */
+        CompletableFuture<AgentActor.Report> report() {
+            return report;
+        }
+
+        private String family() {
+            return AgentIds.root(job.agent());
+        }
+    }
+
+    private final Home home;
+    private final BiConsumer<Post, String> dismisser;
+    private final Set<Order> waiting = new LinkedHashSet<>();
+    /** For each node, how many agents of each family it runs. */
+    private final Map<Post, Map<String, Integer>> posts = new LinkedHashMap<>();
+
+    private final Map<String, String> lastNodes = new HashMap<>();
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final Map<String, Integer> losses = new HashMap<>();
+
+    /** @param dismisser takes a node out of the run for good, with the reason */
+    Dispatcher(Home home, BiConsumer<Post, String> dismisser) {
+        this.home = home;
+        this.dismisser = dismisser;
+    }
+
+    synchronized void add(Post post) {
+        if (!post.link().closed().isDone()) {
+            posts.put(post, new HashMap<>());
+            place();
+        }
+    }
+
+    synchronized Order order(Job.RunAgent job) {
+        Order order = new Order(job);
+        waiting.add(order);
+        place();
+        return order;
+    }
+
+    /** From when this returns, the order's agent writes nothing more. */
+    synchronized void withdraw(Order order) {
+        waiting.remove(order);
+        if (order.attempt != null && !order.report.isDone()) {
+            order.attempt.revoke();
+            requireNonNull(order.post).link().tell(new Halt(order.job.agent(), order.attempt.number()));
+        }
+    }
+
+    synchronized boolean hasWaiting() {
+        return !waiting.isEmpty();
+    }
+
+    private void place() {
+        posts.keySet().removeIf(post -> post.link().closed().isDone());
+        for (Order order : List.copyOf(waiting)) {
+            choose(order.family()).filter(post -> waiting.remove(order)).ifPresent(post -> start(order, post));
+        }
+    }
+
+    /** Beside its family, which needs no new slot; else where it was, which has its files; else where most is free. */
+    private Optional<Post> choose(String family) {
+        return posts.keySet().stream()
+                .filter(post ->
+                        familiesOf(post).containsKey(family) || familiesOf(post).size() < post.slots())
+                .min(Comparator.<Post, Boolean>comparing(
+                                post -> !familiesOf(post).containsKey(family))
+                        .thenComparing(post -> !post.name().equals(lastNodes.get(family)))
+                        .thenComparingDouble(post -> (double) familiesOf(post).size() / post.slots()));
+    }
+
+    private Map<String, Integer> familiesOf(Post post) {
+        return posts.getOrDefault(post, new HashMap<>());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Every path ends in the order's report.
+    private void start(Order order, Post post) {
+        String agent = order.job.agent();
+        int number = numbers.getOrDefault(agent, home.first().nodes().attempts(agent)) + 1;
+        Attempt attempt = new Attempt(agent, number, home.journal(), home.gate());
+        numbers.put(agent, number);
+        lastNodes.put(order.family(), post.name());
+        familiesOf(post).merge(order.family(), 1, Integer::sum);
+        order.attempt = attempt;
+        order.post = post;
+        // Never on this thread, which holds the lock, nor on the journal's.
+        post.run(order.job, attempt).whenCompleteAsync((stopped, failure) -> {
+            // A node that is refused the events of a revoked attempt is not at fault.
+            if (stopped != null && stopped.unfit() != null && !attempt.isRevoked()) {
+                dismisser.accept(post, stopped.unfit());
+            }
+            attempt.close().thenRunAsync(() -> order.report.complete(finish(order, post, attempt, stopped)));
+        });
+    }
+
+    /** @param stopped null if the node was lost */
+    private synchronized AgentActor.Report finish(Order order, Post post, Attempt attempt, @Nullable Stopped stopped) {
+        String agent = order.job.agent();
+        familiesOf(post).computeIfPresent(order.family(), (family, count) -> count == 1 ? null : count - 1);
+        place();
+        if (stopped != null || attempt.isFruitful()) {
+            losses.remove(agent);
+        } else if (losses.merge(agent, 1, Integer::sum) >= MOST_FRUITLESS_LOSSES) {
+            losses.remove(agent);
+            return new AgentActor.Crashed(
+                    agent, "each time its node was lost before its next step, last " + post.name());
+        }
+        return stopped != null && stopped.crash() != null
+                ? new AgentActor.Crashed(agent, "on " + post.name() + ": " + stopped.crash())
+                : new AgentActor.Rested(agent);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.troupe.coordinator.cluster;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a node needs besides objects to check a repository out as its owner's git would.
+ *
+ * @param path of a submodule below the root, or ""
+ * @param name of the checkout's folder, from which some builds take theirs
+ * @param key equal from run to run, so that a node finds its mirror again
+ * @param commit where the run starts
+ * @param files the text of files in the git directory, by path
+ * @param refs the branches and tags in that commit's history
+ */
+record Layout(
+        String path,
+        String name,
+        String key,
+        String commit,
+        String objectFormat,
+        Map<String, String> config,
+        Map<String, String> files,
+        Map<String, String> refs,
+        List<Layout> submodules) {}

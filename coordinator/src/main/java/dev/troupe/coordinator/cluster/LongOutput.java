@@ -1,0 +1,49 @@
+package dev.troupe.coordinator.cluster;
+
+import dev.troupe.agent.files.FileTools;
+import dev.troupe.config.Text;
+import dev.troupe.coordinator.cluster.Message.Parcel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The files that keep a command's long output. An event names one, and its agent may read it on any node. */
+final class LongOutput {
+    private static final Pattern NAME = Pattern.compile("[0-9a-f]{10}\\.txt");
+    private static final Pattern MENTION = Pattern.compile(Pattern.quote(FileTools.OUTPUT) + "(" + NAME + ")");
+
+    private LongOutput() {}
+
+    static Set<String> namedIn(List<WireEntry> entries) {
+        return entries.stream()
+                .flatMap(entry -> MENTION.matcher(entry.data()).results())
+                .map(match -> match.group(1))
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    static Optional<Parcel> offer(Parcels parcels, Path folder, String name) throws IOException {
+        Path file = fileOf(folder, name);
+        return Files.isRegularFile(file)
+                ? Optional.of(parcels.offer(copy -> Files.copy(file, copy)))
+                : Optional.empty();
+    }
+
+    static void receive(Parcels parcels, Parcel parcel, Path folder, String name) throws IOException {
+        Files.createDirectories(folder);
+        parcels.receive(parcel, file -> Files.move(file, fileOf(folder, name), StandardCopyOption.ATOMIC_MOVE));
+    }
+
+    private static Path fileOf(Path folder, String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException("not the name of an output: " + Text.line(name, 80));
+        }
+        return folder.resolve(name);
+    }
+}

@@ -1,0 +1,175 @@
+package dev.troupe.coordinator.cluster;
+
+import dev.troupe.agent.git.Git;
+import dev.troupe.agent.git.Packs;
+import dev.troupe.agent.git.Refs;
+import dev.troupe.agent.git.Repository;
+import dev.troupe.config.Directories;
+import dev.troupe.config.Folders;
+import dev.troupe.coordinator.cluster.Message.Copies;
+import dev.troupe.coordinator.cluster.Message.FetchCopies;
+import dev.troupe.coordinator.cluster.Message.FetchObjects;
+import dev.troupe.coordinator.cluster.Message.Parcel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * A node's copy of one repository's objects, which outlives runs. During a run it has a checkout that holds nothing but
+ * the files of {@code copy} and the submodules' mirrors, so worktrees are made from it as from a user's own.
+ */
+final class Mirror {
+    /** Stands in for a run's id in the refs that keep objects for the next run. */
+    private static final String KEPT = "kept";
+
+    private static final int MOST_HAVES = 12;
+
+    /** Two runs of one repository may start or end on a node at the same moment. */
+    private static final Object UPKEEP = new Object();
+
+    private final Layout layout;
+    private final String run;
+    private final Repository repository;
+    private final Link link;
+    private final Parcels parcels;
+    private final List<Mirror> submodules = new ArrayList<>();
+    private final Map<List<String>, List<String>> copies = new HashMap<>();
+
+    /** Commits that are here with all their files and history, the latest last. */
+    private final Set<String> whole = new LinkedHashSet<>();
+
+    private Mirror(Layout layout, String run, Repository repository, Link link, Parcels parcels) {
+        this.layout = layout;
+        this.run = run;
+        this.repository = repository;
+        this.link = link;
+        this.parcels = parcels;
+    }
+
+    /** Makes or finds the mirror, and brings it up to the run's base. */
+    static Mirror open(
+            Layout layout, String run, Path checkout, Map<String, String> environment, Link link, Parcels parcels)
+            throws IOException {
+        Path store = new Directories(environment).state().resolve("mirrors").resolve(layout.key());
+        Files.createDirectories(checkout);
+        synchronized (UPKEEP) {
+            configure(store, layout, Git.in(checkout, environment));
+        }
+        Files.writeString(checkout.resolve(".git"), "gitdir: " + store + "\n");
+        Mirror mirror = new Mirror(layout, run, Repository.find(checkout, environment), link, parcels);
+        mirror.catchUp();
+        for (Layout submodule : layout.submodules()) {
+            Path below = checkout.resolve(Path.of(layout.path()).relativize(Path.of(submodule.path())));
+            mirror.submodules.add(open(submodule, run, below, environment, link, parcels));
+        }
+        return mirror;
+    }
+
+    private static void configure(Path store, Layout layout, Git git) throws IOException {
+        Files.createDirectories(
+                store, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Folders.delete(store.resolve("config.lock"));
+        git.text(
+                "init",
+                "--quiet",
+                "--bare",
+                "--template=",
+                "--initial-branch=troupe/none",
+                "--object-format=" + layout.objectFormat(),
+                store.toString());
+        Map<String, String> config = new TreeMap<>(layout.config());
+        config.putAll(Map.of("core.bare", "false", "core.excludesFile", "/dev/null"));
+        config.forEach((key, value) ->
+                git.text("config", "--file", store.resolve("config").toString(), "--", key, value));
+        layout.files().forEach((path, text) -> {
+            if (text.isEmpty()) {
+                Folders.delete(store.resolve(path));
+            } else {
+                Folders.publish(store.resolve(path), text);
+            }
+        });
+    }
+
+    private void catchUp() throws IOException {
+        Refs refs = repository.refs();
+        refs.clearLocks(run);
+        whole.addAll(refs.pins(KEPT).values());
+        Map<String, String> had = refs.named();
+        Map<String, String> fresh = new TreeMap<>(layout.refs());
+        fresh.entrySet().removeAll(had.entrySet());
+        fetch(Stream.concat(Stream.of(layout.commit()), fresh.values().stream()).toList());
+        whole.removeAll(fresh.values());
+        add(layout.commit());
+        fresh.put(Refs.pin(run, "base"), layout.commit());
+        fresh.put(Refs.pin(KEPT, "base"), layout.commit());
+        synchronized (UPKEEP) {
+            refs.clearLocks(KEPT);
+            refs.deleteAll(had.keySet().stream()
+                    .filter(ref -> !layout.refs().containsKey(ref))
+                    .toList());
+            refs.setAll(fresh);
+        }
+    }
+
+    Repository repository() {
+        return repository;
+    }
+
+    /** Gets whatever these commits need that is not here. Agents that start on one tip wait for one transfer. */
+    synchronized void fetch(Collection<String> commits) throws IOException {
+        List<String> wants = commits.stream()
+                .filter(commit -> !whole.contains(commit))
+                .distinct()
+                .toList();
+        if (!wants.isEmpty()) {
+            List<String> haves =
+                    whole.stream().skip(Math.max(0, whole.size() - MOST_HAVES)).toList();
+            parcels.receive(
+                    link.call(new FetchObjects(layout.path(), wants, haves), Parcel.class),
+                    new Packs(repository)::read);
+            wants.forEach(this::add);
+        }
+    }
+
+    private synchronized void add(String commit) {
+        whole.remove(commit);
+        whole.add(commit);
+    }
+
+    /** A snapshot that was made here, for the coordinator. */
+    Parcel pack(String snapshot) throws IOException {
+        add(snapshot);
+        return parcels.offer(file -> new Packs(repository).writeStep(snapshot, file));
+    }
+
+    /** Gets the files of {@code copy}, and returns their paths. */
+    synchronized List<String> copy(List<String> paths) throws IOException {
+        if (!paths.isEmpty() && !copies.containsKey(paths)) {
+            Copies answer = link.call(new FetchCopies(paths), Copies.class);
+            parcels.receive(answer.archive(), archive -> Archive.read(archive, repository.checkout()));
+            copies.put(paths, answer.paths());
+        }
+        return copies.getOrDefault(paths, paths);
+    }
+
+    /** Lets go of the run's snapshots, and keeps the latest commit for the next run. */
+    synchronized void close() {
+        submodules.forEach(Mirror::close);
+        synchronized (UPKEEP) {
+            Refs refs = repository.refs();
+            refs.set(Refs.pin(KEPT, "last"), List.copyOf(whole).get(whole.size() - 1));
+            refs.deleteAll(refs.pins(run).keySet());
+            repository.git().configured("gc.auto=6700", "gc.autoDetach=false").attempt("gc", "--auto", "--quiet");
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.troupe.coordinator.cluster;
+
+import dev.troupe.agent.shell.Sandbox;
+import dev.troupe.config.Catalogue;
+import dev.troupe.config.Models;
+import dev.troupe.config.Option;
+import dev.troupe.config.Secrets;
+import dev.troupe.config.Settings;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * What a node brings of its own, whichever run it serves: keys, the provider's address, a sandbox and a folder.
+ *
+ * @param folder for this node alone
+ * @param log hears what the node's operator should know
+ */
+record NodeSite(
+        Map<String, String> environment,
+        Settings settings,
+        Secrets secrets,
+        Sandbox sandbox,
+        Path folder,
+        Consumer<String> log) {
+
+    /** Prices and windows are the run's, so that its budget means the same on every node. */
+    Models models(Catalogue catalogue) {
+        return new Models(environment, settings.text(Option.MODEL), settings.text(Option.BASE_URL), catalogue);
+    }
+
+    Path visits() {
+        return folder.resolve("runs");
+    }
+}

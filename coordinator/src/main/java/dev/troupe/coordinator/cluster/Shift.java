@@ -1,0 +1,85 @@
+package dev.troupe.coordinator.cluster;
+
+import dev.troupe.agent.runtime.AgentActor;
+import dev.troupe.agent.runtime.Workers;
+import dev.troupe.coordinator.cluster.Message.Done;
+import dev.troupe.coordinator.cluster.Message.Start;
+import dev.troupe.coordinator.cluster.Message.Stopped;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.PostStop;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt of one agent on a node: the same {@link AgentActor} as on one machine, from its slot to its rest. */
+final class Shift {
+    private final Start start;
+    private final CompletableFuture<Void> halted = new CompletableFuture<>();
+    private final CompletableFuture<Stopped> stopped = new CompletableFuture<>();
+
+    /** Gets all that an agent needs onto this node. It blocks. */
+    interface Preparation {
+        AgentActor.Wiring prepare(Consumer<AgentActor.Report> supervisor) throws IOException;
+    }
+
+    Shift(Start start) {
+        this.start = start;
+    }
+
+    int attempt() {
+        return start.attempt();
+    }
+
+    /** Completes once its actor is gone and its slot is free. It never fails. */
+    CompletableFuture<Stopped> stopped() {
+        return stopped;
+    }
+
+    void halt() {
+        halted.complete(null);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Every path ends in `stopped`.
+    void begin(Slots slots, String family, Workers workers, ActorSystem<?> system, Preparation preparation) {
+        AtomicReference<@Nullable String> crash = new AtomicReference<>();
+        Consumer<AgentActor.Report> supervisor =
+                report -> crash.set(report instanceof AgentActor.Crashed crashed ? crashed.cause() : null);
+        CompletableFuture<Void> slot = slots.take(family);
+        halted.thenRun(() -> slot.cancel(false));
+        slot.thenCompose(granted -> workers.slowly(() -> preparation.prepare(supervisor)))
+                .thenCompose(wiring -> halted.isDone() ? halted : run(system, wiring))
+                .whenComplete((gone, failure) -> {
+                    if (!slot.isCompletedExceptionally()) {
+                        slots.give(family);
+                    }
+                    boolean unfit = failure != null && !halted.isDone();
+                    stopped.complete(new Stopped(
+                            crash.get(), unfit ? Link.failureOf(failure).text() : null));
+                });
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private CompletableFuture<Void> run(ActorSystem<?> system, AgentActor.Wiring wiring) {
+        CompletableFuture<Void> gone = new CompletableFuture<>();
+        // A parent hears PostStop only after its child has stopped.
+        ActorRef<Done> parent = ClusterSystem.spawn(
+                system,
+                Behaviors.<Done>setup(context -> {
+                    context.watchWith(context.spawnAnonymous(AgentActor.create(wiring)), new Done());
+                    return Behaviors.receive(Done.class)
+                            .onAnyMessage(done -> Behaviors.stopped())
+                            .onSignal(PostStop.class, signal -> {
+                                gone.complete(null);
+                                return Behaviors.same();
+                            })
+                            .build();
+                }),
+                "agent");
+        halted.thenRun(() -> parent.tell(new Done()));
+        return gone;
+    }
+}

@@ -1,0 +1,133 @@
+package dev.troupe.coordinator.cluster;
+
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.shell.Sandbox;
+import dev.troupe.config.Catalogue;
+import dev.troupe.config.Directories;
+import dev.troupe.config.Folders;
+import dev.troupe.config.HostPort;
+import dev.troupe.config.Models;
+import dev.troupe.config.Option;
+import dev.troupe.config.SandboxMode;
+import dev.troupe.config.Secrets;
+import dev.troupe.config.Settings;
+import dev.troupe.config.UserError;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+
+/** A process that runs other machines' tasks, for any number of runs, until it is closed. */
+public final class WorkerNode implements AutoCloseable {
+    private static final long SECONDS_TO_STOP = 4;
+
+    private record Guest(ActorRef<LinkActor.Command> coordinator, ActorRef<LinkActor.Command> own, Visit visit) {}
+
+    private final HostPort listen;
+    private final NodeSite site;
+    private final Slots slots;
+    private final Membership membership;
+    private final Map<String, Guest> guests = new ConcurrentHashMap<>();
+    private volatile boolean closed;
+
+    /**
+     * @param folder of the cluster's certificates
+     *
+     * @throws UserError if the settings cannot work
+     */
+    public WorkerNode(Path folder, Settings settings, Map<String, String> environment, Consumer<String> log) {
+        String given = settings.text(Option.LISTEN);
+        if (given == null || HostPort.parse(given).port() == 0) {
+            throw new UserError(
+                    "a node needs a fixed address at which the others reach it, as in: --listen 10.0.0.5:7355");
+        }
+        listen = HostPort.parse(given);
+        Tls tls = new Tls(folder, Dialect.current());
+        Repository.checkGit(folder, environment);
+        Path state = new Directories(environment).state();
+        Sandbox sandbox = settings.sandbox() == SandboxMode.OFF ? Sandbox.none() : Sandbox.detect(environment, state);
+        if (settings.sandbox() == SandboxMode.ON && !sandbox.active()) {
+            throw new UserError("--sandbox on needs a sandbox. The sandbox: " + sandbox.description());
+        }
+        Path own = state.resolve("nodes").resolve(listen.toString().replaceAll("[^\\w.-]", "_"));
+        site = new NodeSite(
+                environment, settings, new Secrets(environment, settings.texts(Option.ENV)), sandbox, own, log);
+        Models models = site.models(Catalogue.builtIn());
+        Optional.ofNullable(settings.text(Option.MODEL)).ifPresent(models::endpoint);
+        slots = new Slots(settings.count(Option.SLOTS));
+        Peers peers = new Peers(
+                settings.texts(Option.JOIN).stream().map(HostPort::parse).toList(), List.of(), own.resolve("peers"));
+        membership = new Membership(Membership.Role.NODE, listen, tls, peers, new Owner());
+        // The port is free, so whatever is here was left by a node that was killed. It may hold copied secrets.
+        Folders.delete(site.visits());
+    }
+
+    public Sandbox sandbox() {
+        return site.sandbox();
+    }
+
+    /** Returns once runs can find this node. */
+    public void join() throws InterruptedException {
+        membership.join();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void greet(ActorSystem<?> system, LinkActor.Hello hello) {
+        Guest earlier = guests.get(hello.name());
+        if (earlier != null && earlier.coordinator().equals(hello.end())) {
+            earlier.own().tell(new LinkActor.Greet());
+        } else if (!closed) {
+            // Only one process can drive a run, so an earlier coordinator of this one is dead.
+            Optional.ofNullable(earlier).ifPresent(guest -> guest.visit().link().close());
+            Visit visit = new Visit(
+                    hello.name(),
+                    site,
+                    slots,
+                    system,
+                    earlier == null
+                            ? CompletableFuture.completedFuture(null)
+                            : earlier.visit().ended());
+            ActorRef<LinkActor.Command> own = visit.link()
+                    .start(system, link -> LinkActor.create(link, listen.toString(), hello.end(), name -> {}));
+            own.tell(hello);
+            Guest guest = new Guest(hello.end(), own, visit);
+            guests.put(hello.name(), guest);
+            visit.ended().thenRun(() -> guests.remove(hello.name(), guest));
+        }
+    }
+
+    /** Hands its tasks back, kills their commands, and leaves the cluster. */
+    @Override
+    public void close() {
+        closed = true;
+        List<Visit> visits = guests.values().stream().map(Guest::visit).toList();
+        visits.forEach(visit -> visit.link().close());
+        CompletableFuture.allOf(visits.stream().map(Visit::ended).toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, SECONDS_TO_STOP, TimeUnit.SECONDS)
+                .join();
+        membership.close();
+    }
+
+    private final class Owner implements Membership.Owner {
+        @Override
+        public void joined(ActorSystem<Void> system) {
+            Reception.open(system, hello -> greet(system, hello));
+        }
+
+        @Override
+        public boolean isBusy() {
+            return !guests.isEmpty();
+        }
+
+        @Override
+        public void say(String news) {
+            site.log().accept(news);
+        }
+    }
+}
