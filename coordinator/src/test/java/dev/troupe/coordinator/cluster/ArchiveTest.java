@@ -1,0 +1,38 @@
+package dev.troupe.coordinator.cluster;
+
+import java.nio.file.Files;
+import dev.troupe.config.Folders;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+class ArchiveTest {
+    @TempDir
+    Path folder;
+
+    private Path zip(String... namesAndContents) throws IOException {
+        Path archive = folder.resolve("copies.zip");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(archive))) {
+            for (int i = 0; i < namesAndContents.length; i += 2) {
+                zip.putNextEntry(new ZipEntry(namesAndContents[i]));
+                zip.write(namesAndContents[i + 1].getBytes(UTF_8));
+            }
+        }
+        return archive;
+    }
+
+    @Test
+    void nothingIsWrittenOutsideTheCheckout() throws IOException {
+        Path root = Files.createDirectory(folder.resolve("root"));
+
+        Archive.read(zip("lup", "..", "fup/through.txt", "x"), root);
+        assertThatThrownBy(() -> Archive.read(zip("f../above.txt", "x"), root)).hasMessageContaining("leaves the repository");
+
+        assertThat(Folders.list(folder)).containsExactly(folder.resolve("copies.zip"), root);
+    }
+}

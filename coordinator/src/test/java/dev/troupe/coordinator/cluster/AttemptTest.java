@@ -1,0 +1,90 @@
+package dev.troupe.coordinator.cluster;
+
+import dev.troupe.coordinator.gate.Admissions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import java.util.concurrent.CompletableFuture;
+import dev.troupe.state.Draft;
+import dev.troupe.state.Entry;
+import dev.troupe.state.Journal;
+import java.util.List;
+import java.util.Map;
+import dev.troupe.agent.runtime.ModelGate;
+import dev.troupe.config.ModelInfo;
+import dev.troupe.state.AgentEvent.NoteAdded;
+import dev.troupe.config.Option;
+import java.nio.file.Path;
+import java.util.Random;
+import dev.troupe.coordinator.gate.RunGate;
+import dev.troupe.config.Settings;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+class AttemptTest {
+    private static final List<Draft> STEP = List.of(new Draft("a", new NoteAdded("A step.", Map.of(), false)));
+
+    private final ModelGate gate = new RunGate(new Admissions(
+            Settings.defaults().with(Option.MAX_TOKENS, "6000"), model -> new ModelInfo(0, 1000, null), model -> false, new Random(1)));
+    private final CompletableFuture<Void> files = new CompletableFuture<>();
+    private Journal journal;
+    private Attempt attempt;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        journal = Journal.tryOpen(folder).orElseThrow();
+        attempt = new Attempt("a", 1, journal, gate);
+    }
+
+    @AfterEach
+    void close() {
+        journal.close();
+    }
+
+    @Test
+    void aClosedAttemptBringsInNoFilesWritesNothingAndCallsNoModel() {
+        attempt.close().join();
+
+        assertThatThrownBy(() -> attempt.append(() -> files.completeAsync(() -> null), STEP)).hasMessageContaining("attempt 1 of a is over");
+        assertThatThrownBy(() -> attempt.admit(claim("a"))).hasMessageContaining("is over");
+        assertThat(files).isNotDone();
+        assertThat(journal.load("a").join()).isEmpty();
+    }
+
+    @Test
+    void theNextAttemptWaitsForAWriteThatWasUnderWayWhenTheNodeWasLost() {
+        CompletableFuture<List<Entry>> write = attempt.append(() -> files, STEP);
+        CompletableFuture<?> closed = attempt.close();
+        assertThat(closed).isNotDone();
+
+        files.complete(null);
+        closed.join();
+
+        assertThat(journal.load("a").join()).hasSize(1).isEqualTo(write.join());
+    }
+
+    @Test
+    void aRevokedAttemptLosesEvenAWriteThatWasUnderWay() {
+        CompletableFuture<List<Entry>> write = attempt.append(() -> files, STEP);
+        attempt.revoke();
+        files.complete(null);
+
+        assertThat(write).isCompletedExceptionally();
+        assertThat(journal.load("a").join()).isEmpty();
+    }
+
+    @Test
+    void aLostNodesReservationGoesBackToTheBudget() {
+        assertThat(attempt.admit(claim("a")).join()).isInstanceOf(ModelGate.Admitted.class);
+        CompletableFuture<ModelGate.Admission> next = gate.admit(claim("b"));
+        assertThat(next).isNotDone();
+
+        attempt.close().join();
+
+        assertThat(next.join()).isInstanceOf(ModelGate.Admitted.class);
+    }
+
+    private static ModelGate.Claim claim(String agent) {
+        return new ModelGate.Claim(agent, "m", 0, 4000, 1000);
+    }
+}

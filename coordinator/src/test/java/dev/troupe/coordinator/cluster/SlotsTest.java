@@ -1,0 +1,31 @@
+package dev.troupe.coordinator.cluster;
+
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+class SlotsTest {
+    private final Slots slots = new Slots(1);
+
+    @Test
+    void aFamilySharesOneSlotUntilItsLastMemberLeaves() {
+        assertThat(slots.take("a")).isDone();
+        CompletableFuture<Void> other = slots.take("b");
+        assertThat(slots.take("a")).isDone();
+
+        slots.give("a");
+        assertThat(other).isNotDone();
+        slots.give("a");
+        assertThat(other).isDone();
+    }
+
+    @Test
+    void aWithdrawnWishHoldsNobodyUp() {
+        slots.take("a").join();
+        slots.take("b").cancel(false);
+        CompletableFuture<Void> third = slots.take("c");
+
+        slots.give("a");
+
+        assertThat(third).isCompleted();
+    }
+}
