@@ -1,5 +1,6 @@
 package dev.troupe.app;
 
+import java.io.IOException;
 import dev.troupe.config.Json;
 import dev.troupe.config.Option;
 import dev.troupe.config.Settings;
@@ -34,7 +35,7 @@ final class NodeCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws InterruptedException {
+    public int run(Invocation call) throws IOException, InterruptedException {
         Settings settings = call.load(null).settings();
         String folder = settings.cluster();
         if (folder == null) {

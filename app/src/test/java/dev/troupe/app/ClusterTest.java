@@ -165,7 +165,7 @@ class ClusterTest {
         assertThat(project.changed(run)).containsExactly("seen.txt");
         assertThat(project.landed(run, "seen.txt").lines().map(String::strip)).containsExactly("v1", "Submodule", "Change", "lib", "SECRET=1", "tool", "3");
         for (Cluster.Worker node : List.of(north, south)) {
-            Path own = Folders.list(node.state().resolve("troupe/nodes")).get(0);
+            Path own = node.state().resolve("troupe/nodes/1");
             Project.await("the run's files to go", () -> Folders.list(own.resolve("runs")).isEmpty());
         }
     }
@@ -181,13 +181,13 @@ class ClusterTest {
                   - {id: b, run: *both}
                 """;
         run(plan.formatted(Files.createTempDirectory(project.scratch, "meet"))).expect(0);
-        long before = Folders.bytes(north.state().resolve("troupe/mirrors"));
+        long before = Folders.bytes(north.state().resolve("troupe/nodes/1/mirrors"));
         // So many objects arrive as a pack of their own, which would hold the large file again if it were sent.
         project.commit(IntStream.range(0, 150).boxed().flatMap(n -> Stream.of("f" + n, "" + n)).toArray());
 
         run(plan.formatted(Files.createTempDirectory(project.scratch, "meet"))).expect(0);
 
-        assertThat(Folders.bytes(north.state().resolve("troupe/mirrors")) - before).isBetween(1L, 200_000L);
+        assertThat(Folders.bytes(north.state().resolve("troupe/nodes/1/mirrors")) - before).isBetween(1L, 200_000L);
     }
 
     @ParameterizedTest

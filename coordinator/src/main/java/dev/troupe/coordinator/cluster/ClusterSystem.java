@@ -1,5 +1,8 @@
 package dev.troupe.coordinator.cluster;
 
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.troupe.config.HostPort;
@@ -8,6 +11,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.pekko.actor.Address;
 import org.apache.pekko.actor.BootstrapSetup;
+import org.apache.pekko.actor.PoisonPill;
 import org.apache.pekko.actor.setup.ActorSystemSetup;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -19,7 +23,9 @@ import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 /** Starts an actor system that can join a cluster. It is apart from a run's own, which must outlive a lost membership. */
 final class ClusterSystem {
     private static final String NAME = "troupe";
-    private static final String HOME = "dev/troupe/coordinator/cluster/";
+    private static final long LEAVE_MILLIS = 2500;
+private static final long ABORT_MILLIS = 1000;
+private static final String HOME = "dev/troupe/coordinator/cluster/";
 
     /** The build moves these libraries' defaults out of {@code reference.conf}, so a run on one machine never parses them. */
     private static final List<String> LIBRARIES = List.of(
@@ -56,7 +62,26 @@ final class ClusterSystem {
                 ActorSystemSetup.create(BootstrapSetup.create(config), SSLEngineProviderSetup.create(system -> tls)));
     }
 
-    static Address addressOf(HostPort member) {
+    /** Leaves the cluster if it can, and frees the port. The others remove a member that goes without a word. */
+static void stop(ActorSystem<Void> system) throws InterruptedException {
+system.terminate();
+if (!awaitEnd(system, LEAVE_MILLIS)) {
+// Artery unbinds only after its streams have drained, which to a peer that is cut off can take minutes.
+system.classicSystem().actorSelection("/system/Materializers/*").tell(PoisonPill.getInstance(), org.apache.pekko.actor.ActorRef.noSender());
+awaitEnd(system, ABORT_MILLIS);
+}
+}
+
+private static boolean awaitEnd(ActorSystem<Void> system, long millis) throws InterruptedException {
+try {
+system.getWhenTerminated().toCompletableFuture().get(millis, TimeUnit.MILLISECONDS);
+return true;
+} catch (ExecutionException | TimeoutException e) {
+return false;
+}
+}
+
+static Address addressOf(HostPort member) {
         return new Address("pekko", NAME, member.bracketed(), member.port());
     }
 

@@ -34,7 +34,6 @@ final class Membership implements AutoCloseable {
     private static final long POLL_MILLIS = 50;
     private static final long WATCH_MILLIS = 500;
     private static final Duration JOIN_TIME = Duration.ofSeconds(40);
-    private static final Duration LEAVE_TIME = Duration.ofSeconds(3);
     private static final Duration LOOK_AROUND = Duration.ofSeconds(10);
 
     /** A coordinator never founds a cluster, and waits less for a first answer, since a person waits for it. */
@@ -69,6 +68,7 @@ final class Membership implements AutoCloseable {
     private final Thread keeper = Workers.named("troupe-membership").newThread(this::keep);
     private volatile @Nullable ActorSystem<Void> system;
     private volatile boolean closed;
+private String lastProblem = "";
 
     /** @param listen null for any port at the address that faces the cluster */
     Membership(Role role, @Nullable HostPort listen, Tls tls, Peers peers, Owner owner) {
@@ -173,7 +173,7 @@ final class Membership implements AutoCloseable {
             }
             Thread.sleep(POLL_MILLIS);
         }
-        leave(JOIN_TIME);
+        leave();
         return false;
     }
 
@@ -186,7 +186,7 @@ final class Membership implements AutoCloseable {
         try {
             while (!closed) {
                 Set<HostPort> island = watch(Cluster.get(requireNonNull(system)));
-                leave(JOIN_TIME);
+                leave();
                 while (!closed && !reenter(island)) {
                     island = Set.of();
                     Thread.sleep(WATCH_MILLIS);
@@ -202,8 +202,11 @@ final class Membership implements AutoCloseable {
         try {
             return (role == Role.NODE || !found.isEmpty()) && enter(role == Role.NODE ? inOrder(found) : found);
         } catch (RuntimeException e) {
-            owner.say("Cannot join the cluster yet: " + e.getMessage());
-            Thread.sleep(LOOK_AROUND.toMillis());
+            String problem = "Cannot join the cluster yet: " + e.getMessage();
+if (!problem.equals(lastProblem)) {
+owner.say(problem);
+}
+lastProblem = problem;
             return false;
         }
     }
@@ -256,24 +259,19 @@ final class Membership implements AutoCloseable {
         return nodes;
     }
 
-    private void leave(Duration time) throws InterruptedException {
-        ActorSystem<Void> old = system;
-        if (old != null) {
-            old.terminate();
-            try {
-                old.getWhenTerminated().toCompletableFuture().get(time.toMillis(), TimeUnit.MILLISECONDS);
-            } catch (ExecutionException | TimeoutException e) {
-                // The others remove a member that goes without a word.
-            }
-        }
-    }
+    private void leave() throws InterruptedException {
+ActorSystem<Void> old = system;
+if (old != null) {
+ClusterSystem.stop(old);
+}
+}
 
     @Override
     public void close() {
         closed = true;
         keeper.interrupt();
         try {
-            leave(LEAVE_TIME);
+            leave();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -58,9 +58,9 @@ final class Mirror {
 
     /** Makes or finds the mirror, and brings it up to the run's base. */
     static Mirror open(
-            Layout layout, String run, Path checkout, Map<String, String> environment, Link link, Parcels parcels)
-            throws IOException {
-        Path store = new Directories(environment).state().resolve("mirrors").resolve(layout.key());
+            Layout layout, String run, Path checkout, NodeSite site, Link link, Parcels parcels) throws IOException {
+Map<String, String> environment = site.environment();
+Path store = site.folder().mirrors().resolve(layout.key());
         Files.createDirectories(checkout);
         synchronized (UPKEEP) {
             configure(store, layout, Git.in(checkout, environment));
@@ -70,14 +70,13 @@ final class Mirror {
         mirror.catchUp();
         for (Layout submodule : layout.submodules()) {
             Path below = checkout.resolve(Path.of(layout.path()).relativize(Path.of(submodule.path())));
-            mirror.submodules.add(open(submodule, run, below, environment, link, parcels));
+            mirror.submodules.add(open(submodule, run, below, site, link, parcels));
         }
         return mirror;
     }
 
     private static void configure(Path store, Layout layout, Git git) throws IOException {
-        Files.createDirectories(
-                store, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Files.createDirectories(store);
         Folders.delete(store.resolve("config.lock"));
         git.text(
                 "init",

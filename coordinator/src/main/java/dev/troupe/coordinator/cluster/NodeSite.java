@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 /**
  * What a node brings of its own, whichever run it serves: keys, the provider's address, a sandbox and a folder.
  *
- * @param folder for this node alone
+ 
  * @param log hears what the node's operator should know
  */
 record NodeSite(
@@ -21,7 +21,7 @@ record NodeSite(
         Settings settings,
         Secrets secrets,
         Sandbox sandbox,
-        Path folder,
+        NodeFolder folder,
         Consumer<String> log) {
 
     /** Prices and windows are the run's, so that its budget means the same on every node. */
@@ -29,7 +29,5 @@ record NodeSite(
         return new Models(environment, settings.text(Option.MODEL), settings.text(Option.BASE_URL), catalogue);
     }
 
-    Path visits() {
-        return folder.resolve("runs");
-    }
+    
 }

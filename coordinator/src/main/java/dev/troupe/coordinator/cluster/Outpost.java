@@ -55,9 +55,7 @@ final class Outpost implements AutoCloseable {
                 layout,
                 terms.run(),
                 folder.resolve("checkout").resolve(layout.name()),
-                site.environment(),
-                link,
-                parcels);
+                site, link, parcels);
         RemoteServices services = new RemoteServices(link, terms.externalTools());
         this.workshop = Workshop.open(
                 mirror.repository(),

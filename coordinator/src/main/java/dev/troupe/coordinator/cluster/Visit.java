@@ -44,7 +44,7 @@ final class Visit {
         this.slots = slots;
         this.system = system;
         this.before = before;
-        this.folder = site.visits().resolve(UUID.randomUUID().toString().substring(0, 8));
+        this.folder = site.folder().runs().resolve(UUID.randomUUID().toString().substring(0, 8));
         this.parcels = new Parcels(link, folder.resolve("parcels"));
         this.ended = link.closed()
                 .thenRunAsync(

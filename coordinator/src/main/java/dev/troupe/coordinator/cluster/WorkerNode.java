@@ -1,5 +1,6 @@
 package dev.troupe.coordinator.cluster;
 
+import java.io.IOException;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.config.Catalogue;
@@ -41,7 +42,7 @@ public final class WorkerNode implements AutoCloseable {
      *
      * @throws UserError if the settings cannot work
      */
-    public WorkerNode(Path folder, Settings settings, Map<String, String> environment, Consumer<String> log) {
+    public WorkerNode(Path folder, Settings settings, Map<String, String> environment, Consumer<String> log) throws IOException {
         String given = settings.text(Option.LISTEN);
         if (given == null || HostPort.parse(given).port() == 0) {
             throw new UserError(
@@ -55,18 +56,16 @@ public final class WorkerNode implements AutoCloseable {
         if (settings.sandbox() == SandboxMode.ON && !sandbox.active()) {
             throw new UserError("--sandbox on needs a sandbox. The sandbox: " + sandbox.description());
         }
-        Path own = state.resolve("nodes").resolve(listen.toString().replaceAll("[^\\w.-]", "_"));
-        site = new NodeSite(
-                environment, settings, new Secrets(environment, settings.texts(Option.ENV)), sandbox, own, log);
-        Models models = site.models(Catalogue.builtIn());
-        Optional.ofNullable(settings.text(Option.MODEL)).ifPresent(models::endpoint);
-        slots = new Slots(settings.count(Option.SLOTS));
-        Peers peers = new Peers(
-                settings.texts(Option.JOIN).stream().map(HostPort::parse).toList(), List.of(), own.resolve("peers"));
-        membership = new Membership(Membership.Role.NODE, listen, tls, peers, new Owner());
-        // The port is free, so whatever is here was left by a node that was killed. It may hold copied secrets.
-        Folders.delete(site.visits());
-    }
+String model = settings.text(Option.MODEL);
+if (model != null) {
+new Models(environment, model, settings.text(Option.BASE_URL), Catalogue.builtIn()).endpoint(model);
+}
+Path nodes = state.resolve("nodes");
+Peers peers = new Peers(settings.texts(Option.JOIN).stream().map(HostPort::parse).toList(), List.of(), nodes.resolve("peers").resolve(listen.toString()));
+membership = new Membership(Membership.Role.NODE, listen, tls, peers, new Owner());
+slots = new Slots(settings.count(Option.SLOTS));
+site = new NodeSite(environment, settings, new Secrets(environment, settings.texts(Option.ENV)), sandbox, NodeFolder.claim(nodes), log);
+}
 
     public Sandbox sandbox() {
         return site.sandbox();
@@ -104,7 +103,7 @@ public final class WorkerNode implements AutoCloseable {
 
     /** Hands its tasks back, kills their commands, and leaves the cluster. */
     @Override
-    public void close() {
+    public void close() throws IOException {
         closed = true;
         List<Visit> visits = guests.values().stream().map(Guest::visit).toList();
         visits.forEach(visit -> visit.link().close());
@@ -112,6 +111,7 @@ public final class WorkerNode implements AutoCloseable {
                 .completeOnTimeout(null, SECONDS_TO_STOP, TimeUnit.SECONDS)
                 .join();
         membership.close();
+site.folder().close();
     }
 
     private final class Owner implements Membership.Owner {
