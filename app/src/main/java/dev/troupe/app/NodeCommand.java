@@ -1,12 +1,12 @@
 package dev.troupe.app;
 
-import java.io.IOException;
 import dev.troupe.config.Json;
 import dev.troupe.config.Option;
 import dev.troupe.config.Settings;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.cluster.WorkerNode;
+import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;

@@ -1,14 +1,16 @@
 package dev.troupe.app;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.Map;
-import java.nio.file.Path;
-import java.net.ServerSocket;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** Real node processes on loopback, each with a state folder of its own and no sight of the repository's settings. */
 final class Cluster {
     /** @param state its XDG state folder */
@@ -40,8 +42,9 @@ final class Cluster {
         Path state = Files.createDirectories(project.scratch.resolve("state").resolve(name));
         project.repo = state;
         project.environment.putAll(Map.of("NODE", name, "XDG_STATE_HOME", state.toString()));
-        Process process = project.start(
-                Stream.concat(Stream.of("node", "--cluster", certificates.toString(), "--listen", address), Stream.of(flags)).toArray(String[]::new));
+        Process process = project.start(Stream.concat(
+                        Stream.of("node", "--cluster", certificates.toString(), "--listen", address), Stream.of(flags))
+                .toArray(String[]::new));
         project.repo = repo;
         project.environment.clear();
         project.environment.putAll(environment);
@@ -52,10 +55,18 @@ final class Cluster {
 
     /** The arguments that run a plan on the cluster of this node. */
     String[] plan(String yaml, Worker seed, String... flags) {
-        return project.plan(yaml, Stream.concat(Stream.of("--cluster", certificates.toString(), "--join", seed.address()), Stream.of(flags)).toArray(String[]::new));
+        return project.plan(
+                yaml,
+                Stream.concat(
+                                Stream.of("--cluster", certificates.toString(), "--join", seed.address()),
+                                Stream.of(flags))
+                        .toArray(String[]::new));
     }
 
     static void signal(Process process, String signal) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid()).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 }

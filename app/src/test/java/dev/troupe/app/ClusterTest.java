@@ -1,34 +1,35 @@
 package dev.troupe.app;
 
+import static dev.troupe.agent.model.FakeReply.call;
+import static dev.troupe.agent.model.FakeReply.say;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.troupe.agent.mcp.FakeMcpServer;
+import dev.troupe.agent.model.FakeModelServer;
+import dev.troupe.agent.model.FakeReply;
+import dev.troupe.config.Folders;
+import dev.troupe.config.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CyclicBarrier;
-import dev.troupe.agent.model.FakeModelServer;
-import dev.troupe.agent.model.FakeReply;
-import java.nio.file.Files;
-import dev.troupe.config.Folders;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.troupe.config.Json;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.troupe.agent.model.FakeReply.call;
-import static dev.troupe.agent.model.FakeReply.say;
 import org.junit.jupiter.api.TestInstance;
-import dev.troupe.agent.mcp.FakeMcpServer;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs, one after another, on two nodes that outlive them all. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -66,7 +67,9 @@ class ClusterTest {
     }
 
     private void sh(String script) throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder("bash", "-ec", script).directory(project.repo.toFile()).redirectErrorStream(true);
+        ProcessBuilder builder = new ProcessBuilder("bash", "-ec", script)
+                .directory(project.repo.toFile())
+                .redirectErrorStream(true);
         builder.environment().putAll(project.environment);
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
@@ -78,27 +81,36 @@ class ClusterTest {
         project.init().troupe("memory", "add", "The harbour closes at nine.").expect(0);
         CompletableFuture<Void> both = new CompletableFuture<>();
         CompletableFuture<Void> noted = new CompletableFuture<>();
-        model.on("writer",
-                FakeReply.from(request -> both.thenApply(done -> call("note", "text", "The tide is high.", "remember", true)).join()),
+        model.on(
+                "writer",
+                FakeReply.from(
+                        request -> both.thenApply(done -> call("note", "text", "The tide is high.", "remember", true))
+                                .join()),
                 FakeReply.from(request -> {
                     noted.complete(null);
                     return call("write", "path", "w.txt", "content", "unlanded\n");
                 }),
                 call("delegate", "prompt", "Read w.txt."));
         model.on("writer/1", call("read", "path", "w.txt"), say("It says unlanded."));
-        model.on("reader",
+        model.on(
+                "reader",
                 FakeReply.from(request -> {
                     both.complete(null);
-                    return noted.thenApply(done -> call("sql", "query", "select agent, text from notes")).join();
+                    return noted.thenApply(done -> call("sql", "query", "select agent, text from notes"))
+                            .join();
                 }),
                 call("sql", "query", "select nonsense"));
 
-        Project.Result run = run("tasks: [{id: writer, prompt: Work.}, {id: reader, prompt: Watch the harbour.}]").expect(0);
+        Project.Result run = run("tasks: [{id: writer, prompt: Work.}, {id: reader, prompt: Watch the harbour.}]")
+                .expect(0);
 
-        assertThat(List.of(run.task("writer").path("node").asText(), run.task("reader").path("node").asText()))
+        assertThat(List.of(
+                        run.task("writer").path("node").asText(),
+                        run.task("reader").path("node").asText()))
                 .containsExactlyInAnyOrder(north.address(), south.address());
         assertThat(model.of("reader").get(0).text()).contains("The harbour closes at nine.");
-        assertThat(model.of("reader").get(1).news()).contains("writer | The tide is high.", "# Notes from other agents");
+        assertThat(model.of("reader").get(1).news())
+                .contains("writer | The tide is high.", "# Notes from other agents");
         assertThat(model.of("reader").get(2).news()).contains("nonsense");
         assertThat(model.of("writer/1").get(1).news()).contains("unlanded");
         assertThat(model.of("writer").get(3).news()).contains("It says unlanded.");
@@ -131,9 +143,17 @@ class ClusterTest {
 
         assertThat(project.landed(run, "list.txt")).isEqualTo("start\none\ntwo\n");
         assertThat(project.journal("--kind", "landing.returned")).hasSize(1);
-        assertThat(project.bytes(run, "twice.bin")).hasSize(2 * large.length + 14).startsWith(large).endsWith(large);
-        Path kept = project.repo.resolve(".git/troupe/runs").resolve(run.text("run")).resolve("output");
-        assertThat(Folders.list(kept)).hasSize(2).allSatisfy(file -> assertThat(file).content().contains("\n100000\n"));
+        assertThat(project.bytes(run, "twice.bin"))
+                .hasSize(2 * large.length + 14)
+                .startsWith(large)
+                .endsWith(large);
+        Path kept = project.repo
+                .resolve(".git/troupe/runs")
+                .resolve(run.text("run"))
+                .resolve("output");
+        assertThat(Folders.list(kept))
+                .hasSize(2)
+                .allSatisfy(file -> assertThat(file).content().contains("\n100000\n"));
         assertThat(project.git("fsck", "--no-dangling")).isEmpty();
     }
 
@@ -163,10 +183,13 @@ class ClusterTest {
         Project.Result run = run(plan).expect(0);
 
         assertThat(project.changed(run)).containsExactly("seen.txt");
-        assertThat(project.landed(run, "seen.txt").lines().map(String::strip)).containsExactly("v1", "Submodule", "Change", "lib", "SECRET=1", "tool", "3");
+        assertThat(project.landed(run, "seen.txt").lines().map(String::strip))
+                .containsExactly("v1", "Submodule", "Change", "lib", "SECRET=1", "tool", "3");
         for (Cluster.Worker node : List.of(north, south)) {
             Path own = node.state().resolve("troupe/nodes/1");
-            Project.await("the run's files to go", () -> Folders.list(own.resolve("runs")).isEmpty());
+            Project.await(
+                    "the run's files to go",
+                    () -> Folders.list(own.resolve("runs")).isEmpty());
         }
     }
 
@@ -183,25 +206,32 @@ class ClusterTest {
         run(plan.formatted(Files.createTempDirectory(project.scratch, "meet"))).expect(0);
         long before = Folders.bytes(north.state().resolve("troupe/nodes/1/mirrors"));
         // So many objects arrive as a pack of their own, which would hold the large file again if it were sent.
-        project.commit(IntStream.range(0, 150).boxed().flatMap(n -> Stream.of("f" + n, "" + n)).toArray());
+        project.commit(IntStream.range(0, 150)
+                .boxed()
+                .flatMap(n -> Stream.of("f" + n, "" + n))
+                .toArray());
 
         run(plan.formatted(Files.createTempDirectory(project.scratch, "meet"))).expect(0);
 
-        assertThat(Folders.bytes(north.state().resolve("troupe/nodes/1/mirrors")) - before).isBetween(1L, 200_000L);
+        assertThat(Folders.bytes(north.state().resolve("troupe/nodes/1/mirrors")) - before)
+                .isBetween(1L, 200_000L);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "git clone -q --depth 1 file://$PWD clone",
-        "git config uploadpack.allowFilter true; git clone -q --filter=blob:none file://$PWD clone; git -C clone remote set-url origin file://$PWD/gone",
-        "git init -q --object-format=sha256 clone; cd clone; echo new > a.txt; git add .; git -c user.name=T -c user.email=t@example.com commit -qm Start"
-    })
+    @ValueSource(
+            strings = {
+                "git clone -q --depth 1 file://$PWD clone",
+                "git config uploadpack.allowFilter true; git clone -q --filter=blob:none file://$PWD clone; git -C clone remote set-url origin file://$PWD/gone",
+                "git init -q --object-format=sha256 clone; cd clone; echo new > a.txt; git add .; git -c user.name=T -c user.email=t@example.com commit -qm Start"
+            })
     void thisKindOfRepositoryReachesANode(String cloning) throws Exception {
         project.init("a.txt", "old\n").commit("a.txt", "new\n");
         sh(cloning);
         project.repo = project.repo.resolve("clone");
 
-        Project.Result run = run("tasks: [{id: a, run: git log --oneline && cp a.txt b.txt}, {id: b, needs: a, run: cp b.txt c.txt}]").expect(0);
+        Project.Result run =
+                run("tasks: [{id: a, run: git log --oneline && cp a.txt b.txt}, {id: b, needs: a, run: cp b.txt c.txt}]")
+                        .expect(0);
 
         assertThat(project.landed(run, "c.txt")).isEqualTo("new\n");
     }
@@ -212,16 +242,26 @@ class ClusterTest {
         Path pid = project.scratch.resolve("doomed.pid");
         model.on("asker", call("bash", "command", "touch approved.txt"));
         CompletableFuture<Project.Result> running = project.inBackground(cluster.plan(
-                "tasks: [{id: asker, prompt: Work.}, {id: doomed, run: 'echo $$ > %s.new; mv %<s.new %<s; exec sleep 200'}]".formatted(pid), north, "--approve", "ask"));
+                "tasks: [{id: asker, prompt: Work.}, {id: doomed, run: 'echo $$ > %s.new; mv %<s.new %<s; exec sleep 200'}]"
+                        .formatted(pid),
+                north,
+                "--approve",
+                "ask"));
         Project.await("the command", () -> Files.exists(pid));
-        Project.await("the request", () -> !project.journal("--kind", "approval.requested").isEmpty());
+        Project.await(
+                "the request",
+                () -> !project.journal("--kind", "approval.requested").isEmpty());
         Project.Result status = project.troupe("status", "--json");
-        assertThat(project.troupe("status").out()).contains("Node", status.task("doomed").path("node").asText() + ", 1 slot: ");
-        ProcessHandle command = ProcessHandle.of(Long.parseLong(Files.readString(pid).strip())).orElseThrow();
+        assertThat(project.troupe("status").out())
+                .contains("Node", status.task("doomed").path("node").asText() + ", 1 slot: ");
+        ProcessHandle command =
+                ProcessHandle.of(Long.parseLong(Files.readString(pid).strip())).orElseThrow();
 
         project.troupe("tell", "latest", "asker", "Mind the tabs.").expect(0);
-        Project.await("the message", () -> !project.journal("--kind", "user.told").isEmpty());
-        project.troupe("approve", "latest", status.json().at("/approvals/0/id").asText()).expect(0);
+        Project.await(
+                "the message", () -> !project.journal("--kind", "user.told").isEmpty());
+        project.troupe("approve", "latest", status.json().at("/approvals/0/id").asText())
+                .expect(0);
         project.troupe("cancel", "latest", "doomed").expect(0);
 
         Project.Result run = running.get().expect(1);
@@ -234,10 +274,15 @@ class ClusterTest {
     @Test
     void oneBudgetHoldsForAllNodesAndAResumeGoesOn() {
         project.init();
-        model.on("spender\\d", request -> request.step() < 6 ? call("read", "path", "README.md", "limit", request.step() + 1) : say("Done."));
+        model.on(
+                "spender\\d",
+                request -> request.step() < 6
+                        ? call("read", "path", "README.md", "limit", request.step() + 1)
+                        : say("Done."));
         long before = model.billedInput() + model.billedOutput();
 
-        run("tasks: [{id: spender1, prompt: Work.}, {id: spender2, prompt: Work.}]", "--max-tokens", "9000").expect(3);
+        run("tasks: [{id: spender1, prompt: Work.}, {id: spender2, prompt: Work.}]", "--max-tokens", "9000")
+                .expect(3);
         assertThat(model.billedInput() + model.billedOutput() - before).isBetween(1L, 9000L);
         project.troupe("resume", "--max-tokens", "900000").expect(0);
 
@@ -248,9 +293,17 @@ class ClusterTest {
     @Test
     void anAgentOnANodeUsesTheCoordinatorsMcpServer() throws IOException {
         List<String> line = FakeMcpServer.commandLine();
-        Path config = Files.createDirectories(project.scratch.resolve("config/troupe")).resolve("config.yaml");
-        Files.writeString(config, "mcp-servers: {wiki: " + Json.MAPPER.valueToTree(Map.of("command", line.get(0), "args", line.subList(1, line.size()))) + "}");
-        model.on("caller", call("wiki__pid"), call("write", "path", "odd.txt", "content", "half a pair", "\uD800", "\uDC00"));
+        Path config = Files.createDirectories(project.scratch.resolve("config/troupe"))
+                .resolve("config.yaml");
+        Files.writeString(
+                config,
+                "mcp-servers: {wiki: "
+                        + Json.MAPPER.valueToTree(Map.of("command", line.get(0), "args", line.subList(1, line.size())))
+                        + "}");
+        model.on(
+                "caller",
+                call("wiki__pid"),
+                call("write", "path", "odd.txt", "content", "half a pair", "\uD800", "\uDC00"));
         project.init();
         try {
             run("tasks: {id: caller, prompt: Work.}").expect(0);
@@ -265,9 +318,11 @@ class ClusterTest {
     void nodesThatLackTheKeyPauseTheRunAndSayWhy() {
         project.init();
 
-        Project.Result run = run("tasks: {id: keyless, prompt: Work., model: anthropic/scripted}").expect(3);
+        Project.Result run = run("tasks: {id: keyless, prompt: Work., model: anthropic/scripted}")
+                .expect(3);
 
-        assertThat(run.text("reason")).contains("No node can serve the run", "127.0.0.1:", "needs a key", "ANTHROPIC_API_KEY");
+        assertThat(run.text("reason"))
+                .contains("No node can serve the run", "127.0.0.1:", "needs a key", "ANTHROPIC_API_KEY");
         assertThat(model.of("keyless")).isEmpty();
     }
 
@@ -276,8 +331,10 @@ class ClusterTest {
         String other = project.scratch.resolve("other").toString();
         project.init().troupe("cluster", "init", other).expect(0);
 
-        Process node = project.start("node", "--cluster", other, "--listen", Cluster.freeAddress(), "--join", north.address());
-        Project.Result run = project.runPlan("tasks: {id: a, run: 'true'}", "--cluster", other, "--join", north.address());
+        Process node =
+                project.start("node", "--cluster", other, "--listen", Cluster.freeAddress(), "--join", north.address());
+        Project.Result run =
+                project.runPlan("tasks: {id: a, run: 'true'}", "--cluster", other, "--join", north.address());
 
         assertThat(project.finish(node).expect(2).out()).isEmpty();
         assertThat(project.errorsOf(node)).contains("refused: the certificate in " + other, north.address());
@@ -291,14 +348,30 @@ class ClusterTest {
         String plan = "tasks: {id: a, run: 'true'}";
         project.init(".gitattributes", "*.bin filter=odd\n");
 
-        assertThat(project.troupe("cluster", "init", certificates).expect(2).err()).contains("already holds");
-        assertThat(project.troupe("node", "--listen", "127.0.0.1:1").expect(2).err()).contains("troupe cluster init");
-        assertThat(project.troupe("node", "--cluster", certificates).expect(2).err()).contains("--listen");
-        assertThat(project.troupe("node", "--cluster", certificates, "--listen", "0.0.0.0:7355").expect(2).err()).contains("names no machine");
-        assertThat(project.troupe("node", "--cluster", certificates, "--listen", north.address()).expect(2).err()).contains("cannot listen", "free port");
-        assertThat(project.runPlan(plan, "--cluster", certificates).expect(2).err()).contains("--join");
-        assertThat(project.runPlan(plan, "--cluster", certificates, "--join", "nowhere").expect(2).err()).contains("--join", "HOST:PORT");
-        assertThat(project.runPlan(plan, "--cluster", "missing", "--join", north.address()).expect(2).err()).contains("there is no", "missing");
+        assertThat(project.troupe("cluster", "init", certificates).expect(2).err())
+                .contains("already holds");
+        assertThat(project.troupe("node", "--listen", "127.0.0.1:1").expect(2).err())
+                .contains("troupe cluster init");
+        assertThat(project.troupe("node", "--cluster", certificates).expect(2).err())
+                .contains("--listen");
+        assertThat(project.troupe("node", "--cluster", certificates, "--listen", "0.0.0.0:7355")
+                        .expect(2)
+                        .err())
+                .contains("names no machine");
+        assertThat(project.troupe("node", "--cluster", certificates, "--listen", north.address())
+                        .expect(2)
+                        .err())
+                .contains("cannot listen", "free port");
+        assertThat(project.runPlan(plan, "--cluster", certificates).expect(2).err())
+                .contains("--join");
+        assertThat(project.runPlan(plan, "--cluster", certificates, "--join", "nowhere")
+                        .expect(2)
+                        .err())
+                .contains("--join", "HOST:PORT");
+        assertThat(project.runPlan(plan, "--cluster", "missing", "--join", north.address())
+                        .expect(2)
+                        .err())
+                .contains("there is no", "missing");
         project.git("config", "filter.odd.smudge", "cat");
         assertThat(run(plan).expect(2).err()).contains("git filter", "--cluster off");
         assertThat(project.troupe("runs", "--json").json()).isEmpty();

@@ -24,6 +24,8 @@ final class Benchmarks {
         ALL.put("peer 1000", PeerBenchmark::widest);
         ALL.put("journal", JournalBenchmark::measure);
         ALL.put("resume", ResumeBenchmark::measure);
+        ALL.put("cluster throughput", ClusterBenchmark::throughput);
+        ALL.put("cluster events", ClusterBenchmark::events);
         ALL.put("context", ContextBenchmark::measure);
         ALL.put("shards", ShardsBenchmark::measure);
         ALL.put("sql", SqlBenchmark::measure);

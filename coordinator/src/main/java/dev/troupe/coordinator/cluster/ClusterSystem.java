@@ -1,14 +1,14 @@
 package dev.troupe.coordinator.cluster;
 
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.troupe.config.HostPort;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.pekko.actor.Address;
 import org.apache.pekko.actor.BootstrapSetup;
 import org.apache.pekko.actor.PoisonPill;
@@ -24,8 +24,8 @@ import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 final class ClusterSystem {
     private static final String NAME = "troupe";
     private static final long LEAVE_MILLIS = 2500;
-private static final long ABORT_MILLIS = 1000;
-private static final String HOME = "dev/troupe/coordinator/cluster/";
+    private static final long ABORT_MILLIS = 1000;
+    private static final String HOME = "dev/troupe/coordinator/cluster/";
 
     /** The build moves these libraries' defaults out of {@code reference.conf}, so a run on one machine never parses them. */
     private static final List<String> LIBRARIES = List.of(
@@ -63,25 +63,27 @@ private static final String HOME = "dev/troupe/coordinator/cluster/";
     }
 
     /** Leaves the cluster if it can, and frees the port. The others remove a member that goes without a word. */
-static void stop(ActorSystem<Void> system) throws InterruptedException {
-system.terminate();
-if (!awaitEnd(system, LEAVE_MILLIS)) {
-// Artery unbinds only after its streams have drained, which to a peer that is cut off can take minutes.
-system.classicSystem().actorSelection("/system/Materializers/*").tell(PoisonPill.getInstance(), org.apache.pekko.actor.ActorRef.noSender());
-awaitEnd(system, ABORT_MILLIS);
-}
-}
+    static void stop(ActorSystem<Void> system) throws InterruptedException {
+        system.terminate();
+        if (!awaitEnd(system, LEAVE_MILLIS)) {
+            // Artery unbinds only after its streams have drained, which to a peer that is cut off can take minutes.
+            system.classicSystem()
+                    .actorSelection("/system/Materializers/*")
+                    .tell(PoisonPill.getInstance(), org.apache.pekko.actor.ActorRef.noSender());
+            awaitEnd(system, ABORT_MILLIS);
+        }
+    }
 
-private static boolean awaitEnd(ActorSystem<Void> system, long millis) throws InterruptedException {
-try {
-system.getWhenTerminated().toCompletableFuture().get(millis, TimeUnit.MILLISECONDS);
-return true;
-} catch (ExecutionException | TimeoutException e) {
-return false;
-}
-}
+    private static boolean awaitEnd(ActorSystem<Void> system, long millis) throws InterruptedException {
+        try {
+            system.getWhenTerminated().toCompletableFuture().get(millis, TimeUnit.MILLISECONDS);
+            return true;
+        } catch (ExecutionException | TimeoutException e) {
+            return false;
+        }
+    }
 
-static Address addressOf(HostPort member) {
+    static Address addressOf(HostPort member) {
         return new Address("pekko", NAME, member.bracketed(), member.port());
     }
 

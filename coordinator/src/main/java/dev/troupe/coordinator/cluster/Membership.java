@@ -13,11 +13,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.cluster.Member;
@@ -68,7 +65,7 @@ final class Membership implements AutoCloseable {
     private final Thread keeper = Workers.named("troupe-membership").newThread(this::keep);
     private volatile @Nullable ActorSystem<Void> system;
     private volatile boolean closed;
-private String lastProblem = "";
+    private String lastProblem = "";
 
     /** @param listen null for any port at the address that faces the cluster */
     Membership(Role role, @Nullable HostPort listen, Tls tls, Peers peers, Owner owner) {
@@ -203,10 +200,10 @@ private String lastProblem = "";
             return (role == Role.NODE || !found.isEmpty()) && enter(role == Role.NODE ? inOrder(found) : found);
         } catch (RuntimeException e) {
             String problem = "Cannot join the cluster yet: " + e.getMessage();
-if (!problem.equals(lastProblem)) {
-owner.say(problem);
-}
-lastProblem = problem;
+            if (!problem.equals(lastProblem)) {
+                owner.say(problem);
+            }
+            lastProblem = problem;
             return false;
         }
     }
@@ -260,11 +257,11 @@ lastProblem = problem;
     }
 
     private void leave() throws InterruptedException {
-ActorSystem<Void> old = system;
-if (old != null) {
-ClusterSystem.stop(old);
-}
-}
+        ActorSystem<Void> old = system;
+        if (old != null) {
+            ClusterSystem.stop(old);
+        }
+    }
 
     @Override
     public void close() {

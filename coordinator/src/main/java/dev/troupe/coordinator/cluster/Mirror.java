@@ -4,7 +4,6 @@ import dev.troupe.agent.git.Git;
 import dev.troupe.agent.git.Packs;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
-import dev.troupe.config.Directories;
 import dev.troupe.config.Folders;
 import dev.troupe.coordinator.cluster.Message.Copies;
 import dev.troupe.coordinator.cluster.Message.FetchCopies;
@@ -13,7 +12,6 @@ import dev.troupe.coordinator.cluster.Message.Parcel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -57,10 +55,10 @@ final class Mirror {
     }
 
     /** Makes or finds the mirror, and brings it up to the run's base. */
-    static Mirror open(
-            Layout layout, String run, Path checkout, NodeSite site, Link link, Parcels parcels) throws IOException {
-Map<String, String> environment = site.environment();
-Path store = site.folder().mirrors().resolve(layout.key());
+    static Mirror open(Layout layout, String run, Path checkout, NodeSite site, Link link, Parcels parcels)
+            throws IOException {
+        Map<String, String> environment = site.environment();
+        Path store = site.folder().mirrors().resolve(layout.key());
         Files.createDirectories(checkout);
         synchronized (UPKEEP) {
             configure(store, layout, Git.in(checkout, environment));

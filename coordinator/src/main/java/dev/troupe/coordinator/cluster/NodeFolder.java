@@ -1,12 +1,13 @@
 package dev.troupe.coordinator.cluster;
 
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import dev.troupe.config.Folders;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+
 /**
  * Where a node keeps its files: the first numbered folder that no other node on this machine holds. So a node that is
  * started again finds its mirrors, at whichever address.
@@ -23,8 +24,11 @@ final class NodeFolder implements AutoCloseable {
     static NodeFolder claim(Path nodes) throws IOException {
         for (int number = 1; ; number++) {
             // It holds users' code and copied secrets.
-            Path path = Files.createDirectories(nodes.resolve(Integer.toString(number)), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            FileChannel lock = FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            Path path = Files.createDirectories(
+                    nodes.resolve(Integer.toString(number)),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            FileChannel lock =
+                    FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (lock.tryLock() != null) {
                 NodeFolder folder = new NodeFolder(path, lock);
                 // Left by a node that was killed.

@@ -6,14 +6,13 @@ import dev.troupe.config.Models;
 import dev.troupe.config.Option;
 import dev.troupe.config.Secrets;
 import dev.troupe.config.Settings;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /**
  * What a node brings of its own, whichever run it serves: keys, the provider's address, a sandbox and a folder.
  *
- 
+ *
  * @param log hears what the node's operator should know
  */
 record NodeSite(
@@ -28,6 +27,4 @@ record NodeSite(
     Models models(Catalogue catalogue) {
         return new Models(environment, settings.text(Option.MODEL), settings.text(Option.BASE_URL), catalogue);
     }
-
-    
 }

@@ -52,10 +52,7 @@ final class Outpost implements AutoCloseable {
         this.models = site.models(Catalogue.of(terms.catalogue()));
         this.client = new HttpModelClient(models, site.environment());
         this.mirror = Mirror.open(
-                layout,
-                terms.run(),
-                folder.resolve("checkout").resolve(layout.name()),
-                site, link, parcels);
+                layout, terms.run(), folder.resolve("checkout").resolve(layout.name()), site, link, parcels);
         RemoteServices services = new RemoteServices(link, terms.externalTools());
         this.workshop = Workshop.open(
                 mirror.repository(),

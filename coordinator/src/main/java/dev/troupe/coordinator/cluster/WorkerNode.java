@@ -1,11 +1,9 @@
 package dev.troupe.coordinator.cluster;
 
-import java.io.IOException;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.config.Catalogue;
 import dev.troupe.config.Directories;
-import dev.troupe.config.Folders;
 import dev.troupe.config.HostPort;
 import dev.troupe.config.Models;
 import dev.troupe.config.Option;
@@ -13,6 +11,7 @@ import dev.troupe.config.SandboxMode;
 import dev.troupe.config.Secrets;
 import dev.troupe.config.Settings;
 import dev.troupe.config.UserError;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +41,8 @@ public final class WorkerNode implements AutoCloseable {
      *
      * @throws UserError if the settings cannot work
      */
-    public WorkerNode(Path folder, Settings settings, Map<String, String> environment, Consumer<String> log) throws IOException {
+    public WorkerNode(Path folder, Settings settings, Map<String, String> environment, Consumer<String> log)
+            throws IOException {
         String given = settings.text(Option.LISTEN);
         if (given == null || HostPort.parse(given).port() == 0) {
             throw new UserError(
@@ -56,16 +56,25 @@ public final class WorkerNode implements AutoCloseable {
         if (settings.sandbox() == SandboxMode.ON && !sandbox.active()) {
             throw new UserError("--sandbox on needs a sandbox. The sandbox: " + sandbox.description());
         }
-String model = settings.text(Option.MODEL);
-if (model != null) {
-new Models(environment, model, settings.text(Option.BASE_URL), Catalogue.builtIn()).endpoint(model);
-}
-Path nodes = state.resolve("nodes");
-Peers peers = new Peers(settings.texts(Option.JOIN).stream().map(HostPort::parse).toList(), List.of(), nodes.resolve("peers").resolve(listen.toString()));
-membership = new Membership(Membership.Role.NODE, listen, tls, peers, new Owner());
-slots = new Slots(settings.count(Option.SLOTS));
-site = new NodeSite(environment, settings, new Secrets(environment, settings.texts(Option.ENV)), sandbox, NodeFolder.claim(nodes), log);
-}
+        String model = settings.text(Option.MODEL);
+        if (model != null) {
+            new Models(environment, model, settings.text(Option.BASE_URL), Catalogue.builtIn()).endpoint(model);
+        }
+        Path nodes = state.resolve("nodes");
+        Peers peers = new Peers(
+                settings.texts(Option.JOIN).stream().map(HostPort::parse).toList(),
+                List.of(),
+                nodes.resolve("peers").resolve(listen.toString()));
+        membership = new Membership(Membership.Role.NODE, listen, tls, peers, new Owner());
+        slots = new Slots(settings.count(Option.SLOTS));
+        site = new NodeSite(
+                environment,
+                settings,
+                new Secrets(environment, settings.texts(Option.ENV)),
+                sandbox,
+                NodeFolder.claim(nodes),
+                log);
+    }
 
     public Sandbox sandbox() {
         return site.sandbox();
@@ -111,7 +120,7 @@ site = new NodeSite(environment, settings, new Secrets(environment, settings.tex
                 .completeOnTimeout(null, SECONDS_TO_STOP, TimeUnit.SECONDS)
                 .join();
         membership.close();
-site.folder().close();
+        site.folder().close();
     }
 
     private final class Owner implements Membership.Owner {

@@ -1,16 +1,18 @@
 package dev.troupe.coordinator.cluster;
 
-import java.nio.file.Files;
-import dev.troupe.config.Folders;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.troupe.config.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class ArchiveTest {
     @TempDir
     Path folder;
@@ -31,7 +33,8 @@ class ArchiveTest {
         Path root = Files.createDirectory(folder.resolve("root"));
 
         Archive.read(zip("lup", "..", "fup/through.txt", "x"), root);
-        assertThatThrownBy(() -> Archive.read(zip("f../above.txt", "x"), root)).hasMessageContaining("leaves the repository");
+        assertThatThrownBy(() -> Archive.read(zip("f../above.txt", "x"), root))
+                .hasMessageContaining("leaves the repository");
 
         assertThat(Folders.list(folder)).containsExactly(folder.resolve("copies.zip"), root);
     }

@@ -1,31 +1,36 @@
 package dev.troupe.coordinator.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.troupe.agent.runtime.ModelGate;
+import dev.troupe.config.ModelInfo;
+import dev.troupe.config.Option;
+import dev.troupe.config.Settings;
 import dev.troupe.coordinator.gate.Admissions;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
+import dev.troupe.coordinator.gate.RunGate;
+import dev.troupe.state.AgentEvent.NoteAdded;
 import dev.troupe.state.Draft;
 import dev.troupe.state.Entry;
 import dev.troupe.state.Journal;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import dev.troupe.agent.runtime.ModelGate;
-import dev.troupe.config.ModelInfo;
-import dev.troupe.state.AgentEvent.NoteAdded;
-import dev.troupe.config.Option;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.troupe.coordinator.gate.RunGate;
-import dev.troupe.config.Settings;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.io.TempDir;
+
 class AttemptTest {
     private static final List<Draft> STEP = List.of(new Draft("a", new NoteAdded("A step.", Map.of(), false)));
 
     private final ModelGate gate = new RunGate(new Admissions(
-            Settings.defaults().with(Option.MAX_TOKENS, "6000"), model -> new ModelInfo(0, 1000, null), model -> false, new Random(1)));
+            Settings.defaults().with(Option.MAX_TOKENS, "6000"),
+            model -> new ModelInfo(0, 1000, null),
+            model -> false,
+            new Random(1)));
     private final CompletableFuture<Void> files = new CompletableFuture<>();
     private Journal journal;
     private Attempt attempt;
@@ -45,7 +50,8 @@ class AttemptTest {
     void aClosedAttemptBringsInNoFilesWritesNothingAndCallsNoModel() {
         attempt.close().join();
 
-        assertThatThrownBy(() -> attempt.append(() -> files.completeAsync(() -> null), STEP)).hasMessageContaining("attempt 1 of a is over");
+        assertThatThrownBy(() -> attempt.append(() -> files.completeAsync(() -> null), STEP))
+                .hasMessageContaining("attempt 1 of a is over");
         assertThatThrownBy(() -> attempt.admit(claim("a"))).hasMessageContaining("is over");
         assertThat(files).isNotDone();
         assertThat(journal.load("a").join()).isEmpty();

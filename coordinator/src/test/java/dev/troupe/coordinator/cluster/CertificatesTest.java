@@ -1,29 +1,30 @@
 package dev.troupe.coordinator.cluster;
 
-import org.apache.pekko.actor.typed.ActorSystem;
-import org.junit.jupiter.api.BeforeAll;
-import java.io.ByteArrayInputStream;
-import java.security.cert.CertificateFactory;
-import java.nio.charset.Charset;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import dev.troupe.config.Folders;
-import dev.troupe.config.HostPort;
-import java.io.IOException;
-import java.security.KeyStore;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import javax.net.ssl.SSLContext;
-import java.net.Socket;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import javax.net.ssl.TrustManagerFactory;
-import dev.troupe.config.UserError;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.troupe.config.Folders;
+import dev.troupe.config.HostPort;
+import dev.troupe.config.UserError;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class CertificatesTest {
@@ -40,8 +41,11 @@ class CertificatesTest {
 
     @Test
     void onlyItsOwnerCanReadTheKeyAndNothingElseIsLeft() throws IOException {
-        assertThat(Folders.list(one)).extracting(file -> file.getFileName().toString()).containsExactly("ca.pem", "member-key.pem", "member.pem");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(one.resolve(Certificates.KEY)))).isEqualTo("rw-------");
+        assertThat(Folders.list(one))
+                .extracting(file -> file.getFileName().toString())
+                .containsExactly("ca.pem", "member-key.pem", "member.pem");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(one.resolve(Certificates.KEY))))
+                .isEqualTo("rw-------");
     }
 
     @ParameterizedTest
@@ -50,13 +54,16 @@ class CertificatesTest {
         Folders.copy(one, mixed);
         Folders.copy(other.resolve(name), mixed.resolve(name));
 
-        assertThatThrownBy(() -> Certificates.load(mixed)).isInstanceOf(UserError.class).hasMessageContaining(complaint);
+        assertThatThrownBy(() -> Certificates.load(mixed))
+                .isInstanceOf(UserError.class)
+                .hasMessageContaining(complaint);
     }
 
     @Test
     void aFileThatWasCutShortIsNamed(@TempDir Path cut) throws IOException {
         Folders.copy(one, cut);
-        Files.writeString(cut.resolve("ca.pem"), Files.readString(one.resolve("ca.pem")).substring(0, 200));
+        Files.writeString(
+                cut.resolve("ca.pem"), Files.readString(one.resolve("ca.pem")).substring(0, 200));
 
         assertThatThrownBy(() -> Certificates.load(cut)).hasMessageContaining("ca.pem holds no PEM certificate");
     }
@@ -65,7 +72,10 @@ class CertificatesTest {
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void filesThatAnEditorSavedStillLoad(String encoding, @TempDir Path saved) throws IOException {
         for (Path file : Folders.list(one)) {
-            Files.writeString(saved.resolve(file.getFileName()), "\uFEFF" + Files.readString(file).strip().replace("\n", "\r\n"), Charset.forName(encoding));
+            Files.writeString(
+                    saved.resolve(file.getFileName()),
+                    "\uFEFF" + Files.readString(file).strip().replace("\n", "\r\n"),
+                    Charset.forName(encoding));
         }
 
         assertThat(Certificates.load(saved).getProtocol()).isEqualTo(Tls.PROTOCOL);
@@ -79,10 +89,13 @@ class CertificatesTest {
             HostPort address = ClusterSystem.of(member.address());
 
             assertThat(own.knock(address).problem()).isNull();
-            assertThat(new Tls(other, Dialect.current()).knock(address).problem()).contains("refused: the certificate");
-            assertThat(new Tls(one, "troupe/9.9").knock(address).problem()).contains("refused", "incompatible", "troupe/9.9");
+            assertThat(new Tls(other, Dialect.current()).knock(address).problem())
+                    .contains("refused: the certificate");
+            assertThat(new Tls(one, "troupe/9.9").knock(address).problem())
+                    .contains("refused", "incompatible", "troupe/9.9");
             assertThatThrownBy(() -> speakWithNoCertificate(address)).hasMessageContaining("certificate");
-            assertThat(member.settings().config().getBoolean("pekko.actor.allow-java-serialization")).isFalse();
+            assertThat(member.settings().config().getBoolean("pekko.actor.allow-java-serialization"))
+                    .isFalse();
         } finally {
             member.terminate();
             member.getWhenTerminated().toCompletableFuture().join();
@@ -93,7 +106,10 @@ class CertificatesTest {
     private void speakWithNoCertificate(HostPort address) throws Exception {
         KeyStore trusted = KeyStore.getInstance("JKS");
         trusted.load(null, null);
-        trusted.setCertificateEntry("ca", CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(Files.readAllBytes(one.resolve("ca.pem")))));
+        trusted.setCertificateEntry(
+                "ca",
+                CertificateFactory.getInstance("X.509")
+                        .generateCertificate(new ByteArrayInputStream(Files.readAllBytes(one.resolve("ca.pem")))));
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(trusted);
         SSLContext context = SSLContext.getInstance(Tls.PROTOCOL);

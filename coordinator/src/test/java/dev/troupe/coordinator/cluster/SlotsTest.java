@@ -1,8 +1,10 @@
 package dev.troupe.coordinator.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class SlotsTest {
     private final Slots slots = new Slots(1);
 
