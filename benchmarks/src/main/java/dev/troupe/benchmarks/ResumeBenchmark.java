@@ -82,7 +82,7 @@ public class ResumeBenchmark {
                 own.add(entry);
                 if (own.size() == agentEvents) {
                     for (int made = agentEvents; made < EVENTS / WORK.agents(); made += agentEvents) {
-                        batch.addAll(own);
+                        own.forEach(step -> batch.add(new Entry(0, entry.time(), step.agent(), step.event())));
                     }
                     journal.copy(batch);
                     batch.clear();
