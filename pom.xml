@@ -112,7 +112,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.util.concurrent.ForkJoinPool.common.parallelism=2 -Dtroupe.native=${maven.multiModuleProjectDirectory}/target/native</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.locale.providers=SPI -Djava.util.concurrent.ForkJoinPool.common.parallelism=2 -Dtroupe.native=${maven.multiModuleProjectDirectory}/target/native</argLine>
             <environmentVariables>
               <!-- The JVM takes the encoding of file names from the locale. -->
               <LC_ALL>C.UTF-8</LC_ALL>

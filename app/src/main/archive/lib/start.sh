@@ -17,10 +17,11 @@ case $OSTYPE in linux-gnu*) export ROCKSDB_MUSL_LIBC=false ;; esac
 
 # Quick compilation and a small collector: a run waits for models and builds, and readers must start fast.
 # At the default thresholds, a third of a start's CPU time goes to the compiler.
+# Troupe formats by the root locale alone, so it skips the list of all others, which Jackson would have the JDK parse.
 # With a common pool of one thread, as on two cores, the JDK would start a thread for each model call.
-options=(-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=3 -XX:+UseSerialGC -Xms48m -XX:-UsePerfData -Xshare:auto -Xlog:disable
+options=(-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=2 -XX:+UseSerialGC -Xms48m -XX:-UsePerfData -Xshare:auto -Xlog:disable
   -Dfile.encoding=UTF-8 -Djava.util.concurrent.ForkJoinPool.common.parallelism=2 -Dsun.misc.unsafe.memory.access=allow
-  --enable-native-access=ALL-UNNAMED)
+  --enable-native-access=ALL-UNNAMED -Djava.locale.providers=SPI)
 
 # train JAR CACHE: archives the classes that a start loads. Troupe also works without that, and starts slower.
 # The archive is a static one, since Java 17 leaves picocli's old class files out of a dynamic one.

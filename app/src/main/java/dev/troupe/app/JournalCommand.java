@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.app.view.EventText;
 import dev.troupe.app.view.Printer;
+import dev.troupe.config.Lazy;
 import dev.troupe.config.Node;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
@@ -19,9 +20,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 final class JournalCommand implements Command {
-    private static final DateTimeFormatter SECOND = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
+    /** Every start makes this command, and a formatter is slow to load. */
+    private static final Supplier<DateTimeFormatter> SECOND =
+            Lazy.of(() -> DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT));
+
     static final long POLL_MILLIS = 100;
 
     @Override
@@ -94,7 +99,7 @@ final class JournalCommand implements Command {
         if (json) {
             out.json(entry.toJson());
         } else {
-            String time = SECOND.format(Instant.ofEpochMilli(entry.time()).atZone(ZoneId.systemDefault()));
+            String time = SECOND.get().format(Instant.ofEpochMilli(entry.time()).atZone(ZoneId.systemDefault()));
             out.line(String.format(
                     Locale.ROOT,
                     "%5d  %s  %-12s  %-19s  %s",

@@ -1,7 +1,10 @@
 package dev.troupe.app;
 
 import dev.troupe.agent.git.JGitRevision;
+import dev.troupe.agent.loop.Toolbox;
+import dev.troupe.agent.model.HttpModelClient;
 import dev.troupe.config.Settings;
+import dev.troupe.state.Assignment;
 import dev.troupe.state.Journal;
 import java.util.List;
 import java.util.Set;
@@ -28,7 +31,7 @@ final class Preload implements AutoCloseable {
 
     private void load() {
         try {
-            for (Runnable step : List.<Runnable>of(Settings::defaults, JGitRevision::preload, Journal::preload)) {
+            for (Runnable step : steps()) {
                 if (!closed) {
                     step.run();
                 }
@@ -36,6 +39,16 @@ final class Preload implements AutoCloseable {
         } catch (RuntimeException | LinkageError e) {
             // The run meets the same failure when it needs that library, and explains it.
         }
+    }
+
+    /** In the order in which a run needs them. */
+    private static List<Runnable> steps() {
+        return List.of(
+                Settings::defaults,
+                JGitRevision::preload,
+                Journal::preload,
+                () -> Toolbox.of(Assignment.Duty.EDIT),
+                HttpModelClient::preload);
     }
 
     /** Waits for the step under way: a process that exits while it loads a native library can crash. */

@@ -93,7 +93,12 @@ public final class Journal implements EventLog, AutoCloseable {
     /** Loads what a run's first events need, so that another thread can do that ahead of time. */
     public static void preload() {
         Rocks.load();
-        Codec.preload(List.of(RunEvent.RunStarted.class, AgentEvent.AgentAssigned.class));
+        Codec.preload(List.of(
+                RunEvent.RunStarted.class,
+                RunEvent.PlanAccepted.class,
+                AgentEvent.AgentAssigned.class,
+                AgentEvent.AgentTold.class,
+                AgentEvent.ModelRequested.class));
     }
 
     /** Whether a live process has this journal open. */

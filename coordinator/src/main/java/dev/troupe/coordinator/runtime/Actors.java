@@ -1,7 +1,13 @@
 package dev.troupe.coordinator.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -41,11 +47,27 @@ final class Actors implements AutoCloseable {
 
     private void start() {
         try {
-            Config config = ConfigFactory.parseString(SETTINGS).withFallback(ConfigFactory.defaultReference());
+            Config config = ConfigFactory.parseString(defaults() + SETTINGS).resolve();
             system.complete(ActorSystem.create(Behaviors.empty(), "troupe", config));
-        } catch (RuntimeException | LinkageError e) {
+        } catch (IOException | RuntimeException | LinkageError e) {
             system.completeExceptionally(e);
         }
+    }
+
+    /** Pekko's defaults without their comments, which are most of the text, and which its parser is slow to skip. */
+    private static String defaults() throws IOException {
+        StringBuilder text = new StringBuilder();
+        for (URL file : Collections.list(Actors.class.getClassLoader().getResources("reference.conf"))) {
+            try (InputStream in = file.openStream()) {
+                for (String line : new String(in.readAllBytes(), UTF_8).split("\n")) {
+                    String setting = line.trim();
+                    if (!setting.isEmpty() && setting.charAt(0) != '#') {
+                        text.append(setting).append('\n');
+                    }
+                }
+            }
+        }
+        return text.toString();
     }
 
     <T> ActorRef<T> spawn(Behavior<T> behavior, String name) {

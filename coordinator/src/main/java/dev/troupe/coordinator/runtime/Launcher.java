@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.troupe.agent.git.Checkout;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
-import dev.troupe.agent.runtime.Workers;
 import dev.troupe.agent.workspace.WorkspaceSummary;
 import dev.troupe.config.Folders;
 import dev.troupe.config.Option;
@@ -35,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -90,8 +90,7 @@ public final class Launcher {
                     + ". Put the details in a file of the repository, and name it in the goal.");
         }
         Actors actors = Actors.startInBackground();
-        // Trying the sandbox is mostly waiting for processes, so it goes on beside the checks.
-        Workers.named("troupe-sandbox").newThread(site::sandbox).start();
+        CompletableFuture<Void> trial = site.trySandboxAhead();
         Fleet fleet = null;
         try {
             boolean investigation = mode == RunStarted.Mode.INVESTIGATE;
@@ -139,12 +138,14 @@ public final class Launcher {
                             plan,
                             planOnly))));
             folder.announce();
-            return new RunDriver(site, folder, journal, actors, fleet);
+            RunDriver driver = new RunDriver(site, folder, journal, actors, fleet);
+            driver.closeAlso(trial::join);
+            return driver;
         } catch (RuntimeException e) {
             Optional.ofNullable(fleet).ifPresent(Fleet::close);
             actors.close();
             // A trial that the exit cut off would leave its folder behind.
-            site.sandbox();
+            trial.join();
             throw e;
         }
     }

@@ -68,6 +68,10 @@ public final class RunDriver implements AutoCloseable {
         resources.push(journal);
     }
 
+    void closeAlso(AutoCloseable resource) {
+        resources.addLast(resource);
+    }
+
     public Site site() {
         return site;
     }

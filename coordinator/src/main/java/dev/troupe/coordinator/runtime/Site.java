@@ -2,11 +2,13 @@ package dev.troupe.coordinator.runtime;
 
 import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.loop.AgentRules;
+import dev.troupe.agent.runtime.Workers;
 import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.agent.workspace.Instructions;
 import dev.troupe.config.Approve;
 import dev.troupe.config.Catalogue;
 import dev.troupe.config.Directories;
+import dev.troupe.config.Folders;
 import dev.troupe.config.Json;
 import dev.troupe.config.Lazy;
 import dev.troupe.config.McpServerConfig;
@@ -22,9 +24,13 @@ import dev.troupe.coordinator.plan.PlanReader;
 import dev.troupe.coordinator.plan.PlanRules;
 import dev.troupe.state.Plan;
 import dev.troupe.state.Runs;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +44,8 @@ public final class Site {
     private final boolean attended;
     private final Models models;
     private final Secrets secrets;
-    private final Supplier<Sandbox> sandbox;
     private final Supplier<Map<String, String>> roles;
+    private @Nullable Sandbox sandbox;
 
     /** @param attended whether a person is at a terminal */
     public Site(Repository repository, Settings given, Catalogue catalogue, boolean attended) {
@@ -62,9 +68,6 @@ public final class Site {
         // A run keeps the model that its keys chose, whichever keys are set when it is resumed.
         this.settings = model == null || given.isSet(Option.MODEL) ? given : given.with(Option.MODEL, model);
         this.secrets = new Secrets(environment, given.texts(Option.ENV));
-        this.sandbox = Lazy.of(() -> given.sandbox() == SandboxMode.OFF
-                ? Sandbox.none()
-                : Sandbox.detect(environment, new Directories(environment).state()));
         this.roles = Lazy.of(() -> Instructions.roles(repository));
     }
 
@@ -94,7 +97,33 @@ public final class Site {
     }
 
     public Sandbox sandbox() {
-        return sandbox.get();
+        return sandbox(Folders::delete);
+    }
+
+    /**
+     * Tries the sandbox on another thread, since that is mostly waiting for processes. {@link #sandbox()} then waits
+     * for the verdict alone. The future completes later, once the trial's files are gone.
+     */
+    CompletableFuture<Void> trySandboxAhead() {
+        Runnable trial = () -> {
+            List<Path> litter = new ArrayList<>();
+            sandbox(litter::add);
+            litter.forEach(Folders::delete);
+        };
+        return CompletableFuture.runAsync(
+                        trial,
+                        task -> Workers.named("troupe-sandbox").newThread(task).start())
+                .exceptionally(leftBehind -> null);
+    }
+
+    private synchronized Sandbox sandbox(Consumer<Path> discard) {
+        if (sandbox == null) {
+            Map<String, String> environment = repository.environment();
+            sandbox = settings.sandbox() == SandboxMode.OFF
+                    ? Sandbox.none()
+                    : Sandbox.detect(environment, new Directories(environment).state(), discard);
+        }
+        return sandbox;
     }
 
     Catalogue catalogue() {

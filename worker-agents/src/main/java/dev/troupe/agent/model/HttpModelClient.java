@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.agent.model.ModelOutcome.Failed;
 import dev.troupe.agent.model.ModelOutcome.Fault;
+import dev.troupe.config.Catalogue;
 import dev.troupe.config.Endpoint;
 import dev.troupe.config.Models;
 import dev.troupe.config.Node;
@@ -68,6 +69,14 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
         this.idleMillis = idle.isBlank()
                 ? DEFAULT_IDLE_MILLIS
                 : Node.scalar("TROUPE_IDLE_TIME", idle).millis();
+    }
+
+    /** Sets up the JDK's client, so that another thread can do that ahead of time. It connects to nothing. */
+    public static void preload() {
+        Models models = new Models(Map.of(), null, null, Catalogue.builtIn());
+        try (HttpModelClient unused = new HttpModelClient(models, Map.of())) {
+            unused.client("http");
+        }
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.troupe.agent.shell;
 
+import dev.troupe.config.Folders;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What confines commands on this machine, if anything does. */
@@ -12,7 +14,12 @@ public sealed interface Sandbox permits NoSandbox, Enclosure {
 
     /** The best sandbox in which a trial command really ran. It never throws. */
     static Sandbox detect(Map<String, String> environment, Path stateDirectory) {
-        return SandboxTrial.best(Host.of(environment, stateDirectory));
+        return detect(environment, stateDirectory, Folders::delete);
+    }
+
+    /** @param discard is given each folder that a trial has finished with, and must see that it is deleted */
+    static Sandbox detect(Map<String, String> environment, Path stateDirectory, Consumer<Path> discard) {
+        return SandboxTrial.best(Host.of(environment, stateDirectory), discard);
     }
 
     boolean active();

@@ -1,6 +1,5 @@
 package dev.troupe.agent.shell;
 
-import dev.troupe.config.Folders;
 import dev.troupe.config.Secrets;
 import dev.troupe.config.Text;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Chooses a sandbox by running a command in it: an installed program says little about what the kernel allows. */
 final class SandboxTrial {
@@ -17,11 +17,11 @@ final class SandboxTrial {
 
     private SandboxTrial() {}
 
-    static Sandbox best(Host host) {
+    static Sandbox best(Host host, Consumer<Path> discard) {
         String system = System.getProperty("os.name", "");
         if (system.startsWith("Mac")) {
             Seatbelt seatbelt = new Seatbelt(host);
-            return failure(seatbelt, host)
+            return failure(seatbelt, host, discard)
                     .<Sandbox>map(reason -> new NoSandbox(
                             "none: Seatbelt did not start (" + reason + "). It cannot run inside another sandbox."))
                     .orElse(seatbelt);
@@ -30,16 +30,16 @@ final class SandboxTrial {
             return new NoSandbox("none: there is no sandbox for " + system + ". Use Linux or macOS.");
         }
         return Programs.onPath("bwrap", host.environment())
-                .map(program -> bestBubblewrap(program, host))
+                .map(program -> bestBubblewrap(program, host, discard))
                 .orElseGet(() -> new NoSandbox("none: bubblewrap is not installed."
                         + " Install it with `apt-get install bubblewrap` or `dnf install bubblewrap`."));
     }
 
-    private static Sandbox bestBubblewrap(Path program, Host host) {
+    private static Sandbox bestBubblewrap(Path program, Host host, Consumer<Path> discard) {
         String reason = "";
         for (Overlays overlays : Overlays.values()) {
             Bubblewrap bubblewrap = new Bubblewrap(program, host, overlays);
-            Optional<String> failure = failure(bubblewrap, host);
+            Optional<String> failure = failure(bubblewrap, host, discard);
             if (failure.isEmpty()) {
                 return bubblewrap;
             }
@@ -50,7 +50,7 @@ final class SandboxTrial {
     }
 
     /** Why a command does not run in the sandbox, if it does not. */
-    static Optional<String> failure(Enclosure sandbox, Host host) {
+    static Optional<String> failure(Enclosure sandbox, Host host, Consumer<Path> discard) {
         try {
             Path folder = Files.createTempDirectory(Files.createDirectories(host.state()), "sandbox-trial-");
             try {
@@ -60,7 +60,7 @@ final class SandboxTrial {
                         ? Optional.empty()
                         : Optional.of(Text.line("exit " + result.exit() + ": " + result.output(), REASON_CHARACTERS));
             } finally {
-                Folders.delete(folder);
+                discard.accept(folder);
             }
         } catch (IOException | RuntimeException e) {
             return Optional.of(Text.line(e.toString(), REASON_CHARACTERS));

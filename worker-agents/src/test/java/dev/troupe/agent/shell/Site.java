@@ -3,6 +3,7 @@ package dev.troupe.agent.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.troupe.config.Folders;
 import dev.troupe.config.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,7 +73,7 @@ final class Site {
         Path program = Programs.onPath("bwrap", environment).orElse(null);
         assumeTrue(program != null, "bubblewrap is not installed");
         Bubblewrap sandbox = new Bubblewrap(program, host, overlays);
-        SandboxTrial.failure(sandbox, host).ifPresent(reason -> assumeTrue(false, reason));
+        SandboxTrial.failure(sandbox, host, Folders::delete).ifPresent(reason -> assumeTrue(false, reason));
         return shell(sandbox);
     }
 
