@@ -105,7 +105,9 @@ final class Visit {
                         system,
                         supervisor -> ready.prepare(start, supervisor)));
         shift.stopped().thenRun(() -> shifts.remove(start.agent(), shift));
-        link.closed().thenRun(shift::halt);
+        if (link.closed().isDone()) {
+            shift.halt();
+        }
         return shift.stopped();
     }
 
