@@ -19,7 +19,7 @@ final class ClusterCommand implements Command {
         return new Syntax(this, "Make the certificates with which machines join one cluster.")
                 .argument("ACTION", "1", "init.")
                 .argument("DIR", "1", "A new folder for them, outside any repository.")
-                .examples("cluster init ~/troupe-cluster");
+                .examples("cluster init ~/.config/troupe/cluster");
     }
 
     @Override

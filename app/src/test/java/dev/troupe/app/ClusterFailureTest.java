@@ -3,9 +3,11 @@ package dev.troupe.app;
 import static dev.troupe.agent.model.FakeReply.call;
 import static dev.troupe.agent.model.FakeReply.say;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.agent.model.FakeRequest;
+import dev.troupe.agent.shell.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -160,5 +162,27 @@ class ClusterFailureTest extends ProjectTest {
 
         assertThat(logs(run)).containsOnly("0 north 1 north 2 home 3 home");
         assertThat(run.task("t1").path("node").isNull()).isTrue();
+    }
+
+    @Test
+    void aRunOutwaitsARestartOfItsOnlyNodeWhoseSandboxHidesTheClustersKey() throws Exception {
+        assumeTrue(Sandbox.detect(project.environment, project.scratch.resolve("state/troupe"))
+                .active());
+        // The sandbox shows nothing of the temporary folder but what a variable such as this names.
+        project.environment.put("GOROOT", cluster.certificates.toString());
+        Cluster.Worker north = cluster.node("north", "--sandbox", "on");
+        CompletableFuture<Project.Result> running = project.inBackground(cluster.plan(
+                "tasks: [{id: t1, prompt: Work.}, {id: t2, prompt: Work.}, {id: spy, needs: t1, run: 'cat $GOROOT/*.pem > seen.txt'}]",
+                north));
+        awaitThirdStep("t1", "t2");
+
+        north.process().toHandle().destroy();
+        north.process().waitFor();
+        released.complete(null);
+        cluster.nodeAt("again", north.address(), "--sandbox", "on");
+
+        Project.Result run = running.get().expect(0);
+        assertThat(logs(run)).containsOnly("0 north 1 north 2 again 3 again");
+        assertThat(project.landed(run, "seen.txt")).contains("CERTIFICATE").doesNotContain("PRIVATE KEY");
     }
 }

@@ -4,10 +4,12 @@ import static dev.troupe.agent.model.FakeReply.call;
 import static dev.troupe.agent.model.FakeReply.say;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.troupe.agent.mcp.FakeMcpServer;
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.agent.model.FakeReply;
+import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.config.Folders;
 import dev.troupe.config.Json;
 import java.io.IOException;
@@ -47,9 +49,18 @@ class ClusterTest {
         model = project.serve();
         cluster = new Cluster(project);
         north = cluster.node("north", "--slots", "1");
+        project.environment.putAll(
+                Map.of("ANTHROPIC_API_KEY", Project.KEY, "ANTHROPIC_BASE_URL", model.baseUrl("anthropic")));
         south = cluster.node("south", "--slots", "1", "--join", north.address());
         // The nodes bring the model, its address and its key.
-        project.environment.keySet().removeAll(List.of("TROUPE_MODEL", "TROUPE_BASE_URL", "COMPATIBLE_API_KEY"));
+        project.environment
+                .keySet()
+                .removeAll(List.of(
+                        "TROUPE_MODEL",
+                        "TROUPE_BASE_URL",
+                        "COMPATIBLE_API_KEY",
+                        "ANTHROPIC_API_KEY",
+                        "ANTHROPIC_BASE_URL"));
     }
 
     @BeforeEach
@@ -190,6 +201,9 @@ class ClusterTest {
             Project.await(
                     "the run's files to go",
                     () -> Folders.list(own.resolve("runs")).isEmpty());
+            try (Stream<Path> files = Files.walk(node.state())) {
+                assertThat(files).noneMatch(file -> file.endsWith(".env"));
+            }
         }
     }
 
@@ -204,7 +218,7 @@ class ClusterTest {
                   - {id: b, run: *both}
                 """;
         run(plan.formatted(Files.createTempDirectory(project.scratch, "meet"))).expect(0);
-        long before = Folders.bytes(north.state().resolve("troupe/nodes/1/mirrors"));
+        long before = Folders.bytes(north.state().resolve("troupe/nodes/1/repositories"));
         // So many objects arrive as a pack of their own, which would hold the large file again if it were sent.
         project.commit(IntStream.range(0, 150)
                 .boxed()
@@ -213,7 +227,7 @@ class ClusterTest {
 
         run(plan.formatted(Files.createTempDirectory(project.scratch, "meet"))).expect(0);
 
-        assertThat(Folders.bytes(north.state().resolve("troupe/nodes/1/mirrors")) - before)
+        assertThat(Folders.bytes(north.state().resolve("troupe/nodes/1/repositories")) - before)
                 .isBetween(1L, 200_000L);
     }
 
@@ -315,15 +329,54 @@ class ClusterTest {
     }
 
     @Test
-    void nodesThatLackTheKeyPauseTheRunAndSayWhy() {
+    void aTaskGoesToTheNodeThatHasItsModelsKeyAndPausesTheRunIfNoneHas() {
+        project.init();
+        model.on("picky\\d", say("Done."));
+
+        Project.Result run = run("""
+                tasks:
+                  - {id: picky1, prompt: Work., model: anthropic/scripted}
+                  - {id: picky2, prompt: Work., model: anthropic/scripted}
+                  - {id: keyless, needs: [picky1, picky2], prompt: Work., model: gemini/scripted}
+                """).expect(3);
+
+        assertThat(Stream.of("picky1", "picky2")
+                        .map(id -> run.task(id).path("node").asText()))
+                .containsOnly(south.address());
+        assertThat(run.text("reason")).contains("No node can serve the task keyless", "127.0.0.1:", "GEMINI_API_KEY");
+        assertThat(project.journal("--kind", "node.left")).isEmpty();
+    }
+
+    @Test
+    void nodesWithNoSandboxLeaveARunThatNeedsOne() {
+        assumeTrue(Sandbox.detect(project.environment, project.scratch.resolve("state/troupe"))
+                .active());
         project.init();
 
-        Project.Result run = run("tasks: {id: keyless, prompt: Work., model: anthropic/scripted}")
-                .expect(3);
+        Project.Result run =
+                run("tasks: {id: a, run: touch a.txt}", "--sandbox", "on").expect(3);
 
-        assertThat(run.text("reason"))
-                .contains("No node can serve the run", "127.0.0.1:", "needs a key", "ANTHROPIC_API_KEY");
-        assertThat(model.of("keyless")).isEmpty();
+        assertThat(run.text("reason")).contains("No node can serve the run", "it has no sandbox");
+    }
+
+    @Test
+    void aNodeKnowsTheCheckoutsPathAndTheCoordinatorsKeyStaysOutOfTheJournal() throws IOException {
+        String key = "sk-only-the-coordinator-has-this";
+        project.init(".gitignore", ".env\n").put(".env", key + "\n").environment.put("OTHER_API_KEY", key);
+        model.on(
+                "curious",
+                call("read", "path", project.repo.resolve(".gitignore").toString()),
+                call("bash", "command", "cat .env; seq 99999; cat .env"));
+
+        Project.Result run =
+                run("{copy: .env, tasks: {id: curious, prompt: Work.}}").expect(0);
+
+        assertThat(model.of("curious").get(1).news()).contains(".env");
+        assertThat(project.journal().toString()).contains("[redacted]").doesNotContain(key);
+        assertThat(Files.readString(
+                        Folders.list(project.repo.resolve(".git/troupe/runs/" + run.text("run") + "/output"))
+                                .get(0)))
+                .doesNotContain(key);
     }
 
     @Test

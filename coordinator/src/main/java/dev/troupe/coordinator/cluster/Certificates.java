@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.config.Folders;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
@@ -37,7 +38,7 @@ import javax.net.ssl.TrustManagerFactory;
 public final class Certificates {
     static final String AUTHORITY = "ca.pem";
     static final String MEMBER = "member.pem";
-    static final String KEY = "member-key.pem";
+    static final String KEY = Sandbox.CLUSTER_KEY;
 
     private static final int VALID_DAYS = 3650;
     private static final int MOST_FILE_BYTES = 1 << 20;

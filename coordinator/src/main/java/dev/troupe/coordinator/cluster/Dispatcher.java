@@ -7,6 +7,7 @@ import dev.troupe.coordinator.cluster.Message.Halt;
 import dev.troupe.coordinator.cluster.Message.Stopped;
 import dev.troupe.coordinator.machine.Job;
 import dev.troupe.state.run.AgentIds;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -51,6 +52,9 @@ final class Dispatcher {
     /** For each node, how many agents of each family it runs. */
     private final Map<Post, Map<String, Integer>> posts = new LinkedHashMap<>();
 
+    /** For a family, the nodes that cannot call its model, and why. */
+    private final Map<String, Map<Post, String>> declined = new HashMap<>();
+
     private final Map<String, String> lastNodes = new HashMap<>();
     private final Map<String, Integer> numbers = new HashMap<>();
     private final Map<String, Integer> losses = new HashMap<>();
@@ -84,8 +88,21 @@ final class Dispatcher {
         }
     }
 
-    synchronized boolean hasWaiting() {
-        return !waiting.isEmpty();
+    /** The tasks that wait and that none of these nodes will take, each with the reason of one that declined, or "". */
+    synchronized Map<String, String> unserved(Collection<Post> nodes) {
+        Map<String, String> unserved = new LinkedHashMap<>();
+        for (Order order : waiting) {
+            Map<Post, String> reasons = declined.getOrDefault(order.family(), Map.of());
+            if (reasons.keySet().containsAll(nodes)) {
+                unserved.put(
+                        order.family(),
+                        nodes.stream()
+                                .findFirst()
+                                .map(post -> post.name() + ": " + reasons.get(post))
+                                .orElse(""));
+            }
+        }
+        return unserved;
     }
 
     private void place() {
@@ -98,6 +115,7 @@ final class Dispatcher {
     /** Beside its family, which needs no new slot; else where it was, which has its files; else where most is free. */
     private Optional<Post> choose(String family) {
         return posts.keySet().stream()
+                .filter(post -> !declined.getOrDefault(family, Map.of()).containsKey(post))
                 .filter(post ->
                         familiesOf(post).containsKey(family) || familiesOf(post).size() < post.slots())
                 .min(Comparator.<Post, Boolean>comparing(
@@ -123,8 +141,8 @@ final class Dispatcher {
         // Never on this thread, which holds the lock, nor on the journal's.
         post.run(order.job, attempt).whenCompleteAsync((stopped, failure) -> {
             // A node that is refused the events of a revoked attempt is not at fault.
-            if (stopped != null && stopped.unfit() != null && !attempt.isRevoked()) {
-                dismisser.accept(post, stopped.unfit());
+            if (stopped != null && stopped.how() == Stopped.How.UNFIT && !attempt.isRevoked()) {
+                dismisser.accept(post, stopped.reason());
             }
             attempt.close().thenRunAsync(() -> order.report.complete(finish(order, post, attempt, stopped)));
         });
@@ -135,15 +153,19 @@ final class Dispatcher {
         String agent = order.job.agent();
         familiesOf(post).computeIfPresent(order.family(), (family, count) -> count == 1 ? null : count - 1);
         place();
-        if (stopped != null || attempt.isFruitful()) {
+        if (stopped != null && stopped.how() == Stopped.How.DECLINED) {
+            declined.computeIfAbsent(order.family(), family -> new LinkedHashMap<>())
+                    .put(post, stopped.reason());
+        }
+        if (stopped != null || attempt.isFruitful() || post.isDismissed()) {
             losses.remove(agent);
         } else if (losses.merge(agent, 1, Integer::sum) >= MOST_FRUITLESS_LOSSES) {
             losses.remove(agent);
             return new AgentActor.Crashed(
                     agent, "each time its node was lost before its next step, last " + post.name());
         }
-        return stopped != null && stopped.crash() != null
-                ? new AgentActor.Crashed(agent, "on " + post.name() + ": " + stopped.crash())
+        return stopped != null && stopped.how() == Stopped.How.CRASHED
+                ? new AgentActor.Crashed(agent, "on " + post.name() + ": " + stopped.reason())
                 : new AgentActor.Rested(agent);
     }
 }

@@ -28,6 +28,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
@@ -57,6 +58,7 @@ public final class Fleet implements AutoCloseable {
     private @Nullable ActorSystem<Void> system;
     private @Nullable Serving serving;
     private long servedAt;
+    private boolean lostOne;
 
     private final CompletableFuture<Dispatcher> dispatcher = new CompletableFuture<>();
 
@@ -157,17 +159,25 @@ public final class Fleet implements AutoCloseable {
                 open(node, serving);
             }
         }
-        servedAt = posts.isEmpty() && dispatcher.join().hasWaiting() ? servedAt : now;
-        Optional<String> refusal =
-                listed.stream().filter(refusals::containsKey).map(refusals::get).findFirst();
+        pauseIfUnserved(serving.home(), now);
+    }
+
+    private void pauseIfUnserved(Home home, long now) {
+        Map<String, String> unserved = dispatcher.join().unserved(posts.values());
+        servedAt = unserved.isEmpty() ? now : servedAt;
+        Optional<String> refusal = Stream.concat(
+                        unserved.entrySet().stream()
+                                .filter(task -> !task.getValue().isEmpty())
+                                .map(task -> "the task " + task.getKey() + ". " + task.getValue()),
+                        listed.stream().filter(refusals::containsKey).map(node -> "the run. " + refusals.get(node)))
+                .findFirst();
         long idleMillis = TimeUnit.NANOSECONDS.toMillis(now - servedAt);
-        if (refusal.isPresent() && idleMillis > REFUSED_MILLIS) {
-            serving.home().pauser().accept("No node can serve the run. " + refusal.get());
-        } else if (idleMillis > Math.max(outageMillis, REFUSED_MILLIS)) {
-            serving.home()
-                    .pauser()
-                    .accept("No node has been reachable for " + Durations.rounded(idleMillis)
-                            + ". Start one and resume, or resume with --cluster off.");
+        // A node that has served and was lost may be back soon.
+        if (idleMillis > (refusal.isPresent() && !lostOne ? REFUSED_MILLIS : Math.max(outageMillis, REFUSED_MILLIS))) {
+            home.pauser()
+                    .accept(refusal.map(reason -> "No node can serve " + reason)
+                            .orElse("No node has been reachable for " + Durations.rounded(idleMillis)
+                                    + ". Start one and resume, or resume with --cluster off."));
         }
     }
 
@@ -183,7 +193,7 @@ public final class Fleet implements AutoCloseable {
         posts.put(node, post);
         ready.whenComplete((joined, failure) -> later(() -> {
             if (failure != null && !(Link.causeOf(failure) instanceof Link.Closed)) {
-                dismiss(post, Link.failureOf(failure).text());
+                dismiss(post, Link.describe(failure));
             } else if (failure == null && !post.link().closed().isDone()) {
                 run.home()
                         .recorder()
@@ -197,6 +207,7 @@ public final class Fleet implements AutoCloseable {
                     posts.remove(node);
                     retryAt.put(node, System.nanoTime() + RETRY_NANOS);
                     if (!refusals.containsKey(node) && post.slots() > 0) {
+                        lostOne = true;
                         run.home().recorder().add(new NodeLeft(post.name(), "it was stopped or lost"));
                     }
                 }));
@@ -210,7 +221,7 @@ public final class Fleet implements AutoCloseable {
                 requireNonNull(serving).home().recorder().add(new NodeLeft(post.name(), reason));
             }
         }));
-        post.link().close();
+        post.dismiss();
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.util.Map;
  * What a node needs besides objects to check a repository out as its owner's git would.
  *
  * @param path of a submodule below the root, or ""
- * @param name of the checkout's folder, from which some builds take theirs
+ * @param checkout its path on the coordinator
  * @param key equal from run to run, so that a node finds its mirror again
  * @param commit where the run starts
  * @param files the text of files in the git directory, by path
@@ -15,11 +15,14 @@ import java.util.Map;
  */
 record Layout(
         String path,
-        String name,
+        String checkout,
         String key,
         String commit,
         String objectFormat,
         Map<String, String> config,
         Map<String, String> files,
         Map<String, String> refs,
-        List<Layout> submodules) {}
+        List<Layout> submodules) {
+    /** Where among the files the user's global attributes go. */
+    static final String USERS_ATTRIBUTES = "info/users-attributes";
+}

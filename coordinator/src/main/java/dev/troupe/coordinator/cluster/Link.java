@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.git.GitFailure;
 import dev.troupe.config.UserError;
+import dev.troupe.coordinator.cluster.Message.Abandon;
 import dev.troupe.coordinator.cluster.Message.Done;
 import dev.troupe.coordinator.cluster.Message.Failure;
 import java.util.List;
@@ -33,7 +34,14 @@ final class Link {
         }
     }
 
-    /** Hears the other side's messages in order, on an actor's thread. It must not block. */
+    /** The other side could not do it. */
+    static final class Rejected extends RuntimeException {
+        Rejected(String reason) {
+            super(reason);
+        }
+    }
+
+    /** Hears the other side's messages in order, on an actor's thread. It must not block. Its future is cancelled if nobody waits any more. */
     interface Handler {
         CompletableFuture<? extends Message> handle(Message message);
     }
@@ -44,6 +52,7 @@ final class Link {
     static final CompletableFuture<Message> DONE = CompletableFuture.completedFuture(new Done());
 
     private final Map<Long, CompletableFuture<Message>> open = new ConcurrentHashMap<>();
+    private final Map<Long, CompletableFuture<?>> serving = new ConcurrentHashMap<>();
     private final AtomicLong ids = new AtomicLong();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
     private final Handler handler;
@@ -64,7 +73,10 @@ final class Link {
     }
 
     <A extends Message> CompletableFuture<A> ask(Message request, Class<A> answer) {
-        long id = ids.incrementAndGet();
+        return ask(ids.incrementAndGet(), request, answer);
+    }
+
+    private <A extends Message> CompletableFuture<A> ask(long id, Message request, Class<A> answer) {
         CompletableFuture<Message> reply = new CompletableFuture<>();
         open.put(id, reply);
         send(new Frame(id, request));
@@ -74,13 +86,15 @@ final class Link {
         return reply.thenApply(answer::cast);
     }
 
-    /** Asks and waits. An interrupt ends the wait with a {@link CancellationException}. */
+    /** Asks and waits. An interrupt stops the work on the other side, and throws a {@link CancellationException}. */
     <A extends Message> A call(Message request, Class<A> answer) {
+        long id = ids.incrementAndGet();
         try {
-            return ask(request, answer).get();
+            return ask(id, request, answer).get();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
         } catch (InterruptedException e) {
+            tell(new Abandon(id));
             Thread.currentThread().interrupt();
             throw new CancellationException();
         }
@@ -97,28 +111,41 @@ final class Link {
         }
         if (frame.id() < 0) {
             answered(open.remove(-frame.id()), frame.message());
-            return;
+        } else if (frame.message() instanceof Abandon abandon) {
+            Optional.ofNullable(serving.get(abandon.request())).ifPresent(work -> work.cancel(true));
+        } else if (frame.id() == 0) {
+            handle(frame.message());
+        } else {
+            CompletableFuture<? extends Message> work = handle(frame.message());
+            serving.put(frame.id(), work);
+            work.whenComplete((answer, failure) -> {
+                serving.remove(frame.id());
+                send(new Frame(-frame.id(), failure == null ? answer : new Failure(describe(failure))));
+            });
         }
-        DONE.thenCompose(ignored -> handler.handle(frame.message())).whenComplete((answer, failure) -> {
-            if (frame.id() > 0) {
-                send(new Frame(-frame.id(), failure == null ? answer : failureOf(failure)));
-            }
-        });
+    }
+
+    private CompletableFuture<? extends Message> handle(Message message) {
+        try {
+            return handler.handle(message);
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
     }
 
     private static void answered(@Nullable CompletableFuture<Message> reply, Message answer) {
         if (reply != null && answer instanceof Failure failure) {
-            reply.completeExceptionally(
-                    failure.plain() ? new UserError(failure.text()) : new IllegalStateException(failure.text()));
+            reply.completeExceptionally(new Rejected(failure.text()));
         } else if (reply != null) {
             reply.complete(answer);
         }
     }
 
-    static Failure failureOf(Throwable failure) {
+    /** A sentence for people where the failure has one. */
+    static String describe(Throwable failure) {
         Throwable cause = causeOf(failure);
-        boolean plain = cause instanceof UserError || cause instanceof GitFailure;
-        return new Failure(plain ? String.valueOf(cause.getMessage()) : cause.toString(), plain);
+        boolean plain = cause instanceof UserError || cause instanceof GitFailure || cause instanceof Rejected;
+        return plain ? String.valueOf(cause.getMessage()) : cause.toString();
     }
 
     static Throwable causeOf(Throwable failure) {
@@ -133,6 +160,7 @@ final class Link {
     void close() {
         if (closed.complete(null)) {
             actor.join().tell(new LinkActor.Close());
+            serving.values().forEach(work -> work.cancel(true));
             failOpen();
         }
     }

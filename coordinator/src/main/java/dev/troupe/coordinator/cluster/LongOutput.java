@@ -1,6 +1,9 @@
 package dev.troupe.coordinator.cluster;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.troupe.agent.files.FileTools;
+import dev.troupe.agent.runtime.Workshop;
 import dev.troupe.config.Text;
 import dev.troupe.coordinator.cluster.Message.Parcel;
 import java.io.IOException;
@@ -35,9 +38,12 @@ final class LongOutput {
                 : Optional.empty();
     }
 
-    static void receive(Parcels parcels, Parcel parcel, Path folder, String name) throws IOException {
-        Files.createDirectories(folder);
-        parcels.receive(parcel, file -> Files.move(file, fileOf(folder, name), StandardCopyOption.ATOMIC_MOVE));
+    static void receive(Parcels parcels, Parcel parcel, Workshop workshop, String name) throws IOException {
+        Path target = fileOf(Files.createDirectories(workshop.run().output()), name);
+        parcels.receive(parcel, file -> {
+            Files.writeString(file, workshop.secrets().redact(Files.readString(file, ISO_8859_1)), ISO_8859_1);
+            Files.move(file, target, StandardCopyOption.ATOMIC_MOVE);
+        });
     }
 
     private static Path fileOf(Path folder, String name) {

@@ -219,6 +219,10 @@ final class Membership implements AutoCloseable {
         while (isIn(cluster)) {
             Set<HostPort> nodes = nodesOf(cluster);
             peers.meet(nodes);
+            if (role == Role.COORDINATOR && nodes.isEmpty()) {
+                // A node that is started again founds a new cluster, and would never find this one.
+                return nodes;
+            }
             if (role == Role.NODE && !owner.isBusy() && System.nanoTime() > nextLook) {
                 // Two lone nodes that looked at the same moment would leave for each other again and again.
                 nextLook = System.nanoTime()

@@ -24,8 +24,10 @@ sealed interface Message {
 
     record Done() implements Message {}
 
-    /** @param plain whether it is a {@link UserError}, whose text is for people */
-    record Failure(String text, boolean plain) implements Message {}
+    record Failure(String text) implements Message {}
+
+    /** The sender no longer waits for the answer to this request. */
+    record Abandon(long request) implements Message {}
 
     /** A file that its sender holds. The first piece comes along, and for most files that is all. */
     record Parcel(long id, long size, byte[] head) implements Message {}
@@ -62,11 +64,17 @@ sealed interface Message {
     record Start(String agent, int attempt, Approve approve, long contextTokens, Provision provision)
             implements Message {}
 
-    /**
-     * @param crash why the agent crashed for good, or null
-     * @param unfit why this node cannot run it, or null
-     */
-    record Stopped(@Nullable String crash, @Nullable String unfit) implements Message {}
+    /** @param reason empty if it rested */
+    record Stopped(How how, String reason) implements Message {
+        enum How {
+            RESTED,
+            CRASHED,
+            /** This node cannot call the model that the task names. */
+            DECLINED,
+            /** This node cannot serve the run. */
+            UNFIT
+        }
+    }
 
     record Halt(String agent, int attempt) implements Message {}
 

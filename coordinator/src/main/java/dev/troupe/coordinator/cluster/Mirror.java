@@ -4,6 +4,7 @@ import dev.troupe.agent.git.Git;
 import dev.troupe.agent.git.Packs;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.workspace.WorktreePool;
 import dev.troupe.config.Folders;
 import dev.troupe.coordinator.cluster.Message.Copies;
 import dev.troupe.coordinator.cluster.Message.FetchCopies;
@@ -28,7 +29,7 @@ import java.util.stream.Stream;
  */
 final class Mirror {
     /** Stands in for a run's id in the refs that keep objects for the next run. */
-    private static final String KEPT = "kept";
+    static final String KEPT = "kept";
 
     private static final int MOST_HAVES = 12;
 
@@ -57,14 +58,19 @@ final class Mirror {
     /** Makes or finds the mirror, and brings it up to the run's base. */
     static Mirror open(Layout layout, String run, Path checkout, NodeSite site, Link link, Parcels parcels)
             throws IOException {
-        Map<String, String> environment = site.environment();
-        Path store = site.folder().mirrors().resolve(layout.key());
+        Path home = site.folder().repository(layout.key());
+        Path store = home.resolve("git");
+        // The worktrees go beside the objects, so that both can be dropped together.
+        Map<String, String> environment = new HashMap<>(site.environment());
+        environment.put("XDG_STATE_HOME", home.toString());
         Files.createDirectories(checkout);
+        Mirror mirror;
         synchronized (UPKEEP) {
             configure(store, layout, Git.in(checkout, environment));
+            Files.writeString(checkout.resolve(".git"), "gitdir: " + store + "\n");
+            mirror = new Mirror(layout, run, Repository.find(checkout, environment), link, parcels);
+            mirror.repository.config();
         }
-        Files.writeString(checkout.resolve(".git"), "gitdir: " + store + "\n");
-        Mirror mirror = new Mirror(layout, run, Repository.find(checkout, environment), link, parcels);
         mirror.catchUp();
         for (Layout submodule : layout.submodules()) {
             Path below = checkout.resolve(Path.of(layout.path()).relativize(Path.of(submodule.path())));
@@ -85,7 +91,13 @@ final class Mirror {
                 "--object-format=" + layout.objectFormat(),
                 store.toString());
         Map<String, String> config = new TreeMap<>(layout.config());
-        config.putAll(Map.of("core.bare", "false", "core.excludesFile", "/dev/null"));
+        config.putAll(Map.of(
+                "core.bare",
+                "false",
+                "core.excludesFile",
+                "/dev/null",
+                "core.attributesFile",
+                store.resolve(Layout.USERS_ATTRIBUTES).toString()));
         config.forEach((key, value) ->
                 git.text("config", "--file", store.resolve("config").toString(), "--", key, value));
         layout.files().forEach((path, text) -> {
@@ -160,8 +172,16 @@ final class Mirror {
     }
 
     /** Lets go of the run's snapshots, and keeps the latest commit for the next run. */
-    synchronized void close() {
-        submodules.forEach(Mirror::close);
+    synchronized void close() throws IOException {
+        for (Mirror submodule : submodules) {
+            submodule.close();
+        }
+        if (!copies.isEmpty()) {
+            // They may hold secrets, and setup may have spread those.
+            try (WorktreePool pool = new WorktreePool(repository)) {
+                pool.removeIdle();
+            }
+        }
         synchronized (UPKEEP) {
             Refs refs = repository.refs();
             refs.set(Refs.pin(KEPT, "last"), List.copyOf(whole).get(whole.size() - 1));

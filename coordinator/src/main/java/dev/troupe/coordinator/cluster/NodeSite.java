@@ -8,6 +8,7 @@ import dev.troupe.config.Secrets;
 import dev.troupe.config.Settings;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a node brings of its own, whichever run it serves: keys, the provider's address, a sandbox and a folder.
@@ -24,7 +25,9 @@ record NodeSite(
         Consumer<String> log) {
 
     /** Prices and windows are the run's, so that its budget means the same on every node. */
-    Models models(Catalogue catalogue) {
-        return new Models(environment, settings.text(Option.MODEL), settings.text(Option.BASE_URL), catalogue);
+    Models models(Catalogue catalogue, @Nullable String runsModel) {
+        // --base-url belongs to one provider: that of the node's --model, or else that of the run's.
+        String model = settings.isSet(Option.MODEL) ? settings.text(Option.MODEL) : runsModel;
+        return new Models(environment, model, settings.text(Option.BASE_URL), catalogue);
     }
 }

@@ -2,7 +2,6 @@ package dev.troupe.coordinator.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.git.GitRevision;
 import dev.troupe.agent.git.Packs;
@@ -50,20 +49,20 @@ final class Origin {
         Map<String, String> files = Map.of(
                 "shallow",
                 shallow,
+                Layout.USERS_ATTRIBUTES,
+                textOf(own.usersFile("attributes")),
                 "info/attributes",
                 textOf(gitDirectory.resolve("info/attributes")),
                 "info/exclude",
-                textOf(own.excludesFile()) + "\n" + textOf(gitDirectory.resolve("info/exclude")));
-        // A mirror of a shallow or partial history would pass for whole once the rest has been fetched.
-        String identity = String.join(
-                "\n",
-                gitDirectory.toString(),
-                Integer.toString(commit.length()),
-                shallow,
-                Boolean.toString(own.isPartialClone()));
+                textOf(own.usersFile("ignore")) + "\n" + textOf(gitDirectory.resolve("info/exclude")));
+        // Two projects can have one path on two machines, but not one first commit. A mirror of a shallow or partial
+        // history would pass for whole once more has been fetched.
+        String first =
+                own.isPartialClone() ? commit : own.git().text("rev-list", "--first-parent", "--max-parents=0", commit);
+        String identity = String.join("\n", gitDirectory.toString(), first, shallow);
         return new Layout(
                 path,
-                requireNonNullElse(own.checkout().getFileName(), "root").toString(),
+                own.checkout().toString(),
                 Hashes.sha256(identity.getBytes(UTF_8)).substring(0, 16),
                 commit,
                 own.config().getOrDefault("extensions.objectformat", "sha1"),

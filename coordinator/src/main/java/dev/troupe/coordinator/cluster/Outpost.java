@@ -1,5 +1,7 @@
 package dev.troupe.coordinator.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.troupe.agent.loop.AgentMachine;
 import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.agent.model.HttpModelClient;
@@ -26,6 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /** All that a node sets up for one run: its mirror, worktrees, commands and model client. Opening and closing block. */
 final class Outpost implements AutoCloseable {
+    /** Other tasks may still run here. */
+    static final class Declined extends RuntimeException {
+        Declined(UserError cause) {
+            super(cause.getMessage(), cause);
+        }
+    }
+
     private final Begin terms;
     private final Link link;
     private final Parcels parcels;
@@ -49,18 +58,21 @@ final class Outpost implements AutoCloseable {
         this.link = link;
         this.parcels = parcels;
         this.bulletin = bulletin;
-        this.models = site.models(Catalogue.of(terms.catalogue()));
+        this.models = site.models(Catalogue.of(terms.catalogue()), terms.model());
         this.client = new HttpModelClient(models, site.environment());
-        this.mirror = Mirror.open(
-                layout, terms.run(), folder.resolve("checkout").resolve(layout.name()), site, link, parcels);
+        // Some builds take their name from their folder's.
+        Path name = requireNonNullElse(Path.of(layout.checkout()).getFileName(), Path.of("root"));
+        this.mirror =
+                Mirror.open(layout, terms.run(), folder.resolve("checkout").resolve(name), site, link, parcels);
         RemoteServices services = new RemoteServices(link, terms.externalTools());
         this.workshop = Workshop.open(
-                mirror.repository(),
-                new RunFolder(terms.run(), folder),
-                site.secrets(),
-                site.sandbox(),
-                services,
-                services);
+                        mirror.repository(),
+                        new RunFolder(terms.run(), folder),
+                        site.secrets(),
+                        site.sandbox(),
+                        services,
+                        services)
+                .standingFor(Path.of(layout.checkout()));
         ModelGate gate = new RemoteGate(link, agent -> attempts.getOrDefault(agent, 0));
         this.agents = new LocalAgents(
                 workshop, client, gate, bulletin, layout.commit(), terms.attended(), (agent, text) -> {});
@@ -71,18 +83,12 @@ final class Outpost implements AutoCloseable {
         return models.defaultModel();
     }
 
-    /** @throws UserError if this node cannot call the agent's model */
     AgentActor.Wiring prepare(Start start, Consumer<AgentActor.Report> supervisor) throws IOException {
         RemoteJournal journal = new RemoteJournal(start, link, parcels, mirror, workshop);
         Assignment assignment = journal.prefetch().assignment();
         String model = terms.model() == null ? models.defaultModel() : terms.model();
         if (assignment.brief() != null && assignment.commands().run() == null) {
-            String needed = assignment.model() == null ? model : assignment.model();
-            if (needed == null) {
-                throw new UserError(
-                        "neither it nor the run has a model. Give either --model, or give the node a provider's key.");
-            }
-            models.endpoint(needed);
+            checkModel(assignment.model(), model);
         }
         Provision asked = start.provision();
         AgentEffects effects = agents.of(
@@ -98,8 +104,23 @@ final class Outpost implements AutoCloseable {
         return new AgentActor.Wiring(start.agent(), journal, new AgentMachine(rules, bulletin), effects, supervisor);
     }
 
+    private void checkModel(@Nullable String tasks, @Nullable String runs) {
+        if (tasks != null) {
+            try {
+                models.endpoint(tasks);
+            } catch (UserError e) {
+                throw new Declined(e);
+            }
+        } else if (runs != null) {
+            models.endpoint(runs);
+        } else {
+            throw new UserError(
+                    "neither it nor the run has a model. Give either --model, or give the node a provider's key.");
+        }
+    }
+
     @Override
-    public void close() {
+    public void close() throws IOException {
         client.close();
         workshop.close();
         mirror.close();

@@ -62,6 +62,7 @@ final class Post {
     private final Map<String, Holder> holders = new ConcurrentHashMap<>();
     private volatile String name = "";
     private volatile int slots;
+    private volatile boolean dismissed;
 
     Post(Home home, Origin origin) {
         this.home = home;
@@ -110,6 +111,16 @@ final class Post {
 
     String name() {
         return name;
+    }
+
+    /** Closes the link to a node that is alive and cannot serve the run. */
+    void dismiss() {
+        dismissed = true;
+        link.close();
+    }
+
+    boolean isDismissed() {
+        return dismissed;
     }
 
     int slots() {
@@ -162,7 +173,8 @@ final class Post {
 
     private CompletableFuture<Appended> append(Holder holder, Append request) {
         List<AgentEvent> events = request.events().stream()
-                .map(wire -> (AgentEvent) wire.entry().event())
+                .map(wire ->
+                        (AgentEvent) wire.redacted(workshop.secrets()).entry().event())
                 .toList();
         boolean failedHere = events.stream().anyMatch(ModelFailed.class::isInstance);
         List<Draft> drafts = events.stream()
@@ -189,7 +201,7 @@ final class Post {
     private Done keep(Append request, String ref, List<Draft> drafts) throws IOException {
         try {
             for (Map.Entry<String, Parcel> output : request.outputs().entrySet()) {
-                LongOutput.receive(parcels, output.getValue(), workshop.run().output(), output.getKey());
+                LongOutput.receive(parcels, output.getValue(), workshop, output.getKey());
             }
             if (request.pack() != null) {
                 origin.keep(

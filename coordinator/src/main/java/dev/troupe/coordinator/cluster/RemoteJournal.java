@@ -63,7 +63,7 @@ final class RemoteJournal implements EventLog {
                 .toList());
         for (String name : LongOutput.namedIn(wire)) {
             if (link.call(new FetchOutput(name), Message.class) instanceof Parcel parcel) {
-                LongOutput.receive(parcels, parcel, workshop.run().output(), name);
+                LongOutput.receive(parcels, parcel, workshop, name);
             }
         }
         fetched.set(entries);

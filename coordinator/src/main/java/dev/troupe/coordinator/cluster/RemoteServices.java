@@ -5,6 +5,7 @@ import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.agent.runtime.ExternalTools;
 import dev.troupe.agent.runtime.Interest;
 import dev.troupe.agent.runtime.Knowledge;
+import dev.troupe.config.UserError;
 import dev.troupe.coordinator.cluster.Message.CallTool;
 import dev.troupe.coordinator.cluster.Message.Done;
 import dev.troupe.coordinator.cluster.Message.Found;
@@ -41,7 +42,11 @@ final class RemoteServices implements Knowledge, ExternalTools {
 
     @Override
     public Rows query(String agent, String snapshot, String sql) {
-        return link.call(new Query(agent, snapshot, sql), Found.class).rows();
+        try {
+            return link.call(new Query(agent, snapshot, sql), Found.class).rows();
+        } catch (Link.Rejected e) {
+            throw new UserError(Link.describe(e), e);
+        }
     }
 
     @Override

@@ -56,10 +56,22 @@ final class Shift {
                     if (!slot.isCompletedExceptionally()) {
                         slots.give(family);
                     }
-                    boolean unfit = failure != null && !halted.isDone();
-                    stopped.complete(new Stopped(
-                            crash.get(), unfit ? Link.failureOf(failure).text() : null));
+                    stopped.complete(failure == null || halted.isDone() ? rest(crash.get()) : unprepared(failure));
                 });
+    }
+
+    private static Stopped rest(@Nullable String crash) {
+        return crash == null ? new Stopped(Stopped.How.RESTED, "") : new Stopped(Stopped.How.CRASHED, crash);
+    }
+
+    /** What the coordinator could not give would fail on any node, so it is the task's failure and not this node's. */
+    private static Stopped unprepared(Throwable failure) {
+        Throwable cause = Link.causeOf(failure);
+        if (cause instanceof Outpost.Declined) {
+            return new Stopped(Stopped.How.DECLINED, String.valueOf(cause.getMessage()));
+        }
+        return new Stopped(
+                cause instanceof Link.Rejected ? Stopped.How.CRASHED : Stopped.How.UNFIT, Link.describe(cause));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")

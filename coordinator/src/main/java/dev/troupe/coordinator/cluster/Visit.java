@@ -84,9 +84,7 @@ final class Visit {
             site.log().accept("Serving the run " + run + ".");
             return opened;
         } catch (IOException | RuntimeException e) {
-            site.log()
-                    .accept("Cannot serve the run " + run + ": "
-                            + Link.failureOf(e).text());
+            site.log().accept("Cannot serve the run " + run + ": " + Link.describe(e));
             throw e;
         }
     }
@@ -108,7 +106,7 @@ final class Visit {
         if (link.closed().isDone()) {
             shift.halt();
         }
-        return shift.stopped();
+        return shift.stopped().copy();
     }
 
     private void clear() {
@@ -120,15 +118,15 @@ final class Visit {
                     .join();
             chores.close();
             try {
-                opened.ifPresent(Outpost::close);
+                if (opened.isPresent()) {
+                    opened.get().close();
+                }
             } finally {
                 Folders.delete(folder);
             }
             opened.ifPresent(ready -> site.log().accept("Done with the run " + run + "."));
-        } catch (RuntimeException e) {
-            site.log()
-                    .accept("Could not clear up after the run " + run + ": "
-                            + Link.failureOf(e).text());
+        } catch (IOException | RuntimeException e) {
+            site.log().accept("Could not clear up after the run " + run + ": " + Link.describe(e));
         }
     }
 }

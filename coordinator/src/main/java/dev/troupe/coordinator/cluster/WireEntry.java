@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.troupe.config.Json;
+import dev.troupe.config.Secrets;
 import dev.troupe.state.Entry;
 import dev.troupe.state.Kinds;
 import java.io.UncheckedIOException;
@@ -25,6 +26,11 @@ record WireEntry(long seq, long time, String agent, String kind, String data) {
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A node redacts only its own keys, and a copied file can hold the coordinator's. */
+    WireEntry redacted(Secrets secrets) {
+        return new WireEntry(seq, time, agent, kind, secrets.redact(data));
     }
 
     Entry entry() {

@@ -52,7 +52,9 @@ public final class WorkerNode implements AutoCloseable {
         Tls tls = new Tls(folder, Dialect.current());
         Repository.checkGit(folder, environment);
         Path state = new Directories(environment).state();
-        Sandbox sandbox = settings.sandbox() == SandboxMode.OFF ? Sandbox.none() : Sandbox.detect(environment, state);
+        Sandbox sandbox = settings.sandbox() == SandboxMode.OFF
+                ? Sandbox.none()
+                : Sandbox.detect(Sandbox.withCluster(environment, folder.toString()), state);
         if (settings.sandbox() == SandboxMode.ON && !sandbox.active()) {
             throw new UserError("--sandbox on needs a sandbox. The sandbox: " + sandbox.description());
         }

@@ -121,7 +121,10 @@ public final class Site {
             Map<String, String> environment = repository.environment();
             sandbox = settings.sandbox() == SandboxMode.OFF
                     ? Sandbox.none()
-                    : Sandbox.detect(environment, new Directories(environment).state(), discard);
+                    : Sandbox.detect(
+                            Sandbox.withCluster(environment, settings.cluster()),
+                            new Directories(environment).state(),
+                            discard);
         }
         return sandbox;
     }

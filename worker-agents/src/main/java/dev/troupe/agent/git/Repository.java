@@ -160,11 +160,12 @@ public final class Repository {
         return config;
     }
 
-    /** The user's own list of files to ignore in every repository. It need not exist. */
-    public Path excludesFile() {
+    /** The user's own {@code ignore} or {@code attributes} file, for every repository. It need not exist. */
+    public Path usersFile(String name) {
         String home = environment.getOrDefault("HOME", "");
-        String standard = environment.getOrDefault("XDG_CONFIG_HOME", home + "/.config") + "/git/ignore";
-        String file = config().getOrDefault("core.excludesfile", standard);
+        String standard = environment.getOrDefault("XDG_CONFIG_HOME", home + "/.config") + "/git/" + name;
+        String file =
+                config().getOrDefault(name.equals("ignore") ? "core.excludesfile" : "core.attributesfile", standard);
         return checkout.resolve(file.startsWith("~/") ? home + file.substring(1) : file);
     }
 

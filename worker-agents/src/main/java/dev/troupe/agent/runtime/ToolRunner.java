@@ -62,26 +62,30 @@ final class ToolRunner {
             return switch (use.call().name()) {
                 case "read" ->
                     List.of(seen(
-                            files().read(text("path"), Math.max(1, number("offset")), number("limit"), use.keepBytes()),
+                            files().read(
+                                            local(text("path")),
+                                            Math.max(1, number("offset")),
+                                            number("limit"),
+                                            use.keepBytes()),
                             Snapshot.UNCHANGED));
                 case "grep" ->
                     List.of(plain(
-                            files().grep(text("pattern"), optional("path"), use.keepBytes())
+                            files().grep(text("pattern"), optionalPath(), use.keepBytes())
                                     .text(),
                             false));
                 case "glob" ->
                     List.of(plain(
-                            files().glob(text("pattern"), optional("path"), use.keepBytes())
+                            files().glob(text("pattern"), optionalPath(), use.keepBytes())
                                     .text(),
                             false));
                 case "edit" ->
                     List.of(saved(files().edit(
-                                    text("path"),
+                                    local(text("path")),
                                     text("old"),
                                     text("new"),
                                     arguments.path("all").asBoolean(),
                                     guard(false))));
-                case "write" -> List.of(saved(files().write(text("path"), text("content"), guard(true))));
+                case "write" -> List.of(saved(files().write(local(text("path")), text("content"), guard(true))));
                 case "bash" -> List.of(bash());
                 case "note" -> note();
                 case "sql" -> List.of(sql());
@@ -189,7 +193,7 @@ final class ToolRunner {
         JsonNode given = arguments.path("files");
         Set<String> paths = new TreeSet<>();
         for (JsonNode path : given.isTextual() ? List.of(given) : given) {
-            paths.add(files().relative(path.asText()));
+            paths.add(files().relative(local(path.asText())));
         }
         paths.remove("");
         Map<String, String> ids =
@@ -248,8 +252,17 @@ final class ToolRunner {
         return arguments.path(name).asText();
     }
 
-    private @Nullable String optional(String name) {
-        return arguments.hasNonNull(name) && !text(name).isBlank() ? text(name) : null;
+    private @Nullable String optionalPath() {
+        return arguments.hasNonNull("path") && !text("path").isBlank() ? local(text("path")) : null;
+    }
+
+    /** A path under the user's checkout, as this machine spells it. */
+    private String local(String path) {
+        String users = workshop.usersCheckout().toString();
+        String own = workshop.repository().checkout().toString();
+        return (path + "/").startsWith(users + "/") && !path.startsWith(own + "/")
+                ? own + path.substring(users.length())
+                : path;
     }
 
     private int number(String name) {

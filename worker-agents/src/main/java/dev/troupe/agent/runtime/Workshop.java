@@ -12,11 +12,17 @@ import dev.troupe.agent.workspace.WorktreePool;
 import dev.troupe.config.Secrets;
 import dev.troupe.state.RunFolder;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** What the agents of one run share on this machine. */
+/**
+ * What the agents of one run share on this machine.
+ *
+ * @param usersCheckout the path by which prompts and the output of verify know the files. On a node it is not the repository's.
+ */
 public record Workshop(
         Repository repository,
+        Path usersCheckout,
         RunFolder run,
         WorktreePool pool,
         Commands commands,
@@ -35,6 +41,7 @@ public record Workshop(
             ExternalTools externalTools) {
         return new Workshop(
                 repository,
+                repository.checkout(),
                 run,
                 new WorktreePool(repository),
                 new Commands(new Shell(secrets, sandbox), run.output()),
@@ -42,6 +49,10 @@ public record Workshop(
                 knowledge,
                 new Workers(),
                 externalTools);
+    }
+
+    public Workshop standingFor(Path checkout) {
+        return new Workshop(repository, checkout, run, pool, commands, secrets, knowledge, workers, externalTools);
     }
 
     static Scope scopeOf(AgentState state) {

@@ -1,5 +1,6 @@
 package dev.troupe.agent.shell;
 
+import dev.troupe.config.Option;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -111,6 +112,9 @@ record Host(Map<String, String> environment, Path state, List<Path> homes) {
                         KEYS_IN_HOME.stream().flatMap(this::inHomes),
                         configs.flatMap(config -> KEYS_IN_CONFIG.stream().map(config::resolve)),
                         KEY_VARIABLES.stream().flatMap(this::paths),
+                        Stream.ofNullable(environment.get(Option.CLUSTER.variable()))
+                                .filter(folder -> folder.startsWith("/"))
+                                .map(folder -> Path.of(folder, Sandbox.CLUSTER_KEY)),
                         folder("CARGO_HOME", ".cargo").stream()
                                 .flatMap(cargo -> Stream.of("credentials", "credentials.toml")
                                         .map(cargo::resolve)),

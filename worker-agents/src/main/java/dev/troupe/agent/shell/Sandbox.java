@@ -1,13 +1,27 @@
 package dev.troupe.agent.shell;
 
 import dev.troupe.config.Folders;
+import dev.troupe.config.Option;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What confines commands on this machine, if anything does. */
 public sealed interface Sandbox permits NoSandbox, Enclosure {
+    /** The file in a cluster's folder that no command may read. */
+    String CLUSTER_KEY = "member-key.pem";
+
+    /** An environment from which {@link #detect} learns of a cluster's folder, however that was given. */
+    static Map<String, String> withCluster(Map<String, String> environment, @Nullable String folder) {
+        Map<String, String> more = new HashMap<>(environment);
+        if (folder != null) {
+            more.put(Option.CLUSTER.variable(), folder);
+        }
+        return more;
+    }
+
     static Sandbox none() {
         return new NoSandbox("none: it is turned off");
     }

@@ -146,7 +146,7 @@ final class Tree {
     }
 
     private String excludes() throws IOException {
-        return Facade.readOrEmpty(repository.excludesFile()) + "\n" + provided.patterns();
+        return Facade.readOrEmpty(repository.usersFile("ignore")) + "\n" + provided.patterns();
     }
 
     /** Gives commands a git in which what {@code snapshot} changed since {@code head} shows as unstaged. */
