@@ -246,6 +246,24 @@ class MemoryTest extends ProjectTest {
     }
 
     @Test
+    void aResetSaysWhereTheEditsOfAnUnfinishedTurnAreKept() {
+        FakeModelServer model = project.init().serve();
+        model.on("chat", call("write", "path", "draft", "content", "half"), call("give_up", "reason", "Stuck."));
+
+        Project.Result chat =
+                project.typing("/reset\nTry.\n/reset\n", false, "chat").expect(1);
+
+        String ref =
+                project.troupe("status", "--json").task("chat").path("work").asText();
+        assertThat(chat.out().lines().filter(line -> line.startsWith("The next turn")))
+                .containsExactly(
+                        "The next turn starts a new conversation.",
+                        "The next turn starts a new conversation. The edits of the last turn did not land, and it will not have them. They are kept in "
+                                + ref + ".");
+        assertThat(project.git("show", ref + ":draft")).isEqualTo("half");
+    }
+
+    @Test
     void aChatIsToldOfWhatTheUserCommittedToItsBranch() {
         FakeModelServer model = project.init().serve();
         model.on("chat", call("write", "path", "a", "content", "a"));
