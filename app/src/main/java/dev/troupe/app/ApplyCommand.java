@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.agent.git.Applier;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
+import dev.troupe.app.view.RunJson;
 import dev.troupe.config.Json;
 import dev.troupe.config.Text;
 import dev.troupe.state.Change;
@@ -33,7 +34,7 @@ final class ApplyCommand implements Command {
         List<Change> changes = outcome.changes();
         if (call.json()) {
             ObjectNode json = Json.object().put("run", run.id()).put("applied", refusal == null);
-            json.set("files", DiffCommand.json(changes));
+            json.set("files", RunJson.files(changes));
             call.out().json(json.set("conflicts", Json.MAPPER.valueToTree(outcome.conflicts())));
         } else if (refusal == null) {
             call.out()

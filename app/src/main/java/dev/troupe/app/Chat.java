@@ -39,7 +39,7 @@ final class Chat extends Watcher {
     private final Invocation call;
     private final RunDriver driver;
     private final Keyboard keyboard;
-    private final boolean json;
+
     /** The state each time that the run is ready for a turn, or has ended. */
     private final BlockingQueue<RunState> ready = new LinkedBlockingQueue<>();
 
@@ -52,7 +52,6 @@ final class Chat extends Watcher {
         this.call = call;
         this.driver = driver;
         this.keyboard = keyboard;
-        this.json = call.json();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
@@ -133,7 +132,7 @@ final class Chat extends Watcher {
 
     /** With --json, standard output holds nothing but the run's object. */
     private Printer replies() {
-        return json ? call.err() : call.out();
+        return call.json() ? call.err() : call.out();
     }
 
     private String workingMemory(RunState state) {

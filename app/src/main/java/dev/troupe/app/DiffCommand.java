@@ -2,16 +2,12 @@ package dev.troupe.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.troupe.app.view.Printer;
-import dev.troupe.config.Json;
-import dev.troupe.state.Change;
+import dev.troupe.app.view.RunJson;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.util.List;
-import java.util.Locale;
 
 final class DiffCommand implements Command {
     @Override
@@ -31,7 +27,7 @@ final class DiffCommand implements Command {
     public int run(Invocation call) {
         RunResult result = RunResult.of(call.repository(), call.run());
         if (call.json()) {
-            call.out().json(json(call.repository().commits().changes(result.base(), result.tip())));
+            call.out().json(RunJson.files(call.repository().commits().changes(result.base(), result.tip())));
             return Exit.OK;
         }
         boolean terminal = call.host().outputIsTerminal();
@@ -58,14 +54,5 @@ final class DiffCommand implements Command {
             out.raw().flush();
         }
         return terminal;
-    }
-
-    static ArrayNode json(List<Change> changes) {
-        ArrayNode files = Json.MAPPER.createArrayNode();
-        changes.forEach(change -> files.addObject()
-                .put("path", change.path())
-                .put("change", change.type().name().toLowerCase(Locale.ROOT))
-                .put("from", change.from()));
-        return files;
     }
 }

@@ -1,6 +1,7 @@
 package dev.troupe.app;
 
 import dev.troupe.app.view.Display;
+import dev.troupe.app.view.NextSteps;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunText;
 import dev.troupe.app.view.RunView;
@@ -52,7 +53,7 @@ final class Driving {
                     .line("\n" + text.heading() + " "
                             + RunText.usage(state.agents().usage()) + ".");
         }
-        call.err().line("\n" + text.next(call.suffix()));
+        call.err().line("\n" + NextSteps.of(run, call.suffix()));
         return Exit.of(state);
     }
 }

@@ -29,11 +29,13 @@ final class Invocation {
     private final CommandLine.ParseResult parsed;
     private final Supplier<Repository> repository;
     private final Supplier<Configuration> configuration;
+    private final Supplier<Boolean> json;
 
     Invocation(Host host, CommandLine.ParseResult parsed) {
         this.host = host;
         this.parsed = parsed;
         this.repository = Lazy.of(() -> Repository.find(folder(), host.environment()));
+        this.json = Lazy.of(() -> load(null).settings().flag(Option.JSON));
         this.configuration = Lazy.of(() -> {
             Configuration loaded = load(repository().checkout());
             loaded.warnings().forEach(host.err()::line);
@@ -108,7 +110,7 @@ final class Invocation {
     }
 
     Runs runs() {
-        return new Runs(repository().gitDirectory());
+        return repository().runs();
     }
 
     /** The run that the first argument names, or the latest. */
@@ -151,7 +153,7 @@ final class Invocation {
 
     /** A repository's config cannot set this, so a mistake there never keeps a person from reading a run. */
     boolean json() {
-        return load(null).settings().flag(Option.JSON);
+        return json.get();
     }
 
     Site site() {

@@ -6,8 +6,6 @@ import dev.troupe.app.view.EventText;
 import dev.troupe.app.view.Printer;
 import dev.troupe.config.Lazy;
 import dev.troupe.config.Node;
-import dev.troupe.config.Text;
-import dev.troupe.config.UserError;
 import dev.troupe.state.Entry;
 import dev.troupe.state.JournalReader;
 import dev.troupe.state.Kinds;
@@ -82,16 +80,7 @@ final class JournalCommand implements Command {
 
     private static Set<String> kinds(List<String> asked) {
         Set<String> kinds = new HashSet<>();
-        for (String name : asked) {
-            List<String> matching = Kinds.all().stream()
-                    .filter(kind -> kind.equals(name) || kind.startsWith(name + "."))
-                    .toList();
-            if (matching.isEmpty()) {
-                throw new UserError("there is no kind of event '" + Text.line(name, 40) + "'. The kinds: "
-                        + String.join(", ", Kinds.all()));
-            }
-            kinds.addAll(matching);
-        }
+        asked.forEach(name -> kinds.addAll(Kinds.matching(name)));
         return asked.isEmpty() ? Kinds.all() : kinds;
     }
 

@@ -2,7 +2,7 @@ package dev.troupe.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.troupe.agent.runtime.Workers;
+import dev.troupe.config.Threads;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -24,7 +24,7 @@ interface Keyboard extends AutoCloseable {
     /** Reads on a thread of its own, so that a wait can be interrupted when a question is withdrawn. */
     static Keyboard plain(Host host) {
         BufferedReader lines = new BufferedReader(new InputStreamReader(host.in(), UTF_8));
-        ExecutorService reader = Executors.newSingleThreadExecutor(Workers.named("troupe-keyboard"));
+        ExecutorService reader = Executors.newSingleThreadExecutor(Threads.named("troupe-keyboard"));
         return new Keyboard() {
             private @Nullable Future<@Nullable String> pending;
 

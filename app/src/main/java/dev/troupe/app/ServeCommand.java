@@ -2,12 +2,12 @@ package dev.troupe.app;
 
 import dev.troupe.app.spawn.Spawner;
 import dev.troupe.app.web.WebServer;
+import dev.troupe.config.HostPort;
 import dev.troupe.config.Json;
 import java.util.concurrent.CountDownLatch;
 
 final class ServeCommand implements Command {
     private static final String PORT = "--port";
-    private static final int MOST_PORT = 65_535;
 
     @Override
     public String name() {
@@ -24,7 +24,7 @@ final class ServeCommand implements Command {
 
     @Override
     public int run(Invocation call) throws InterruptedException {
-        int port = call.has(PORT) ? (int) call.option(PORT).whole(0, MOST_PORT) : 0;
+        int port = call.has(PORT) ? (int) call.option(PORT).whole(0, HostPort.MOST_PORT) : 0;
         // A mistake in a flag is told now, and not at the first run.
         call.load(null);
         Spawner spawner = new Spawner(call.repository(), call.settingFlags());

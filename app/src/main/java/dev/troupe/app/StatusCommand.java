@@ -3,6 +3,7 @@ package dev.troupe.app;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.app.view.Display;
+import dev.troupe.app.view.NextSteps;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunText;
 import dev.troupe.app.view.RunView;
@@ -40,8 +41,7 @@ final class StatusCommand implements Command {
         if (call.json()) {
             call.out().json(RunJson.of(run, true));
         } else {
-            RunText text = new RunText(run);
-            call.out().line(text.report() + "\n\n" + text.next(call.suffix()));
+            call.out().line(new RunText(run).report() + "\n\n" + NextSteps.of(run, call.suffix()));
         }
         return Exit.OK;
     }

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** Expands the {@code {a,b}} groups of a glob. Its errors are the end of a sentence that starts with the glob. */
 final class Braces {
-    static final int MOST_ALTERNATIVES = 1024;
+    private static final int MOST_ALTERNATIVES = 1024;
     static final int MOST_DEPTH = 8;
 
     private final String pattern;

@@ -14,7 +14,7 @@ public final class Durations {
     private Durations() {}
 
     /** @throws UserError if the text is not a duration between a millisecond and a year */
-    public static long parseMillis(String text) {
+    static long parseMillis(String text) {
         String plain = text.strip().toLowerCase(Locale.ROOT);
         Matcher part = PART.matcher(plain);
         double millis = 0;

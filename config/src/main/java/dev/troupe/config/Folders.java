@@ -12,12 +12,27 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** File chores that {@link Files} leaves to its callers. None of them follows a link. */
 public final class Folders {
+    private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rwx------");
+
     private Folders() {}
+
+    /** Makes a folder, and any above it that are missing, for their owner alone. */
+    public static Path createPrivate(Path folder) throws IOException {
+        return Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
+    }
+
+    /** Gives the owner every right to a real folder, and others none. */
+    public static void makePrivate(Path folder) throws IOException {
+        Files.setPosixFilePermissions(folder, OWNER_ONLY);
+    }
 
     /** Deletes a file, or a folder with all in it, even where a build has taken its own permissions away. */
     public static void delete(Path path) {
@@ -75,11 +90,8 @@ public final class Folders {
 
     /** Writes a file so that it appears whole or not at all, and survives a power cut. */
     public static void publish(Path file, String content) {
-        Path folder = requireNonNull(file.getParent());
-        Path draft = folder.resolve(
-                "." + file.getFileName() + "." + ProcessHandle.current().pid());
         try {
-            Files.createDirectories(folder);
+            Path draft = draftOf(file);
             Files.writeString(
                     draft,
                     content,
@@ -87,10 +99,17 @@ public final class Folders {
                     StandardOpenOption.TRUNCATE_EXISTING,
                     StandardOpenOption.SYNC);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-            sync(folder);
+            sync(requireNonNull(file.getParent()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Where this process writes a file before it moves it into place. The folder is made if need be. */
+    static Path draftOf(Path file) throws IOException {
+        Files.createDirectories(requireNonNull(file.getParent()));
+        return file.resolveSibling(
+                "." + file.getFileName() + "." + ProcessHandle.current().pid());
     }
 
     public static void sync(Path folder) {

@@ -46,7 +46,7 @@ public final class Globs {
     }
 
     /** A pattern that matches this file and no other. */
-    public static String literal(String path) {
+    static String literal(String path) {
         StringBuilder pattern = new StringBuilder();
         for (int i = 0; i < path.length(); i++) {
             if (SPECIAL.indexOf(path.charAt(i)) >= 0) {

@@ -1,5 +1,7 @@
 package dev.troupe.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -10,6 +12,11 @@ public final class Hashes {
 
     public static String sha256(byte[] content) {
         return HexFormat.of().formatHex(digest("SHA-256").digest(content));
+    }
+
+    /** The start of a text's SHA-256, for use in a name. */
+    public static String shortOf(String text, int characters) {
+        return sha256(text.getBytes(UTF_8)).substring(0, characters);
     }
 
     public static MessageDigest digest(String algorithm) {

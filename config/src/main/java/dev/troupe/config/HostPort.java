@@ -7,7 +7,8 @@ import java.util.regex.Pattern;
 
 /** Where a member of a cluster listens. Port 0 stands for any that is free. */
 public record HostPort(String host, int port) {
-    private static final int MOST_PORT = 65_535;
+    public static final int MOST_PORT = 65_535;
+
     private static final Pattern FORM =
             Pattern.compile("(?:\\[([0-9A-Fa-f:.]+)]|([A-Za-z0-9][A-Za-z0-9._-]{0,252})):(\\d{1,5})");
 

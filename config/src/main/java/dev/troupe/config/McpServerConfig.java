@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public record McpServerConfig(
         String name, List<String> commandLine, Map<String, String> environment, long startMillis, long callMillis) {
     public static final String KEY = "mcp-servers";
-    static final int MOST_SERVERS = 16;
+    private static final int MOST_SERVERS = 16;
     private static final long START_MILLIS = 20_000;
     private static final long CALL_MILLIS = 120_000;
     /** It starts the name of a tool, which every provider limits to 64 of these characters. */

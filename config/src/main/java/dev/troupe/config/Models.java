@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns model names into addresses, keys and prices. It opens no connection. */
 public final class Models {
-    private static final int MOST_PORT = 65_535;
 
     private final Map<String, String> environment;
     private final @Nullable String defaultModel;
@@ -124,7 +123,10 @@ public final class Models {
                     + provider.keyVariables().get(0) + ".");
         }
         String scheme = String.valueOf(uri.getScheme()).toLowerCase(Locale.ROOT);
-        if (!scheme.matches("https?") || uri.getHost() == null || uri.getPort() == 0 || uri.getPort() > MOST_PORT) {
+        if (!scheme.matches("https?")
+                || uri.getHost() == null
+                || uri.getPort() == 0
+                || uri.getPort() > HostPort.MOST_PORT) {
             throw new UserError(invalid);
         }
         String path = uri.getRawPath().replaceFirst("/+$", "");

@@ -55,7 +55,7 @@ public final class Node {
         return new Node(place, text, null, null);
     }
 
-    public static Node list(String place, List<Node> items) {
+    static Node list(String place, List<Node> items) {
         return new Node(place, null, List.copyOf(items), null);
     }
 
@@ -202,9 +202,7 @@ public final class Node {
                 .filter(choice -> text != null && choice.name().equalsIgnoreCase(text.strip()))
                 .findFirst()
                 .orElseThrow(() -> expected("one of "
-                        + choices.stream()
-                                .map(choice -> choice.name().toLowerCase(Locale.ROOT))
-                                .collect(joining(", "))));
+                        + choices.stream().map(choice -> Text.label(choice)).collect(joining(", "))));
     }
 
     /** Runs a parser on the text, and adds this place to its {@link UserError}. */

@@ -76,7 +76,7 @@ public enum Option {
         this.help = help;
     }
 
-    public String key() {
+    String key() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
@@ -100,7 +100,7 @@ public enum Option {
         return type == Type.SWITCH;
     }
 
-    public boolean isRepeatable() {
+    boolean isRepeatable() {
         return type == Type.COMMANDS || splitsOnCommas();
     }
 

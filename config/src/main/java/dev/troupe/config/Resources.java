@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 
-/** Text files that ship inside the program. */
+/** Files that ship inside the program. */
 public final class Resources {
     private Resources() {}
 
@@ -19,6 +22,24 @@ public final class Resources {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Copies a resource to a file, unless that exists. It appears whole or not at all. Returns whether it is there. */
+    public static boolean unpack(Class<?> owner, String name, Path file) {
+        if (Files.isRegularFile(file)) {
+            return true;
+        }
+        try (InputStream in = owner.getResourceAsStream(name)) {
+            if (in == null) {
+                return false;
+            }
+            Path draft = Folders.draftOf(file);
+            Files.copy(in, draft, StandardCopyOption.REPLACE_EXISTING);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            return true;
+        } catch (IOException e) {
+            return false;
         }
     }
 }

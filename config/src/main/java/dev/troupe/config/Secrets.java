@@ -13,9 +13,9 @@ import java.util.regex.Pattern;
 /** Keeps secrets out of the environment of commands, and provider keys out of any text. */
 public final class Secrets {
     /** A shorter value is a placeholder such as "ollama", and replacing it would damage ordinary text. */
-    static final int SHORTEST_KEY_CHARACTERS = 12;
+    public static final int SHORTEST_KEY_CHARACTERS = 12;
 
-    private static final String REDACTED = "[redacted]";
+    public static final String REDACTED = "[redacted]";
 
     /** These count as whole words only: KEYBOARD, GIT_AUTHOR_NAME and COMPASS_HOME are harmless. */
     private static final Set<String> WORDS =

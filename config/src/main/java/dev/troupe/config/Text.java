@@ -20,6 +20,11 @@ public final class Text {
         return String.format(Locale.ROOT, "%,d", number);
     }
 
+    /** A constant as people write it. */
+    public static String label(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
+    }
+
     /** "$1.50", or "$0.0042" for less than a cent. */
     public static String dollars(double amount) {
         return String.format(Locale.ROOT, amount > 0 && amount < 0.01 ? "$%.4f" : "$%,.2f", amount);

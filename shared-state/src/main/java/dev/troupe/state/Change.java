@@ -1,8 +1,5 @@
 package dev.troupe.state;
 
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,18 +13,5 @@ public record Change(Type type, String path, @Nullable String from) {
         MODIFIED,
         DELETED,
         RENAMED
-    }
-
-    /** What these files are called after the changes, which come in order. Deleted ones are left out. */
-    public static List<String> follow(List<String> files, List<Change> changes) {
-        Set<String> now = new LinkedHashSet<>(files);
-        for (Change change : changes) {
-            if (change.type() == Type.DELETED) {
-                now.remove(change.path());
-            } else if (change.type() == Type.RENAMED && now.remove(change.from())) {
-                now.add(change.path());
-            }
-        }
-        return List.copyOf(now);
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.troupe.config.Threads;
 import dev.troupe.config.UserError;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,7 +56,7 @@ public final class Journal implements EventLog, AutoCloseable {
     private final BlockingQueue<Request> queue = new LinkedBlockingQueue<>();
     private final Request end = new Request(List.of(), null, new CompletableFuture<>());
     private final Set<String> writtenBlobs = new HashSet<>();
-    private final Thread writer = new Thread(this::writeUntilClosed, "troupe-journal");
+    private final Thread writer = Threads.named("troupe-journal").newThread(this::writeUntilClosed);
     private volatile Consumer<List<Entry>> committed = entries -> {};
     private volatile Consumer<JournalFailure> failed = failure -> {};
     private @Nullable JournalFailure failure;
@@ -68,7 +69,6 @@ public final class Journal implements EventLog, AutoCloseable {
         this.lastSeq = store.lastSeq();
         this.highWater = new HighWater(folder);
         highWater.write(Math.min(HighWater.read(folder).safe(), lastSeq), lastSeq);
-        writer.setDaemon(true);
     }
 
     /** Opens or creates a journal. Empty if another holds it. */

@@ -2,11 +2,14 @@ package dev.troupe.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.troupe.config.Text;
+import dev.troupe.config.UserError;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Maps events to their names and back. */
@@ -32,6 +35,17 @@ public final class Kinds {
 
     public static Set<String> all() {
         return Collections.unmodifiableSet(TYPES.keySet());
+    }
+
+    /** The kind of this name, or those of this family, such as {@code tool}. An unknown name is a {@link UserError}. */
+    public static Set<String> matching(String name) {
+        Set<String> kinds = new TreeSet<>(TYPES.keySet());
+        kinds.removeIf(kind -> !kind.equals(name) && !kind.startsWith(name + "."));
+        if (kinds.isEmpty()) {
+            throw new UserError(
+                    "there is no kind of event '" + Text.line(name, 40) + "'. The kinds: " + String.join(", ", all()));
+        }
+        return kinds;
     }
 
     public static @Nullable Class<? extends Event> typeOf(String kind) {

@@ -1,10 +1,7 @@
 package dev.troupe.state;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import dev.troupe.config.Resources;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.CompressionType;
@@ -56,21 +53,9 @@ final class Rocks {
     }
 
     private static boolean unpack(Path folder) {
-        Path library = folder.resolve(Environment.getJniLibraryFileName("rocksdbjni"));
-        if (Files.isRegularFile(library)) {
-            return true;
-        }
-        try (InputStream in = RocksDB.class.getResourceAsStream("/" + Environment.getJniLibraryFileName("rocksdb"))) {
-            if (in == null) {
-                return false;
-            }
-            Path draft = Files.createDirectories(folder)
-                    .resolve("draft-" + ProcessHandle.current().pid());
-            Files.copy(in, draft, StandardCopyOption.REPLACE_EXISTING);
-            Files.move(draft, library, StandardCopyOption.ATOMIC_MOVE);
-            return true;
-        } catch (IOException e) {
-            return false;
-        }
+        return Resources.unpack(
+                RocksDB.class,
+                "/" + Environment.getJniLibraryFileName("rocksdb"),
+                folder.resolve(Environment.getJniLibraryFileName("rocksdbjni")));
     }
 }

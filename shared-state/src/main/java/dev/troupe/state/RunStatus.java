@@ -1,6 +1,6 @@
 package dev.troupe.state;
 
-import java.util.Locale;
+import dev.troupe.config.Text;
 
 /** Where a run stands. */
 public enum RunStatus {
@@ -12,7 +12,12 @@ public enum RunStatus {
     INTERRUPTED,
     CANCELLED;
 
+    /** Whether the run came to its end, so that only a retry, a new plan or new options take it further. */
+    public boolean isFinal() {
+        return this == SUCCEEDED || this == FAILED || this == CANCELLED;
+    }
+
     public String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return Text.label(this);
     }
 }

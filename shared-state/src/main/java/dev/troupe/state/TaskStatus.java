@@ -1,6 +1,6 @@
 package dev.troupe.state;
 
-import java.util.Locale;
+import dev.troupe.config.Text;
 
 /** Where a task stands. */
 public enum TaskStatus {
@@ -17,6 +17,6 @@ public enum TaskStatus {
     }
 
     public String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return Text.label(this);
     }
 }

@@ -28,4 +28,8 @@ public record Usage(
     public long tokens() {
         return inputTokens + outputTokens;
     }
+
+    public long cachedPercent() {
+        return 100 * cachedTokens / Math.max(1, inputTokens);
+    }
 }

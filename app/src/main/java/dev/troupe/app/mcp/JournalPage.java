@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.app.view.EventText;
 import dev.troupe.config.Text;
-import dev.troupe.config.UserError;
 import dev.troupe.state.Entry;
 import dev.troupe.state.JournalReader;
 import dev.troupe.state.Kinds;
 import dev.troupe.state.RunFolder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Some of a run's events, a line each, and where to go on. */
@@ -21,10 +21,7 @@ final class JournalPage {
     private JournalPage() {}
 
     static String of(RunFolder run, long since, @Nullable String agent, @Nullable String kind) {
-        if (kind != null && Kinds.all().stream().noneMatch(known -> isOf(known, kind))) {
-            throw new UserError("there is no kind of event '" + Text.line(kind, 40) + "'. The kinds: "
-                    + String.join(", ", Kinds.all()));
-        }
+        Set<String> kinds = kind == null ? Kinds.all() : Kinds.matching(kind);
         boolean live = run.isLive();
         List<Entry> found = new ArrayList<>();
         long last;
@@ -32,7 +29,7 @@ final class JournalPage {
             last = journal.read(since, entry -> {
                 if (found.size() <= MOST_EVENTS
                         && (agent == null || agent.equals(entry.agent()))
-                        && (kind == null || isOf(entry.kind(), kind))) {
+                        && kinds.contains(entry.kind())) {
                     found.add(entry);
                 }
             });
@@ -47,10 +44,6 @@ final class JournalPage {
         }
         return text + (found.isEmpty() ? "[No event matches. " : "[That is all. ") + "The run " + run.id()
                 + (live ? " goes on: for later events, call again with since " + last + ".]" : " has stopped.]");
-    }
-
-    private static boolean isOf(String kind, String kindOrFamily) {
-        return kind.equals(kindOrFamily) || kind.startsWith(kindOrFamily + ".");
     }
 
     private static String line(Entry entry) {

@@ -3,8 +3,8 @@ package dev.troupe.app.mcp;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.app.view.NextSteps;
 import dev.troupe.app.view.RunJson;
-import dev.troupe.app.view.RunText;
 import dev.troupe.app.view.RunView;
 import dev.troupe.config.Text;
 import dev.troupe.state.RunStatus;
@@ -73,6 +73,6 @@ final class StatusPage {
         }
         return (waits ? "Only the user may answer an approval: show it to them. " : "")
                 + "The commands below are for a shell in the repository.\n"
-                + Text.clipMiddle(new RunText(run).next(""), MOST_ADVICE_CHARACTERS);
+                + Text.clipMiddle(NextSteps.of(run, ""), MOST_ADVICE_CHARACTERS);
     }
 }

@@ -35,7 +35,7 @@ final class Tools {
 
     Tools(Repository repository, Spawner spawner) {
         this.repository = repository;
-        this.runs = new Runs(repository.gitDirectory());
+        this.runs = repository.runs();
         this.spawner = spawner;
     }
 

@@ -9,7 +9,6 @@ import dev.troupe.config.Json;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.state.RunFolder;
-import dev.troupe.state.Runs;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -107,7 +106,7 @@ public final class Spawner {
             throw new UserError(start < 0 ? said : said.substring(start + REFUSAL.length()));
         }
         said.lines().forEach(notice);
-        return new Runs(repository.gitDirectory()).find(receipt.run());
+        return repository.runs().find(receipt.run());
     }
 
     private List<String> commandLine() {

@@ -2,6 +2,7 @@ package dev.troupe.app.view;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent.AgentAssigned;
 import dev.troupe.state.AgentEvent.AgentBlocked;
 import dev.troupe.state.AgentEvent.AgentEnded;
@@ -21,7 +22,6 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -76,9 +76,7 @@ final class Activity {
         } else if (event instanceof ModelReplied replied) {
             return replied.reply().calls().isEmpty() ? checking(state, agent) : EventText.of(event);
         } else if (event instanceof CommandFinished command) {
-            return command.passed()
-                    ? checking(state, agent)
-                    : "its " + command.purpose().name().toLowerCase(Locale.ROOT) + " failed";
+            return command.passed() ? checking(state, agent) : "its " + Text.label(command.purpose()) + " failed";
         } else if (event instanceof ApprovalRequested request) {
             return "waits for approval: " + request.command();
         } else if (event instanceof AgentReopened) {

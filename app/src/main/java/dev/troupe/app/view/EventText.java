@@ -53,7 +53,6 @@ import dev.troupe.state.RunEvent.UserTold;
 import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.ToolCall;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -66,10 +65,7 @@ public final class EventText {
     private static final Map<Class<?>, Function<Event, String>> LINES = new HashMap<>();
 
     static {
-        on(
-                RunStarted.class,
-                event -> event.mode().name().toLowerCase(Locale.ROOT) + " from " + commit(event.base()) + ": "
-                        + event.goal());
+        on(RunStarted.class, event -> Text.label(event.mode()) + " from " + commit(event.base()) + ": " + event.goal());
         on(
                 RunResumed.class,
                 event -> "resumed"
@@ -180,9 +176,7 @@ public final class EventText {
     }
 
     public static String subject(VerifyFinished.Purpose purpose) {
-        return purpose == VerifyFinished.Purpose.BATCH
-                ? "a batch"
-                : "the " + purpose.name().toLowerCase(Locale.ROOT);
+        return purpose == VerifyFinished.Purpose.BATCH ? "a batch" : "the " + Text.label(purpose);
     }
 
     static String call(ToolCall call) {
@@ -214,8 +208,8 @@ public final class EventText {
         }
         String outcome =
                 event.timedOut() ? " ran out of time" : event.passed() ? " passed" : " exited with " + event.exit();
-        return event.purpose().name().toLowerCase(Locale.ROOT) + outcome + " (" + Durations.rounded(event.millis())
-                + "): " + event.command();
+        return Text.label(event.purpose()) + outcome + " (" + Durations.rounded(event.millis()) + "): "
+                + event.command();
     }
 
     private static String reason(@Nullable String reason) {

@@ -8,6 +8,7 @@ import dev.troupe.config.Durations;
 import dev.troupe.config.Limits;
 import dev.troupe.config.Text;
 import dev.troupe.state.Usage;
+import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
@@ -81,8 +82,7 @@ final class Frame {
 
     private String usage(Usage usage) {
         String cost = usage.costUsd() == null ? "" : " · " + Text.dollars(usage.costUsd());
-        return brief(usage.tokens()) + " tokens · " + 100 * usage.cachedTokens() / Math.max(1, usage.inputTokens())
-                + "% cached" + cost;
+        return brief(usage.tokens()) + " tokens · " + usage.cachedPercent() + "% cached" + cost;
     }
 
     private static String brief(long tokens) {
@@ -122,12 +122,12 @@ final class Frame {
         Map<String, List<String>> groups = new LinkedHashMap<>();
         // In plan order, with delegates under their parent, so that rows keep their places.
         Comparator<String> order = Comparator.<String>comparingLong(
-                        agent -> Optional.ofNullable(state.tasks().find(agent.split("/")[0]))
+                        agent -> Optional.ofNullable(state.tasks().find(AgentIds.root(agent)))
                                 .map(TaskState::order)
                                 .orElse(0L))
                 .thenComparing(agent -> agent);
         for (String agent : activity.doing().keySet().stream().sorted(order).toList()) {
-            TaskState task = state.tasks().find(agent.split("/")[0]);
+            TaskState task = state.tasks().find(AgentIds.root(agent));
             if (task == null || task.phase() == Phase.WORKING) {
                 groups.computeIfAbsent(
                                 task != null && task.shard() != null

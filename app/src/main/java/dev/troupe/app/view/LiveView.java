@@ -1,6 +1,6 @@
 package dev.troupe.app.view;
 
-import dev.troupe.agent.runtime.Workers;
+import dev.troupe.config.Threads;
 import dev.troupe.state.Entry;
 import dev.troupe.state.run.RunState;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ public final class LiveView implements Display {
     private final Progress progress = new Progress(this::keep, false);
     private final List<String> kept = new ArrayList<>();
     private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(Workers.named("troupe-view"));
+            Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-view"));
     private @Nullable RunState state;
     private boolean hidden;
 

@@ -5,15 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.config.Json;
+import dev.troupe.config.Text;
+import dev.troupe.state.Change;
 import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.Usage;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 
-/** The object that {@code --json} prints for a run. Its fields are a promise: add to them, and change none. */
+/** What {@code --json} prints for a run and its parts. The fields are a promise: add to them, and change none. */
 public final class RunJson {
     private RunJson() {}
 
@@ -37,7 +38,7 @@ public final class RunJson {
             checks.addObject()
                     .put("command", check.command())
                     .put("exit", check.exit())
-                    .put("by", check.by().name().toLowerCase(Locale.ROOT));
+                    .put("by", Text.label(check.by()));
         }
         json.put("summary", run.summary());
         json.set("citations", Json.MAPPER.valueToTree(requireNonNullElse(state.citations(), List.of())));
@@ -54,13 +55,28 @@ public final class RunJson {
                         .put("command", request.command()));
         ArrayNode nodes = json.putArray("nodes");
         run.nodes().forEach(node -> nodes.addObject().put("node", node.node()).put("slots", node.slots()));
-        Usage usage = state.agents().usage();
-        json.putObject("usage")
+        return json.set("usage", usage(state.agents().usage()));
+    }
+
+    public static ObjectNode usage(Usage usage) {
+        return Json.object()
                 .put("input_tokens", usage.inputTokens())
                 .put("cached_tokens", usage.cachedTokens())
                 .put("output_tokens", usage.outputTokens())
                 .put("cost_usd", usage.costUsd());
-        return json;
+    }
+
+    public static ArrayNode files(List<Change> changes) {
+        return Json.MAPPER
+                .createArrayNode()
+                .addAll(changes.stream().map(RunJson::file).toList());
+    }
+
+    public static ObjectNode file(Change change) {
+        return Json.object()
+                .put("path", change.path())
+                .put("change", Text.label(change.type()))
+                .put("from", change.from());
     }
 
     private static ObjectNode task(RunView run, TaskState task) {

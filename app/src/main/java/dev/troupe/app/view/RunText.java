@@ -1,6 +1,5 @@
 package dev.troupe.app.view;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -19,9 +18,7 @@ import dev.troupe.state.run.TaskState;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,7 +26,6 @@ import java.util.stream.Stream;
 /** A run for a person to read. */
 public final class RunText {
     private static final int MOST_ROWS = 40;
-    private static final int MOST_LEFT = 20;
     private static final int TAIL_LINES = 12;
 
     private final RunView run;
@@ -74,8 +70,7 @@ public final class RunText {
                                     + Text.line(check.command(), 90)
                                     + (check.by() == RunEvent.Author.USER
                                             ? ""
-                                            : " (named by the "
-                                                    + check.by().name().toLowerCase(Locale.ROOT) + ")")));
+                                            : " (named by the " + Text.label(check.by()) + ")")));
         } else if (run.status() == RunStatus.SUCCEEDED && run.branch() != null) {
             facts.row("Verify", "none was set, so nothing checked the whole result");
         }
@@ -101,8 +96,8 @@ public final class RunText {
     }
 
     public static String usage(Usage usage) {
-        long percent = usage.inputTokens() == 0 ? 0 : 100 * usage.cachedTokens() / usage.inputTokens();
-        return Text.number(usage.inputTokens()) + " tokens in (" + percent + "% cached), "
+
+        return Text.number(usage.inputTokens()) + " tokens in (" + usage.cachedPercent() + "% cached), "
                 + Text.number(usage.outputTokens()) + " out, "
                 + (usage.costUsd() == null ? "price unknown" : Text.dollars(usage.costUsd()));
     }
@@ -212,91 +207,7 @@ public final class RunText {
                         .collect(joining());
     }
 
-    /**
-     * What is left, why, and the commands that go on from here.
-     *
-     * @param suffix what each command needs in order to find this repository
-     */
-    public String next(String suffix) {
-        String id = state.id();
-        Table commands = new Table();
-        state.approvals().values().stream()
-                .limit(MOST_LEFT)
-                .forEach(request -> commands.row(
-                        "troupe approve " + id + " " + request.id() + suffix, "allow it (or: troupe deny)"));
-        if (run.status() == RunStatus.PAUSED
-                || run.status() == RunStatus.INTERRUPTED
-                || run.status() == RunStatus.PLANNED) {
-            commands.row(
-                    "troupe resume " + id + suffix,
-                    run.status() == RunStatus.PLANNED ? "run the plan as it is" : "go on from here");
-        } else if (run.status() == RunStatus.FAILED) {
-            List<TaskState> left = run.unfinished();
-            left.stream()
-                    .limit(1)
-                    .filter(task -> state.agents().find(task.id()) != null)
-                    .forEach(task ->
-                            commands.row("troupe transcript " + id + " " + task.id() + suffix, "see what happened"));
-            String limit = left.stream()
-                    .map(task -> requireNonNull(task.ending()).limit())
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .map(name -> "; raise --agent-" + name)
-                    .orElse("");
-            commands.row("troupe resume " + id + " --retry" + suffix, "try what is left again" + limit);
-            if (!run.isInvestigation()) {
-                commands.row("troupe resume " + id + " --plan FILE" + suffix, "replace what is left with another plan");
-            }
-        }
-        if (run.branch() != null
-                && !state.integration().tip().equals(state.start().base())) {
-            commands.row("troupe diff " + id + suffix, "see the changes")
-                    .row(
-                            "troupe apply " + id + suffix,
-                            "bring them into your working tree (or: git merge " + run.branch() + ")");
-        }
-        commands.row(
-                "troupe journal " + id + (run.status() == RunStatus.RUNNING ? " --follow" : "") + suffix,
-                "see every event");
-        return paragraphs(
-                left(), waiting(), "Next:\n" + commands.toString().indent(2).stripTrailing());
-    }
-
-    private String left() {
-        List<TaskState> left = run.unfinished();
-        StringBuilder text = new StringBuilder();
-        for (TaskState task : left.stream().limit(MOST_LEFT).toList()) {
-            text.append("\n  ")
-                    .append(task.id())
-                    .append(" (")
-                    .append(task.status().label())
-                    .append("): ")
-                    .append(Text.line(
-                            requireNonNullElse(requireNonNull(task.ending()).reason(), ""), 400));
-            if (task.shard() != null) {
-                text.append("\n    files: ").append(Text.some(task.shard().files(), 3));
-            }
-            if (run.work(task) != null) {
-                text.append("\n    its work so far: ").append(run.work(task));
-            }
-        }
-        String more = left.size() > MOST_LEFT
-                ? "\n  and " + (left.size() - MOST_LEFT) + " more; troupe status " + state.id()
-                        + " --json lists them all"
-                : "";
-        return left.isEmpty() ? "" : "Left to do:" + text + more;
-    }
-
-    private String waiting() {
-        return state.approvals().entrySet().stream()
-                .limit(MOST_LEFT)
-                .map(waiting -> "Approval " + waiting.getValue().id() + " waits for " + waiting.getKey() + ", because "
-                        + waiting.getValue().why() + ":\n"
-                        + waiting.getValue().command().indent(4).stripTrailing())
-                .collect(joining("\n"));
-    }
-
-    private static String paragraphs(String... parts) {
+    static String paragraphs(String... parts) {
         return Stream.of(parts).filter(part -> !part.isBlank()).collect(joining("\n\n"));
     }
 }

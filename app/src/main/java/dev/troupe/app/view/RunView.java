@@ -44,7 +44,8 @@ public record RunView(
         return state.start().mode() == RunStarted.Mode.INVESTIGATE;
     }
 
-    public @Nullable String reason() {
+    @Nullable
+    String reason() {
         if (state.ended() != null) {
             return state.ended().reason();
         }
@@ -52,26 +53,22 @@ public record RunView(
     }
 
     /** The verify of the result. That of the base says nothing of a run that has yet to change anything. */
-    public @Nullable VerifyFinished verdict() {
+    @Nullable
+    VerifyFinished verdict() {
         boolean over = status == RunStatus.SUCCEEDED || status == RunStatus.FAILED;
         return over || !state.integration().tip().equals(state.start().base()) ? state.verdict() : null;
     }
 
-    public int steps(TaskState task) {
+    int steps(TaskState task) {
         AgentView agent = state.agents().find(task.id());
         return agent == null || task.status() == TaskStatus.PENDING ? 0 : agent.steps();
     }
 
     /** The ref that holds a task's changes, or null. */
-    public @Nullable String work(TaskState task) {
+    @Nullable
+    String work(TaskState task) {
         AgentView agent = state.agents().find(task.id());
         return agent == null || !agent.hasWork() ? null : Refs.work(state.id(), task.id(), agent.attempt());
-    }
-
-    public List<TaskState> unfinished() {
-        return state.tasks().listed().stream()
-                .filter(task -> task.isUnfinished() && !AgentIds.isRepair(task.id()))
-                .toList();
     }
 
     /** An investigation's answer, or what a run has achieved. */
@@ -104,7 +101,7 @@ public record RunView(
     }
 
     /** The nodes that serve it now. */
-    public Collection<NodeJoined> nodes() {
+    Collection<NodeJoined> nodes() {
         return status() == RunStatus.RUNNING ? state().nodes().present() : List.of();
     }
 }

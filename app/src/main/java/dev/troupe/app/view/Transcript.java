@@ -24,7 +24,6 @@ import dev.troupe.state.RunEvent;
 import dev.troupe.state.ToolCall;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** All that one agent saw and said, in order, with nothing masked. Reductions are marked where they happened. */
@@ -51,7 +50,7 @@ public final class Transcript {
             add(seq, "system", "", assigned.assignment().system());
             add(seq, "user", "brief", requireNonNullElse(assigned.assignment().brief(), ""));
         } else if (event instanceof AgentTold told) {
-            add(seq, "user", told.reason().name().toLowerCase(Locale.ROOT).replace('_', ' '), told.text());
+            add(seq, "user", Text.label(told.reason()).replace('_', ' '), told.text());
         } else if (event instanceof AgentReopened reopened) {
             add(seq, "user", "", reopened.message());
         } else if (event instanceof ModelReplied replied) {

@@ -2,6 +2,7 @@ package dev.troupe.app.web;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.app.view.EventText;
+import dev.troupe.app.view.RunJson;
 import dev.troupe.state.AgentEvent;
 import dev.troupe.state.AgentEvent.AgentAssigned;
 import dev.troupe.state.AgentEvent.AgentBlocked;
@@ -74,12 +75,7 @@ final class Activities {
         }
 
         void putInto(ObjectNode json) {
-            json.put("calls", calls)
-                    .putObject("usage")
-                    .put("input_tokens", usage.inputTokens())
-                    .put("cached_tokens", usage.cachedTokens())
-                    .put("output_tokens", usage.outputTokens())
-                    .put("cost_usd", usage.costUsd());
+            json.put("calls", calls).set("usage", RunJson.usage(usage));
         }
     }
 

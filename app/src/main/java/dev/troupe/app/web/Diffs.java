@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
+import dev.troupe.app.view.RunJson;
 import dev.troupe.config.Json;
 import dev.troupe.config.Text;
 import dev.troupe.state.Change;
@@ -37,9 +37,7 @@ final class Diffs {
                 .filter(change -> change.path().toLowerCase(Locale.ROOT).contains(search))
                 .toList();
         ObjectNode json = Json.object().put("total", changes.size());
-        ArrayNode files = json.putArray("files");
-        call.page(changes).forEach(change -> files.add(json(change)));
-        return json;
+        return json.set("files", RunJson.files(call.page(changes)));
     }
 
     JsonNode patch(RunState state, Call call) {
@@ -63,16 +61,9 @@ final class Diffs {
                         "--",
                         ":(literal)" + path,
                         ":(literal)" + requireNonNullElse(change.from(), path));
-        return json(change)
+        return RunJson.file(change)
                 .put("patch", new String(patch, 0, Math.min(patch.length, MOST_PATCH_BYTES), UTF_8))
                 .put("cut", patch.length > MOST_PATCH_BYTES);
-    }
-
-    private static ObjectNode json(Change change) {
-        return Json.object()
-                .put("path", change.path())
-                .put("change", change.type().name().toLowerCase(Locale.ROOT))
-                .put("from", change.from());
     }
 
     private Range range(RunState state, @Nullable String agent) {

@@ -1,7 +1,5 @@
 package dev.troupe.app.web;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.troupe.state.Entry;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +28,8 @@ final class EventIndex {
         return new TreeMap<>(counts);
     }
 
-    int[] select(@Nullable String agent, Predicate<String> kind, int before, int most) {
-        Set<String> wanted = counts.keySet().stream().filter(kind).collect(toSet());
+    int[] select(@Nullable String agent, Set<String> wanted, int before, int most) {
+
         return IntStream.iterate(Math.min(before - 1, kinds.size()), seq -> seq > 0, seq -> seq - 1)
                 .filter(seq ->
                         wanted.contains(kinds.get(seq - 1)) && (agent == null || agent.equals(agents.get(seq - 1))))

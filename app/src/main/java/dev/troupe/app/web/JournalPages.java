@@ -5,15 +5,12 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.troupe.app.view.EventText;
 import dev.troupe.config.Json;
 import dev.troupe.config.Node;
-import dev.troupe.config.Text;
-import dev.troupe.config.UserError;
 import dev.troupe.state.Entry;
 import dev.troupe.state.Kinds;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Set;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The journal from its end backwards, filtered and searched. */
 final class JournalPages {
@@ -32,8 +29,9 @@ final class JournalPages {
                 : Pattern.compile(search, Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
         int limit = call.limit();
         int most = words == null ? limit : MOST_SEARCHED_EVENTS;
-        int[] seqs = run.select(
-                call.text("agent"), kinds(call.text("kind")), call.number("before", Integer.MAX_VALUE), most + 1);
+        String kind = call.text("kind");
+        Set<String> kinds = kind == null ? Kinds.all() : Kinds.matching(kind);
+        int[] seqs = run.select(call.text("agent"), kinds, call.number("before", Integer.MAX_VALUE), most + 1);
         int end = Math.min(seqs.length, most);
         ArrayNode events = Json.MAPPER.createArrayNode();
         List<Entry> window = List.of();
@@ -72,15 +70,6 @@ final class JournalPages {
             last++;
         }
         return run.range(seqs[last], seqs[from]);
-    }
-
-    private static Predicate<String> kinds(@Nullable String name) {
-        Predicate<String> wanted = kind -> name == null || kind.equals(name) || kind.startsWith(name + ".");
-        if (name != null && Kinds.all().stream().noneMatch(wanted)) {
-            throw new UserError("there is no kind of event '" + Text.line(name, 40) + "'. The kinds: "
-                    + String.join(", ", Kinds.all()));
-        }
-        return wanted;
     }
 
     private static boolean matches(Entry entry, Pattern words) {

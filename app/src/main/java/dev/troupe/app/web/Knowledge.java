@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,13 +32,13 @@ final class Knowledge {
     private final FileIds files;
 
     Knowledge(Repository repository) {
-        this.runs = new Runs(repository.gitDirectory());
+        this.runs = repository.runs();
         this.files = paths -> new Checkout(repository).blobIds(paths);
     }
 
     /** Newest first. */
     JsonNode notes(TrackedRun run, Call call) {
-        int[] seqs = run.select(null, "note.added"::equals, Integer.MAX_VALUE, Integer.MAX_VALUE);
+        int[] seqs = run.select(null, Set.of("note.added"), Integer.MAX_VALUE, Integer.MAX_VALUE);
         List<Entry> entries = call.page(IntStream.of(seqs).boxed().toList()).stream()
                 .flatMap(seq -> run.range(seq, seq).stream())
                 .toList();

@@ -6,13 +6,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunView;
 import dev.troupe.config.Json;
+import dev.troupe.config.Text;
 import dev.troupe.state.TaskStatus;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -25,7 +25,7 @@ final class Overview {
             RunView view = run.view(branches);
             RunState state = view.state();
             ObjectNode json = RunJson.of(view, false)
-                    .put("mode", state.start().mode().name().toLowerCase(Locale.ROOT))
+                    .put("mode", Text.label(state.start().mode()))
                     .put("seq", state.seq())
                     .put("millis", run.millis());
             Iterator<JsonNode> approvals = json.path("approvals").iterator();

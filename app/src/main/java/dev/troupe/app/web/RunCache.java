@@ -36,7 +36,7 @@ final class RunCache implements AutoCloseable {
 
     RunCache(Repository repository) {
         this.repository = repository;
-        this.runs = new Runs(repository.gitDirectory());
+        this.runs = repository.runs();
     }
 
     RunFolder find(Call call) {

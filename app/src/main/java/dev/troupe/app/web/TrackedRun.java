@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One run's folded state, and a way to any event of its journal. Events themselves are not kept. Thread-safe. */
@@ -88,8 +87,8 @@ final class TrackedRun implements AutoCloseable {
     }
 
     /** The seqs below {@code before} of this agent and these kinds, highest first. */
-    synchronized int[] select(@Nullable String agent, Predicate<String> kind, int before, int most) {
-        return index.select(agent, kind, before, most);
+    synchronized int[] select(@Nullable String agent, Set<String> kinds, int before, int most) {
+        return index.select(agent, kinds, before, most);
     }
 
     /** The events from {@code first} to {@code last}, as far as they have been folded. */

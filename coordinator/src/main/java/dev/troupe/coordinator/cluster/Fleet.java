@@ -3,12 +3,12 @@ package dev.troupe.coordinator.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.runtime.AgentActor;
-import dev.troupe.agent.runtime.Workers;
 import dev.troupe.config.Durations;
 import dev.troupe.config.Folders;
 import dev.troupe.config.HostPort;
 import dev.troupe.config.Option;
 import dev.troupe.config.Settings;
+import dev.troupe.config.Threads;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.machine.Job;
 import dev.troupe.state.RunEvent.NodeJoined;
@@ -48,7 +48,7 @@ public final class Fleet implements AutoCloseable {
     private final Membership membership;
     private final Consumer<String> notice;
     private final ScheduledExecutorService clock =
-            Executors.newSingleThreadScheduledExecutor(Workers.named("troupe-fleet"));
+            Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-fleet"));
 
     // All below belong to the clock's thread, but for the dispatcher.
     private final Map<ActorRef<LinkActor.Hello>, Post> posts = new LinkedHashMap<>();

@@ -2,8 +2,7 @@ package dev.troupe.coordinator.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.troupe.agent.git.GitFailure;
-import dev.troupe.config.UserError;
+import dev.troupe.agent.runtime.Faults;
 import dev.troupe.coordinator.cluster.Message.Abandon;
 import dev.troupe.coordinator.cluster.Message.Done;
 import dev.troupe.coordinator.cluster.Message.Failure;
@@ -144,8 +143,7 @@ final class Link {
     /** A sentence for people where the failure has one. */
     static String describe(Throwable failure) {
         Throwable cause = causeOf(failure);
-        boolean plain = cause instanceof UserError || cause instanceof GitFailure || cause instanceof Rejected;
-        return plain ? String.valueOf(cause.getMessage()) : cause.toString();
+        return cause instanceof Rejected ? String.valueOf(cause.getMessage()) : Faults.textOf(cause);
     }
 
     static Throwable causeOf(Throwable failure) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.troupe.agent.runtime.Workers;
 import dev.troupe.config.HostPort;
 import dev.troupe.config.Text;
+import dev.troupe.config.Threads;
 import dev.troupe.config.UserError;
 import java.time.Duration;
 import java.util.Comparator;
@@ -62,7 +63,7 @@ final class Membership implements AutoCloseable {
     private final Peers peers;
     private final Owner owner;
     private final Workers knockers = new Workers();
-    private final Thread keeper = Workers.named("troupe-membership").newThread(this::keep);
+    private final Thread keeper = Threads.named("troupe-membership").newThread(this::keep);
     private volatile @Nullable ActorSystem<Void> system;
     private volatile boolean closed;
     private String lastProblem = "";

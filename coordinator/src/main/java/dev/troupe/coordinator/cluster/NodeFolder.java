@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -29,9 +28,7 @@ final class NodeFolder implements AutoCloseable {
     static NodeFolder claim(Path nodes) throws IOException {
         for (int number = 1; ; number++) {
             // It holds users' code and copied secrets.
-            Path path = Files.createDirectories(
-                    nodes.resolve(Integer.toString(number)),
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            Path path = Folders.createPrivate(nodes.resolve(Integer.toString(number)));
             FileChannel lock =
                     FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (lock.tryLock() != null) {

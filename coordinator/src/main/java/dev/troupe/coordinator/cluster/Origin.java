@@ -78,7 +78,7 @@ final class Origin {
         }
         return new GitRevision(own, commit)
                 .items().stream()
-                        .filter(item -> item.mode().equals("160000")
+                        .filter(item -> item.isSubmodule()
                                 && Files.exists(
                                         own.checkout().resolve(item.path()).resolve(".git")))
                         .map(item -> describe(

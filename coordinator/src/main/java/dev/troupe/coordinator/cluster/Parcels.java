@@ -10,7 +10,6 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Files that cross a link. The receiver asks for one piece at a time, so memory is bounded and other messages get by. */
@@ -75,8 +74,7 @@ final class Parcels implements AutoCloseable {
 
     private Path newFile(long id) throws IOException {
         // They hold the user's code and copied secrets.
-        Files.createDirectories(
-                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Folders.createPrivate(folder);
         return fileOf(id);
     }
 

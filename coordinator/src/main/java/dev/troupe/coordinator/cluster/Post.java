@@ -1,9 +1,8 @@
 package dev.troupe.coordinator.cluster;
 
 import dev.troupe.agent.git.Refs;
-import dev.troupe.agent.runtime.LocalAgents;
+import dev.troupe.agent.runtime.Faults;
 import dev.troupe.agent.runtime.ModelGate;
-import dev.troupe.agent.runtime.Workers;
 import dev.troupe.agent.runtime.Workshop;
 import dev.troupe.config.Json;
 import dev.troupe.coordinator.cluster.Message.Admit;
@@ -193,7 +192,7 @@ final class Post {
     /** Keys and disks are each node's own, so the user must know whose has failed. */
     private AgentEvent signed(AgentEvent event, boolean failedHere) {
         return event instanceof AgentBlocked block
-                        && (failedHere || block.reason().equals(LocalAgents.DISK_FULL))
+                        && (failedHere || block.reason().equals(Faults.DISK_FULL))
                 ? new AgentBlocked("On the node " + name + ": " + block.reason(), block.everyone())
                 : event;
     }
@@ -212,8 +211,8 @@ final class Post {
             }
             return new Done();
         } catch (IOException | RuntimeException e) {
-            if (Workers.isDiskFull(e)) {
-                home.pauser().accept(LocalAgents.DISK_FULL);
+            if (Faults.isDiskFull(e)) {
+                home.pauser().accept(Faults.DISK_FULL);
             }
             throw e;
         }

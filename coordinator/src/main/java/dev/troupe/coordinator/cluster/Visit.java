@@ -3,6 +3,7 @@ package dev.troupe.coordinator.cluster;
 import dev.troupe.agent.runtime.Bulletin;
 import dev.troupe.agent.runtime.Workers;
 import dev.troupe.config.Folders;
+import dev.troupe.config.Threads;
 import dev.troupe.coordinator.cluster.Message.Begin;
 import dev.troupe.coordinator.cluster.Message.Halt;
 import dev.troupe.coordinator.cluster.Message.Heard;
@@ -46,10 +47,7 @@ final class Visit {
         this.before = before;
         this.folder = site.folder().runs().resolve(UUID.randomUUID().toString().substring(0, 8));
         this.parcels = new Parcels(link, folder.resolve("parcels"));
-        this.ended = link.closed()
-                .thenRunAsync(
-                        this::clear,
-                        task -> Workers.named("troupe-visit").newThread(task).start());
+        this.ended = link.closed().thenRunAsync(this::clear, task -> Threads.start("troupe-visit", task));
     }
 
     Link link() {

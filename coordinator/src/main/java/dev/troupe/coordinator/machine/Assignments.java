@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.loop.Template;
 import dev.troupe.config.Limits;
+import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent.DelegationAsked;
 import dev.troupe.state.Assignment;
 import dev.troupe.state.Assignment.Bounds;
@@ -13,7 +14,6 @@ import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.List;
-import java.util.Locale;
 
 /** Puts together what each kind of agent starts with. */
 final class Assignments {
@@ -62,7 +62,7 @@ final class Assignments {
         String brief = chat
                 ? topic
                 : new Briefs(now).task(task, bounds, limits, now.rules().contextCharacters(duty, model));
-        String system = system(chat ? AgentIds.CHAT : duty.name().toLowerCase(Locale.ROOT));
+        String system = system(chat ? AgentIds.CHAT : Text.label(duty));
         return new Assignment(
                 duty,
                 now.state().integration().tip(),

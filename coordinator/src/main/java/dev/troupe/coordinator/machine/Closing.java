@@ -26,9 +26,7 @@ final class Closing {
     Closing(Deliberation now) {
         this.now = now;
         this.state = now.state();
-        this.unfinished = state.tasks().listed().stream()
-                .filter(task -> task.isUnfinished() && !AgentIds.isRepair(task.id()))
-                .toList();
+        this.unfinished = state.tasks().unfinished();
     }
 
     void advance() {

@@ -26,7 +26,7 @@ import java.util.Set;
 
 /** Starts tasks whose needs are done, as slots come free, and sends returned work back to its author. */
 final class Scheduler {
-    static final int MOST_RETURNS = 3;
+    private static final int MOST_RETURNS = 3;
     /** Of tasks and shards together. */
     static final int MOST_TASKS = 50_000;
     /** So many changes may wait for others to mend their conflicts. Any more take up slots. */

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.util.Collections;
+import dev.troupe.config.Threads;
 import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -39,9 +40,7 @@ final class Actors implements AutoCloseable {
 
     static Actors startInBackground() {
         Actors actors = new Actors();
-        Thread starter = new Thread(actors::start, "troupe-actors");
-        starter.setDaemon(true);
-        starter.start();
+        Threads.start("troupe-actors", actors::start);
         return actors;
     }
 

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds each {@code path:line} in an answer, and checks it against the tree that was investigated. */
 final class Citations {
-    private static final int MOST_FILE_BYTES = 64 << 20;
     private static final int MOST_PATH_CHARACTERS = 400;
     private static final Pattern LINE = Pattern.compile("(?<=[^\\s:]):(\\d{1,9})(?:[-–](\\d{1,9}))?(?![\\p{L}\\d])");
     private static final Pattern LAST_WORD = Pattern.compile("[\\p{L}\\p{M}\\p{N}_./@+$#~-]+$");
@@ -44,7 +43,6 @@ final class Citations {
                         .filter(Objects::nonNull)
                         .distinct()
                         .toList(),
-                MOST_FILE_BYTES,
                 (item, content) -> lines.put(
                         item.path(),
                         requireNonNullElse(TextFile.textOf(content), "").lines().count()));

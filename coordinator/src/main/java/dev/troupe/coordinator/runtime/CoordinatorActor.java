@@ -3,13 +3,10 @@ package dev.troupe.coordinator.runtime;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.troupe.agent.git.GitFailure;
 import dev.troupe.agent.loop.AgentMachine;
 import dev.troupe.agent.runtime.AgentActor;
 import dev.troupe.agent.runtime.Bulletin;
-import dev.troupe.agent.runtime.LocalAgents;
-import dev.troupe.agent.runtime.Workers;
-import dev.troupe.config.UserError;
+import dev.troupe.agent.runtime.Faults;
 import dev.troupe.coordinator.machine.Input;
 import dev.troupe.coordinator.machine.Job;
 import dev.troupe.coordinator.machine.RunMachine;
@@ -47,17 +44,17 @@ import org.jspecify.annotations.Nullable;
  * <p>Its state is the fold of what the journal has committed, its own events included, and nothing else. Agents do not
  * tell it their results: they journal them and stop, and it decides again.
  */
-public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> {
+final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> {
     /** When the run must pause, calls in flight get this long to come back, since they are paid for. */
     private static final Duration GRACE = Duration.ofSeconds(3);
 
-    public sealed interface Command {}
+    sealed interface Command {}
 
     /** @param taken completes once the input's events are in the journal */
-    public record Submit(Input input, CompletableFuture<Void> taken) implements Command {}
+    record Submit(Input input, CompletableFuture<Void> taken) implements Command {}
 
     /** Ends all work now. It can be resumed. */
-    public record Stop(RunStatus status, String reason) implements Command {}
+    record Stop(RunStatus status, String reason) implements Command {}
 
     private record Committed(List<Entry> entries) implements Command {}
 
@@ -76,7 +73,7 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
      * @param millisLeft of the run's time
      * @param result completes with the last state. If the journal failed, that state's end is not recorded.
      */
-    public record Wiring(
+    record Wiring(
             RunState state,
             RunMachine machine,
             EventLog journal,
@@ -110,7 +107,7 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
         this.inputs = new ArrayList<>(wiring.first());
     }
 
-    public static Behavior<Command> create(Wiring wiring) {
+    static Behavior<Command> create(Wiring wiring) {
         return Behaviors.setup(
                 context -> Behaviors.withTimers(timers -> new CoordinatorActor(context, timers, wiring).start()));
     }
@@ -208,10 +205,7 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
             afterWrite.add(() -> jobs.remove(ended.key()));
         } catch (CompletionException e) {
             Throwable cause = requireNonNullElse(e.getCause(), e);
-            String message = cause instanceof UserError || cause instanceof GitFailure
-                    ? String.valueOf(cause.getMessage())
-                    : cause.toString();
-            stopAll(new Stop(RunStatus.PAUSED, Workers.isDiskFull(cause) ? LocalAgents.DISK_FULL : message));
+            stopAll(new Stop(RunStatus.PAUSED, Faults.isDiskFull(cause) ? Faults.DISK_FULL : Faults.textOf(cause)));
         }
     }
 

@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.typed.Behavior;
 
 /** Carries out what the run's machine wants. No method blocks. */
-public interface Jobs {
+interface Jobs {
     /** For every job but an agent. Cancelling the future stops the work. */
     CompletableFuture<Input> start(Job job);
 

@@ -9,6 +9,7 @@ import dev.troupe.agent.workspace.WorkspaceSummary;
 import dev.troupe.config.Folders;
 import dev.troupe.config.Option;
 import dev.troupe.config.Text;
+import dev.troupe.config.Threads;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.cluster.Fleet;
 import dev.troupe.coordinator.plan.Terms;
@@ -29,7 +30,6 @@ import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.Tasks;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -123,7 +123,7 @@ public final class Launcher {
             preflight.checkWorktree(base, notice);
             String workspace = site.secrets().redact(WorkspaceSummary.of(repository, base, status, included));
             fleet = planOnly ? null : joinCluster(mode, base, Set.of());
-            RunFolder folder = site.runs().create();
+            RunFolder folder = repository.runs().create();
             repository.refs().set(Refs.pin(folder.id(), "base"), base);
             Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
             journal.appendNow(List.of(new Draft(
@@ -162,12 +162,11 @@ public final class Launcher {
 
     /** Whether a resume would do nothing but say again how the run ended. */
     public boolean isFinished(RunState run) {
-        boolean ended = EnumSet.of(RunStatus.SUCCEEDED, RunStatus.FAILED, RunStatus.CANCELLED)
-                .contains(run.status(false));
+
         Refs.Branch branch = repository.refs().branch(Refs.branchOf(run.id()));
         boolean sameBranch =
                 branch == null || branch.commit().equals(run.integration().tip());
-        return ended
+        return run.status(false).isFinal()
                 && sameBranch
                 && Stream.of(
                                 Option.VERIFY,
@@ -230,7 +229,7 @@ public final class Launcher {
             throw new UserError("the files of that moment are gone: gc has freed the snapshots of " + source.id()
                     + ". Start a new run.");
         }
-        RunFolder folder = site.runs().create();
+        RunFolder folder = repository.runs().create();
         Folders.copy(source.output(), folder.output());
         Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
         for (int start = 0; start < kept.size(); start += FORK_BATCH) {

@@ -8,10 +8,8 @@ import dev.troupe.state.AgentEvent.ApprovalRequested;
 import dev.troupe.state.Inbox;
 import dev.troupe.state.Journal;
 import dev.troupe.state.RunFolder;
-import dev.troupe.state.RunStatus;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -86,8 +84,7 @@ public final class Remote {
     }
 
     private void checkOpen() {
-        if (EnumSet.of(RunStatus.SUCCEEDED, RunStatus.FAILED, RunStatus.CANCELLED)
-                .contains(state.status(false))) {
+        if (state.status(false).isFinal()) {
             throw new UserError("the run " + run.id() + " has ended ("
                     + state.status(false).label() + "). To go on with it: troupe resume " + run.id() + " --retry");
         }

@@ -6,10 +6,10 @@ import dev.troupe.agent.runtime.Bulletin;
 import dev.troupe.agent.runtime.ExternalTools;
 import dev.troupe.agent.runtime.Knowledge;
 import dev.troupe.agent.runtime.LocalAgents;
-import dev.troupe.agent.runtime.Workers;
 import dev.troupe.agent.runtime.Workshop;
 import dev.troupe.config.Configuration;
 import dev.troupe.config.Option;
+import dev.troupe.config.Threads;
 import dev.troupe.coordinator.cluster.Fleet;
 import dev.troupe.coordinator.cluster.Home;
 import dev.troupe.coordinator.gate.Admissions;
@@ -88,7 +88,7 @@ public final class RunDriver implements AutoCloseable {
     /** Sets the run going. The future completes with its last state, after the audience has heard every entry. */
     @SuppressWarnings("FutureReturnValueIgnored") // The inbox is read until the thread is shut down.
     public CompletableFuture<RunState> start(Audience audience) {
-        ScheduledExecutorService herald = Executors.newSingleThreadScheduledExecutor(Workers.named("troupe-audience"));
+        ScheduledExecutorService herald = Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-audience"));
         resources.push(herald::shutdownNow);
         HttpModelClient client =
                 new HttpModelClient(site.models(), site.repository().environment());

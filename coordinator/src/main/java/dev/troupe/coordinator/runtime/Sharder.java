@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the files of an {@code each} and deals them into shards. Links and submodules are not files here. */
 final class Sharder {
-    private static final int MOST_FILE_BYTES = 64 << 20;
     private static final long GREP_NANOS_PER_FILE = TimeUnit.SECONDS.toNanos(10);
     /** A shard's files are one command's arguments, and macOS allows those 1 MB with the environment. */
     private static final int MOST_ARGUMENT_BYTES = 400_000;
@@ -85,7 +84,7 @@ final class Sharder {
         }
         Pattern pattern = Pattern.compile(grep, Pattern.MULTILINE);
         List<String> matching = new ArrayList<>();
-        revision.forEach(items, MOST_FILE_BYTES, (item, content) -> {
+        revision.forEach(items, (item, content) -> {
             String text = TextFile.textOf(content);
             if (text != null && BoundedRegex.find(pattern, text, System.nanoTime() + GREP_NANOS_PER_FILE)) {
                 matching.add(item.path());

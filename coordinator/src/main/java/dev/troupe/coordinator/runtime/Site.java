@@ -1,5 +1,6 @@
 package dev.troupe.coordinator.runtime;
 
+import dev.troupe.config.Threads;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.agent.runtime.Workers;
@@ -48,10 +49,6 @@ public final class Site {
     private @Nullable Sandbox sandbox;
 
     /** @param attended whether a person is at a terminal */
-    public Site(Repository repository, Settings given, Catalogue catalogue, boolean attended) {
-        this(repository, given, catalogue, List.of(), attended);
-    }
-
     public Site(
             Repository repository,
             Settings given,
@@ -78,10 +75,6 @@ public final class Site {
 
     public Repository repository() {
         return repository;
-    }
-
-    public Runs runs() {
-        return new Runs(repository.gitDirectory());
     }
 
     public Settings settings() {
@@ -112,7 +105,7 @@ public final class Site {
         };
         return CompletableFuture.runAsync(
                         trial,
-                        task -> Workers.named("troupe-sandbox").newThread(task).start())
+                        task -> Threads.named("troupe-sandbox").newThread(task).start())
                 .exceptionally(leftBehind -> null);
     }
 

@@ -1,10 +1,7 @@
 package dev.troupe.state.memory;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import dev.troupe.config.Resources;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
@@ -35,30 +32,12 @@ public final class Sqlite {
         if (!loaded && folder != null) {
             String name = SQLiteJDBCLoader.getVersion() + "-" + System.getProperty("os.arch") + "-"
                     + LibraryLoaderUtil.getNativeLibName();
-            if (unpack(Path.of(folder), name)) {
+            String resource = LibraryLoaderUtil.getNativeLibResourcePath() + "/" + LibraryLoaderUtil.getNativeLibName();
+            if (Resources.unpack(SQLiteJDBCLoader.class, resource, Path.of(folder, name))) {
                 System.setProperty("org.sqlite.lib.path", folder);
                 System.setProperty("org.sqlite.lib.name", name);
             }
         }
         loaded = true;
-    }
-
-    private static boolean unpack(Path folder, String name) {
-        if (Files.isRegularFile(folder.resolve(name))) {
-            return true;
-        }
-        String resource = LibraryLoaderUtil.getNativeLibResourcePath() + "/" + LibraryLoaderUtil.getNativeLibName();
-        try (InputStream in = SQLiteJDBCLoader.class.getResourceAsStream(resource)) {
-            if (in == null) {
-                return false;
-            }
-            Path draft = Files.createDirectories(folder)
-                    .resolve("draft-sqlite-" + ProcessHandle.current().pid());
-            Files.copy(in, draft, StandardCopyOption.REPLACE_EXISTING);
-            Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
-            return true;
-        } catch (IOException e) {
-            return false;
-        }
     }
 }

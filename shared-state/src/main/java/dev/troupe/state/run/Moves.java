@@ -23,6 +23,11 @@ public final class Moves {
         this.byOldPath = byOldPath;
     }
 
+    /** The renames and deletions among these changes, which come in order. */
+    public static Moves of(List<Change> changes) {
+        return NONE.plus(changes);
+    }
+
     public int size() {
         return size;
     }
@@ -38,13 +43,13 @@ public final class Moves {
 
     private @Nullable String follow(String file, int since) {
         String path = file;
-        Map.Entry<Integer, Change> move = of(path).ceilingEntry(since);
+        Map.Entry<Integer, Change> move = from(path).ceilingEntry(since);
         while (move != null) {
             if (move.getValue().type() == Change.Type.DELETED) {
                 return null;
             }
             path = move.getValue().path();
-            move = of(path).higherEntry(move.getKey());
+            move = from(path).higherEntry(move.getKey());
         }
         return path;
     }
@@ -55,13 +60,13 @@ public final class Moves {
             if (change.type() == Change.Type.RENAMED || change.type() == Change.Type.DELETED) {
                 String old = change.type() == Change.Type.RENAMED ? requireNonNull(change.from()) : change.path();
                 next = new Moves(
-                        next.size + 1, next.byOldPath.plus(old, next.of(old).plus(next.size, change)));
+                        next.size + 1, next.byOldPath.plus(old, next.from(old).plus(next.size, change)));
             }
         }
         return next;
     }
 
-    private TreePMap<Integer, Change> of(String path) {
+    private TreePMap<Integer, Change> from(String path) {
         return byOldPath.getOrDefault(path, TreePMap.empty());
     }
 }

@@ -142,6 +142,13 @@ public final class Tasks {
                 .toList();
     }
 
+    /** Those that fail the run, in plan order. A repair does not: verify judges its work. */
+    public List<TaskState> unfinished() {
+        return listed().stream()
+                .filter(task -> task.isUnfinished() && !AgentIds.isRepair(task.id()))
+                .toList();
+    }
+
     /** A parent shows again only while a new plan has it list its files anew, or if that failed. */
     private boolean isTakenOverByShards(TaskState task) {
         return task.phase() == Phase.SHARDED

@@ -16,7 +16,7 @@ final class Clipping {
     /** Of one string in an event's data. */
     static final int STRING_CHARACTERS = 1000;
     /** Of one event's data. */
-    static final int DATA_CHARACTERS = 48_000;
+    private static final int DATA_CHARACTERS = 48_000;
 
     private Clipping() {}
 

@@ -28,7 +28,6 @@ import dev.troupe.state.ToolCall;
 import dev.troupe.state.Usage;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -62,10 +61,6 @@ final class EventRows {
         this.run = run;
     }
 
-    static String label(Enum<?> value) {
-        return value.name().toLowerCase(Locale.ROOT);
-    }
-
     static void putFiles(Database database, String run, long seq, Map<String, String> files) throws SQLException {
         for (Map.Entry<String, String> file : files.entrySet()) {
             database.put("_files", run, seq, file.getKey(), file.getValue());
@@ -77,7 +72,7 @@ final class EventRows {
         Event event = entry.event();
         if (event instanceof ModelReplied replied) {
             Reply reply = replied.reply();
-            putModelCall(entry, reply.model(), "step", label(reply.stop()), replied.millis(), reply.usage());
+            putModelCall(entry, reply.model(), "step", Text.label(reply.stop()), replied.millis(), reply.usage());
             putToolCalls(entry, reply.calls());
         } else if (event instanceof ContextSummarised summary) {
             putModelCall(entry, summary.model(), "summary", "complete", summary.millis(), summary.usage());
@@ -99,7 +94,7 @@ final class EventRows {
                         entry.time(),
                         entry.agent(),
                         change.path(),
-                        label(change.type()),
+                        Text.label(change.type()),
                         change.from(),
                         landed.commit());
             }

@@ -1,5 +1,6 @@
 package dev.troupe.state.sql;
 
+import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.state.Entry;
 import dev.troupe.state.JournalReader;
@@ -87,7 +88,7 @@ final class Follower implements AutoCloseable {
                 "_runs",
                 run,
                 now.status(live).label(),
-                EventRows.label(now.start().mode()),
+                Text.label(now.start().mode()),
                 Clipping.prose(now.start().goal()),
                 ended == null ? null : Clipping.prose(ended.reason()),
                 now.startedAt(),

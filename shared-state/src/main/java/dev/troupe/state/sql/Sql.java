@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Read-only SQL over all runs and memories of a repository. Thread-safe, and cheap to construct. */
 public final class Sql {
-    static final Duration TIME_LIMIT = Duration.ofSeconds(10);
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
     /** Each query's memory is bounded, and this bounds their sum. Others wait, and their time starts later. */
     private static final Semaphore RUNNING = new Semaphore(8, true);
 

@@ -3,6 +3,7 @@ package dev.troupe.agent.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.config.Text;
+import dev.troupe.config.Threads;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,11 +42,8 @@ public final class Git {
     private static final int LAST_OWN_EXIT_CODE = 129;
     private static final Pattern REDIRECTS = Pattern.compile(
             "GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE|EXTERNAL_DIFF|TRACE.*|.*_PATHSPECS)");
-    private static final ExecutorService PIPES = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "troupe-git-pipe");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final Pattern OBJECT_ID = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}");
+    private static final ExecutorService PIPES = Executors.newCachedThreadPool(Threads.named("troupe-git-pipe"));
 
     /** Reads a process's output as it comes. */
     public interface Reader<T> {
@@ -83,7 +81,7 @@ public final class Git {
     }
 
     /** Names both folders, so that git never looks at a {@code .git} that it finds in the work tree. */
-    public Git at(Path gitDirectory, Path workTree) {
+    Git at(Path gitDirectory, Path workTree) {
         return new Git(environment, workTree, options, input)
                 .option("--git-dir=" + gitDirectory, "--work-tree=" + workTree);
     }
@@ -94,7 +92,7 @@ public final class Git {
     }
 
     /** Every file is checked out, whatever the user's own checkout leaves away. */
-    public Git dense() {
+    Git dense() {
         return configured("core.sparseCheckout=false", "index.sparse=false");
     }
 
@@ -142,6 +140,11 @@ public final class Git {
     /** Text in the quotes that git reads in a config file and in a list of paths. */
     public static String quoted(String text) {
         return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+    }
+
+    /** Whether this is a whole id, of SHA-1 or of SHA-256. */
+    public static boolean isObjectId(String text) {
+        return OBJECT_ID.matcher(text).matches();
     }
 
     public static List<String> split(String output) {

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 /** Reads a commit with the git program, which understands every kind of repository. */
 public final class GitRevision implements Revision {
     private static final int PATHS_AT_ONCE = 500;
+    private static final int MOST_FILE_BYTES = 64 << 20;
 
     private final Git git;
     private final String commit;
@@ -61,8 +62,12 @@ public final class GitRevision implements Revision {
         return git.read(output -> output.readNBytes(most), "cat-file", "blob", item.id());
     }
 
-    /** Gives at most {@code most} bytes of each file, from one process and in bounded memory. */
-    public void forEach(List<Item> items, int most, BiConsumer<Item, byte[]> sink) {
+    /** Gives the content of each file, from one process and in bounded memory. A very large one loses its end. */
+    public void forEach(List<Item> items, BiConsumer<Item, byte[]> sink) {
+        forEach(items, MOST_FILE_BYTES, sink);
+    }
+
+    void forEach(List<Item> items, int most, BiConsumer<Item, byte[]> sink) {
         if (items.isEmpty()) {
             return;
         }

@@ -29,7 +29,6 @@ import java.util.regex.Pattern;
  * @param rawPath a character for each byte, because a name need not be UTF-8
  */
 public record IndexChange(String oldMode, String newMode, String oldId, String newId, String rawPath) {
-    private static final String GITLINK = "160000";
     private static final String ABSENT = "000000";
     private static final int MOST_COMPARED_BYTES = 16 << 20;
     private static final Pattern LONE_LINE_FEED = Pattern.compile("(?<!\r)\n");
@@ -124,6 +123,6 @@ public record IndexChange(String oldMode, String newMode, String oldId, String n
 
     /** Whether a repository of its own is, or was, at this path. */
     public boolean isRepository() {
-        return oldMode.equals(GITLINK) || newMode.equals(GITLINK);
+        return oldMode.equals(Revision.GITLINK) || newMode.equals(Revision.GITLINK);
     }
 }

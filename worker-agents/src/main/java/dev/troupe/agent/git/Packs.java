@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Moves objects between repositories as git packs, through files, so that none is ever held in memory. */
 public final class Packs {
@@ -19,7 +18,6 @@ public final class Packs {
     private static final int FEWEST_KEPT_OBJECTS = 100;
 
     private static final int HEADER_BYTES = 12;
-    private static final Pattern OBJECT_ID = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}");
 
     private final Repository repository;
     private final Git git;
@@ -73,7 +71,7 @@ public final class Packs {
 
     private static Collection<String> checked(Collection<String> ids) {
         for (String id : ids) {
-            if (!OBJECT_ID.matcher(id).matches()) {
+            if (!Git.isObjectId(id)) {
                 throw new IllegalArgumentException("not an object id: " + Text.line(id, 80));
             }
         }

@@ -1,6 +1,7 @@
 package dev.troupe.agent.git;
 
 import dev.troupe.config.UserError;
+import dev.troupe.state.Runs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -127,6 +128,10 @@ public final class Repository {
                 .filter(line -> line.startsWith("alternate: /"))
                 .map(line -> Path.of(line.substring("alternate: ".length())))
                 .toList();
+    }
+
+    public Runs runs() {
+        return new Runs(gitDirectory);
     }
 
     public Refs refs() {

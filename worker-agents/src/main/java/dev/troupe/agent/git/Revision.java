@@ -4,6 +4,9 @@ import java.util.List;
 
 /** The files of one commit. */
 public interface Revision {
+    /** The mode of a submodule. */
+    String GITLINK = "160000";
+
     /** @param mode as git writes it, such as 100644 */
     record Item(String path, String mode, String id) {
         public boolean isFile() {
@@ -12,6 +15,10 @@ public interface Revision {
 
         public boolean isLink() {
             return mode.equals("120000");
+        }
+
+        public boolean isSubmodule() {
+            return mode.equals(GITLINK);
         }
     }
 

@@ -2,10 +2,10 @@ package dev.troupe.agent.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.agent.runtime.Workers;
 import dev.troupe.config.Durations;
 import dev.troupe.config.Json;
 import dev.troupe.config.Text;
+import dev.troupe.config.Threads;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpClientSession;
 import io.modelcontextprotocol.spec.McpClientTransport;
@@ -142,9 +142,7 @@ final class Connection {
     private final class Transport implements McpClientTransport {
         @Override
         public Mono<Void> connect(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
-            return Mono.fromRunnable(() -> Workers.named("troupe-mcp-reader")
-                    .newThread(() -> read(handler))
-                    .start());
+            return Mono.fromRunnable(() -> Threads.start("troupe-mcp-reader", () -> read(handler)));
         }
 
         /** Servers print banners and logs among their messages. An answer that is too long is lost, though. */

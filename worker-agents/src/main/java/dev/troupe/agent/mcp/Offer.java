@@ -1,7 +1,5 @@
 package dev.troupe.agent.mcp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.agent.loop.AgentRules;
@@ -70,7 +68,7 @@ record Offer(String server, String tool, AgentRules.ExternalTool offered, Map<St
         String safe = name.replaceAll(forbidden, "_");
         String start = safe.substring(0, Math.min(safe.length(), MOST_NAME_CHARACTERS - HASH_CHARACTERS - 1));
         for (int salt = 0; safe.isEmpty() || safe.length() > MOST_NAME_CHARACTERS || taken.test(safe); salt++) {
-            safe = start + "_" + Hashes.sha256((salt + name).getBytes(UTF_8)).substring(0, HASH_CHARACTERS);
+            safe = start + "_" + Hashes.shortOf(salt + name, HASH_CHARACTERS);
         }
         return safe;
     }

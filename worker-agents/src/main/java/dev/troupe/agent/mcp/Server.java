@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Server {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
-    /** A shorter value could be ordinary text. */
-    private static final int SHORTEST_SECRET_CHARACTERS = 12;
 
     private static final String STOPPED = "was stopped";
 
@@ -61,7 +59,7 @@ final class Server {
         this.secrets = own.entrySet().stream()
                 .filter(variable -> !harmless.containsKey(variable.getKey()))
                 .map(Map.Entry::getValue)
-                .filter(value -> value.length() >= SHORTEST_SECRET_CHARACTERS)
+                .filter(value -> value.length() >= Secrets.SHORTEST_KEY_CHARACTERS)
                 .toList();
         this.environment = new TreeMap<>(inherited);
         Programs.restoreLocale(environment);
@@ -74,7 +72,7 @@ final class Server {
 
     /** Hides the secrets among its own variables. */
     String redact(String text) {
-        return secrets.stream().reduce(text, (safe, secret) -> safe.replace(secret, "[redacted]"));
+        return secrets.stream().reduce(text, (safe, secret) -> safe.replace(secret, Secrets.REDACTED));
     }
 
     /** Starts it, and lists its tools. */

@@ -2,10 +2,9 @@ package dev.troupe.agent.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.troupe.agent.runtime.Workers;
 import dev.troupe.agent.shell.Programs;
 import dev.troupe.config.Resources;
-import java.io.Closeable;
+import dev.troupe.config.Threads;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Path;
@@ -31,7 +30,7 @@ final class ServerProcess {
     private final Process server;
     private final Wire wire;
     /** A server that stops reading blocks this thread, and no agent's. */
-    private final ExecutorService writer = Executors.newSingleThreadExecutor(Workers.named("troupe-mcp-writer"));
+    private final ExecutorService writer = Executors.newSingleThreadExecutor(Threads.named("troupe-mcp-writer"));
 
     private final CompletableFuture<Void> errorsRead = new CompletableFuture<>();
     private volatile String errors = "";
@@ -50,11 +49,11 @@ final class ServerProcess {
             watchdog.getOutputStream().flush();
             server.getOutputStream().write('\n');
         } catch (IOException e) {
-            closeQuietly(watchdog.getOutputStream());
+            Programs.closeQuietly(watchdog.getOutputStream());
             throw e;
         }
         wire = new Wire(server.getInputStream(), server.getOutputStream());
-        Workers.named("troupe-mcp-errors").newThread(this::readErrors).start();
+        Threads.start("troupe-mcp-errors", this::readErrors);
     }
 
     private static ProcessBuilder bash(String script, List<String> arguments, Map<String, String> environment)
@@ -137,9 +136,9 @@ final class ServerProcess {
     /** Closes its input, then has the watchdog send TERM and KILL as needed. Completes when it is dead. */
     CompletableFuture<Void> end() {
         List<ProcessHandle> family = server.descendants().toList();
-        later(() -> closeQuietly(server.getOutputStream()));
+        later(() -> Programs.closeQuietly(server.getOutputStream()));
         writer.shutdown();
-        closeQuietly(watchdog.getOutputStream());
+        Programs.closeQuietly(watchdog.getOutputStream());
         return watchdog.onExit()
                 .completeOnTimeout(watchdog, END_MILLIS, TimeUnit.MILLISECONDS)
                 .thenCompose(done -> {
@@ -149,13 +148,5 @@ final class ServerProcess {
                     return server.onExit().completeOnTimeout(server, END_MILLIS, TimeUnit.MILLISECONDS);
                 })
                 .thenRun(() -> {});
-    }
-
-    private static void closeQuietly(Closeable pipe) {
-        try {
-            pipe.close();
-        } catch (IOException gone) {
-            // The other end has closed first.
-        }
     }
 }

@@ -8,6 +8,7 @@ import dev.troupe.config.Catalogue;
 import dev.troupe.config.Endpoint;
 import dev.troupe.config.Models;
 import dev.troupe.config.Node;
+import dev.troupe.config.Threads;
 import dev.troupe.config.UserError;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -27,7 +28,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
@@ -160,7 +160,7 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
             throw new RejectedExecutionException("the model client is closed.");
         }
         if (workers == null) {
-            workers = Executors.newFixedThreadPool(THREADS, daemons("troupe-model"));
+            workers = Executors.newFixedThreadPool(THREADS, Threads.named("troupe-model"));
             timer = startTimer();
         }
         HttpClient.Builder builder = HttpClient.newBuilder()
@@ -190,7 +190,8 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
     /** One periodic look at all streams costs less than a timer that every piece of every stream resets. */
     @SuppressWarnings("FutureReturnValueIgnored") // The task runs until the executor is shut down.
     private ScheduledExecutorService startTimer() {
-        ScheduledExecutorService started = Executors.newSingleThreadScheduledExecutor(daemons("troupe-model-timer"));
+        ScheduledExecutorService started =
+                Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-model-timer"));
         long period = Math.max(1, Math.min(MOST_CHECK_MILLIS, idleMillis / 4));
         started.scheduleWithFixedDelay(
                 () -> open.forEach(exchange -> exchange.check(System.nanoTime(), idleMillis)),
@@ -208,13 +209,5 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
         StringBuilder ascii = new StringBuilder(text.length());
         text.chars().forEach(c -> ascii.append(c < ' ' || c > '~' ? '?' : (char) c));
         return ascii.toString();
-    }
-
-    private static ThreadFactory daemons(String name) {
-        return task -> {
-            Thread thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 }

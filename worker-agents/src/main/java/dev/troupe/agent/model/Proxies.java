@@ -1,5 +1,6 @@
 package dev.troupe.agent.model;
 
+import dev.troupe.config.HostPort;
 import dev.troupe.config.UserError;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -22,7 +23,6 @@ final class Proxies extends ProxySelector {
             Pattern.compile("(.+\\.)?localhost\\.?|127(\\.\\d{1,3}){3}|0\\.0\\.0\\.0|[0:]*:0*1");
     private static final Pattern IPV4 = Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}");
     private static final Pattern RANGE = Pattern.compile("(\\d{1,3}(?:\\.\\d{1,3}){3})/([12]?\\d|3[0-2])");
-    private static final int MOST_PORT = 65_535;
 
     private final Map<String, String> environment;
 
@@ -58,7 +58,9 @@ final class Proxies extends ProxySelector {
                 + " or add " + target.getHost() + " to NO_PROXY. SOCKS and TLS proxies are not supported.";
         try {
             URI proxy = new URI(value.contains("://") ? value : "http://" + value);
-            if (!"http".equalsIgnoreCase(proxy.getScheme()) || proxy.getHost() == null || proxy.getPort() > MOST_PORT) {
+            if (!"http".equalsIgnoreCase(proxy.getScheme())
+                    || proxy.getHost() == null
+                    || proxy.getPort() > HostPort.MOST_PORT) {
                 throw new UserError(problem);
             }
             return proxy;

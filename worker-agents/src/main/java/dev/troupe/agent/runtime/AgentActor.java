@@ -1,10 +1,8 @@
 package dev.troupe.agent.runtime;
 
-import dev.troupe.agent.git.GitFailure;
 import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.loop.AgentMachine;
 import dev.troupe.agent.loop.AgentState;
-import dev.troupe.config.UserError;
 import dev.troupe.state.AgentEvent;
 import dev.troupe.state.Draft;
 import dev.troupe.state.EventLog;
@@ -85,9 +83,7 @@ public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
             return step.next().get();
         } catch (RuntimeException | StackOverflowError e) {
             Throwable cause = e instanceof CompletionException && e.getCause() != null ? e.getCause() : e;
-            boolean plain = cause instanceof UserError || cause instanceof GitFailure;
-            wiring.supervisor()
-                    .accept(new Crashed(wiring.id(), plain ? String.valueOf(cause.getMessage()) : cause.toString()));
+            wiring.supervisor().accept(new Crashed(wiring.id(), Faults.textOf(cause)));
             throw new IllegalStateException(cause);
         }
     }

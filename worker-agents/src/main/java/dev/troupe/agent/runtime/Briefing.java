@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** Gathers what an agent is told besides its brief: rules, memories and others' notes, each bounded. */
 final class Briefing {
-    static final int NOTES_CHARACTERS = 2000;
+    private static final int NOTES_CHARACTERS = 2000;
     private static final int NOTE_CHARACTERS = 700;
 
     private static final int FRAME_CHARACTERS = 160;

@@ -1,7 +1,5 @@
 package dev.troupe.agent.runtime;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.troupe.agent.files.FileTools;
 import dev.troupe.agent.shell.Shell;
 import dev.troupe.agent.shell.ShellCommand;
@@ -34,7 +32,7 @@ public final class Commands {
     private final Shell shell;
     private final Path output;
 
-    public Commands(Shell shell, Path output) {
+    Commands(Shell shell, Path output) {
         this.shell = shell;
         this.output = output;
     }
@@ -58,8 +56,7 @@ public final class Commands {
     }
 
     public ShellResult run(Worktree worktree, Request request) throws InterruptedException {
-        String name = Hashes.sha256((request.name() + "\0" + request.script()).getBytes(UTF_8))
-                        .substring(0, 10) + ".txt";
+        String name = Hashes.shortOf(request.name() + "\0" + request.script(), 10) + ".txt";
         List<String> arguments =
                 request.files().stream().map(file -> "./" + file).toList();
         ShellResult result = shell.run(new ShellCommand(

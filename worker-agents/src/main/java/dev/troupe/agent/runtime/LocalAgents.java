@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out agents' effects on this machine. */
 public final class LocalAgents {
-    public static final String DISK_FULL = "The disk is full. Free some space; troupe gc may help.";
 
     private final Workshop workshop;
     private final ModelCalls modelCalls;
@@ -105,8 +104,8 @@ public final class LocalAgents {
         try {
             return work.call();
         } catch (IOException | RuntimeException e) {
-            if (Workers.isDiskFull(e)) {
-                return List.of(new AgentBlocked(DISK_FULL, true));
+            if (Faults.isDiskFull(e)) {
+                return List.of(new AgentBlocked(Faults.DISK_FULL, true));
             }
             throw e;
         }

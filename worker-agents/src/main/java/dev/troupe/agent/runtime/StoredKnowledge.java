@@ -20,7 +20,7 @@ final class StoredKnowledge implements Knowledge {
     private final Sql sql;
 
     StoredKnowledge(Repository repository, String run) {
-        Runs runs = new Runs(repository.gitDirectory());
+        Runs runs = repository.runs();
         this.repository = repository;
         this.run = run;
         this.memories = new Memories(runs);

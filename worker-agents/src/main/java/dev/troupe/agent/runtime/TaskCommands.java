@@ -17,6 +17,7 @@ import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent.CommandFinished;
 import dev.troupe.state.Assignment;
 import dev.troupe.state.Change;
+import dev.troupe.state.run.Moves;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -28,7 +29,6 @@ import java.util.regex.Pattern;
 
 /** A task's own commands: {@code run}, {@code check}, and the search for conflict markers. */
 final class TaskCommands {
-    private static final int MOST_FILE_BYTES = 64 << 20;
     private static final Pattern MARKER = Pattern.compile("(?m)^(<{7,}( .*)?|>{7,}( .*)?|={7})$");
     /** Troupe's merges label their sides with commit ids, which gives a marker away in a file that was moved since. */
     private static final Pattern LABELLED = Pattern.compile("(?m)^[<>]{7,} [0-9a-f]{40}.*$");
@@ -87,9 +87,9 @@ final class TaskCommands {
         if (files.stream().allMatch(file -> Files.exists(worktree.folder().resolve(file), NOFOLLOW_LINKS))) {
             return files;
         }
-        List<String> now = Change.follow(
-                files,
-                workshop.repository().commits().changes(state.assignment().base(), state.snapshot()));
+        List<Change> changes =
+                workshop.repository().commits().changes(state.assignment().base(), state.snapshot());
+        List<String> now = Moves.of(changes).follow(files, 0);
         return now.isEmpty() ? files : now;
     }
 
@@ -145,7 +145,6 @@ final class TaskCommands {
                 revision.find(paths).values().stream()
                         .filter(Revision.Item::isFile)
                         .toList(),
-                MOST_FILE_BYTES,
                 (item, content) -> {
                     Pattern marker = state.conflicts().contains(item.path()) ? MARKER : LABELLED;
                     counts.put(

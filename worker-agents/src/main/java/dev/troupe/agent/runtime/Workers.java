@@ -1,30 +1,20 @@
 package dev.troupe.agent.runtime;
 
+import dev.troupe.config.Threads;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** The threads for work that blocks, so that no actor's dispatcher does. */
 public final class Workers implements AutoCloseable {
     private static final int QUICK_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
     private static final int SECONDS_TO_STOP = 5;
 
-    private final ExecutorService quick = Executors.newFixedThreadPool(QUICK_THREADS, named("troupe-quick"));
-    private final ExecutorService slow = Executors.newCachedThreadPool(named("troupe-slow"));
-
-    /** Daemon threads of this name. */
-    public static ThreadFactory named(String name) {
-        return task -> {
-            Thread thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        };
-    }
+    private final ExecutorService quick = Executors.newFixedThreadPool(QUICK_THREADS, Threads.named("troupe-quick"));
+    private final ExecutorService slow = Executors.newCachedThreadPool(Threads.named("troupe-slow"));
 
     /** For work that only computes or reads files. A thousand agents share a few threads. */
     public <T> CompletableFuture<T> quickly(Callable<T> work) {
@@ -53,17 +43,6 @@ public final class Workers implements AutoCloseable {
             }
         });
         return result;
-    }
-
-    /** Whether a failure comes from a full disk, which no retry will mend. */
-    public static boolean isDiskFull(Throwable failure) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (Stream.of("No space left", "Disk quota exceeded", "Out of diskspace", "File too large")
-                    .anyMatch(String.valueOf(cause.getMessage())::contains)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Interrupts all work, and waits until its processes are dead. */

@@ -1,7 +1,5 @@
 package dev.troupe.agent.shell;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.troupe.config.Folders;
 import dev.troupe.config.Hashes;
 import java.io.IOException;
@@ -31,7 +29,7 @@ enum Overlays {
                 mounts.fromHost(cache, "--bind", cache.toString());
                 continue;
             }
-            String name = Hashes.sha256(cache.toString().getBytes(UTF_8)).substring(0, 12);
+            String name = Hashes.shortOf(cache.toString(), 12);
             Path layers = scratch.resolve("caches").resolve(name);
             Path upper = Files.createDirectories(layers.resolve("upper"));
             // A volatile overlay leaves a mark here that refuses the next mount.

@@ -1,5 +1,7 @@
 package dev.troupe.agent.shell;
 
+import java.io.Closeable;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -59,6 +61,14 @@ public final class Programs {
             environment.remove("LC_ALL");
         } else {
             environment.put("LC_ALL", users);
+        }
+    }
+
+    public static void closeQuietly(Closeable pipe) {
+        try {
+            pipe.close();
+        } catch (IOException gone) {
+            // The other end has closed first.
         }
     }
 

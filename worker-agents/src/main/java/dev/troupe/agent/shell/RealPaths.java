@@ -2,10 +2,10 @@ package dev.troupe.agent.shell;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.troupe.config.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +65,7 @@ final class RealPaths {
 
     private static void unlock(Path folder) throws IOException {
         if (!Files.isReadable(folder) || !Files.isWritable(folder) || !Files.isExecutable(folder)) {
-            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+            Folders.makePrivate(folder);
         }
     }
 }

@@ -3,8 +3,8 @@ package dev.troupe.agent.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.config.Resources;
+import dev.troupe.config.Threads;
 import java.io.BufferedReader;
-import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,11 +33,7 @@ final class Supervisor implements AutoCloseable {
     private static final int KILLED = 128 + 9;
     private static final int READ_BYTES = 64 * 1024;
     private static final String SCRIPT = Resources.text(Supervisor.class, "supervisor.bash");
-    private static final Executor READERS = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "troupe-command-reader");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final Executor READERS = Executors.newCachedThreadPool(Threads.named("troupe-command-reader"));
 
     private final Process process;
     private final Strays strays;
@@ -80,9 +76,9 @@ final class Supervisor implements AutoCloseable {
         sendLine();
         strays.killAll();
         output.completeOnTimeout(null, GRACE_MILLIS, TimeUnit.MILLISECONDS).join();
-        closeQuietly(process.getInputStream());
+        Programs.closeQuietly(process.getInputStream());
         sendLine();
-        closeQuietly(process.getOutputStream());
+        Programs.closeQuietly(process.getOutputStream());
         try {
             if (!process.waitFor(GRACE_MILLIS, TimeUnit.MILLISECONDS)) {
                 process.destroyForcibly();
@@ -124,14 +120,6 @@ final class Supervisor implements AutoCloseable {
             process.getOutputStream().flush();
         } catch (IOException gone) {
             // The command has killed the script, and Strays does its work.
-        }
-    }
-
-    private static void closeQuietly(Closeable pipe) {
-        try {
-            pipe.close();
-        } catch (IOException gone) {
-            // The other end has closed first.
         }
     }
 }

@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 final class Facade {
     private static final Pattern INHERITED = Pattern.compile(
             "core\\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode)|filter\\..*|extensions\\.objectformat");
-    private static final Pattern OBJECT_ID = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}");
     private static final int MOST_READ_BYTES = 16 << 20;
 
     private final Repository repository;
@@ -164,7 +163,7 @@ final class Facade {
             String loose = readOrEmpty(folder.resolve(name)).strip();
             head = loose.isEmpty() ? packed.substring(0, packed.indexOf(' ')) : loose;
         }
-        if (head.equals(base) || !OBJECT_ID.matcher(head).matches() || isAmended(base, head)) {
+        if (head.equals(base) || !Git.isObjectId(head) || isAmended(base, head)) {
             return false;
         }
         String objects = Git.quoted(folder.resolve("objects").toString());

@@ -1,12 +1,12 @@
 package dev.troupe.agent.workspace;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.troupe.agent.git.Git;
 import dev.troupe.agent.git.GitFailure;
 import dev.troupe.agent.git.GitRevision;
 import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.git.Revision;
 import dev.troupe.config.Folders;
 import dev.troupe.config.Hashes;
 import dev.troupe.config.UserError;
@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  * the user's local copies. One that the user has not initialised stays an empty folder, as in the checkout.
  */
 final class Tree {
-    private static final String GITLINK = "160000";
 
     private final Repository repository;
     private final Path folder;
@@ -215,7 +214,7 @@ final class Tree {
         }
         Map<String, String> found = new TreeMap<>();
         for (String entry : git.fields("ls-files", "-z", "--stage")) {
-            if (entry.startsWith(GITLINK)) {
+            if (entry.startsWith(Revision.GITLINK)) {
                 found.put(entry.substring(entry.indexOf('\t') + 1), entry.split(" ", 3)[1]);
             }
         }
@@ -250,6 +249,6 @@ final class Tree {
     }
 
     private static String nameOf(String path) {
-        return Hashes.sha256(path.getBytes(UTF_8)).substring(0, 12);
+        return Hashes.shortOf(path, 12);
     }
 }

@@ -1,6 +1,5 @@
 package dev.troupe.agent.workspace;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.git.Repository;
@@ -13,7 +12,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -55,16 +53,11 @@ public final class WorktreePool implements AutoCloseable {
 
     public WorktreePool(Repository repository) {
         this.repository = repository;
-        String name = Hashes.sha256(repository.gitDirectory().toString().getBytes(UTF_8))
-                .substring(0, 12);
+        String name = Hashes.shortOf(repository.gitDirectory().toString(), 12);
         this.folder = new Directories(repository.environment())
                 .state()
                 .resolve("worktrees")
                 .resolve(name);
-    }
-
-    public Path folder() {
-        return folder;
     }
 
     /** A worktree of one's own, with the files of {@code snapshot} and HEAD at {@code base}. */
@@ -157,7 +150,7 @@ public final class WorktreePool implements AutoCloseable {
             // The state folder can lie inside a repository, such as one of dotfiles.
             Files.writeString(slot.resolveSibling(".gitignore"), "*\n");
             // Worktrees hold the user's code and copied secrets.
-            Files.setPosixFilePermissions(slot, PosixFilePermissions.fromString("rwx------"));
+            Folders.makePrivate(slot);
             FileChannel lock =
                     FileChannel.open(slot.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             held = lock.tryLock() != null;
