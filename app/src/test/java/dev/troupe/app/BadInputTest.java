@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.agent.model.FakeModelServer;
+import dev.troupe.config.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.function.Function;
@@ -114,5 +115,17 @@ class BadInputTest extends ProjectTest {
                     .contains("`" + command.name())
                     .contains(command.syntax().flags());
         }
+    }
+
+    @Test
+    void aRefusedForkLeavesNoFolderBehind() {
+        String run =
+                project.init().runPlan("tasks: {id: a, run: touch a}").expect(0).text("run");
+
+        project.troupe("fork", "--at", "1", "--cluster", "no-such-folder").expect(2);
+
+        assertThat(Folders.list(project.repo.resolve(".git/troupe/runs")))
+                .singleElement()
+                .matches(folder -> folder.endsWith(run));
     }
 }

@@ -2,32 +2,25 @@ package dev.troupe.coordinator.runtime;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.troupe.agent.git.Checkout;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.workspace.WorkspaceSummary;
 import dev.troupe.config.Folders;
 import dev.troupe.config.Option;
 import dev.troupe.config.Text;
-import dev.troupe.config.Threads;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.cluster.Fleet;
-import dev.troupe.coordinator.plan.Terms;
 import dev.troupe.state.Draft;
 import dev.troupe.state.Entry;
 import dev.troupe.state.Journal;
 import dev.troupe.state.JournalReader;
 import dev.troupe.state.Plan;
-import dev.troupe.state.RunEvent.Author;
 import dev.troupe.state.RunEvent.RunResumed;
 import dev.troupe.state.RunEvent.RunStarted;
 import dev.troupe.state.RunFolder;
 import dev.troupe.state.RunStatus;
 import dev.troupe.state.run.AgentIds;
-import dev.troupe.state.run.Planning;
 import dev.troupe.state.run.RunState;
-import dev.troupe.state.run.TaskState;
-import dev.troupe.state.run.Tasks;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,35 +86,18 @@ public final class Launcher {
         CompletableFuture<Void> trial = site.trySandboxAhead();
         Fleet fleet = null;
         try {
-            boolean investigation = mode == RunStarted.Mode.INVESTIGATE;
             String head = repository.head();
             Preflight preflight = new Preflight(site, mode);
-            Repository.checkGit(repository.checkout(), repository.environment());
-            preflight.checkModels(plan == null ? List.of() : plan.tasks(), plan == null);
-            preflight.checkTerms(
-                    Terms.of(
-                            site.settings(),
-                            plan == null ? List.of() : List.of(new Planning.Authored(plan, Author.USER)),
-                            !investigation),
-                    true);
-            if (!investigation) {
-                preflight.checkBranchName();
-            }
-            Checkout checkout = new Checkout(repository);
-            Checkout.Status status = checkout.status();
-            boolean dirty = !status.changed().isEmpty();
-            boolean included = dirty && (investigation || site.settings().flag(Option.INCLUDE_DIRTY));
-            if (dirty && !included) {
-                notice.accept("Starting from HEAD, without your uncommitted changes to "
-                        + Text.some(
-                                status.changed().stream()
-                                        .map(line -> line.substring(3))
-                                        .toList(),
-                                5) + ". Pass --include-dirty to take them along.");
-            }
-            String base = included ? checkout.snapshot(head) : head;
+            preflight.checkStart(plan);
+            StartingPoint point = StartingPoint.of(
+                    repository,
+                    head,
+                    mode == RunStarted.Mode.INVESTIGATE || site.settings().flag(Option.INCLUDE_DIRTY),
+                    notice);
+            String base = point.base();
             preflight.checkWorktree(base, notice);
-            String workspace = site.secrets().redact(WorkspaceSummary.of(repository, base, status, included));
+            String workspace =
+                    site.secrets().redact(WorkspaceSummary.of(repository, base, point.status(), point.included()));
             fleet = planOnly ? null : joinCluster(mode, base, Set.of());
             RunFolder folder = repository.runs().create();
             repository.refs().set(Refs.pin(folder.id(), "base"), base);
@@ -185,7 +161,7 @@ public final class Launcher {
             throw new UserError(run.id()
                     + " is not a run of a plan, so --plan cannot replace its tasks. Use --retry, or start a new run.");
         }
-        checkResumable(run, retry, plan);
+        new Preflight(site, run.start().mode()).checkResume(run, retry, plan);
         String name = Refs.branchOf(run.id());
         Refs.Branch branch = repository.refs().branch(name);
         boolean mayLand = retry
@@ -224,47 +200,30 @@ public final class Launcher {
             }
         }
         RunState then = RunState.replay(kept::forEach);
-        checkResumable(then, false, null);
+        new Preflight(site, then.start().mode()).checkResume(then, false, null);
         if (!repository.commits().exist(Pins.of(then, then.id()).values())) {
             throw new UserError("the files of that moment are gone: gc has freed the snapshots of " + source.id()
                     + ". Start a new run.");
         }
         RunFolder folder = repository.runs().create();
-        Folders.copy(source.output(), folder.output());
-        Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
-        for (int start = 0; start < kept.size(); start += FORK_BATCH) {
-            journal.copy(kept.subList(start, Math.min(kept.size(), start + FORK_BATCH)));
+        try {
+            Folders.copy(source.output(), folder.output());
+            Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
+            for (int start = 0; start < kept.size(); start += FORK_BATCH) {
+                journal.copy(kept.subList(start, Math.min(kept.size(), start + FORK_BATCH)));
+            }
+            RunDriver driver = takeUp(
+                    folder,
+                    journal,
+                    then,
+                    new RunResumed(folder.id(), site.settings().stored(), false, null));
+            folder.announce();
+            return driver;
+        } catch (RuntimeException e) {
+            // Nothing lists the folder yet, so gc would never free it.
+            folder.delete();
+            throw e;
         }
-        RunDriver driver = takeUp(
-                folder,
-                journal,
-                then,
-                new RunResumed(folder.id(), site.settings().stored(), false, null));
-        folder.announce();
-        return driver;
-    }
-
-    private void checkResumable(RunState run, boolean retry, @Nullable Plan plan) {
-        Preflight preflight = new Preflight(site, run.start().mode());
-        List<Plan.Task> open = run.tasks().listed().stream()
-                .filter(task -> !task.status().hasEnded() || (retry && task.isUnfinished()))
-                .map(TaskState::spec)
-                .toList();
-        boolean plans = plan == null
-                && run.planning().accepted().isEmpty()
-                && run.planning().proposed() == null;
-        preflight.checkModels(
-                plan == null
-                        ? open
-                        : plan.tasks().stream()
-                                .filter(task -> run.tasks().find(task.id()) == null
-                                        || run.tasks().outlook(task.id()) != Tasks.Outlook.DONE)
-                                .toList(),
-                plans);
-        List<Planning.Authored> all = plan == null
-                ? run.planning().accepted()
-                : run.planning().accepted().plus(new Planning.Authored(plan, Author.USER));
-        preflight.checkTerms(Terms.of(site.settings(), all, run.start().mode() != RunStarted.Mode.INVESTIGATE), false);
     }
 
     private RunDriver takeUp(RunFolder folder, Journal journal, RunState run, RunResumed resumed) {

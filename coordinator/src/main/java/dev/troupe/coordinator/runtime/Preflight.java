@@ -14,6 +14,11 @@ import dev.troupe.config.UserError;
 import dev.troupe.coordinator.plan.Terms;
 import dev.troupe.state.Plan;
 import dev.troupe.state.RunEvent;
+import dev.troupe.state.RunEvent.Author;
+import dev.troupe.state.run.Planning;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.state.run.Tasks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,22 +33,58 @@ final class Preflight {
     private final Site site;
     private final Settings settings;
     private final Repository repository;
+    private final boolean investigation;
 
     /** Whether nodes make every model call but the planner's, with keys and sandboxes of their own. */
     private final boolean onNodes;
 
     Preflight(Site site, RunEvent.RunStarted.Mode mode) {
         this.onNodes = site.settings().cluster() != null && mode == RunEvent.RunStarted.Mode.RUN;
+        this.investigation = mode == RunEvent.RunStarted.Mode.INVESTIGATE;
         this.site = site;
         this.settings = site.settings();
         this.repository = site.repository();
+    }
+
+    /** @param plan null if the planner is to make one */
+    void checkStart(@Nullable Plan plan) {
+        Repository.checkGit(repository.checkout(), repository.environment());
+        checkModels(plan == null ? List.of() : plan.tasks(), plan == null);
+        List<Planning.Authored> plans = plan == null ? List.of() : List.of(new Planning.Authored(plan, Author.USER));
+        checkTerms(Terms.of(settings, plans, !investigation), true);
+        if (!investigation) {
+            checkBranchName();
+        }
+    }
+
+    /** @param plan replaces the unfinished tasks, or null */
+    void checkResume(RunState run, boolean retry, @Nullable Plan plan) {
+        List<Plan.Task> open = run.tasks().listed().stream()
+                .filter(task -> !task.status().hasEnded() || (retry && task.isUnfinished()))
+                .map(TaskState::spec)
+                .toList();
+        boolean plans = plan == null
+                && run.planning().accepted().isEmpty()
+                && run.planning().proposed() == null;
+        checkModels(
+                plan == null
+                        ? open
+                        : plan.tasks().stream()
+                                .filter(task -> run.tasks().find(task.id()) == null
+                                        || run.tasks().outlook(task.id()) != Tasks.Outlook.DONE)
+                                .toList(),
+                plans);
+        List<Planning.Authored> all = plan == null
+                ? run.planning().accepted()
+                : run.planning().accepted().plus(new Planning.Authored(plan, Author.USER));
+        checkTerms(Terms.of(settings, all, !investigation), false);
     }
 
     /**
      * @param tasks those that have yet to run
      * @param plans whether the planner has yet to run
      */
-    void checkModels(List<Plan.Task> tasks, boolean plans) {
+    private void checkModels(List<Plan.Task> tasks, boolean plans) {
         Set<String> checked = new HashSet<>();
         boolean certain = plans;
         if (plans) {
@@ -88,7 +129,7 @@ final class Preflight {
         return chosen;
     }
 
-    void checkTerms(Terms terms, boolean firstPlan) {
+    private void checkTerms(Terms terms, boolean firstPlan) {
         if (settings.sandbox() == SandboxMode.ON && !site.sandbox().active()) {
             throw new UserError("--sandbox on needs a sandbox. The sandbox: "
                     + site.sandbox().description());
@@ -109,7 +150,7 @@ final class Preflight {
         }
     }
 
-    void checkBranchName() {
+    private void checkBranchName() {
         if (repository.refs().branch("troupe") != null) {
             throw new UserError(
                     "you have a branch called troupe, so git cannot make troupe/<run> beside it. Rename it: git branch -m troupe troupe-old");

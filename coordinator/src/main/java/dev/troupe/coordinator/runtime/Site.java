@@ -1,9 +1,7 @@
 package dev.troupe.coordinator.runtime;
 
-import dev.troupe.config.Threads;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.loop.AgentRules;
-import dev.troupe.agent.runtime.Workers;
 import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.agent.workspace.Instructions;
 import dev.troupe.config.Approve;
@@ -19,12 +17,12 @@ import dev.troupe.config.Option;
 import dev.troupe.config.SandboxMode;
 import dev.troupe.config.Secrets;
 import dev.troupe.config.Settings;
+import dev.troupe.config.Threads;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.machine.RunRules;
 import dev.troupe.coordinator.plan.PlanReader;
 import dev.troupe.coordinator.plan.PlanRules;
 import dev.troupe.state.Plan;
-import dev.troupe.state.Runs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,9 +101,7 @@ public final class Site {
             sandbox(litter::add);
             litter.forEach(Folders::delete);
         };
-        return CompletableFuture.runAsync(
-                        trial,
-                        task -> Threads.named("troupe-sandbox").newThread(task).start())
+        return CompletableFuture.runAsync(trial, task -> Threads.start("troupe-sandbox", task))
                 .exceptionally(leftBehind -> null);
     }
 
