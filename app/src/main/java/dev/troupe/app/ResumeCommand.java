@@ -3,6 +3,7 @@ package dev.troupe.app;
 import dev.troupe.config.Option;
 import dev.troupe.coordinator.plan.Terms;
 import dev.troupe.coordinator.runtime.Launcher;
+import dev.troupe.coordinator.runtime.Past;
 import dev.troupe.coordinator.runtime.Site;
 import dev.troupe.state.Plan;
 import dev.troupe.state.RunEvent.RunStarted;
@@ -41,7 +42,8 @@ final class ResumeCommand implements Command {
         if (folder.isLive()) {
             throw Launcher.stillRunning(folder);
         }
-        RunState state = RunState.read(folder);
+        Past past = Past.read(folder);
+        RunState state = past.state();
         Site site = call.siteOf(state);
         Launcher launcher = call.launcher(site);
         boolean hasVerify = !Terms.of(site.settings(), state.planning().accepted(), true)
@@ -56,6 +58,6 @@ final class ResumeCommand implements Command {
                 && launcher.isFinished(state)) {
             return Driving.report(call, state);
         }
-        return Driving.driveAndReport(call, launcher.resume(folder, state, call.has(RETRY), plan));
+        return Driving.driveAndReport(call, launcher.resume(folder, past, call.has(RETRY), plan));
     }
 }

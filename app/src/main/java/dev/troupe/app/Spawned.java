@@ -11,6 +11,7 @@ import dev.troupe.config.Json;
 import dev.troupe.config.Option;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.runtime.Launcher;
+import dev.troupe.coordinator.runtime.Past;
 import dev.troupe.coordinator.runtime.RunDriver;
 import dev.troupe.coordinator.runtime.Site;
 import dev.troupe.state.Plan;
@@ -79,7 +80,8 @@ public final class Spawned {
         if (folder.isLive()) {
             throw Launcher.stillRunning(folder);
         }
-        RunState state = RunState.read(folder);
+        Past past = Past.read(folder);
+        RunState state = past.state();
         if (state.start().mode() == RunStarted.Mode.CHAT) {
             throw new UserError(
                     folder.id() + " is a chat, which needs a terminal. Continue it with: troupe resume " + folder.id());
@@ -89,7 +91,7 @@ public final class Spawned {
             output.answer(folder);
             return Exit.OK;
         }
-        return drive(call, launcher.resume(folder, state, retry, null));
+        return drive(call, launcher.resume(folder, past, retry, null));
     }
 
     /** Nobody is here to ask, so requests for approval wait for an answer from elsewhere. */

@@ -3,6 +3,7 @@ package dev.troupe.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.config.Folders;
+import dev.troupe.coordinator.runtime.Past;
 import dev.troupe.state.AgentEvent.ModelReplied;
 import dev.troupe.state.AgentEvent.ModelRequested;
 import dev.troupe.state.AgentEvent.ToolFinished;
@@ -11,7 +12,6 @@ import dev.troupe.state.Journal;
 import dev.troupe.state.JournalReader;
 import dev.troupe.state.RunFolder;
 import dev.troupe.state.Runs;
-import dev.troupe.state.run.RunState;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -98,13 +98,14 @@ public class ResumeBenchmark {
                 || entry.event() instanceof ToolFinished;
     }
 
-    /** A resume reads the run to learn its settings, and folds it again once it holds the lock. */
+    /** A resume reads the run to learn its settings, and what came since once it holds the lock. */
     @Benchmark
     public long takeUp() {
         RunFolder run = new RunFolder("benchmark", Path.of(folder));
-        long seen = RunState.read(run).seq();
+        long seen = Past.read(run).state().seq();
         try (Journal journal = Journal.tryOpen(run.journal()).orElseThrow()) {
-            return seen + RunState.replay(journal::replay).seq();
+            journal.replayAfter(seen, entry -> {});
+            return seen;
         }
     }
 }

@@ -184,7 +184,11 @@ public final class Journal implements EventLog, AutoCloseable {
 
     /** Gives every entry. Call it before others append. */
     public void replay(Consumer<Entry> sink) {
-        long last = store.read(0, sink);
+        replayAfter(0, sink);
+    }
+
+    public void replayAfter(long seq, Consumer<Entry> sink) {
+        long last = store.read(seq, sink);
         if (last < lastSeq) {
             throw Store.damaged(folder, "event " + (last + 1) + " is missing", null);
         }

@@ -1,7 +1,5 @@
 package dev.troupe.coordinator.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.troupe.config.Hashes;
 import dev.troupe.config.Version;
 import dev.troupe.state.Event;
@@ -25,8 +23,7 @@ final class Dialect {
         Set<String> shapes = new TreeSet<>();
         Set<Class<?>> seen = new HashSet<>();
         Stream.of(Message.class, Event.class).forEach(type -> describe(type, shapes, seen));
-        return "troupe/" + Version.number() + "+"
-                + Hashes.sha256(shapes.toString().getBytes(UTF_8)).substring(0, 8);
+        return "troupe/" + Version.number() + "+" + Hashes.shortOf(shapes.toString(), 8);
     }
 
     private static void describe(Type type, Set<String> shapes, Set<Class<?>> seen) {

@@ -63,7 +63,7 @@ final class Origin {
         return new Layout(
                 path,
                 own.checkout().toString(),
-                Hashes.sha256(identity.getBytes(UTF_8)).substring(0, 16),
+                Hashes.shortOf(identity, 16),
                 commit,
                 own.config().getOrDefault("extensions.objectformat", "sha1"),
                 config,

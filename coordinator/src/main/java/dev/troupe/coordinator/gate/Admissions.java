@@ -10,9 +10,6 @@ import dev.troupe.agent.runtime.ModelGate.Claim;
 import dev.troupe.config.ModelInfo;
 import dev.troupe.config.Option;
 import dev.troupe.config.Settings;
-import dev.troupe.state.AgentEvent.ContextSummarised;
-import dev.troupe.state.AgentEvent.ModelReplied;
-import dev.troupe.state.Entry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -74,12 +71,8 @@ public final class Admissions {
     }
 
     /** Counts what earlier processes of this run spent. */
-    public void restore(Entry entry) {
-        if (entry.event() instanceof ModelReplied replied) {
-            budget.spend(requireNonNull(entry.agent()), replied.reply().usage());
-        } else if (entry.event() instanceof ContextSummarised summary) {
-            budget.spend(requireNonNull(entry.agent()), summary.usage());
-        }
+    public void restore(Ledger ledger) {
+        ledger.forEach(budget::spend);
     }
 
     public void request(Claim claim) {

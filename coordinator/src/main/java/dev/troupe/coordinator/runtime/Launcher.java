@@ -114,7 +114,7 @@ public final class Launcher {
                             plan,
                             planOnly))));
             folder.announce();
-            RunDriver driver = new RunDriver(site, folder, journal, actors, fleet);
+            RunDriver driver = new RunDriver(site, folder, journal, new Past(), actors, fleet);
             driver.closeAlso(trial::join);
             return driver;
         } catch (RuntimeException e) {
@@ -156,7 +156,8 @@ public final class Launcher {
     }
 
     /** @param plan replaces the unfinished tasks, or null */
-    public RunDriver resume(RunFolder folder, RunState run, boolean retry, @Nullable Plan plan) {
+    public RunDriver resume(RunFolder folder, Past past, boolean retry, @Nullable Plan plan) {
+        RunState run = past.state();
         if (plan != null && run.start().mode() != RunStarted.Mode.RUN) {
             throw new UserError(run.id()
                     + " is not a run of a plan, so --plan cannot replace its tasks. Use --retry, or start a new run.");
@@ -176,7 +177,7 @@ public final class Launcher {
         return takeUp(
                 folder,
                 journal,
-                run,
+                past,
                 new RunResumed(folder.id(), site.settings().stored(), retry, plan));
     }
 
@@ -199,7 +200,9 @@ public final class Launcher {
                         + ", so it cannot be forked at " + seq + ". List them with: troupe journal " + source.id());
             }
         }
-        RunState then = RunState.replay(kept::forEach);
+        Past past = new Past();
+        kept.forEach(past::accept);
+        RunState then = past.state();
         new Preflight(site, then.start().mode()).checkResume(then, false, null);
         if (!repository.commits().exist(Pins.of(then, then.id()).values())) {
             throw new UserError("the files of that moment are gone: gc has freed the snapshots of " + source.id()
@@ -215,7 +218,7 @@ public final class Launcher {
             RunDriver driver = takeUp(
                     folder,
                     journal,
-                    then,
+                    past,
                     new RunResumed(folder.id(), site.settings().stored(), false, null));
             folder.announce();
             return driver;
@@ -226,13 +229,14 @@ public final class Launcher {
         }
     }
 
-    private RunDriver takeUp(RunFolder folder, Journal journal, RunState run, RunResumed resumed) {
+    private RunDriver takeUp(RunFolder folder, Journal journal, Past past, RunResumed resumed) {
+        RunState run = past.state();
         Fleet fleet = null;
         try {
             fleet = joinCluster(
                     run.start().mode(), run.start().base(), run.nodes().known());
             journal.appendNow(List.of(new Draft(null, resumed)));
-            RunDriver driver = new RunDriver(site, folder, journal, Actors.startInBackground(), fleet);
+            RunDriver driver = new RunDriver(site, folder, journal, past, Actors.startInBackground(), fleet);
             Map<String, String> pins = Pins.of(driver.state(), folder.id());
             pins.entrySet().removeAll(repository.refs().pins(folder.id()).entrySet());
             repository.refs().setAll(pins);

@@ -45,7 +45,7 @@ public final class RunDriver implements AutoCloseable {
     private final Journal journal;
     private final Actors actors;
     private final @Nullable Fleet fleet;
-    private final Bulletin bulletin = new Bulletin();
+    private final Bulletin bulletin;
     private final Admissions admissions;
     private final RunState first;
     private final CompletableFuture<RunState> result = new CompletableFuture<>();
@@ -54,15 +54,17 @@ public final class RunDriver implements AutoCloseable {
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
 
     /** @param fleet null on one machine */
-    RunDriver(Site site, RunFolder folder, Journal journal, Actors actors, @Nullable Fleet fleet) {
+    RunDriver(Site site, RunFolder folder, Journal journal, Past past, Actors actors, @Nullable Fleet fleet) {
         this.fleet = fleet;
         this.site = site;
         this.folder = folder;
         this.journal = journal;
         this.actors = actors;
         this.admissions = new Admissions(site.settings(), site.models()::info, site.models()::warmsCache, new Random());
-        this.first = RunState.replay(
-                sink -> journal.replay(sink.andThen(bulletin::accept).andThen(admissions::restore)));
+        past.catchUp(journal);
+        this.first = past.state();
+        this.bulletin = past.bulletin();
+        admissions.restore(past.ledger());
         Optional.ofNullable(fleet).ifPresent(resources::push);
         resources.push(actors);
         resources.push(journal);

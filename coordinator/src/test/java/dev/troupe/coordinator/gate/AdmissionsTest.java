@@ -120,7 +120,9 @@ class AdmissionsTest {
     @Test
     void whatEarlierProcessesSpentCounts() {
         gate = with(Option.MAX_TOKENS, "10000");
-        gate.restore(new Entry(1, 0, "b", new ModelReplied(reply(7000), 0)));
+        Ledger ledger = new Ledger();
+        ledger.accept(new Entry(1, 0, "b", new ModelReplied(reply(7000), 0)));
+        gate.restore(ledger);
         assertThat(ask(A)).containsExactly(new Admitted(1000));
     }
 

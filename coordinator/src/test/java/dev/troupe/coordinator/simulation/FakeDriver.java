@@ -4,6 +4,7 @@ import dev.troupe.agent.loop.AgentMachine;
 import dev.troupe.agent.runtime.Bulletin;
 import dev.troupe.config.Option;
 import dev.troupe.coordinator.gate.Admissions;
+import dev.troupe.coordinator.gate.Ledger;
 import dev.troupe.coordinator.machine.Input;
 import dev.troupe.coordinator.machine.Job;
 import dev.troupe.coordinator.machine.RunMachine;
@@ -52,8 +53,10 @@ final class FakeDriver {
         mailbox = world.time.new Lane();
         Admissions admissions = new Admissions(rules.settings(), rules.catalogue(), model -> true, world.time.random);
         gate = new FakeGate(admissions, world.time);
+        Ledger ledger = new Ledger();
         state = RunState.replay(
-                sink -> world.journal.forEach(sink.andThen(bulletin::accept).andThen(admissions::restore)));
+                sink -> world.journal.forEach(sink.andThen(bulletin::accept).andThen(ledger::accept)));
+        admissions.restore(ledger);
         receive(() -> {});
     }
 
@@ -113,8 +116,20 @@ final class FakeDriver {
             if (!world.crashes()) {
                 message.run();
                 if (!writing) {
-                    proceed();
+                    writing = true;
+                    written(List.of());
                 }
+            }
+        });
+    }
+
+    /** Decides, once, for all messages that came before this one. */
+    private void written(List<Runnable> afterwards) {
+        mailbox.send(() -> {
+            if (!world.crashes()) {
+                writing = false;
+                afterwards.forEach(Runnable::run);
+                proceed();
             }
         });
     }
@@ -159,12 +174,7 @@ final class FakeDriver {
         List<Runnable> afterwards = List.copyOf(afterWrite);
         afterWrite.clear();
         writing = true;
-        append(
-                events,
-                () -> receive(() -> {
-                    writing = false;
-                    afterwards.forEach(Runnable::run);
-                }));
+        append(events, () -> written(afterwards));
     }
 
     private void stopAll(RunEnded why) {

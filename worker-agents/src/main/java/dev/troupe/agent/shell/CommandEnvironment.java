@@ -42,6 +42,8 @@ final class CommandEnvironment {
 
     private static boolean belongsToCaller(String name) {
         return name.startsWith("TROUPE_")
+                // The launcher sets it for Troupe's own RocksDB.
+                || name.equals("ROCKSDB_MUSL_LIBC")
                 || name.startsWith("GIT_CONFIG_KEY_")
                 || name.startsWith("GIT_CONFIG_VALUE_")
                 || CALLERS_GIT.contains(name)
