@@ -61,6 +61,13 @@
       </resource>
     </resources>
     <plugins>
+      <!-- Many of these tests wait for other processes, so two at a time take little more than half as long. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <!-- One jar with no signatures, which the JVM's class archive needs. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -22,7 +22,7 @@
     </dependency>
     <dependency>
       <groupId>dev.troupe</groupId>
-      <artifactId>troupe-worker-agents</artifactId>
+      <artifactId>troupe-coordinator</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
