@@ -11,11 +11,11 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
- * Runs against a real model on this machine: see docs/models.md. The model may fail each task. The run must end in
+ * Runs against a real model on this machine: see docs/models.md. The model may fail each task, or run out of time. The run must end in
  * good order, and must not call a wrong result a success.
  */
 @EnabledIfSystemProperty(named = "troupe.real.url", matches = ".+")
-@Timeout(value = 30, unit = TimeUnit.MINUTES)
+@Timeout(value = 1, unit = TimeUnit.HOURS)
 class RealModelTest extends ProjectTest {
     private static final String GOAL = "In prices.py, change RETRIES from 2 to 5.";
     private static final String CHECK = "grep -qx 'RETRIES = 5' prices.py";
@@ -31,17 +31,21 @@ class RealModelTest extends ProjectTest {
                 "TROUPE_SANDBOX", "on",
                 "TROUPE_APPROVE", "never",
                 "TROUPE_PARALLEL", "1",
-                "TROUPE_AGENT_STEPS", System.getProperty("troupe.real.steps", "8"),
+                "TROUPE_AGENT_STEPS", "8",
                 "TROUPE_REPAIRS", "0",
                 "TROUPE_REPLANS", "0",
-                "TROUPE_MAX_TIME", "25m"));
+                "TROUPE_MAX_TIME", System.getProperty("troupe.real.time", "10m")));
     }
 
     /** Whether the run succeeded. */
     private boolean endedInOrder(Project.Result result) {
         System.out.println(result.err() + result.out());
-        assertThat(result.code()).as(result.err()).isIn(0, 1);
-        assertThat(result.expect(result.code()).text("status")).isEqualTo(result.code() == 0 ? "succeeded" : "failed");
+        assertThat(result.code()).as(result.err()).isIn(0, 1, 3);
+        switch (result.expect(result.code()).code()) {
+            case 0 -> assertThat(result.text("status")).isEqualTo("succeeded");
+            case 1 -> assertThat(result.text("status")).isEqualTo("failed");
+            default -> assertThat(result.text("reason")).contains("--max-time");
+        }
         assertThat(project.journal("--kind", "model.replied")).isNotEmpty();
         assertThat(project.git("status", "--porcelain")).isEmpty();
         return result.code() == 0;

@@ -12,8 +12,8 @@ import java.util.List;
  */
 final class Runaway {
     static final int CHECK_PIECES = 128;
-    /** A short loop shows within the first stretch, and one of whole paragraphs within the second. */
-    static final List<Integer> STRETCH_PIECES = List.of(512, 2048);
+    /** A short loop shows within the first stretch, and one of whole paragraphs within a later one. */
+    static final List<Integer> STRETCH_PIECES = List.of(512, 1024, 2048);
 
     static final int LEAST_REPEATS = 4;
     /** At least so much of a text's end must repeat before it is shortened. */

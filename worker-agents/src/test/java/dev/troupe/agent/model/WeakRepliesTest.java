@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WeakRepliesTest {
     private static final String MODEL = "llamacpp/m";
     private static final int SHORT = Runaway.STRETCH_PIECES.get(0);
-    private static final int LONG = Runaway.STRETCH_PIECES.get(1);
+    private static final int LONG = Runaway.STRETCH_PIECES.get(Runaway.STRETCH_PIECES.size() - 1);
 
     private final ReplyReader reader = Replies.reader(request(MODEL));
 
