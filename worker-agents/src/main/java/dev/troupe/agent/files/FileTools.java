@@ -4,6 +4,7 @@ import dev.troupe.agent.files.Target.Kind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,7 @@ public final class FileTools {
      * @param limit the most lines, or 0 for the default
      */
     public FileResult read(String path, int offset, int limit, int mostBytes) {
-        Target target = paths.readable(path);
+        Target target = orHint(path, paths::readable);
         if (target.kind() == Kind.MISSING) {
             throw listing.missing(target, FIND_IT);
         }
@@ -77,7 +78,7 @@ public final class FileTools {
     }
 
     public FileResult edit(String path, String old, String replacement, boolean all, WriteGuard guard) {
-        Target target = paths.inWorktree(path);
+        Target target = orHint(path, paths::inWorktree);
         if (target.kind() == Kind.MISSING) {
             throw listing.missing(target, "To make a file, use write.");
         }
@@ -89,7 +90,7 @@ public final class FileTools {
     }
 
     public FileResult write(String path, String content, WriteGuard guard) {
-        Target target = paths.inWorktree(path);
+        Target target = orHint(path, paths::inWorktree);
         if (path.endsWith("/")) {
             throw new ToolError(Target.label(path) + " names a folder. Name a file: its folders are made with it.");
         }
@@ -97,6 +98,15 @@ public final class FileTools {
             return Editor.write(target, content, guard);
         } catch (IOException e) {
             throw Target.failure("write", path, e);
+        }
+    }
+
+    /** A weak model puts an invented folder before a real path, and repeats it until it is shown the right one. */
+    private Target orHint(String path, Function<String, Target> resolver) {
+        try {
+            return resolver.apply(path);
+        } catch (ToolError e) {
+            throw path.startsWith("/") ? new ToolError(e.getMessage() + listing.hintFor(path)) : e;
         }
     }
 

@@ -92,6 +92,14 @@ final class Listing {
                 + (same.isEmpty() ? otherwise : "Did you mean " + Text.some(nearestFirst, MOST_SUGGESTIONS) + "?"));
     }
 
+    /** " Did you mean x?" if a file's whole path is the end of this one, else "". */
+    String hintFor(String absolute) {
+        return present(files.get(), name -> absolute.endsWith("/" + name)).stream()
+                .max(Comparator.comparingInt(String::length))
+                .map(name -> " Did you mean " + Target.label(name) + "?")
+                .orElse("");
+    }
+
     private List<String> present(List<String> all, Predicate<String> wanted) {
         return matching(all, "", wanted).stream().map(Target::name).toList();
     }

@@ -14,6 +14,14 @@ import org.junit.jupiter.api.Test;
 
 class ReadTest extends Workbench {
     @Test
+    void aPathUnderAnInventedFolderIsRefusedWithTheRealOne() throws IOException {
+        put("a.py", "a");
+        put("src/a.py", "a");
+        assertRefused(() -> read("/path/to/src/a.py"), "outside the repository", "Did you mean src/a.py?");
+        assertRefused(() -> edit("/path/to/a.py", "a", "b"), "Did you mean a.py?");
+    }
+
+    @Test
     void numbersTheLinesAndHashesTheFileWithoutListingOthers() throws IOException {
         String hash = Hashes.sha256(Files.readAllBytes(put("a", "\uFEFFone\r\n\ntwo\rthree")));
         FileTools unlisted = new FileTools(root, root, root, () -> {
