@@ -46,7 +46,9 @@ class RealModelTest extends ProjectTest {
             case 1 -> assertThat(result.text("status")).isEqualTo("failed");
             default -> assertThat(result.text("reason")).contains("--max-time");
         }
-        assertThat(project.journal("--kind", "model.replied")).isNotEmpty();
+        assertThat(project.journal("--kind", "model.replied"))
+                .as("the model's replies; a slow server needs a larger troupe.real.time")
+                .isNotEmpty();
         assertThat(project.git("status", "--porcelain")).isEmpty();
         return result.code() == 0;
     }
