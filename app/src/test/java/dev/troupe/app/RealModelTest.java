@@ -2,7 +2,9 @@ package dev.troupe.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
@@ -21,13 +23,19 @@ class RealModelTest extends ProjectTest {
     private static final String CHECK = "grep -qx 'RETRIES = 5' prices.py";
 
     @BeforeEach
-    void useTheServer() {
+    void useTheServer() throws IOException {
         String url = System.getProperty("troupe.real.url");
         assertThat(URI.create(url).getHost()).as("the server's host").isIn("127.0.0.1", "localhost", "[::1]");
         project.init("prices.py", "RETRIES = 2\n", "cart.py", "from prices import RETRIES\n");
+        String model = System.getProperty("troupe.real.model", "llamacpp/local");
+        // On a CPU, one reply that rambles up to the default cap would outlast the whole run.
+        Files.writeString(
+                Files.createDirectories(project.scratch.resolve("config/troupe"))
+                        .resolve("config.yaml"),
+                "models: {'" + model + "': {max-output: " + Integer.getInteger("troupe.real.output", 2000) + "}}");
         project.environment.putAll(Map.of(
                 "TROUPE_BASE_URL", url,
-                "TROUPE_MODEL", System.getProperty("troupe.real.model", "llamacpp/local"),
+                "TROUPE_MODEL", model,
                 "TROUPE_SANDBOX", "on",
                 "TROUPE_APPROVE", "never",
                 "TROUPE_PARALLEL", "1",

@@ -118,13 +118,4 @@ public final class FileTools {
     public String relative(String path) {
         return paths.inWorktree(path).name();
     }
-
-    /** The file's SHA-256 now, or null if the path leads to no regular file that the tools can read. */
-    public @Nullable String hash(String relativePath) {
-        try {
-            return paths.inWorktree(relativePath).hash();
-        } catch (IOException | ToolError e) {
-            return null;
-        }
-    }
 }

@@ -1,6 +1,5 @@
 package dev.troupe.agent.loop;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.config.Approve;
@@ -120,8 +119,7 @@ final class CallGates {
             return Move.refuse(call, refusal);
         }
         String unique = state.id + "\0" + state.attempt + "\0" + state.spending.steps() + "\0" + call.id();
-        return Move.note(
-                new ApprovalRequested(Hashes.sha256(unique.getBytes(UTF_8)).substring(0, 8), command, why));
+        return Move.note(new ApprovalRequested(Hashes.shortOf(unique, 8), command, why));
     }
 
     /** Neighbouring calls start together. Each child gets an equal share of what is left, and the parent keeps one. */

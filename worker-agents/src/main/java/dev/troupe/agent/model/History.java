@@ -1,7 +1,5 @@
 package dev.troupe.agent.model;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.troupe.config.Endpoint;
 import dev.troupe.config.Hashes;
 import dev.troupe.state.Reply;
@@ -71,8 +69,7 @@ final class History {
                     ? call.id().length() == PORTABLE_ID_CHARACTERS
                             && call.id().chars().allMatch(History::isAlphanumeric)
                     : own || isLegal(call.id(), MOST_ID_CHARACTERS);
-            String id =
-                    fits ? call.id() : Hashes.sha256(call.id().getBytes(UTF_8)).substring(0, PORTABLE_ID_CHARACTERS);
+            String id = fits ? call.id() : Hashes.shortOf(call.id(), PORTABLE_ID_CHARACTERS);
             ids.put(call.id(), id);
             String name = isLegal(call.name(), MOST_NAME_CHARACTERS) ? call.name() : "invalid_tool_name";
             calls.add(new ToolCall(id, name, call.arguments(), call.malformed()));

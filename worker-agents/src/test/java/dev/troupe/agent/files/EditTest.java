@@ -2,6 +2,7 @@ package dev.troupe.agent.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.troupe.config.Hashes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,10 +19,9 @@ class EditTest extends Workbench {
     @Test
     void answersInALineWithBothHashes() throws IOException {
         put("a", "x\ny $1\n");
-        String before = tools.hash("a");
+        String before = hashOf("a");
         FileResult result = edit("a", "$1", "\\$2");
-        assertThat(result)
-                .isEqualTo(new FileResult("Edited a: 1 replacement at line 2.", "a", before, tools.hash("a")));
+        assertThat(result).isEqualTo(new FileResult("Edited a: 1 replacement at line 2.", "a", before, hashOf("a")));
         assertThat(root.resolve("a")).hasContent("x\ny \\$2\n");
     }
 
@@ -149,7 +149,7 @@ class EditTest extends Workbench {
         };
         assertRefused(() -> tools.edit("link", "x", "y", false, guard), "out of scope");
         assertRefused(() -> tools.write("new/b", "y", guard), "out of scope");
-        assertThat(seen).containsExactly("a " + tools.hash("a"), "new/b null");
+        assertThat(seen).containsExactly("a " + hashOf("a"), "new/b null");
         assertThat(path).hasContent("x");
         assertThat(root.resolve("new")).doesNotExist();
     }
@@ -166,7 +166,7 @@ class EditTest extends Workbench {
     @Test
     void writeMakesFoldersAndAnOrdinaryFile() throws IOException {
         FileResult result = tools.write("a/b/c", "é\r\nx\n", ALLOW);
-        assertThat(result).isEqualTo(new FileResult("Created a/b/c: 2 lines.", "a/b/c", null, tools.hash("a/b/c")));
+        assertThat(result).isEqualTo(new FileResult("Created a/b/c: 2 lines.", "a/b/c", null, hashOf("a/b/c")));
         assertThat(Files.readString(root.resolve("a/b/c"))).isEqualTo("é\r\nx\n");
         assertThat(Files.getPosixFilePermissions(root.resolve("a/b/c")))
                 .isEqualTo(Files.getPosixFilePermissions(put("d", "")));
@@ -196,5 +196,9 @@ class EditTest extends Workbench {
 
     private static String ends(String sketch) {
         return sketch.replace('N', '\n').replace('R', '\r');
+    }
+
+    private String hashOf(String path) throws IOException {
+        return Hashes.sha256(Files.readAllBytes(root.resolve(path)));
     }
 }

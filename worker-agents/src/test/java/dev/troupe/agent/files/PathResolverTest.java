@@ -177,6 +177,5 @@ class PathResolverTest extends Workbench {
         assertRefused(() -> edit(path, "marker", "x"), why);
         assertRefused(() -> tools.write(path, "x", ALLOW), why);
         assertRefused(() -> tools.relative(path), why);
-        assertThat(tools.hash(path)).isNull();
     }
 }

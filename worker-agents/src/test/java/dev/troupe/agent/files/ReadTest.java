@@ -29,7 +29,6 @@ class ReadTest extends Workbench {
         });
         assertThat(unlisted.read("./a", 0, 0, MOST_BYTES))
                 .isEqualTo(new FileResult("1\tone\n2\t\n3\ttwo\n4\tthree", "a", hash, hash));
-        assertThat(unlisted.hash("a")).isEqualTo(hash);
     }
 
     @Test
@@ -119,7 +118,6 @@ class ReadTest extends Workbench {
         assertRefused(() -> edit("p", "x", "y"), "pipe");
         assertRefused(() -> tools.write("p", "x", ALLOW), "pipe");
         assertThat(grep("x", null)).startsWith("[No matches");
-        assertThat(tools.hash("p")).isNull();
     }
 
     @Test
