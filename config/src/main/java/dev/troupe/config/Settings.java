@@ -121,6 +121,10 @@ public final class Settings {
         return json(option).valueStream().map(JsonNode::asText).toList();
     }
 
+    public List<HostPort> addresses(Option option) {
+        return texts(option).stream().map(HostPort::parse).toList();
+    }
+
     public int count(Option option) {
         return json(option).asInt();
     }

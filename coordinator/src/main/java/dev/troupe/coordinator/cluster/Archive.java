@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
@@ -32,7 +33,7 @@ final class Archive {
     /** As on one machine, a named path may be a link to its content, and links below it stay links. */
     static void write(Path root, List<String> paths, Path archive) throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(archive)))) {
-            zip.setLevel(java.util.zip.Deflater.BEST_SPEED);
+            zip.setLevel(Deflater.BEST_SPEED);
             Set<String> written = new HashSet<>();
             for (String path : paths) {
                 if (Files.exists(root.resolve(path))) {

@@ -33,6 +33,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
 
 /** A cluster's folder: the authority that its members trust, and the certificate and key that they show. All are PEM. */
 public final class Certificates {
@@ -135,7 +136,7 @@ public final class Certificates {
             }
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             trust.init(trusted);
-            checkTrusted(folder, chain, (javax.net.ssl.X509TrustManager) trust.getTrustManagers()[0]);
+            checkTrusted(folder, chain, (X509TrustManager) trust.getTrustManagers()[0]);
 
             SSLContext context = SSLContext.getInstance(Tls.PROTOCOL);
             context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
@@ -148,7 +149,7 @@ public final class Certificates {
         }
     }
 
-    private static void checkTrusted(Path folder, X509Certificate[] chain, javax.net.ssl.X509TrustManager trust) {
+    private static void checkTrusted(Path folder, X509Certificate[] chain, X509TrustManager trust) {
         Instant now = Instant.now();
         Instant from = chain[0].getNotBefore().toInstant();
         Instant until = chain[0].getNotAfter().toInstant();

@@ -3,6 +3,7 @@ package dev.troupe.coordinator.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.runtime.AgentActor;
+import dev.troupe.agent.runtime.Faults;
 import dev.troupe.config.Durations;
 import dev.troupe.config.Folders;
 import dev.troupe.config.HostPort;
@@ -65,8 +66,7 @@ public final class Fleet implements AutoCloseable {
     private record Serving(Home home, Origin origin) {}
 
     private Fleet(Path folder, Settings settings, Collection<String> known, Consumer<String> notice) {
-        List<HostPort> given =
-                settings.texts(Option.JOIN).stream().map(HostPort::parse).toList();
+        List<HostPort> given = settings.addresses(Option.JOIN);
         if (given.isEmpty()) {
             throw new UserError("--cluster needs the address of one of its nodes, as in: --join 10.0.0.5:7355");
         }
@@ -83,7 +83,6 @@ public final class Fleet implements AutoCloseable {
 
     /**
      * @param known nodes that have served this run, for when those of {@code --join} are gone
-     *
      * @throws UserError if the cluster cannot be reached, or refuses this member
      */
     public static Fleet join(Path folder, Settings settings, Collection<String> known, Consumer<String> notice) {
@@ -192,7 +191,7 @@ public final class Fleet implements AutoCloseable {
         }
         posts.put(node, post);
         ready.whenComplete((joined, failure) -> later(() -> {
-            if (failure != null && !(Link.causeOf(failure) instanceof Link.Closed)) {
+            if (failure != null && !(Faults.causeOf(failure) instanceof Link.Closed)) {
                 dismiss(post, Link.describe(failure));
             } else if (failure == null && !post.link().closed().isDone()) {
                 run.home()

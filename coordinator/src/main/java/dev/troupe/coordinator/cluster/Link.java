@@ -1,7 +1,5 @@
 package dev.troupe.coordinator.cluster;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.troupe.agent.runtime.Faults;
 import dev.troupe.coordinator.cluster.Message.Abandon;
 import dev.troupe.coordinator.cluster.Message.Done;
@@ -11,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -142,12 +139,8 @@ final class Link {
 
     /** A sentence for people where the failure has one. */
     static String describe(Throwable failure) {
-        Throwable cause = causeOf(failure);
+        Throwable cause = Faults.causeOf(failure);
         return cause instanceof Rejected ? String.valueOf(cause.getMessage()) : Faults.textOf(cause);
-    }
-
-    static Throwable causeOf(Throwable failure) {
-        return failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
     }
 
     /** Completes once nothing more is heard. */

@@ -69,6 +69,7 @@ final class Mirror {
             configure(store, layout, Git.in(checkout, environment));
             Files.writeString(checkout.resolve(".git"), "gitdir: " + store + "\n");
             mirror = new Mirror(layout, run, Repository.find(checkout, environment), link, parcels);
+            // The first reading is kept, and must not fall into another run's rewrite of the file.
             mirror.repository.config();
         }
         mirror.catchUp();

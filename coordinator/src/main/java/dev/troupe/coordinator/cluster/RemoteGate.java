@@ -9,14 +9,15 @@ import dev.troupe.coordinator.cluster.Message.ReplyBegan;
 import dev.troupe.coordinator.cluster.Message.Settle;
 import dev.troupe.coordinator.cluster.Message.Verdict;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The coordinator's gate, so that one budget and one pace hold for all nodes. */
 final class RemoteGate implements ModelGate {
     private final Link link;
-    private final java.util.function.ToIntFunction<String> attemptOf;
+    private final ToIntFunction<String> attemptOf;
 
-    RemoteGate(Link link, java.util.function.ToIntFunction<String> attemptOf) {
+    RemoteGate(Link link, ToIntFunction<String> attemptOf) {
         this.link = link;
         this.attemptOf = attemptOf;
     }

@@ -1,6 +1,7 @@
 package dev.troupe.coordinator.cluster;
 
 import dev.troupe.agent.runtime.AgentActor;
+import dev.troupe.agent.runtime.Faults;
 import dev.troupe.agent.runtime.Workers;
 import dev.troupe.coordinator.cluster.Message.Done;
 import dev.troupe.coordinator.cluster.Message.Start;
@@ -66,7 +67,7 @@ final class Shift {
 
     /** What the coordinator could not give would fail on any node, so it is the task's failure and not this node's. */
     private static Stopped unprepared(Throwable failure) {
-        Throwable cause = Link.causeOf(failure);
+        Throwable cause = Faults.causeOf(failure);
         if (cause instanceof Outpost.Declined) {
             return new Stopped(Stopped.How.DECLINED, String.valueOf(cause.getMessage()));
         }

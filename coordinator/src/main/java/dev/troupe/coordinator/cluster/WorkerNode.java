@@ -64,7 +64,7 @@ public final class WorkerNode implements AutoCloseable {
         }
         Path nodes = state.resolve("nodes");
         Peers peers = new Peers(
-                settings.texts(Option.JOIN).stream().map(HostPort::parse).toList(),
+                settings.addresses(Option.JOIN),
                 List.of(),
                 nodes.resolve("peers").resolve(listen.toString()));
         membership = new Membership(Membership.Role.NODE, listen, tls, peers, new Owner());

@@ -1,7 +1,6 @@
 package dev.troupe.coordinator.runtime;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.loop.AgentMachine;
 import dev.troupe.agent.runtime.AgentActor;
@@ -204,7 +203,7 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
             // Until its outcome is committed the machine still wants the job, and it must not start twice.
             afterWrite.add(() -> jobs.remove(ended.key()));
         } catch (CompletionException e) {
-            Throwable cause = requireNonNullElse(e.getCause(), e);
+            Throwable cause = Faults.causeOf(e);
             stopAll(new Stop(RunStatus.PAUSED, Faults.isDiskFull(cause) ? Faults.DISK_FULL : Faults.textOf(cause)));
         }
     }

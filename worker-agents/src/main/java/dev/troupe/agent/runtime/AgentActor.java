@@ -9,7 +9,6 @@ import dev.troupe.state.EventLog;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -82,7 +81,7 @@ public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
         try {
             return step.next().get();
         } catch (RuntimeException | StackOverflowError e) {
-            Throwable cause = e instanceof CompletionException && e.getCause() != null ? e.getCause() : e;
+            Throwable cause = Faults.causeOf(e);
             wiring.supervisor().accept(new Crashed(wiring.id(), Faults.textOf(cause)));
             throw new IllegalStateException(cause);
         }

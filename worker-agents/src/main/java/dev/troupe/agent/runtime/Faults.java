@@ -1,7 +1,10 @@
 package dev.troupe.agent.runtime;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.troupe.agent.git.GitFailure;
 import dev.troupe.config.UserError;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
 /** What an exception means for a run, and how it is told. */
@@ -9,6 +12,11 @@ public final class Faults {
     public static final String DISK_FULL = "The disk is full. Free some space; troupe gc may help.";
 
     private Faults() {}
+
+    /** A failure without the wrapper that a future puts around it. */
+    public static Throwable causeOf(Throwable failure) {
+        return failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
+    }
 
     /** A message that was written for a person needs no class name before it. */
     public static String textOf(Throwable failure) {
