@@ -39,15 +39,17 @@ public final class Documents {
         }
     }
 
-    public static Node parse(byte[] bytes, String name) {
+    /** The text with no BOM, and with LF for every line end. */
+    public static String text(byte[] bytes, String name) {
         if (bytes.length > MOST_BYTES) {
             throw new UserError(name + " is larger than the limit of " + (MOST_BYTES >> 20)
                     + " MB. Split it, or use 'each' in place of lists of files.");
         }
-        String text = decode(bytes, name).replace("\r\n", "\n").replace('\r', '\n');
-        while (text.startsWith("\uFEFF")) {
-            text = text.substring(1);
-        }
+        return decode(bytes, name).replace("\r\n", "\n").replace('\r', '\n').replaceFirst("^\uFEFF+", "");
+    }
+
+    public static Node parse(byte[] bytes, String name) {
+        String text = text(bytes, name);
         if (!JSON_START.matcher(text).lookingAt()) {
             return YamlReader.read(text, name);
         }

@@ -5,13 +5,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A set of paths, given as git's {@code :(glob)} pathspecs plus {@code {a,b}}.
  *
  * <p>As in git, a pattern also stands for the file or folder of exactly that name, so {@code src} matches
- * {@code src/a.ts} and {@code app/[id].tsx} matches itself. A pattern that starts with {@code !} excludes, wherever it
- * is in the list. Only exclusions mean everything else, and an empty list matches nothing.
+ * {@code src/a.ts} and {@code app/[id].tsx} matches itself. Unlike in git, brackets also match themselves beside
+ * other wildcards. A pattern that starts with {@code !} excludes, wherever it is in the list. Only exclusions mean
+ * everything else, and an empty list matches nothing.
  */
 public final class Globs {
     static final int MOST_PATTERN_CHARACTERS = 4096;
@@ -25,17 +27,26 @@ public final class Globs {
 
     /** @throws UserError if a pattern is empty, absolute, has {@code ..}, or has unbalanced or too many braces */
     public static Globs of(List<String> patterns) {
+        return of(patterns, false);
+    }
+
+    /** As {@link #of}, and a pattern with no slash names files and folders at any depth, as in {@code .gitignore}. */
+    public static Globs atAnyDepth(List<String> patterns) {
+        return of(patterns, true);
+    }
+
+    private static Globs of(List<String> patterns, boolean anyDepth) {
         Globs globs = new Globs();
         for (String pattern : patterns) {
             boolean excludes = pattern.startsWith("!");
             try {
-                (excludes ? globs.excluded : globs.included).add(excludes ? pattern.substring(1) : pattern);
+                (excludes ? globs.excluded : globs.included).add(excludes ? pattern.substring(1) : pattern, anyDepth);
             } catch (UserError e) {
                 throw new UserError("the glob '" + Text.line(pattern, 80) + "' " + e.getMessage(), e);
             }
         }
         if (!patterns.isEmpty() && patterns.stream().allMatch(pattern -> pattern.startsWith("!"))) {
-            globs.included.add(".");
+            globs.included.add(".", false);
         }
         return globs;
     }
@@ -83,8 +94,12 @@ public final class Globs {
         private final Set<String> files = new HashSet<>();
         private final Set<String> folders = new HashSet<>();
         private final List<Wildcard> wildcards = new ArrayList<>();
+        /** Matched against each part of a path. */
+        private final Set<String> partNames = new HashSet<>();
 
-        void add(String pattern) {
+        private final List<Wildcard> partWildcards = new ArrayList<>();
+
+        void add(String pattern, boolean anyDepth) {
             if (pattern.length() > MOST_PATTERN_CHARACTERS) {
                 throw new UserError("is longer than " + Text.count(MOST_PATTERN_CHARACTERS, "character")
                         + ". Split it into a list.");
@@ -92,14 +107,18 @@ public final class Globs {
             String plain = normalize(pattern);
             String unescaped = ESCAPE.matcher(plain).replaceAll("$1");
             if (!unescaped.equals(plain) && literal(unescaped).equals(plain)) {
-                files.add(unescaped);
+                (anyDepth && !pattern.contains("/") ? partNames : files).add(unescaped);
                 return;
             }
             addName(plain);
             for (String alternative : Braces.expand(pattern)) {
                 String expanded = normalize(alternative);
                 addName(expanded);
-                Wildcard.compile(expanded).ifPresent(wildcards::add);
+                boolean anywhere = anyDepth && !alternative.contains("/");
+                Wildcard.compile(expanded).ifPresent((anywhere ? partWildcards : wildcards)::add);
+                if (anywhere) {
+                    partNames.add(expanded);
+                }
             }
         }
 
@@ -126,7 +145,11 @@ public final class Globs {
                     return true;
                 }
             }
-            return false;
+            return !partNames.isEmpty() && Stream.of(path.split("/")).anyMatch(this::matchesPart);
+        }
+
+        private boolean matchesPart(String part) {
+            return partNames.contains(part) || partWildcards.stream().anyMatch(wildcard -> wildcard.matches(part));
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.troupe.config;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Node {
     private static final Pattern WHOLE = Pattern.compile("\\+?(\\d{1,15}|\\d{1,3}([_,]\\d{3}){1,4})(\\.0{1,2})?");
+    private static final Pattern SCALED = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,6})?) ?([kKmM])");
     private static final Pattern DECIMAL = Pattern.compile("\\$?(\\d{1,9}(\\.\\d{0,20})?|\\.\\d{1,20})([eE]-?\\d)?");
 
     private final String place;
@@ -32,9 +34,11 @@ public final class Node {
     private final @Nullable String text;
     private final @Nullable List<Node> items;
     private final @Nullable Map<String, Node> fields;
+    /** Where YAML took {@code #word} after this value for a comment, or null. */
+    private final @Nullable String cutAt;
 
     private Node(String place, @Nullable String text, @Nullable List<Node> items, @Nullable Map<String, Node> fields) {
-        this(place, "", text, items, fields);
+        this(place, "", text, items, fields, null);
     }
 
     private Node(
@@ -42,7 +46,9 @@ public final class Node {
             String label,
             @Nullable String text,
             @Nullable List<Node> items,
-            @Nullable Map<String, Node> fields) {
+            @Nullable Map<String, Node> fields,
+            @Nullable String cutAt) {
+        this.cutAt = cutAt;
         this.place = place;
         this.label = label;
         this.text = text;
@@ -85,7 +91,20 @@ public final class Node {
     }
 
     Node at(String newPlace) {
-        return new Node(newPlace, text, items, fields);
+        return new Node(newPlace, "", text, items, fields, cutAt);
+    }
+
+    Node cutAt(String commentPlace) {
+        return new Node(place, label, text, items, fields, commentPlace);
+    }
+
+    /** This value, unless YAML has cut it short at {@code #word}, which in prose is seldom meant as a comment. */
+    public Node uncut() {
+        if (cutAt != null) {
+            throw new UserError(cutAt + ": " + label + "YAML reads ' #' as the start of a comment, and would drop the"
+                    + " rest of this text. Put the whole value in quotes. If it is a comment, put a space after the #.");
+        }
+        return this;
     }
 
     public UserError error(String problem) {
@@ -126,7 +145,7 @@ public final class Node {
     }
 
     private Node labelled(String newLabel) {
-        return new Node(place, newLabel, text, items, fields);
+        return new Node(place, newLabel, text, items, fields, cutAt);
     }
 
     /** Reads this value if it is present. */
@@ -164,13 +183,25 @@ public final class Node {
         return items().stream().map(Node::text).toList();
     }
 
+    /** Takes {@code 64000}, {@code 64,000}, {@code 500k} and {@code 1.5M}. */
     public long whole(long least, long most) {
-        Matcher digits = WHOLE.matcher(text == null ? "" : text.strip());
-        long number = digits.matches() ? Long.parseLong(digits.group(1).replaceAll("[_,]", "")) : -1;
+        long number = wholeOf(text == null ? "" : text.strip());
         if (number < least || number > most) {
             throw expected("a whole number from " + least + " to " + Text.number(most));
         }
         return number;
+    }
+
+    /** -1 if the text is no whole number. */
+    private static long wholeOf(String text) {
+        Matcher scaled = SCALED.matcher(text);
+        if (scaled.matches()) {
+            BigDecimal number = new BigDecimal(scaled.group(1))
+                    .movePointRight(scaled.group(2).equalsIgnoreCase("k") ? 3 : 6);
+            return number.stripTrailingZeros().scale() > 0 ? -1 : number.longValue();
+        }
+        Matcher digits = WHOLE.matcher(text);
+        return digits.matches() ? Long.parseLong(digits.group(1).replaceAll("[_,]", "")) : -1;
     }
 
     /** An amount of US dollars, zero or more. */

@@ -123,7 +123,8 @@ public enum Option {
             case SWITCH -> node.flag();
             case TEXT -> node.text().strip();
             case MODEL -> node.parsed(model -> Models.checkName(model.strip()));
-            case COMMANDS, NAMES -> node.texts();
+            case COMMANDS -> node.texts();
+            case NAMES -> Values.variableNames(node);
             case PATHS -> Values.paths(node);
             case ADDRESS -> node.parsed(HostPort::parse).toString();
             case ADDRESSES ->

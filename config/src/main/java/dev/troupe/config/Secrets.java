@@ -35,6 +35,7 @@ public final class Secrets {
             "://[^/\\s:@]*:[^/\\s]+@|https?://[\\w-]{20,}@|(?i:password|\\bpwd)=[^\\s;&]|PRIVATE KEY-----");
 
     private final Map<String, String> scrubbed;
+    private final DroppedVariables dropped;
     private final List<String> keys;
 
     /** @param allowedNames variables that reach commands even if they look secret */
@@ -44,6 +45,7 @@ public final class Secrets {
                 .removeIf(
                         entry -> !allowedNames.contains(entry.getKey()) && isSecret(entry.getKey(), entry.getValue()));
         this.scrubbed = Collections.unmodifiableMap(kept);
+        this.dropped = new DroppedVariables(environment.keySet(), kept.keySet());
         // Longest first, so that a key which contains another leaves no remainder.
         this.keys = environment.entrySet().stream()
                 .filter(entry -> isProviderKey(entry.getKey()))
@@ -57,6 +59,10 @@ public final class Secrets {
     /** The environment less every variable that looks secret and was not allowed, sorted by name. */
     public Map<String, String> scrubbed() {
         return scrubbed;
+    }
+
+    public DroppedVariables dropped() {
+        return dropped;
     }
 
     /** Replaces the value of every provider key, allowed or not. */

@@ -8,8 +8,30 @@ public final class Values {
     private Values() {}
 
     public static List<String> globs(Node node) {
-        node.items().forEach(item -> item.parsed(glob -> Globs.of(List.of(glob))));
-        return node.texts();
+        return node.items().stream().map(item -> item.parsed(Values::glob)).toList();
+    }
+
+    private static String glob(String text) {
+        Globs.of(List.of(text));
+        String sign = text.startsWith("!") ? "!" : "";
+        GlobAdvice.forStarsInName(text.substring(sign.length())).ifPresent(meant -> {
+            throw new UserError("the glob '" + Text.line(text, 80) + "' has ** inside a name, where it does not stand"
+                    + " for any folders. Did you mean '" + Text.line(sign + meant, 100) + "'?");
+        });
+        return text;
+    }
+
+    /** The names of environment variables. One value may list several, with commas or spaces. */
+    static List<String> variableNames(Node node) {
+        for (Node item : node.items()) {
+            if (item.text().contains("=")) {
+                throw item.error("give the variable's name alone, and set its value in the environment, as in:"
+                        + " NAME=value troupe run --env NAME");
+            }
+        }
+        return node.texts().stream()
+                .flatMap(names -> Stream.of(names.strip().split("[,\\s]+")))
+                .toList();
     }
 
     /** Paths inside the repository, relative to its root. */

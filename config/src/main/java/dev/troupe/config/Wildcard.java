@@ -10,11 +10,21 @@ final class Wildcard {
     private enum Kind {
         ONE,
         REPEAT,
-        /** Takes no character, and may skip the two steps after it: the stars and the slash of "any folders". */
-        OPTIONAL_FOLDERS
+        /** Takes no character, and goes on at the next step or {@code skip} steps ahead. */
+        FORK,
+        /** Takes no character, and goes on {@code skip} steps ahead. */
+        JUMP
     }
 
-    private record Step(Kind kind, IntPredicate accepts) {}
+    private record Step(Kind kind, IntPredicate accepts, int skip) {
+        Step(Kind kind, IntPredicate accepts) {
+            this(kind, accepts, 1);
+        }
+
+        static Step skipping(Kind kind, int skip) {
+            return new Step(kind, character -> false, skip);
+        }
+    }
 
     private final String prefix;
     private final List<Step> steps;
@@ -49,7 +59,8 @@ final class Wildcard {
                 && (start == 0 || pattern.charAt(start - 1) == '/')
                 && (end == pattern.length() || pattern.startsWith("/", end) || pattern.startsWith("\\/", end));
         if (crossesFolders && pattern.startsWith("/", end)) {
-            steps.add(new Step(Kind.OPTIONAL_FOLDERS, character -> false));
+            // "Any folders" may be none, which skips the stars and the slash.
+            steps.add(Step.skipping(Kind.FORK, 3));
         }
         steps.add(new Step(Kind.REPEAT, character -> crossesFolders || character != '/'));
         return end;
@@ -64,7 +75,7 @@ final class Wildcard {
         }
         if (first == '[') {
             Optional<CharacterClass> parsed = CharacterClass.parse(pattern, start);
-            parsed.ifPresent(characters -> steps.add(new Step(Kind.ONE, characters::contains)));
+            parsed.ifPresent(characters -> addClass(characters, pattern.substring(start, characters.end()), steps));
             return parsed.map(CharacterClass::end).orElse(-1);
         }
         int at = first == '\\' ? start + 1 : start;
@@ -74,6 +85,14 @@ final class Wildcard {
         int wanted = pattern.codePointAt(at);
         steps.add(new Step(Kind.ONE, character -> character == wanted));
         return at + Character.charCount(wanted);
+    }
+
+    /** One of the class's characters, or its own text: web frameworks name folders {@code [id]}. */
+    private static void addClass(CharacterClass characters, String text, List<Step> steps) {
+        steps.add(Step.skipping(Kind.FORK, 3));
+        steps.add(new Step(Kind.ONE, characters::contains));
+        steps.add(Step.skipping(Kind.JUMP, 1 + text.codePointCount(0, text.length())));
+        text.codePoints().forEach(wanted -> steps.add(new Step(Kind.ONE, character -> character == wanted)));
     }
 
     boolean matches(String path) {
@@ -111,11 +130,10 @@ final class Wildcard {
 
     private void skipEmptySteps(boolean[] reached) {
         for (int i = 0; i < steps.size(); i++) {
-            if (reached[i] && steps.get(i).kind() != Kind.ONE) {
-                reached[i + 1] = true;
-                if (steps.get(i).kind() == Kind.OPTIONAL_FOLDERS) {
-                    reached[i + 3] = true;
-                }
+            Step step = steps.get(i);
+            if (reached[i] && step.kind() != Kind.ONE) {
+                reached[i + 1] |= step.kind() != Kind.JUMP;
+                reached[i + step.skip()] = true;
             }
         }
     }

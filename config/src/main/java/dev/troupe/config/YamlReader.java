@@ -22,7 +22,6 @@ import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.ReaderException;
-import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Turns YAML events into nodes that know their lines, with anchors and merge keys resolved. */
 final class YamlReader {
@@ -34,6 +33,7 @@ final class YamlReader {
 
     private record Anchored(Node node, long values, long characters) {}
 
+    private final LinearStreamReader source;
     private final Parser parser;
     private final String name;
     private final Map<String, Anchored> anchors = new HashMap<>();
@@ -43,7 +43,8 @@ final class YamlReader {
     private YamlReader(String text, String name) {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Documents.MOST_BYTES);
-        this.parser = new ParserImpl(new StreamReader(text), options);
+        this.source = new LinearStreamReader(text);
+        this.parser = new ParserImpl(source, options);
         this.name = name;
     }
 
@@ -152,9 +153,10 @@ final class YamlReader {
         Map<String, Node> fields = new LinkedHashMap<>();
         List<Node> merged = new ArrayList<>();
         while (!parser.checkEvent(Event.ID.MappingEnd)) {
-            String keyPlace = placeOf(parser.peekEvent());
+            Event keyEvent = parser.peekEvent();
             String key = value(depth + 1).text();
-            Node value = value(depth + 1).at(keyPlace);
+            Event valueEvent = parser.peekEvent();
+            Node value = markIfCut(value(depth + 1).at(placeOf(keyEvent)), keyEvent, valueEvent);
             if (key.equals("<<")) {
                 merged.addAll(value.items());
             } else {
@@ -164,6 +166,25 @@ final class YamlReader {
         parser.getEvent();
         merged.forEach(defaults -> defaults.fields().forEach(fields::putIfAbsent));
         return Node.map(place, fields);
+    }
+
+    /** Marks an unquoted value that {@code #word} follows, on its own line or on one that is indented as its text. */
+    private Node markIfCut(Node value, Event keyEvent, Event valueEvent) {
+        if (!(valueEvent instanceof ScalarEvent scalar) || !scalar.isPlain()) {
+            return value;
+        }
+        Mark end = scalar.getEndMark();
+        int index = end.getIndex();
+        int line = end.getLine();
+        int column = end.getColumn();
+        for (; Character.isWhitespace(source.at(index)); index++) {
+            line += source.at(index) == '\n' ? 1 : 0;
+            column = source.at(index) == '\n' ? 0 : column + 1;
+        }
+        boolean cut = source.at(index) == '#'
+                && source.at(index + 1) > ' '
+                && (line == end.getLine() || column > keyEvent.getStartMark().getColumn());
+        return cut ? value.cutAt(Documents.place(name, line + 1)) : value;
     }
 
     private String placeOf(Event event) {

@@ -73,6 +73,11 @@ class GlobsTest {
             .                   | src/a.ts           | true
             app/[id].tsx        | app/[id].tsx       | true
             app/[id]            | app/[id]/page.tsx  | true
+            app/[id]/**         | app/[id]/page.tsx  | true
+            app/[id]/**         | app/d/page.tsx     | true
+            app/[id]/**         | app/id/page.tsx    | false
+            **/[id]/*.[jt]s     | app/[id]/route.ts  | true
+            */[[...slug]]/*     | a/[[...slug]]/b.ts | true
             **/*.{ts,tsx}       | a/b.tsx            | true
             **/*.{ts,tsx}       | a/b.t              | false
             {src,lib/{a,b}}     | lib/b/c.ts         | true
@@ -86,6 +91,22 @@ class GlobsTest {
             """)
     void matchesByThePathspecRules(String pattern, String path, boolean expected) {
         assertThat(Globs.of(List.of(pattern)).matches(path)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            *.lock        | web/yarn.lock    | true
+            tests         | web/tests/a.py   | true
+            tests         | web/tests2/a.py  | false
+            {tests,a/b}   | web/tests/a.py   | true
+            {tests,a/b}   | web/a/b          | false
+            ./yarn.lock   | web/yarn.lock    | false
+            tests/**      | web/tests/a.py   | false
+            !*.md         | docs/a.md        | false
+            !*.md         | docs/a.py        | true
+            """)
+    void aPatternWithNoSlashCanHoldAtAnyDepth(String pattern, String path, boolean expected) {
+        assertThat(Globs.atAnyDepth(List.of(pattern)).matches(path)).isEqualTo(expected);
     }
 
     @Test
@@ -207,9 +228,13 @@ class GlobsTest {
         for (int round = 0; round < 400; round++) {
             String pattern = pathspec(random);
             List<String> expected = git(repository, "ls-files", "-z", "--", ":(glob)" + pattern);
-            assertThat(all.stream().filter(Globs.of(List.of(pattern))::matches).toList())
+            List<String> found =
+                    all.stream().filter(Globs.of(List.of(pattern))::matches).toList();
+            assertThat(found).as(pattern).containsAll(expected);
+            // Git does not let brackets match themselves beside another wildcard.
+            assertThat(found)
                     .as(pattern)
-                    .isEqualTo(expected);
+                    .allMatch(path -> expected.contains(path) || (pattern.contains("[a]") && path.contains("[a]")));
             matching += expected.isEmpty() ? 0 : 1;
         }
         assertThat(matching).isGreaterThan(60);

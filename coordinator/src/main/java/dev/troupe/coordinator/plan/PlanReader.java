@@ -3,6 +3,7 @@ package dev.troupe.coordinator.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.troupe.agent.files.SearchPatterns;
 import dev.troupe.agent.workspace.Instructions;
 import dev.troupe.config.Globs;
 import dev.troupe.config.Models;
@@ -57,7 +58,7 @@ public final class PlanReader {
         }
         root.allowOnly(PLAN_KEYS);
         Plan plan = new Plan(
-                requireNonNullElse(root.get("goal").ifPresent(Node::text), rules.goal())
+                requireNonNullElse(root.get("goal").uncut().ifPresent(Node::text), rules.goal())
                         .strip(),
                 root.get("setup").ifPresent(Setup::read),
                 root.get("copy").ifPresent(Values::paths),
@@ -115,7 +116,7 @@ public final class PlanReader {
     private Plan.Task task(Node node) {
         node.allowOnly(TASK_KEYS);
         String id = id(node);
-        String prompt = node.get("prompt").ifPresent(Node::text);
+        String prompt = node.get("prompt").uncut().ifPresent(Node::text);
         String run = node.get("run").ifPresent(Node::text);
         if (prompt == null && run == null) {
             throw node.error("the task '" + id + "' has nothing to do. Give it a 'prompt', a 'run' command, or both.");
@@ -155,7 +156,7 @@ public final class PlanReader {
             return new Plan.Each(Values.globs(node), null, DEFAULT_PER_SHARD, null, false);
         }
         node.allowOnly(EACH_KEYS);
-        String grep = node.get("grep").ifPresent(pattern -> pattern.parsed(PlanReader::regex));
+        String grep = node.get("grep").uncut().ifPresent(pattern -> pattern.parsed(PlanReader::regex));
         List<String> glob = Values.globs(node.get("glob"));
         if (glob.isEmpty() && grep == null) {
             throw node.error("'each' needs a 'glob', a 'grep', or both.");
@@ -177,7 +178,8 @@ public final class PlanReader {
                     "in double quotes \\b is a backspace, not a word boundary. Use single quotes, or write \\\\b.");
         }
         try {
-            return Pattern.compile(text).pattern();
+            SearchPatterns.compile(text, 0);
+            return text;
         } catch (PatternSyntaxException e) {
             throw new UserError(
                     "'" + Text.line(text, 60) + "' is not a Java regular expression: " + e.getDescription()

@@ -95,6 +95,7 @@ public final class Launcher {
                     mode == RunStarted.Mode.INVESTIGATE || site.settings().flag(Option.INCLUDE_DIRTY),
                     notice);
             String base = point.base();
+            preflight.checkPlan(plan, base);
             preflight.checkWorktree(base, notice);
             String workspace =
                     site.secrets().redact(WorkspaceSummary.of(repository, base, point.status(), point.included()));

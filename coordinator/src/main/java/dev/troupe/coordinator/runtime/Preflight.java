@@ -1,16 +1,20 @@
 package dev.troupe.coordinator.runtime;
 
 import dev.troupe.agent.git.GitFailure;
+import dev.troupe.agent.git.GitRevision;
 import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.git.Revision;
 import dev.troupe.agent.workspace.WorktreePool;
 import dev.troupe.config.Approve;
 import dev.troupe.config.Configuration;
+import dev.troupe.config.Lazy;
 import dev.troupe.config.Models;
 import dev.troupe.config.Option;
 import dev.troupe.config.SandboxMode;
 import dev.troupe.config.Settings;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
+import dev.troupe.coordinator.plan.PlanCheck;
 import dev.troupe.coordinator.plan.Terms;
 import dev.troupe.state.Plan;
 import dev.troupe.state.RunEvent;
@@ -26,6 +30,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses, before anything is spent, a run that cannot work. */
@@ -78,6 +83,27 @@ final class Preflight {
                 ? run.planning().accepted()
                 : run.planning().accepted().plus(new Planning.Authored(plan, Author.USER));
         checkTerms(Terms.of(settings, all, !investigation), false);
+        checkPlan(plan, run.start().base(), run.integration().tip());
+    }
+
+    /** @param commits those whose files the plan's globs are about */
+    void checkPlan(@Nullable Plan plan, String... commits) {
+        if (plan != null) {
+            refuse(PlanCheck.faults(
+                    plan,
+                    Lazy.of(() -> Stream.of(commits)
+                            .distinct()
+                            .flatMap(commit -> new GitRevision(repository, commit).items().stream())
+                            .map(Revision.Item::path)
+                            .toList()),
+                    site.secrets().dropped()));
+        }
+    }
+
+    private static void refuse(List<String> faults) {
+        if (!faults.isEmpty()) {
+            throw new UserError(String.join("\n", faults));
+        }
     }
 
     /**
@@ -134,6 +160,7 @@ final class Preflight {
             throw new UserError("--sandbox on needs a sandbox. The sandbox: "
                     + site.sandbox().description());
         }
+        refuse(PlanCheck.faults(terms, site.secrets().dropped()));
         for (String path : terms.provision().copy()) {
             if (!Files.exists(repository.checkout().resolve(path))
                     && !terms.unvouched().copies().contains(path)) {

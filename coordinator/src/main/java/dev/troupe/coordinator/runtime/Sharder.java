@@ -3,6 +3,7 @@ package dev.troupe.coordinator.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.agent.files.BoundedRegex;
+import dev.troupe.agent.files.SearchPatterns;
 import dev.troupe.agent.files.TextFile;
 import dev.troupe.agent.files.ToolError;
 import dev.troupe.agent.git.GitRevision;
@@ -41,7 +42,7 @@ final class Sharder {
         List<Revision.Item> all =
                 revision.items().stream().filter(Revision.Item::isFile).toList();
         Globs glob = Globs.of(each.glob());
-        Globs protect = Globs.of(job.protect());
+        Globs protect = Globs.atAnyDepth(job.protect());
         List<Revision.Item> named = all.stream()
                 .filter(item -> glob.matches(item.path())
                         && !protect.matches(item.path())
@@ -82,7 +83,7 @@ final class Sharder {
         if (grep == null) {
             return items.stream().map(Revision.Item::path).toList();
         }
-        Pattern pattern = Pattern.compile(grep, Pattern.MULTILINE);
+        Pattern pattern = SearchPatterns.compile(grep, Pattern.MULTILINE);
         List<String> matching = new ArrayList<>();
         revision.forEach(items, (item, content) -> {
             String text = TextFile.textOf(content);

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** Reads a commit with the git program, which understands every kind of repository. */
 public final class GitRevision implements Revision {
     private static final int PATHS_AT_ONCE = 500;
-    private static final int MOST_FILE_BYTES = 64 << 20;
+    public static final int MOST_FILE_BYTES = 64 << 20;
 
     private final Git git;
     private final String commit;

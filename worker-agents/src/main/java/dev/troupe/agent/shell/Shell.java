@@ -23,6 +23,8 @@ public final class Shell {
 
     static final int COULD_NOT_START = 126;
 
+    private static final int HINT_SEARCH_BYTES = 32 * 1024;
+
     private final Secrets secrets;
     private final Sandbox sandbox;
     private final Map<String, String> environment;
@@ -64,6 +66,7 @@ public final class Shell {
         Output output = capture.finish(secrets);
         boolean failed = exit.orElse(TIMED_OUT) != 0;
         String hint = sandbox.active() ? SandboxHint.after(output, failed, command.network()) : "";
+        hint += failed ? secrets.dropped().hintAfter(output.ends(HINT_SEARCH_BYTES)) : "";
         return new ShellResult(exit.orElse(TIMED_OUT), exit.isEmpty(), output.fit(command, hint), millis);
     }
 

@@ -21,7 +21,7 @@ public final class Scope {
         this.files = new LinkedHashSet<>(bounds.files());
         this.files.addAll(joined);
         this.allowed = Globs.of(bounds.scope());
-        this.protect = Globs.of(bounds.protect());
+        this.protect = Globs.atAnyDepth(bounds.protect());
     }
 
     public boolean allows(String path) {

@@ -1,0 +1,102 @@
+package dev.troupe.coordinator.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.config.DroppedVariables;
+import dev.troupe.config.GlobAdvice;
+import dev.troupe.config.Globs;
+import dev.troupe.config.Setup;
+import dev.troupe.config.Text;
+import dev.troupe.state.Plan;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what in a valid plan would silently do nothing: a glob that misses, or a variable that commands do not get. */
+public final class PlanCheck {
+    private static final int MAX_FAULTS = 10;
+
+    private final List<String> faults = new ArrayList<>();
+    private final Set<String> checkedExclusions = new HashSet<>();
+    private final Supplier<List<String>> files;
+    private final DroppedVariables dropped;
+
+    private PlanCheck(Supplier<List<String>> files, DroppedVariables dropped) {
+        this.files = files;
+        this.dropped = dropped;
+    }
+
+    /**
+     * The first few faults, each in sentences that say how to mend it.
+     *
+     * @param files the base's tracked paths. It is asked often, but only for a plan with a protect or an exclusion.
+     */
+    public static List<String> faults(Plan plan, Supplier<List<String>> files, DroppedVariables dropped) {
+        PlanCheck check = new PlanCheck(files, dropped);
+        requireNonNullElse(plan.protect(), List.<String>of()).forEach(check::protect);
+        check.commands(plan.setup(), requireNonNullElse(plan.verify(), List.of()));
+        for (Plan.Task task : plan.tasks()) {
+            String owner = " of the task '" + task.id() + "'";
+            check.command("the run" + owner, task.run());
+            check.command("the check" + owner, task.check());
+            check.exclusions("the scope" + owner, requireNonNullElse(task.scope(), List.of()));
+            check.exclusions(
+                    "the each" + owner,
+                    task.each() == null ? List.of() : task.each().glob());
+        }
+        return check.faults.stream().limit(MAX_FAULTS).toList();
+    }
+
+    /** The faults of the setup and verify in force, which may come from flags and config files. */
+    public static List<String> faults(Terms terms, DroppedVariables dropped) {
+        PlanCheck check = new PlanCheck(List::of, dropped);
+        check.commands(terms.provision().setup(), terms.verify());
+        return check.faults;
+    }
+
+    private void protect(String pattern) {
+        boolean excludes = pattern.startsWith("!");
+        String glob = excludes ? pattern.substring(1) : pattern;
+        if (faults.size() >= MAX_FAULTS || files.get().stream().anyMatch(Globs.atAnyDepth(List.of(glob))::matches)) {
+            return;
+        }
+        if (excludes) {
+            exclusions("protect", List.of(pattern));
+        } else {
+            faults.add("the protect glob '" + Text.line(glob, 80) + "' matches no tracked file, so it protects nothing. "
+                    + GlobAdvice.nearest(glob, files.get())
+                            .map(nearest -> "Did you mean '" + Text.line(nearest, 100) + "'?")
+                            .orElse("No tracked name is close to it. Mend it, or remove it."));
+        }
+    }
+
+    private void exclusions(String owner, List<String> patterns) {
+        for (String pattern : patterns) {
+            if (!pattern.startsWith("!") || faults.size() >= MAX_FAULTS || !checkedExclusions.add(pattern)) {
+                continue;
+            }
+            String glob = pattern.substring(1);
+            if (files.get().stream().noneMatch(Globs.of(List.of(glob))::matches)) {
+                GlobAdvice.deeper(glob, files.get())
+                        .ifPresent(deeper -> faults.add("in " + owner + ", '" + Text.line(pattern, 80)
+                                + "' excludes no tracked file, though some deeper down are named so. Did you mean '!"
+                                + Text.line(deeper, 100) + "'?"));
+            }
+        }
+    }
+
+    private void commands(@Nullable Setup setup, List<String> verify) {
+        command("setup", setup == null ? null : setup.run());
+        verify.forEach(command -> command("verify", command));
+    }
+
+    private void command(String owner, @Nullable String command) {
+        List<String> names = command == null ? List.of() : dropped.readBy(command);
+        if (!names.isEmpty()) {
+            faults.add(owner + " reads $" + names.get(0) + ". " + DroppedVariables.advice(names));
+        }
+    }
+}
