@@ -53,6 +53,10 @@ final class Driving {
                     .line("\n" + text.heading() + " "
                             + RunText.usage(state.agents().usage()) + ".");
         }
+        if ((call.json() || state.start().mode() != RunStarted.Mode.RUN)
+                && !text.warnings().isEmpty()) {
+            call.err().line("\n" + text.warnings());
+        }
         call.err().line("\n" + NextSteps.of(run, call.suffix()));
         return Exit.of(state);
     }

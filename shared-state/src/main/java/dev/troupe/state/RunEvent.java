@@ -133,6 +133,10 @@ public sealed interface RunEvent extends Event {
     @Kind("agent.placed")
     record AgentPlaced(String node, int attempt) implements RunEvent {}
 
+    /** A sentence that the user should read even if the run succeeds. It is for the run as a whole. */
+    @Kind("run.warned")
+    record RunWarned(String text) implements RunEvent {}
+
     @Kind("answer.cited")
     record AnswerCited(List<Citation> citations) implements RunEvent {
         public record Citation(String path, int line, boolean valid) {}

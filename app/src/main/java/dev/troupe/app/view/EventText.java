@@ -30,6 +30,7 @@ import dev.troupe.state.Event;
 import dev.troupe.state.MemoryEvent.MemoryAdded;
 import dev.troupe.state.MemoryEvent.MemoryForgotten;
 import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent;
 import dev.troupe.state.RunEvent.AgentPlaced;
 import dev.troupe.state.RunEvent.AnswerCited;
 import dev.troupe.state.RunEvent.BranchSet;
@@ -124,6 +125,7 @@ public final class EventText {
                         + Text.count(event.limits().tokens(), "token") + " and "
                         + Text.dollars(event.limits().dollars()));
         on(AgentWarned.class, event -> "warning: " + event.text());
+        on(RunEvent.RunWarned.class, event -> "warning: " + event.text());
         on(AgentBlocked.class, event -> "waits: " + event.reason());
         on(AgentEnded.class, event -> event.status().label() + reason(event.reason()));
         on(CommandFinished.class, EventText::command);
@@ -170,8 +172,11 @@ public final class EventText {
     public static String of(Event event) {
         return Text.line(
                 requireNonNull(LINES.get(event.getClass())).apply(event),
-                event instanceof AgentWarned || event instanceof AgentBlocked || event instanceof NodeLeft
-                        ? 3 * WIDTH
+                event instanceof AgentWarned
+                                || event instanceof RunEvent.RunWarned
+                                || event instanceof AgentBlocked
+                                || event instanceof NodeLeft
+                        ? 6 * WIDTH
                         : WIDTH);
     }
 

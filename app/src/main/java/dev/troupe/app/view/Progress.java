@@ -13,6 +13,7 @@ import dev.troupe.state.AgentEvent.ModelFailed;
 import dev.troupe.state.AgentEvent.ModelReplied;
 import dev.troupe.state.Entry;
 import dev.troupe.state.Event;
+import dev.troupe.state.RunEvent;
 import dev.troupe.state.RunEvent.AgentPlaced;
 import dev.troupe.state.RunEvent.LandingReturned;
 import dev.troupe.state.RunEvent.NodeJoined;
@@ -86,6 +87,7 @@ final class Progress {
             return warnings.add(event.getClass().getName());
         }
         return event instanceof PlanAccepted
+                || event instanceof RunEvent.RunWarned
                 || event instanceof TaskSharded
                 || event instanceof TaskClosed
                 || event instanceof LandingReturned

@@ -40,6 +40,7 @@ public final class RunJson {
                     .put("exit", check.exit())
                     .put("by", Text.label(check.by()));
         }
+        state.warnings().forEach(json.putArray("warnings")::add);
         json.put("summary", run.summary());
         json.set("citations", Json.MAPPER.valueToTree(requireNonNullElse(state.citations(), List.of())));
         if (withTasks) {

@@ -84,7 +84,20 @@ public final class RunText {
                 heading() + "\n" + facts.toString().indent(2).stripTrailing(),
                 tasks(),
                 redOutput(),
+                warnings(),
                 run.isInvestigation() ? answer() : "");
+    }
+
+    public String warnings() {
+        List<String> all = state.warnings();
+        String more =
+                all.size() > MOST_ROWS ? "\n  and " + (all.size() - MOST_ROWS) + " more; --json lists them all" : "";
+        return all.isEmpty()
+                ? ""
+                : all.stream()
+                        .limit(MOST_ROWS)
+                        .map(warning -> "\n  - " + Text.line(warning, 1000))
+                        .collect(joining("", "Warnings:", more));
     }
 
     private String runningOn(String node) {

@@ -410,7 +410,7 @@ components:
         cost_usd: {type: [number, "null"], description: Null if a price is unknown.}
     Run:
       type: object
-      required: [run, status, branch, goal, started, base, commit, reason, verified, checks, summary, citations, approvals, usage]
+      required: [run, status, branch, goal, started, base, commit, reason, verified, checks, warnings, summary, citations, approvals, usage]
       properties:
         run: {type: string}
         status: {enum: [planned, running, succeeded, failed, paused, interrupted, cancelled]}
@@ -424,6 +424,7 @@ components:
         checks:
           type: array
           items: {type: object, properties: {command: {type: string}, exit: {type: integer}, by: {enum: [user, planner, repository]}}}
+        warnings: {type: array, items: {type: string}}
         summary: {type: string}
         citations:
           type: array

@@ -4,6 +4,7 @@ import dev.troupe.coordinator.plan.Terms;
 import dev.troupe.state.Draft;
 import dev.troupe.state.Entry;
 import dev.troupe.state.Event;
+import dev.troupe.state.RunEvent;
 import dev.troupe.state.RunEvent.PlanAccepted;
 import dev.troupe.state.RunEvent.RunEnded;
 import dev.troupe.state.RunEvent.RunStarted;
@@ -63,6 +64,13 @@ final class Deliberation {
 
     void end(RunStatus status, @Nullable String reason) {
         emit(null, new RunEnded(status, reason, false));
+    }
+
+    /** A warning that the run already has is not recorded again. */
+    void warn(String text) {
+        if (!state.warnings().contains(text)) {
+            emit(null, new RunEvent.RunWarned(text));
+        }
     }
 
     void want(Job job) {

@@ -33,6 +33,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePSet;
+import org.pcollections.OrderedPSet;
 import org.pcollections.PSet;
 
 /** A whole run. It is immutable: {@link #apply} changes only the copy that it returns. */
@@ -55,8 +56,12 @@ public final class RunState {
     private @Nullable ChatSaid said;
     private boolean chatClosed;
     private boolean cancelled;
+    /** Every agent finds the same fault in a model server, so only the first one's warning is kept. */
+    private boolean serverWarned;
+
     private PSet<String> heard = HashTreePSet.empty();
     private @Nullable List<AnswerCited.Citation> citations;
+    private OrderedPSet<String> warnings = OrderedPSet.empty();
     private @Nullable RunEnded ended;
 
     private RunState(RunStarted start, long startedAt) {
@@ -90,8 +95,10 @@ public final class RunState {
         said = before.said;
         chatClosed = before.chatClosed;
         cancelled = before.cancelled;
+        serverWarned = before.serverWarned;
         heard = before.heard;
         citations = before.citations;
+        warnings = before.warnings;
         ended = before.ended;
     }
 
@@ -135,6 +142,11 @@ public final class RunState {
         } else if (entry.event() instanceof CancelAsked cancel) {
             next.heard = heard.plus(cancel.id());
             next.cancelled |= agent == null;
+        } else if (entry.event() instanceof RunEvent.RunWarned warned) {
+            next.warnings = warnings.plus(warned.text());
+        } else if (entry.event() instanceof AgentEvent.AgentWarned warned && !serverWarned) {
+            next.warnings = warnings.plus(agent + ": " + warned.text());
+            next.serverWarned = true;
         }
         if (agent == null) {
             next.applyToRun(entry.event());
@@ -239,6 +251,11 @@ public final class RunState {
         return planning.approval() == null
                 ? agents.approvals()
                 : agents.approvals().plus(AgentIds.PLANNER, planning.approval());
+    }
+
+    /** Each sentence once, in the order in which they arose. */
+    public List<String> warnings() {
+        return List.copyOf(warnings);
     }
 
     /** A task's report, or "" if its present attempt has none. */

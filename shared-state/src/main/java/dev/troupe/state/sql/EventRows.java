@@ -13,6 +13,7 @@ import dev.troupe.state.Change;
 import dev.troupe.state.Entry;
 import dev.troupe.state.Event;
 import dev.troupe.state.Reply;
+import dev.troupe.state.RunEvent;
 import dev.troupe.state.RunEvent.AgentPlaced;
 import dev.troupe.state.RunEvent.BranchSet;
 import dev.troupe.state.RunEvent.LandingDeferred;
@@ -49,6 +50,7 @@ final class EventRows {
             LandingStaged.class,
             LandingDeferred.class,
             TaskLanded.class,
+            RunEvent.RunWarned.class,
             RunEnded.class);
 
     private static final int MOST_NAME_CHARACTERS = 128;

@@ -13,6 +13,7 @@ import { agentLink, badge, progress } from "./parts.js";
 import { toRun } from "./place.js";
 
 const MOST_APPROVALS = 5;
+const MAX_WARNINGS = 10;
 
 /**
  * @typedef {object} Tab
@@ -50,6 +51,8 @@ export function head(place, run) {
         h("p.facts", {}, badge(run.status), h("span.mono", {}, run.branch ?? run.run), h("span", {}, `from ${run.base.slice(0, 8)}`), h("span", {}, day(run.started)))),
       h("div.buttons", {}, buttons(run))),
     run.reason !== null && h("p.reason", { "data-status": run.status }, run.reason),
+    run.warnings.slice(0, MAX_WARNINGS).map((text) => h("p.reason.warning", { "data-status": "paused" }, `Warning: ${text}`)),
+    run.warnings.length > MAX_WARNINGS && h("p.muted", {}, `${number(run.warnings.length - MAX_WARNINGS)} more warnings are in the journal.`),
     h("div.approvals", {},
       approvals.slice(0, MOST_APPROVALS).map((each) => approval(run, each)),
       approvals.length > MOST_APPROVALS && h("p.muted", {}, `${number(approvals.length - MOST_APPROVALS)} more wait behind these.`)),

@@ -13,6 +13,7 @@ interface Run {
   reason: string | null; verified: boolean | null; summary: string; usage: Usage; approvals: Approval[];
   checks: { command: string; exit: number; by: string }[];
   citations: { path: string; line: number; valid: boolean }[];
+  warnings: string[];
   notices?: string[];
 }
 
