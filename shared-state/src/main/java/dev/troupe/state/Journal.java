@@ -291,7 +291,25 @@ public final class Journal implements EventLog, AutoCloseable {
         for (Request request : group) {
             List<Entry> own = entries.subList(next, next + request.events().size());
             next += own.size();
-            request.done().complete(request.load() == null ? own : store.of(request.load()));
+            if (request.load() == null) {
+                request.done().complete(own);
+            } else {
+                answerLoad(request.load(), request.done());
+            }
+        }
+    }
+
+    /** A failed read stops the journal too, but the writes of its group are on disk and stay acknowledged. */
+    private void answerLoad(String agent, CompletableFuture<List<Entry>> done) {
+        try {
+            done.complete(store.of(agent));
+        } catch (RuntimeException e) {
+            JournalFailure unread =
+                    new JournalFailure("the journal could not be read (" + e.getMessage() + ")", e, true);
+            if (failure == null) {
+                fail(unread);
+            }
+            done.completeExceptionally(unread);
         }
     }
 

@@ -25,6 +25,9 @@ public final class JournalReader implements AutoCloseable {
     /** A flush in the writer can hide a file or show later keys first, for a moment. */
     private static final int TRIES = 6;
 
+    /** A writer that is still recovering holds the lock, and has yet to drop a torn record. This waits ten seconds for it. */
+    private static final int MAX_TRIES_BESIDE_WRITER = 250;
+
     private static final long RETRY_NANOS = 40_000_000;
 
     private final Path folder;
@@ -121,19 +124,33 @@ public final class JournalReader implements AutoCloseable {
     }
 
     private Store current() {
+        int failuresAlone = 0;
         for (int tries = 1; ; tries++) {
+            boolean live = hasWriter();
             try {
-                // A writer that is still recovering holds the lock, and has yet to drop a torn record.
-                Store opened = refreshed(!beforeWriting && tries < TRIES && JournalLock.isHeld(folder));
-                opened.checkFormat();
-                return opened;
+                Store opened = refreshed(live);
+                // RocksDB does not define what a read-only open sees beside a writer, and one may have just come.
+                if (live || !hasWriter()) {
+                    opened.checkFormat();
+                    return opened;
+                }
             } catch (RocksDBException e) {
-                if (tries == TRIES) {
+                if (!live && ++failuresAlone == TRIES) {
                     throw Store.damaged(folder, String.valueOf(e.getMessage()), e);
                 }
-                pause();
+                if (live && tries >= MAX_TRIES_BESIDE_WRITER) {
+                    throw new UserError(
+                            "cannot read the journal in " + folder + " while another process writes it ("
+                                    + e.getMessage() + "). Try again.",
+                            e);
+                }
             }
+            pause();
         }
+    }
+
+    private boolean hasWriter() {
+        return !beforeWriting && JournalLock.isHeld(folder);
     }
 
     private Store refreshed(boolean live) throws RocksDBException {

@@ -13,6 +13,7 @@ import dev.troupe.state.AgentEvent.AgentEnded;
 import dev.troupe.state.Draft;
 import dev.troupe.state.Entry;
 import dev.troupe.state.EventLog;
+import dev.troupe.state.JournalFailure;
 import dev.troupe.state.RunEvent.RunEnded;
 import dev.troupe.state.RunStatus;
 import dev.troupe.state.TaskStatus;
@@ -148,10 +149,14 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
                 return this;
             }
             if (command instanceof JournalBroke broke) {
+                Throwable cause = Faults.causeOf(broke.failure());
+                String cure = cause instanceof JournalFailure failure && failure.wasReading()
+                        ? "Check the disk for errors"
+                        : "Free some disk space";
                 RunEnded end = new RunEnded(
                         RunStatus.PAUSED,
-                        "Stopped because " + broke.failure().getMessage()
-                                + ". Nothing unrecorded was done. Free some disk space, then resume.",
+                        "Stopped because " + cause.getMessage() + ". Nothing unrecorded was done. " + cure
+                                + ", then resume.",
                         false);
                 return finish(state.apply(new Entry(state.seq() + 1, state.time(), null, end)));
             }
