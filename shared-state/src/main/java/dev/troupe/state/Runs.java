@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Comparator;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 
 /** A repository's runs, in the folder {@code troupe} of its git common directory. */
 public final class Runs {
@@ -32,7 +35,20 @@ public final class Runs {
 
     /** The folder that holds all of Troupe's data for this repository. */
     public Path home() {
+        keepPrivate();
         return home;
+    }
+
+    /** Journals hold code and command output. An earlier release left the folder open to others. */
+    private void keepPrivate() {
+        try {
+            Set<PosixFilePermission> mode = Files.getPosixFilePermissions(home);
+            if (mode.retainAll(PosixFilePermissions.fromString("rwx------"))) {
+                Files.setPosixFilePermissions(home, mode);
+            }
+        } catch (IOException e) {
+            // It is not there yet, or is another user's to change.
+        }
     }
 
     /** A folder with a new id. Nothing lists it until {@link RunFolder#announce}. */
@@ -43,7 +59,7 @@ public final class Runs {
             id.append(SYMBOLS.charAt(random.nextInt(SYMBOLS.length())));
         }
         try {
-            Path runs = Files.createDirectories(home.resolve("runs"));
+            Path runs = Folders.createPrivate(home().resolve("runs"));
             return new RunFolder(id.toString(), Files.createDirectory(runs.resolve(id.toString())));
         } catch (FileAlreadyExistsException e) {
             throw new UserError(e.getFile() + " is in the way of a new run. Move it, or try again.", e);
@@ -58,7 +74,7 @@ public final class Runs {
     /** Newest first. */
     public List<RunFolder> list() {
         Map<RunFolder, Instant> times = new HashMap<>();
-        for (Path path : Folders.list(home.resolve("runs"))) {
+        for (Path path : Folders.list(home().resolve("runs"))) {
             RunFolder run = new RunFolder(path.getFileName().toString(), path);
             if (Files.isRegularFile(run.created())) {
                 times.put(run, createdAt(run));

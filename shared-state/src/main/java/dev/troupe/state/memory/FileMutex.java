@@ -2,10 +2,10 @@ package dev.troupe.state.memory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.troupe.config.Folders;
 import dev.troupe.config.UserError;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
@@ -24,7 +24,7 @@ public final class FileMutex {
     /** Waits for the lock on {@code file}, which is made if need be, and holds it while {@code work} runs. */
     public static <T> T holding(Path file, Supplier<T> work) {
         try {
-            Path real = Files.createDirectories(requireNonNull(file.getParent()))
+            Path real = Folders.createPrivate(requireNonNull(file.getParent()))
                     .toRealPath()
                     .resolve(file.getFileName());
             ReentrantLock threads = THREADS.computeIfAbsent(real, path -> new ReentrantLock(true));
