@@ -36,15 +36,54 @@ record Host(Map<String, String> environment, Path state, List<Path> homes) {
             ".claude.json",
             ".codex",
             ".gemini",
+            ".qwen",
+            ".copilot",
+            ".cursor",
+            ".continue",
+            ".codeium",
+            ".cline",
+            ".factory",
+            ".augment",
+            ".openhands",
+            ".pi",
+            ".aider",
+            ".aider.conf.yml",
+            ".local/share/opencode",
+            ".local/share/amp",
+            ".local/share/crush",
             ".mozilla",
             "Library/Keychains",
             "Library/Cookies",
             // People export keys in these, or have typed them.
+            ".env",
+            ".envrc",
+            ".profile",
             ".bashrc",
+            ".bashrc.d",
+            ".bashrc.local",
+            ".bash_profile",
+            ".bash_login",
+            ".bash_logout",
+            ".bash_aliases",
             ".zshrc",
+            ".zshrc.local",
             ".zshenv",
+            ".zprofile",
+            ".zlogin",
+            ".zlogout",
+            ".kshrc",
+            ".cshrc",
+            ".tcshrc",
+            ".login",
+            ".xprofile",
+            ".pam_environment",
             ".bash_history",
-            ".zsh_history");
+            ".zsh_history",
+            ".local/share/fish/fish_history",
+            ".python_history",
+            ".node_repl_history",
+            ".psql_history",
+            ".mysql_history");
 
     private static final List<String> KEYS_IN_CONFIG = List.of(
             "troupe",
@@ -54,6 +93,17 @@ record Host(Map<String, String> environment, Path state, List<Path> homes) {
             "gcloud",
             "git/credentials",
             "github-copilot",
+            "claude",
+            "opencode",
+            "goose",
+            "amp",
+            "crush",
+            "cursor",
+            "Cursor",
+            "fish",
+            "zsh",
+            "nushell",
+            "environment.d",
             "op",
             "rclone",
             "sops",
@@ -71,6 +121,9 @@ record Host(Map<String, String> environment, Path state, List<Path> homes) {
             "KUBECONFIG",
             "DOCKER_CONFIG",
             "GH_CONFIG_DIR",
+            "CLAUDE_CONFIG_DIR",
+            "CODEX_HOME",
+            "HISTFILE",
             "NETRC",
             "XAUTHORITY",
             "SSH_AUTH_SOCK");
@@ -105,12 +158,20 @@ record Host(Map<String, String> environment, Path state, List<Path> homes) {
         return homes.stream().map(home -> home.resolve(relative));
     }
 
+    Stream<Path> configFolders() {
+        return Stream.concat(paths("XDG_CONFIG_HOME"), inHomes(".config"));
+    }
+
     /** Files and folders that a sandboxed command must not read. They need not exist. */
     List<Path> keys() {
-        Stream<Path> configs = Stream.concat(paths("XDG_CONFIG_HOME"), inHomes(".config"));
         return Stream.of(
                         KEYS_IN_HOME.stream().flatMap(this::inHomes),
-                        configs.flatMap(config -> KEYS_IN_CONFIG.stream().map(config::resolve)),
+                        configFolders()
+                                .flatMap(config -> KEYS_IN_CONFIG.stream().map(config::resolve)),
+                        paths("ZDOTDIR")
+                                .flatMap(folder -> KEYS_IN_HOME.stream()
+                                        .filter(name -> name.startsWith(".z"))
+                                        .map(folder::resolve)),
                         KEY_VARIABLES.stream().flatMap(this::paths),
                         Stream.ofNullable(environment.get(Option.CLUSTER.variable()))
                                 .filter(folder -> folder.startsWith("/"))

@@ -1,7 +1,12 @@
 package dev.troupe.agent.shell;
 
+import dev.troupe.config.Text;
+import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** Recognises failures that the sandbox may have caused, so that nobody tries to mend them in the code. */
 final class SandboxHint {
@@ -32,7 +37,31 @@ final class SandboxHint {
     private static final List<String> NO_SERVER =
             List.of("connection refused", "econnrefused", "failed to connect", "couldn't connect");
 
+    private static final Pattern MISSING = Pattern.compile(
+            "(?i)no such file|not found|enoent|not exist|(can't|cannot|could not|couldn't|unable to) (open|find|access|read|load)");
+    private static final Pattern TEMPORARY = Pattern.compile("(?<![\\w./-])/(tmp|var/tmp|run)/[^\\s'\"`:,()]*[\\w]");
+
     private SandboxHint() {}
+
+    /** One line if a failed command missed a file that the host has in a folder which the sandbox replaces, or "". */
+    static String aboutHiddenFile(Output output, Confinement confinement) {
+        return output.ends(SEARCHED_BYTES)
+                .lines()
+                .filter(line -> MISSING.matcher(line).find())
+                .flatMap(line -> TEMPORARY.matcher(line).results())
+                .map(MatchResult::group)
+                .filter(path -> new File(path).exists() && isHidden(Path.of(path), confinement))
+                .findFirst()
+                .map(
+                        path -> "[Sandbox: " + Text.clip(path, 200)
+                                + " is hidden, because a command has its own /tmp, /var/tmp and /run. Move it elsewhere, or into the repository.]\n")
+                .orElse("");
+    }
+
+    /** The checkout may lie there too, and then it is the worktree that lacks the file. */
+    private static boolean isHidden(Path path, Confinement confinement) {
+        return !RealPaths.real(path).startsWith(RealPaths.real(confinement.checkout()));
+    }
 
     /** One line, or "". The plainest signs count even after exit code 0, which a pipe into tail gives. */
     static String after(Output output, boolean failed, boolean network) {

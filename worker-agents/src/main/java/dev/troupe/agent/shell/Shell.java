@@ -66,6 +66,9 @@ public final class Shell {
         Output output = capture.finish(secrets);
         boolean failed = exit.orElse(TIMED_OUT) != 0;
         String hint = sandbox.active() ? SandboxHint.after(output, failed, command.network()) : "";
+        if (hint.isEmpty() && failed && sandbox instanceof Bubblewrap) {
+            hint = SandboxHint.aboutHiddenFile(output, command.confinement());
+        }
         hint += failed ? secrets.dropped().hintAfter(output.ends(HINT_SEARCH_BYTES)) : "";
         return new ShellResult(exit.orElse(TIMED_OUT), exit.isEmpty(), output.fit(command, hint), millis);
     }

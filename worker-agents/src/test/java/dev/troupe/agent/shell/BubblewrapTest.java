@@ -66,6 +66,20 @@ class BubblewrapTest {
     }
 
     @Test
+    void aScriptThatIsHiddenUnderTmpIsNamed() throws Exception {
+        Path script = Files.createTempFile(Path.of("/tmp"), "codemod-", ".sh");
+        try {
+            Shell shell = site.sandboxed();
+            assertThat(shell.run(site.command("bash " + script)).output())
+                    .contains("[Sandbox: " + script + " is hidden");
+            assertThat(shell.run(site.command("bash " + script + ".typo")).output())
+                    .doesNotContain("[Sandbox");
+        } finally {
+            Files.delete(script);
+        }
+    }
+
+    @Test
     void theCheckoutMayBeTheHome() throws Exception {
         site = new Site(root, "home");
         site.initGit();
@@ -119,6 +133,10 @@ class BubblewrapTest {
                 ".ssh/id",
                 ".aws/credentials",
                 ".netrc",
+                ".bash_profile",
+                ".profile",
+                ".config/fish/config.fish",
+                ".local/share/opencode/auth.json",
                 ".config/troupe/config.yaml",
                 ".cargo/credentials.toml",
                 "cluster.yaml",
