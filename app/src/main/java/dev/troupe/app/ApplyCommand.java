@@ -27,7 +27,7 @@ final class ApplyCommand implements Command {
     @Override
     public int run(Invocation call) {
         Repository repository = call.repository();
-        RunFolder run = call.run();
+        RunFolder run = call.runWithBranch();
         RunResult result = RunResult.of(repository, run);
         Applier.Outcome outcome = new Applier(repository).apply(result.base(), result.tip());
         String refusal = outcome.refusal();

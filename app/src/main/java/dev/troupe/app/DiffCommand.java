@@ -25,7 +25,7 @@ final class DiffCommand implements Command {
 
     @Override
     public int run(Invocation call) {
-        RunResult result = RunResult.of(call.repository(), call.run());
+        RunResult result = RunResult.of(call.repository(), call.runWithBranch());
         if (call.json()) {
             call.out().json(RunJson.files(call.repository().commits().changes(result.base(), result.tip())));
             return Exit.OK;

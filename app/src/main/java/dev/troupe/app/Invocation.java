@@ -2,6 +2,7 @@ package dev.troupe.app;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.app.view.Printer;
 import dev.troupe.app.view.RunView;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -118,6 +120,18 @@ final class Invocation {
         return runs().find(argument(0, Runs.LATEST));
     }
 
+    /** As {@link #run}, but the latest is the newest that has a branch, if any has. */
+    RunFolder runWithBranch() {
+        if (!argument(0, Runs.LATEST).equals(Runs.LATEST)) {
+            return run();
+        }
+        Set<String> branches = repository().refs().runBranches();
+        return runs().list().stream()
+                .filter(run -> branches.contains(Refs.branchOf(run.id())))
+                .findFirst()
+                .orElseGet(this::run);
+    }
+
     RunView view(RunFolder run) {
         return RunView.read(run, repository().refs().runBranches());
     }
@@ -163,6 +177,11 @@ final class Invocation {
     /** The site of a run that is taken up again. */
     Site siteOf(RunState run) {
         return site(configuration.get().settings().resuming(run.options()));
+    }
+
+    /** The same for a server, whose own options must not replace the run's. */
+    Site unchangedSiteOf(RunState run) {
+        return site(configuration.get().settings().resumingUnchanged(run.options()));
     }
 
     private Site site(Settings settings) {

@@ -93,7 +93,8 @@ final class MemoryCommand implements Command {
             throw new UserError("there is no role '" + Text.line(role, 60) + "'. A role is a file " + Instructions.ROLES
                     + "NAME.md.");
         }
-        return new Memories(call.runs()).add(text, new Checkout(call.repository()).blobIds(paths), role, null);
+        return new Memories(call.runs())
+                .add(call.site().secrets().redact(text), new Checkout(call.repository()).blobIds(paths), role, null);
     }
 
     private static long forget(Invocation call) {

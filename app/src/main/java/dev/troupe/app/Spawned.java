@@ -9,6 +9,7 @@ import dev.troupe.app.view.Printer;
 import dev.troupe.config.Documents;
 import dev.troupe.config.Json;
 import dev.troupe.config.Option;
+import dev.troupe.config.Settings;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.runtime.Launcher;
 import dev.troupe.coordinator.runtime.Past;
@@ -25,7 +26,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The entry point of a process that {@link Spawner} starts: it reads an order, answers, and drives the run. */
@@ -70,7 +73,7 @@ public final class Spawned {
                 Site site = parking(call.site());
                 Plan plan = site.readPlan(
                         Documents.parse(text.getBytes(UTF_8), "plan"), "Carry out the plan", Set.of(), false);
-                yield drive(call, call.launcher(site).run(plan.goal(), plan, false));
+                yield drive(call, call.launcher(withVerifyOf(plan, site)).run(plan.goal(), plan, false));
             }
             case RESUME, RETRY -> resume(call, call.runs().find(text), order.kind() == Order.Kind.RETRY);
         };
@@ -86,12 +89,24 @@ public final class Spawned {
             throw new UserError(
                     folder.id() + " is a chat, which needs a terminal. Continue it with: troupe resume " + folder.id());
         }
-        Launcher launcher = call.launcher(parking(call.siteOf(state)));
+        Launcher launcher = call.launcher(parking(call.unchangedSiteOf(state)));
         if (!retry && launcher.isFinished(state)) {
             output.answer(folder);
             return Exit.OK;
         }
         return drive(call, launcher.resume(folder, past, retry, null));
+    }
+
+    /** A flag would replace the plan's own verify, and whoever sent the plan does not see the server's flags. */
+    private static Site withVerifyOf(Plan plan, Site site) {
+        Settings settings = site.settings();
+        if (plan.verify() == null || !settings.isGiven(Option.VERIFY)) {
+            return site;
+        }
+        List<String> both = Stream.concat(plan.verify().stream(), settings.texts(Option.VERIFY).stream())
+                .distinct()
+                .toList();
+        return site.with(settings.with(Option.VERIFY, both));
     }
 
     /** Nobody is here to ask, so requests for approval wait for an answer from elsewhere. */

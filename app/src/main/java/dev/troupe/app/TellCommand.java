@@ -22,7 +22,7 @@ final class TellCommand implements Command {
     public int run(Invocation call) {
         RunFolder run = call.run();
         String agent = call.argument(1, "");
-        new Remote(run).tell(agent, call.argument(2, ""), call.host().environment());
+        new Remote(run).tell(agent, call.argument(2, ""), call.repository());
         return AnswerCommand.steered(call, run, agent + " will read that with its next turn.", true);
     }
 }

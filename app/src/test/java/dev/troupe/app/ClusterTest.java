@@ -360,18 +360,27 @@ class ClusterTest {
     }
 
     @Test
-    void aNodeKnowsTheCheckoutsPathAndTheCoordinatorsKeyStaysOutOfTheJournal() throws IOException {
+    void aNodeKnowsTheCheckoutsPathAndTheCoordinatorsKeysStayOutOfPromptJournalAndBranch() throws IOException {
         String key = "sk-only-the-coordinator-has-this";
-        project.init(".gitignore", ".env\n").put(".env", key + "\n").environment.put("OTHER_API_KEY", key);
+        String committed = "sk-the-base-holds-this-one";
+        project.init(".gitignore", ".env\n", "old.cfg", "tracked=" + committed)
+                .put(".env", key + "\n")
+                .environment
+                .putAll(Map.of("OTHER_API_KEY", key, "THIRD_API_KEY", committed));
         model.on(
                 "curious",
                 call("read", "path", project.repo.resolve(".gitignore").toString()),
-                call("bash", "command", "cat .env; seq 99999; cat .env"));
+                call("read", "path", "old.cfg"),
+                call("bash", "command", "cat .env; seq 99999; cat .env; cp .env leak"));
 
         Project.Result run =
                 run("{copy: .env, tasks: {id: curious, prompt: Work.}}").expect(0);
 
         assertThat(model.of("curious").get(1).news()).contains(".env");
+        assertThat(model.of("curious").get(3).text())
+                .contains("tracked=[redacted]")
+                .doesNotContain(key, committed);
+        assertThat(project.changed(run)).isEmpty();
         assertThat(project.journal().toString()).contains("[redacted]").doesNotContain(key);
         assertThat(Files.readString(
                         Folders.list(project.repo.resolve(".git/troupe/runs/" + run.text("run") + "/output"))

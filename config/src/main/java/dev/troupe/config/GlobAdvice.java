@@ -112,7 +112,8 @@ public final class GlobAdvice {
         return names.stream()
                 .filter(name -> !name.equals(part) && Math.abs(name.length() - part.length()) <= maxDistance)
                 .map(name -> Map.entry(name, Text.distance(typed, name.toLowerCase(Locale.ROOT))))
-                .filter(name -> name.getValue() <= maxDistance && name.getValue() < name.getKey().length())
+                .filter(name -> name.getValue() <= maxDistance
+                        && name.getValue() < name.getKey().length())
                 .sorted(Map.Entry.comparingByValue())
                 .limit(MAX_RESPELLINGS)
                 .toList();

@@ -101,8 +101,9 @@ public final class Node {
     /** This value, unless YAML has cut it short at {@code #word}, which in prose is seldom meant as a comment. */
     public Node uncut() {
         if (cutAt != null) {
-            throw new UserError(cutAt + ": " + label + "YAML reads ' #' as the start of a comment, and would drop the"
-                    + " rest of this text. Put the whole value in quotes. If it is a comment, put a space after the #.");
+            throw new UserError(
+                    cutAt + ": " + label + "YAML reads ' #' as the start of a comment, and would drop the"
+                            + " rest of this text. Put the whole value in quotes. If it is a comment, put a space after the #.");
         }
         return this;
     }

@@ -53,6 +53,33 @@ public final class Settings {
         return new Settings(next);
     }
 
+    /** These settings with other values for a repeatable flag. */
+    public Settings with(Option option, List<String> texts) {
+        List<Node> nodes =
+                texts.stream().map(text -> Node.scalar(option.flag(), text)).toList();
+        return with(option, Node.list(option.flag(), nodes), Origin.FLAG);
+    }
+
+    /** Whether a flag or a variable set it, which outranks a plan. */
+    public boolean isGiven(Option option) {
+        return origin(option) == Origin.FLAG || origin(option) == Origin.VARIABLE;
+    }
+
+    /**
+     * The settings of a run that a server resumes. The server's flags and variables are for the runs that it starts, so
+     * they give this one only a model, if it has none.
+     */
+    public Settings resumingUnchanged(Map<String, Value> stored) {
+        Map<Option, Value> next = defaults().values;
+        boolean needsModel = !stored.containsKey(Option.MODEL.key());
+        values.forEach((option, value) -> {
+            if (!isGiven(option) || (needsModel && (option == Option.MODEL || option == Option.BASE_URL))) {
+                next.put(option, value);
+            }
+        });
+        return new Settings(next).resuming(stored);
+    }
+
     /** What a run keeps: all that is not a default. */
     public Map<String, Value> stored() {
         Map<String, Value> stored = new LinkedHashMap<>();

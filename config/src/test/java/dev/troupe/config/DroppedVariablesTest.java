@@ -9,9 +9,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DroppedVariablesTest {
-    private final DroppedVariables dropped = new Secrets(
-                    Map.of("NEW_KEY", "title", "OLD_KEY", "name", "COLOUR", "red"), List.of("OLD_KEY"))
-            .dropped();
+    private final DroppedVariables dropped =
+            new Secrets(Map.of("NEW_KEY", "title", "OLD_KEY", "name", "COLOUR", "red"), List.of("OLD_KEY")).dropped();
 
     @ParameterizedTest
     @ValueSource(

@@ -130,11 +130,32 @@ public sealed interface AgentEvent extends Event {
             List<String> changed,
             @Nullable Seen seen)
             implements AgentEvent {
-        /** The SHA-256 of a file before and after a call, or null where there was no file. */
+        /**
+         * The SHA-256 of a file before and after a call, or null where there was no file.
+         *
+         * @param part what a read showed, if not all of the file as it is
+         */
         public record Seen(
                 String path,
                 @Nullable String before,
-                @Nullable String after) {}
+                @Nullable String after,
+                @Nullable Part part) {}
+
+        /**
+         * Lines {@code first} to {@code last} of {@code total}.
+         *
+         * @param cut whether one of them was too long to show
+         * @param redacted whether one of them held a secret
+         */
+        public record Part(long first, long last, long total, boolean cut, boolean redacted) {
+            public boolean isWhole() {
+                return first == 1 && last == total && !cut && !redacted;
+            }
+
+            public Part withRedaction() {
+                return new Part(first, last, total, cut, true);
+            }
+        }
 
         public static ToolFinished of(ToolCall call, String text, boolean error) {
             return new ToolFinished(call.id(), call.name(), text, error, 0, null, List.of(), null);

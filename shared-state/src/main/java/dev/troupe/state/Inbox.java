@@ -47,7 +47,10 @@ public record Inbox(Path folder) {
         for (Path file : Folders.list(folder)) {
             try {
                 if (file.toString().endsWith(".json")) {
-                    messages.add(Json.MAPPER.readValue(Files.readAllBytes(file), Message.class));
+                    Message message = Json.MAPPER.readValue(Files.readAllBytes(file), Message.class);
+                    if (message != null && message.action() != null && file.endsWith(message.id() + ".json")) {
+                        messages.add(message);
+                    }
                 }
             } catch (IOException e) {
                 // It was taken away meanwhile, or is not ours.

@@ -2,6 +2,7 @@ package dev.troupe.app.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.troupe.agent.git.Repository;
 import dev.troupe.app.spawn.Spawner;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.config.Json;
@@ -10,20 +11,19 @@ import dev.troupe.config.UserError;
 import dev.troupe.coordinator.runtime.Remote;
 import dev.troupe.state.RunFolder;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** Starts and steers runs. Each action answers with the run as it then stands. */
 final class Actions {
     private final RunCache cache;
     private final Spawner spawner;
-    private final Map<String, String> environment;
+    private final Repository repository;
 
     /** Steering a run at rest opens its journal, which another action on it would take for a live driver. */
     private final Object steering = new Object();
 
-    Actions(RunCache cache, Spawner spawner, Map<String, String> environment) {
-        this.environment = environment;
+    Actions(RunCache cache, Spawner spawner, Repository repository) {
+        this.repository = repository;
         this.cache = cache;
         this.spawner = spawner;
     }
@@ -61,7 +61,7 @@ final class Actions {
         JsonNode body = call.body("agent", "text");
         String agent = Call.field(body, "agent").text();
         String text = Call.field(body, "text").text();
-        return steer(call, run -> new Remote(run).tell(agent, text, environment));
+        return steer(call, run -> new Remote(run).tell(agent, text, repository));
     }
 
     JsonNode cancel(Call call) {

@@ -20,7 +20,7 @@ final class Api implements AutoCloseable {
 
     Api(Repository repository, Spawner spawner) {
         cache = new RunCache(repository);
-        Actions actions = new Actions(cache, spawner, repository.environment());
+        Actions actions = new Actions(cache, spawner, repository);
         Diffs diffs = new Diffs(repository);
         Knowledge knowledge = new Knowledge(repository);
         EventStreams streams = new EventStreams(cache);

@@ -129,7 +129,7 @@ final class Attempt {
         close();
     }
 
-    private void checkOpen() {
+    synchronized void checkOpen() {
         if (!open) {
             throw refusal(agent, number);
         }

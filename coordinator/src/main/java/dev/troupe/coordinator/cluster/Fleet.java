@@ -107,9 +107,7 @@ public final class Fleet implements AutoCloseable {
         dispatcher.complete(new Dispatcher(home, this::dismiss));
         later(() -> {
             serving = new Serving(
-                    home,
-                    new Origin(
-                            home.workshop().repository(), home.first().start().base()));
+                    home, new Origin(home.workshop(), home.first().start().base()));
             servedAt = System.nanoTime();
         });
         clock.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);

@@ -1,6 +1,6 @@
 package dev.troupe.coordinator.cluster;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.agent.files.FileTools;
 import dev.troupe.agent.runtime.Workshop;
@@ -41,7 +41,7 @@ final class LongOutput {
     static void receive(Parcels parcels, Parcel parcel, Workshop workshop, String name) throws IOException {
         Path target = fileOf(Files.createDirectories(workshop.run().output()), name);
         parcels.receive(parcel, file -> {
-            Files.writeString(file, workshop.secrets().redact(Files.readString(file, ISO_8859_1)), ISO_8859_1);
+            Files.writeString(file, workshop.secrets().redact(new String(Files.readAllBytes(file), UTF_8)));
             Files.move(file, target, StandardCopyOption.ATOMIC_MOVE);
         });
     }

@@ -44,6 +44,7 @@ sealed interface Message {
      *
      * @param model the agents' model, or null for the node's own
      * @param sandboxReason why the node must have a sandbox, or null
+     * @param secrets the coordinator's secrets that the base holds. The node gets no other, but for those in copies.
      */
     record Begin(
             String run,
@@ -52,7 +53,8 @@ sealed interface Message {
             Map<String, ModelInfo> catalogue,
             List<AgentRules.ExternalTool> externalTools,
             boolean attended,
-            @Nullable String sandboxReason)
+            @Nullable String sandboxReason,
+            List<String> secrets)
             implements Message {}
 
     record Ready(int slots, @Nullable String model) implements Message {}
@@ -128,8 +130,11 @@ sealed interface Message {
     /** Answered by {@link Copies}. */
     record FetchCopies(List<String> paths) implements Message {}
 
-    /** @param paths the ignored files and folders that the asked ones come to */
-    record Copies(List<String> paths, Parcel archive) implements Message {}
+    /**
+     * @param paths the ignored files and folders that the asked ones come to
+     * @param secrets those that they hold
+     */
+    record Copies(List<String> paths, Parcel archive, List<String> secrets) implements Message {}
 
     /** Answered by a {@link Parcel}, or by {@link Done} if there is no such file. */
     record FetchOutput(String name) implements Message {}
@@ -140,9 +145,11 @@ sealed interface Message {
     record Recalled(List<Memory> memories) implements Message {}
 
     record Remember(
+            String agent,
+            int attempt,
             String text,
             Map<String, String> files,
-            @Nullable String role) implements Message {}
+            @Nullable String role) implements Message, Fenced {}
 
     /** Answered by {@link Found}. */
     record Query(String agent, String snapshot, String sql) implements Message {}
@@ -150,7 +157,8 @@ sealed interface Message {
     record Found(Rows rows) implements Message {}
 
     /** Answered by {@link ToolResult}. The arguments are JSON. */
-    record CallTool(String name, String arguments, long timeoutMillis) implements Message {}
+    record CallTool(String agent, int attempt, String name, String arguments, long timeoutMillis)
+            implements Message, Fenced {}
 
     record ToolResult(ExternalTools.Outcome outcome) implements Message {}
 }

@@ -6,6 +6,7 @@ import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.workspace.WorktreePool;
 import dev.troupe.config.Folders;
+import dev.troupe.config.Secrets;
 import dev.troupe.coordinator.cluster.Message.Copies;
 import dev.troupe.coordinator.cluster.Message.FetchCopies;
 import dev.troupe.coordinator.cluster.Message.FetchObjects;
@@ -162,10 +163,11 @@ final class Mirror {
         return parcels.offer(file -> new Packs(repository).writeStep(snapshot, file));
     }
 
-    /** Gets the files of {@code copy}, and returns their paths. */
-    synchronized List<String> copy(List<String> paths) throws IOException {
+    /** Gets the files of {@code copy}, adds their secrets to those known, and returns their paths. */
+    synchronized List<String> copy(List<String> paths, Secrets secrets) throws IOException {
         if (!paths.isEmpty() && !copies.containsKey(paths)) {
             Copies answer = link.call(new FetchCopies(paths), Copies.class);
+            secrets.add(answer.secrets());
             parcels.receive(answer.archive(), archive -> Archive.read(archive, repository.checkout()));
             copies.put(paths, answer.paths());
         }

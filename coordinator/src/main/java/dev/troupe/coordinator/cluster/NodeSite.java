@@ -4,7 +4,6 @@ import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.config.Catalogue;
 import dev.troupe.config.Models;
 import dev.troupe.config.Option;
-import dev.troupe.config.Secrets;
 import dev.troupe.config.Settings;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -17,12 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param log hears what the node's operator should know
  */
 record NodeSite(
-        Map<String, String> environment,
-        Settings settings,
-        Secrets secrets,
-        Sandbox sandbox,
-        NodeFolder folder,
-        Consumer<String> log) {
+        Map<String, String> environment, Settings settings, Sandbox sandbox, NodeFolder folder, Consumer<String> log) {
 
     /** Prices and windows are the run's, so that its budget means the same on every node. */
     Models models(Catalogue catalogue, @Nullable String runsModel) {

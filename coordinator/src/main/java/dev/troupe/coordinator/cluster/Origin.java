@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.troupe.agent.git.GitRevision;
 import dev.troupe.agent.git.Packs;
 import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.runtime.SecretFiles;
+import dev.troupe.agent.runtime.Workshop;
 import dev.troupe.agent.workspace.Provisioner;
 import dev.troupe.config.Hashes;
 import dev.troupe.config.Lazy;
@@ -30,14 +32,23 @@ final class Origin {
     private final Repository repository;
     private final Map<String, Repository> byPath = new ConcurrentHashMap<>();
     private final Supplier<Layout> layout;
+    private final SecretFiles secretFiles;
+    private final Supplier<List<String>> committedSecrets;
 
-    Origin(Repository repository, String base) {
-        this.repository = repository;
+    Origin(Workshop workshop, String base) {
+        this.repository = workshop.repository();
+        this.secretFiles = workshop.secretFiles();
+        this.committedSecrets = Lazy.of(() -> workshop.secretScanner().heldBy(base));
         this.layout = Lazy.of(() -> describe("", repository, base));
     }
 
     Layout layout() {
         return layout.get();
+    }
+
+    /** A node receives these with the code anyway, and must know them to keep them from the model. */
+    List<String> committedSecrets() {
+        return committedSecrets.get();
     }
 
     private Layout describe(String path, Repository own, String commit) {
@@ -105,7 +116,10 @@ final class Origin {
         List<String> parts = paths.stream()
                 .flatMap(path -> Provisioner.untrackedParts(repository, repository.git(), path).stream())
                 .toList();
-        return new Copies(parts, parcels.offer(file -> Archive.write(repository.checkout(), parts, file)));
+        return new Copies(
+                parts,
+                parcels.offer(file -> Archive.write(repository.checkout(), parts, file)),
+                secretFiles.heldBy(paths));
     }
 
     /** Takes in a node's snapshot, synced and pinned, as a worktree here would have left it. */

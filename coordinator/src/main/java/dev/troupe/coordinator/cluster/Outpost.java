@@ -14,6 +14,8 @@ import dev.troupe.agent.runtime.Workshop;
 import dev.troupe.agent.workspace.Provision;
 import dev.troupe.config.Catalogue;
 import dev.troupe.config.Models;
+import dev.troupe.config.Option;
+import dev.troupe.config.Secrets;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.cluster.Message.Begin;
 import dev.troupe.coordinator.cluster.Message.Start;
@@ -65,10 +67,12 @@ final class Outpost implements AutoCloseable {
         this.mirror =
                 Mirror.open(layout, terms.run(), folder.resolve("checkout").resolve(name), site, link, parcels);
         RemoteServices services = new RemoteServices(link, terms.externalTools());
+        Secrets secrets = new Secrets(site.environment(), site.settings().texts(Option.ENV));
+        secrets.add(terms.secrets());
         this.workshop = Workshop.open(
                         mirror.repository(),
                         new RunFolder(terms.run(), folder),
-                        site.secrets(),
+                        secrets,
                         site.sandbox(),
                         services,
                         services)
@@ -91,9 +95,15 @@ final class Outpost implements AutoCloseable {
             checkModel(assignment.model(), model);
         }
         Provision asked = start.provision();
+        RemoteServices services = new RemoteServices(link, terms.externalTools(), start.agent(), start.attempt());
         AgentEffects effects = agents.of(
                 start.agent(),
-                new Provision(asked.setup(), asked.network(), mirror.copy(asked.copy()), asked.commandMillis()));
+                new Provision(
+                        asked.setup(),
+                        asked.network(),
+                        mirror.copy(asked.copy(), workshop.secrets()),
+                        asked.commandMillis()),
+                workshop.servedBy(services, services));
         Integer last = attempts.put(start.agent(), start.attempt());
         if (last != null && last != start.attempt() - 1) {
             // It has worked elsewhere since, so a worktree that was kept for it holds old files.

@@ -1,6 +1,7 @@
 package dev.troupe.coordinator.cluster;
 
 import dev.troupe.agent.git.Refs;
+import dev.troupe.agent.runtime.ExternalTools;
 import dev.troupe.agent.runtime.Faults;
 import dev.troupe.agent.runtime.ModelGate;
 import dev.troupe.agent.runtime.Workshop;
@@ -87,17 +88,16 @@ final class Post {
             parcels.close();
         });
         return workshop.workers()
-                .slowly(origin::layout)
-                .thenCompose(layout -> link.ask(
-                        new Begin(
-                                workshop.run().id(),
-                                layout,
-                                home.model(),
-                                home.catalogue().entries(),
-                                workshop.externalTools().offered(),
-                                home.attended(),
-                                home.sandboxReason()),
-                        Ready.class))
+                .slowly(() -> new Begin(
+                        workshop.run().id(),
+                        origin.layout(),
+                        home.model(),
+                        home.catalogue().entries(),
+                        workshop.externalTools().offered(),
+                        home.attended(),
+                        home.sandboxReason(),
+                        origin.committedSecrets()))
+                .thenCompose(begin -> link.ask(begin, Ready.class))
                 .thenApply(ready -> {
                     slots = ready.slots();
                     return new NodeJoined(name, slots, ready.model());
@@ -146,6 +146,12 @@ final class Post {
             Holder holder = holders.get(fenced.agent());
             if (holder == null || holder.attempt().number() != fenced.attempt()) {
                 throw Attempt.refusal(fenced.agent(), fenced.attempt());
+            }
+            if (message instanceof Remember || message instanceof CallTool) {
+                return workshop.workers().slowly(() -> {
+                    holder.attempt().checkOpen();
+                    return serve(message);
+                });
             }
             return message instanceof Append append ? append(holder, append) : handle(holder.attempt(), message);
         }
@@ -232,13 +238,14 @@ final class Post {
         } else if (message instanceof Recall request) {
             return new Recalled(workshop.knowledge().recall(request.interest()));
         } else if (message instanceof Remember request) {
-            workshop.knowledge().remember(request.text(), request.files(), request.role());
+            workshop.knowledge().remember(workshop.secrets().redact(request.text()), request.files(), request.role());
             return new Done();
         } else if (message instanceof Query request) {
             return new Found(workshop.knowledge().query(request.agent(), request.snapshot(), request.sql()));
         }
         CallTool call = (CallTool) message;
-        return new ToolResult(
-                workshop.externalTools().call(call.name(), Json.parse(call.arguments()), call.timeoutMillis()));
+        ExternalTools.Outcome outcome =
+                workshop.externalTools().call(call.name(), Json.parse(call.arguments()), call.timeoutMillis());
+        return new ToolResult(new ExternalTools.Outcome(workshop.secrets().redact(outcome.text()), outcome.error()));
     }
 }

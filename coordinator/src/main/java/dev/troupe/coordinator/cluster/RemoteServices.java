@@ -25,7 +25,18 @@ final class RemoteServices implements Knowledge, ExternalTools {
     private final Link link;
     private final List<AgentRules.ExternalTool> offered;
 
+    private final String agent;
+    private final int attempt;
+
+    /** Of no attempt, so it can only read. */
     RemoteServices(Link link, List<AgentRules.ExternalTool> offered) {
+        this(link, offered, "", 0);
+    }
+
+    /** The coordinator keeps a memory or calls a tool only while this attempt is the agent's current one. */
+    RemoteServices(Link link, List<AgentRules.ExternalTool> offered, String agent, int attempt) {
+        this.agent = agent;
+        this.attempt = attempt;
         this.link = link;
         this.offered = offered;
     }
@@ -37,7 +48,7 @@ final class RemoteServices implements Knowledge, ExternalTools {
 
     @Override
     public void remember(String text, Map<String, String> files, @Nullable String role) {
-        link.call(new Remember(text, files, role), Done.class);
+        link.call(new Remember(agent, attempt, text, files, role), Done.class);
     }
 
     @Override
@@ -56,7 +67,7 @@ final class RemoteServices implements Knowledge, ExternalTools {
 
     @Override
     public Outcome call(String name, JsonNode arguments, long timeoutMillis) {
-        return link.call(new CallTool(name, arguments.toString(), timeoutMillis), ToolResult.class)
+        return link.call(new CallTool(agent, attempt, name, arguments.toString(), timeoutMillis), ToolResult.class)
                 .outcome();
     }
 

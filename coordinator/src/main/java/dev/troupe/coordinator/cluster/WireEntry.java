@@ -28,7 +28,7 @@ record WireEntry(long seq, long time, String agent, String kind, String data) {
         }
     }
 
-    /** A node redacts only its own keys, and a copied file can hold the coordinator's. */
+    /** A node knows only those of the coordinator's secrets that it was sent. */
     WireEntry redacted(Secrets secrets) {
         return new WireEntry(seq, time, agent, kind, secrets.redact(data));
     }

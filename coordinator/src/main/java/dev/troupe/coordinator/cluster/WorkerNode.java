@@ -8,7 +8,6 @@ import dev.troupe.config.HostPort;
 import dev.troupe.config.Models;
 import dev.troupe.config.Option;
 import dev.troupe.config.SandboxMode;
-import dev.troupe.config.Secrets;
 import dev.troupe.config.Settings;
 import dev.troupe.config.UserError;
 import java.io.IOException;
@@ -69,13 +68,7 @@ public final class WorkerNode implements AutoCloseable {
                 nodes.resolve("peers").resolve(listen.toString()));
         membership = new Membership(Membership.Role.NODE, listen, tls, peers, new Owner());
         slots = new Slots(settings.count(Option.SLOTS));
-        site = new NodeSite(
-                environment,
-                settings,
-                new Secrets(environment, settings.texts(Option.ENV)),
-                sandbox,
-                NodeFolder.claim(nodes),
-                log);
+        site = new NodeSite(environment, settings, sandbox, NodeFolder.claim(nodes), log);
     }
 
     public Sandbox sandbox() {

@@ -30,7 +30,8 @@ final class Steering {
             return;
         } else if (message.action() == Inbox.Action.TELL) {
             now.emit(target, new UserTold(message.id(), message.text()));
-        } else {
+        } else if (!now.state().status(false).isFinal()) {
+            // One that comes as the run ends is too late, and must not change how it ended.
             now.emit(target, new CancelAsked(message.id()));
             cancel(now, target);
         }

@@ -66,10 +66,11 @@ public final class PlanCheck {
         if (excludes) {
             exclusions("protect", List.of(pattern));
         } else {
-            faults.add("the protect glob '" + Text.line(glob, 80) + "' matches no tracked file, so it protects nothing. "
-                    + GlobAdvice.nearest(glob, files.get())
-                            .map(nearest -> "Did you mean '" + Text.line(nearest, 100) + "'?")
-                            .orElse("No tracked name is close to it. Mend it, or remove it."));
+            faults.add(
+                    "the protect glob '" + Text.line(glob, 80) + "' matches no tracked file, so it protects nothing. "
+                            + GlobAdvice.nearest(glob, files.get())
+                                    .map(nearest -> "Did you mean '" + Text.line(nearest, 100) + "'?")
+                                    .orElse("No tracked name is close to it. Mend it, or remove it."));
         }
     }
 

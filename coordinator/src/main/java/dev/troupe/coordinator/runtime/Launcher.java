@@ -89,6 +89,7 @@ public final class Launcher {
             String head = repository.head();
             Preflight preflight = new Preflight(site, mode);
             preflight.checkStart(plan);
+            site.checkNoSecretInOptions();
             StartingPoint point = StartingPoint.of(
                     repository,
                     head,
@@ -234,6 +235,7 @@ public final class Launcher {
         RunState run = past.state();
         Fleet fleet = null;
         try {
+            site.checkNoSecretInOptions();
             fleet = joinCluster(
                     run.start().mode(), run.start().base(), run.nodes().known());
             journal.appendNow(List.of(new Draft(null, resumed)));

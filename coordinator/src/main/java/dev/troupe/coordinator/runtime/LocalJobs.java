@@ -43,6 +43,7 @@ final class LocalJobs implements Jobs {
             return List.of(new Draft(shards.task(), Sharder.list(workshop.repository(), shards)));
         } else if (job instanceof Job.Verify verify) {
             audience.verifying(verify.purpose());
+            workshop.secretFiles().including(verify.terms().provision().copy());
             return List.of(new Draft(null, Verifier.verify(workshop, verify)));
         }
         return List.of(new Draft(null, Citations.check(workshop.repository(), (Job.Cite) job)));

@@ -1,6 +1,12 @@
 package dev.troupe.coordinator.runtime;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.runtime.SecretFiles;
+import dev.troupe.config.Option;
 import dev.troupe.config.Secrets;
+import dev.troupe.config.Settings;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.machine.RunMachine;
@@ -11,7 +17,7 @@ import dev.troupe.state.RunFolder;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +44,8 @@ public final class Remote {
         send(granted ? Inbox.Action.APPROVE : Inbox.Action.DENY, approval, "");
     }
 
-    /** The agent reads it with its next turn, or with its first if it has not started. Keys of this environment are redacted. */
-    public void tell(String agent, String text, Map<String, String> environment) {
+    /** The agent reads it with its next turn, or with its first if it has not started. Each shard reads what its task is told. */
+    public void tell(String agent, String text, Repository repository) {
         if (text.isBlank() || text.length() > MOST_TEXT_CHARACTERS) {
             throw new UserError("a message is 1 to " + Text.count(MOST_TEXT_CHARACTERS, "character")
                     + ". Put anything longer in a file, and name it.");
@@ -48,7 +54,7 @@ public final class Remote {
         Set<String> open = new TreeSet<>();
         state.tasks().listed().stream()
                 .filter(task -> !task.status().hasEnded() && task.spec().prompt() != null)
-                .forEach(task -> open.add(task.id()));
+                .forEach(task -> open.addAll(List.of(task.id(), task.spec().id())));
         state.agents().views().forEach((id, view) -> {
             if (view.ended() == null && view.assignment().brief() != null) {
                 open.add(id);
@@ -58,7 +64,13 @@ public final class Remote {
             throw new UserError("no agent '" + Text.line(agent, 60) + "' is at work or waiting in the run " + run.id()
                     + ". " + (open.isEmpty() ? "None is." : "These are: " + Text.some(open, 20)));
         }
-        send(Inbox.Action.TELL, agent, new Secrets(environment, List.of()).redact(text.strip()));
+        send(Inbox.Action.TELL, agent, secrets(repository).redact(text.strip()));
+    }
+
+    private Secrets secrets(Repository repository) {
+        SecretFiles files = new SecretFiles(repository, new Secrets(repository.environment(), List.of()));
+        state.planning().all().forEach(plan -> files.including(requireNonNullElse(plan.copy(), List.of())));
+        return files.including(Settings.defaults().resuming(state.options()).texts(Option.COPY));
     }
 
     /** @param task a task, a shard, or null for the whole run */
@@ -84,6 +96,10 @@ public final class Remote {
     }
 
     private void checkOpen() {
+        checkOpen(state);
+    }
+
+    private void checkOpen(RunState state) {
         if (state.status(false).isFinal()) {
             throw new UserError("the run " + run.id() + " has ended ("
                     + state.status(false).label() + "). To go on with it: troupe resume " + run.id() + " --retry");
@@ -93,11 +109,19 @@ public final class Remote {
     /** With no driver to read the inbox, this process records the message itself. */
     private void send(Inbox.Action action, @Nullable String target, String text) {
         run.inbox().post(action, target, text);
-        Journal.tryOpen(run.journal()).ifPresent(journal -> {
+        // The run may have ended since its state was read, and then the message came too late.
+        deliver(run).ifPresent(this::checkOpen);
+    }
+
+    /** Records what waits in the inbox, unless another process holds the run. Returns the state that it found. */
+    static Optional<RunState> deliver(RunFolder run) {
+        return Journal.tryOpen(run.journal()).map(journal -> {
             try (journal) {
                 List<Inbox.Message> messages = run.inbox().messages();
-                journal.appendNow(RunMachine.steerAtRest(RunState.replay(journal::replay), messages));
+                RunState found = RunState.replay(journal::replay);
+                journal.appendNow(RunMachine.steerAtRest(found, messages));
                 messages.forEach(run.inbox()::remove);
+                return found;
             }
         });
     }

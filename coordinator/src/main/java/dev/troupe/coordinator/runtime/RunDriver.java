@@ -65,6 +65,7 @@ public final class RunDriver implements AutoCloseable {
         this.first = past.state();
         this.bulletin = past.bulletin();
         admissions.restore(past.ledger());
+        resources.push(this::deliverLateMessages);
         Optional.ofNullable(fleet).ifPresent(resources::push);
         resources.push(actors);
         resources.push(journal);
@@ -98,7 +99,7 @@ public final class RunDriver implements AutoCloseable {
         Workshop workshop = Workshop.open(
                 site.repository(),
                 folder,
-                site.secrets(),
+                site.secrets(first),
                 site.sandbox(),
                 Knowledge.of(site.repository(), folder.id()),
                 externalTools(audience));
@@ -129,7 +130,10 @@ public final class RunDriver implements AutoCloseable {
         if (fleet != null) {
             fleet.serve(home(workshop, gate));
         }
-        herald.scheduleWithFixedDelay(this::readInbox, INBOX_MILLIS, INBOX_MILLIS, TimeUnit.MILLISECONDS);
+        // The audience's thread blocks when nobody reads standard error, and a cancel must get through even then.
+        ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-inbox"));
+        resources.push(poller::shutdownNow);
+        poller.scheduleWithFixedDelay(this::readInbox, INBOX_MILLIS, INBOX_MILLIS, TimeUnit.MILLISECONDS);
         return result.thenApplyAsync(last -> last, herald);
     }
 
@@ -176,8 +180,20 @@ public final class RunDriver implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // A message that stays behind is offered again, and is then dropped.
     private void readInbox() {
-        for (Inbox.Message message : folder.inbox().messages()) {
-            submit(new Input.Steer(message)).thenRunAsync(() -> folder.inbox().remove(message));
+        try {
+            for (Inbox.Message message : folder.inbox().messages()) {
+                submit(new Input.Steer(message))
+                        .thenRunAsync(() -> folder.inbox().remove(message));
+            }
+        } catch (RuntimeException e) {
+            // The next poll tries again. If this were thrown, there would be none.
+        }
+    }
+
+    /** What came as the run stopped would else wait for the next resume, and a cancel would end that. */
+    private void deliverLateMessages() {
+        if (!folder.inbox().messages().isEmpty()) {
+            Remote.deliver(folder);
         }
     }
 

@@ -1,7 +1,10 @@
 package dev.troupe.coordinator.runtime;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.loop.AgentRules;
+import dev.troupe.agent.runtime.SecretFiles;
 import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.agent.workspace.Instructions;
 import dev.troupe.config.Approve;
@@ -17,17 +20,20 @@ import dev.troupe.config.Option;
 import dev.troupe.config.SandboxMode;
 import dev.troupe.config.Secrets;
 import dev.troupe.config.Settings;
+import dev.troupe.config.Setup;
 import dev.troupe.config.Threads;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.machine.RunRules;
 import dev.troupe.coordinator.plan.PlanReader;
 import dev.troupe.coordinator.plan.PlanRules;
 import dev.troupe.state.Plan;
+import dev.troupe.state.run.RunState;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -42,7 +48,7 @@ public final class Site {
     private final List<McpServerConfig> mcpServers;
     private final boolean attended;
     private final Models models;
-    private final Secrets secrets;
+    private final Supplier<SecretFiles> secretFiles;
     private final Supplier<Map<String, String>> roles;
     private @Nullable Sandbox sandbox;
 
@@ -62,13 +68,22 @@ public final class Site {
         String model = models.defaultModel();
         // A run keeps the model that its keys chose, whichever keys are set when it is resumed.
         this.settings = model == null || given.isSet(Option.MODEL) ? given : given.with(Option.MODEL, model);
-        this.secrets = new Secrets(environment, given.texts(Option.ENV));
-        this.roles = Lazy.of(() -> Instructions.roles(repository));
+        this.secretFiles =
+                Lazy.of(() -> new SecretFiles(repository, new Secrets(environment, given.texts(Option.ENV))));
+        this.roles = Lazy.of(() -> {
+            Map<String, String> texts = new TreeMap<>(Instructions.roles(repository));
+            texts.replaceAll((role, text) -> secrets().redact(text));
+            return texts;
+        });
     }
 
     /** This site with one more flag. */
     public Site with(Option option, String value) {
-        return new Site(repository, settings.with(option, value), catalogue, mcpServers, attended);
+        return with(settings.with(option, value));
+    }
+
+    public Site with(Settings other) {
+        return new Site(repository, other, catalogue, mcpServers, attended);
     }
 
     public Repository repository() {
@@ -84,7 +99,33 @@ public final class Site {
     }
 
     public Secrets secrets() {
-        return secrets;
+        return secretFiles.get().including(settings.texts(Option.COPY));
+    }
+
+    /** With those in the files that a plan copies. */
+    Secrets secrets(Plan plan) {
+        secretFiles.get().including(requireNonNullElse(plan.copy(), List.of()));
+        return secrets();
+    }
+
+    /** With those in the files that any plan of a run copies. */
+    public Secrets secrets(RunState run) {
+        run.planning().all().forEach(this::secrets);
+        return secrets();
+    }
+
+    /** A command is journalled and shown to agents, and it would do something else if its secret were redacted. */
+    void checkNoSecretIn(String place, Stream<@Nullable String> commands) {
+        if (commands.anyMatch(command -> command != null && secrets().occurIn(command))) {
+            throw new UserError(
+                    place + " holds a secret, which would reach the journal and the model. Have the command read"
+                            + " it from a copied file, or from a variable that --env NAME lets through.");
+        }
+    }
+
+    void checkNoSecretInOptions() {
+        checkNoSecretIn(Option.VERIFY.flag(), settings.texts(Option.VERIFY).stream());
+        checkNoSecretIn(Option.SETUP.flag(), Stream.ofNullable(settings.setup()).map(Setup::run));
     }
 
     public Sandbox sandbox() {
@@ -170,7 +211,13 @@ public final class Site {
                         hasVerify || settings.isSet(Option.VERIFY),
                         model -> {}))
                 .read(file);
-        // A key that was pasted into a plan must not reach the journal or a prompt.
+        Secrets secrets = secrets(plan);
+        checkNoSecretIn("the plan's setup", Stream.ofNullable(plan.setup()).map(Setup::run));
+        checkNoSecretIn("the plan's verify", Stream.ofNullable(plan.verify()).flatMap(List::stream));
+        plan.tasks()
+                .forEach(task ->
+                        checkNoSecretIn("a command of the task " + task.id(), Stream.of(task.run(), task.check())));
+        // A key that was pasted into a prompt must not reach the journal or the model.
         String json = Json.MAPPER.valueToTree(plan).toString();
         String redacted = secrets.redact(json);
         return redacted.equals(json) ? plan : Json.MAPPER.convertValue(Json.parse(redacted), Plan.class);

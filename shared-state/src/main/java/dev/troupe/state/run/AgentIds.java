@@ -25,6 +25,12 @@ public final class AgentIds {
         return slash < 0 ? id : id.substring(0, slash);
     }
 
+    /** The ids under which a message reaches this agent: its own, and for a shard its task's. */
+    public static List<String> addressesOf(String id) {
+        int dot = id.indexOf('.');
+        return dot < 0 || depth(id) > 0 ? List.of(id) : List.of(id, id.substring(0, dot));
+    }
+
     /** How many delegations lie between an agent and its task. */
     public static int depth(String id) {
         return (int) id.chars().filter(c -> c == '/').count();

@@ -12,6 +12,8 @@ import dev.troupe.state.Event;
 import dev.troupe.state.Plan;
 import dev.troupe.state.RunEvent;
 import dev.troupe.state.RunEvent.PlanAccepted;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PVector;
 import org.pcollections.TreePVector;
@@ -45,6 +47,13 @@ public record Planning(
 
     Planning propose(@Nullable Plan plan, RunEvent.Author by) {
         return plan == null ? this : new Planning(accepted, new Authored(plan, by), null, false, replans, false, false);
+    }
+
+    /** The accepted plans, and then the proposed one. */
+    public List<Plan> all() {
+        return Stream.concat(accepted.stream(), Stream.ofNullable(proposed))
+                .map(Authored::plan)
+                .toList();
     }
 
     Planning retried() {

@@ -1,5 +1,6 @@
 package dev.troupe.agent.files;
 
+import dev.troupe.state.AgentEvent.ToolFinished;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,12 +10,18 @@ import org.jspecify.annotations.Nullable;
  * @param path the real relative path of the one worktree file that was read or changed, else null
  * @param before the SHA-256 of that file's bytes before the call, or null if there was no such file
  * @param after the same after the call
+ * @param lines what a read showed, else null
  */
 public record FileResult(
         String text,
         @Nullable String path,
         @Nullable String before,
-        @Nullable String after) {
+        @Nullable String after,
+        ToolFinished.@Nullable Part lines) {
+    FileResult(String text, @Nullable String path, @Nullable String before, @Nullable String after) {
+        this(text, path, before, after, null);
+    }
+
     static FileResult of(String text) {
         return new FileResult(text, null, null, null);
     }

@@ -2,6 +2,7 @@ package dev.troupe.agent.files;
 
 import dev.troupe.config.Hashes;
 import dev.troupe.config.Text;
+import dev.troupe.state.AgentEvent.ToolFinished.Part;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,6 +21,8 @@ final class Viewer {
     static final int MOST_LINE_CHARACTERS = 2000;
     static final int MOST_FOLDER_ENTRIES = 200;
 
+    private record Shown(String text, Part lines) {}
+
     private Viewer() {}
 
     static FileResult read(Target target, int offset, int limit, int mostBytes) throws IOException {
@@ -31,19 +34,21 @@ final class Viewer {
             throw new ToolError(entries(target, mostBytes));
         }
         MessageDigest digest = Hashes.digest("SHA-256");
-        String text;
+        Shown shown;
         try (InputStream in = target.isSavedOutput() ? target.open() : new DigestInputStream(target.open(), digest)) {
             LineReader lines = LineReader.open(in, target.isSavedOutput());
             if (lines == null) {
                 throw target.binary();
             }
-            text = show(target, lines, Math.max(1, offset), new Page(mostBytes, limit == 0 ? DEFAULT_LINES : limit));
+            shown = show(target, lines, Math.max(1, offset), new Page(mostBytes, limit == 0 ? DEFAULT_LINES : limit));
         }
         String hash = HexFormat.of().formatHex(digest.digest());
-        return target.isSavedOutput() ? FileResult.of(text) : new FileResult(text, target.name(), hash, hash);
+        return target.isSavedOutput()
+                ? FileResult.of(shown.text())
+                : new FileResult(shown.text(), target.name(), hash, hash, shown.lines());
     }
 
-    private static String show(Target target, LineReader lines, int first, Page page) throws IOException {
+    private static Shown show(Target target, LineReader lines, int first, Page page) throws IOException {
         boolean clipped = false;
         while (lines.advance()) {
             if (lines.number() >= first && lines.startsLine() && !page.isFull()) {
@@ -53,7 +58,7 @@ final class Viewer {
             }
         }
         if (lines.number() == 0) {
-            return page.finish("The file is empty.");
+            return new Shown(page.finish("The file is empty."), new Part(1, 0, 0, false, false));
         }
         if (first > lines.number()) {
             throw new ToolError(target.label() + " has " + Text.count(lines.number(), "line")
@@ -70,7 +75,9 @@ final class Viewer {
         if (lines.encoding().isMultiByteCodePage()) {
             footer.append("The file is in " + lines.encoding().label + ", shown a byte at a time.");
         }
-        return page.finish(footer.toString());
+        return new Shown(
+                page.finish(footer.toString()),
+                new Part(first, next - 1, lines.number(), clipped || page.isCut(), false));
     }
 
     private static String entries(Target folder, int mostBytes) throws IOException {

@@ -91,6 +91,7 @@ public final class AgentState {
     Stage stage;
     Conversation conversation;
     WorkingMemory memory = WorkingMemory.EMPTY;
+    private Readings readings = Readings.NONE;
     Spending spending;
     Gauge gauge = Gauge.UNREAD;
     Repeats repeats = Repeats.NONE;
@@ -142,6 +143,7 @@ public final class AgentState {
         next.stage = stage;
         next.conversation = conversation;
         next.memory = memory;
+        next.readings = readings;
         next.spending = spending;
         next.gauge = gauge;
         next.repeats = repeats;
@@ -182,6 +184,7 @@ public final class AgentState {
     public AgentState apply(AgentEvent event) {
         AgentState next = copy();
         next.memory = memory.apply(event);
+        next.readings = readings.apply(event);
         next.applyTalk(event);
         next.applyCall(event);
         next.applyTask(event);
@@ -372,6 +375,10 @@ public final class AgentState {
 
     public WorkingMemory memory() {
         return memory;
+    }
+
+    public Readings readings() {
+        return readings;
     }
 
     public boolean isReadOnly() {

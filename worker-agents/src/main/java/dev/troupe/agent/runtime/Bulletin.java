@@ -8,6 +8,7 @@ import dev.troupe.state.AgentEvent.NoteAdded;
 import dev.troupe.state.Entry;
 import dev.troupe.state.RunEvent.RunResumed;
 import dev.troupe.state.RunEvent.UserTold;
+import dev.troupe.state.run.AgentIds;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -72,8 +73,17 @@ public final class Bulletin implements Hearsay {
 
     @Override
     public synchronized long latestMessageFor(String agent) {
-        TreeMap<Long, String> own = messages.get(agent);
-        return own == null ? 0 : own.lastKey();
+        TreeMap<Long, String> own = messagesFor(agent);
+        return own.isEmpty() ? 0 : own.lastKey();
+    }
+
+    private TreeMap<Long, String> messagesFor(String agent) {
+        TreeMap<Long, String> own = new TreeMap<>();
+        AgentIds.addressesOf(agent).stream()
+                .filter(messages::containsKey)
+                .map(messages::get)
+                .forEach(own::putAll);
+        return own;
     }
 
     @Override
@@ -88,9 +98,7 @@ public final class Bulletin implements Hearsay {
                 news.add(notes.get(i));
             }
         }
-        List<String> unread = List.copyOf(messages.getOrDefault(agent, new TreeMap<>())
-                .tailMap(seq, false)
-                .values());
+        List<String> unread = List.copyOf(messagesFor(agent).tailMap(seq, false).values());
         return new News(news, unread, Math.max(seq, Math.max(latestNoteFor(agent), latestMessageFor(agent))));
     }
 }

@@ -51,6 +51,11 @@ public final class LocalAgents {
     }
 
     public AgentEffects of(String agent, Provision provision) {
+        return of(agent, provision, workshop);
+    }
+
+    /** @param own what this agent's tools use */
+    public AgentEffects of(String agent, Provision provision, Workshop own) {
         return new AgentEffects() {
             @Override
             public CompletableFuture<List<AgentEvent>> perform(AgentState state, AgentEffect effect) {
@@ -59,7 +64,7 @@ public final class LocalAgents {
                 }
                 Desk desk = desks.computeIfAbsent(agent, id -> new Desk(workshop.pool()));
                 Callable<List<AgentEvent>> work =
-                        () -> unlessDiskIsFull(() -> desk.use(() -> carryOut(state, effect, desk, provision)));
+                        () -> unlessDiskIsFull(() -> desk.use(() -> carryOut(state, effect, desk, provision, own)));
                 return isQuick(state, effect)
                         ? workshop.workers().quickly(work)
                         : workshop.workers().slowly(work);
@@ -84,10 +89,12 @@ public final class LocalAgents {
         return effect instanceof AgentEffect.Orient || effect instanceof AgentEffect.Listen;
     }
 
-    private List<AgentEvent> carryOut(AgentState state, AgentEffect effect, Desk desk, Provision provision)
+    private List<AgentEvent> carryOut(
+            AgentState state, AgentEffect effect, Desk desk, Provision provision, Workshop own)
             throws IOException, InterruptedException {
+        workshop.secretFiles().including(provision.copy());
         if (effect instanceof AgentEffect.UseTool use) {
-            return new ToolRunner(workshop, provision, desk, state, use).run();
+            return new ToolRunner(own, provision, desk, state, use).run();
         } else if (effect instanceof AgentEffect.RunCommand command) {
             return List.of(new TaskCommands(workshop, provision).run(state, desk.toChange(state), command));
         } else if (effect instanceof AgentEffect.FindMarkers) {

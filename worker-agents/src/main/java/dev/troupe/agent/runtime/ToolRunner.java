@@ -1,5 +1,6 @@
 package dev.troupe.agent.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -16,6 +17,7 @@ import dev.troupe.agent.workspace.Scope;
 import dev.troupe.agent.workspace.Snapshot;
 import dev.troupe.agent.workspace.Worktree;
 import dev.troupe.config.Durations;
+import dev.troupe.config.Secrets;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.state.AgentEvent;
@@ -23,12 +25,16 @@ import dev.troupe.state.AgentEvent.NoteAdded;
 import dev.troupe.state.AgentEvent.ToolFinished;
 import dev.troupe.state.sql.Rows;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +45,8 @@ final class ToolRunner {
 
     /** Kept free in a result for what is said after a command's output. */
     private static final int REMARK_BYTES = 1500;
+
+    private static final Pattern REDACTION = Pattern.compile(Secrets.REDACTED, Pattern.LITERAL);
 
     private final Workshop workshop;
     private final Provision provision;
@@ -92,7 +100,7 @@ final class ToolRunner {
                 default -> List.of(external());
             };
         } catch (ToolError e) {
-            return List.of(plain(Text.clipMiddle(String.valueOf(e.getMessage()), use.keepBytes()), true));
+            return List.of(plain(clip(String.valueOf(e.getMessage()), use.keepBytes()), true));
         }
     }
 
@@ -123,8 +131,39 @@ final class ToolRunner {
                 throw new ToolError(path
                         + " has changed since you read it, so it was not overwritten. Read it again, or use edit.");
             }
+            if (whole && hash != null && state.readings().isPartial(path, hash)) {
+                throw new ToolError(path
+                        + " was not overwritten: you have seen only a part of it, or lines that were cut or redacted,"
+                        + " so the rest would be lost. Change it with edit.");
+            }
+            checkRedactions(worktree.folder().resolve(path), whole && hash != null);
             worktree.touch();
         };
+    }
+
+    /** An agent that was shown the mark in a secret's place may take it for the file's text. */
+    private void checkRedactions(Path file, boolean replacesFile) {
+        boolean edit = use.call().name().equals("edit");
+        boolean shown = state.readings().sawRedaction()
+                || String.valueOf(state.assignment().brief()).contains(Secrets.REDACTED);
+        long marks = marksIn(text(edit ? "new" : "content"));
+        if (shown && marks > 0 && marks > marksIn(replacesFile ? contentOf(file) : edit ? text("old") : "")) {
+            throw new ToolError(
+                    "Nothing was changed: " + Secrets.REDACTED + " stands for a secret that you are not shown, and must"
+                            + " not go into a file. Use edit on the text around it. If you mean that very word, add it with bash.");
+        }
+    }
+
+    private static long marksIn(String text) {
+        return REDACTION.matcher(text).results().count();
+    }
+
+    private static String contentOf(Path file) {
+        try {
+            return new String(Files.readAllBytes(file), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private ToolFinished saved(FileResult result) throws IOException {
@@ -132,8 +171,17 @@ final class ToolRunner {
     }
 
     private ToolFinished seen(FileResult result, Snapshot snapshot) {
-        ToolFinished.Seen file =
-                result.path() == null ? null : new ToolFinished.Seen(result.path(), result.before(), result.after());
+        ToolFinished.Part lines = result.lines();
+        if (lines != null && workshop.secrets().occurIn(result.text())) {
+            lines = lines.withRedaction();
+        }
+        ToolFinished.Seen file = result.path() == null
+                ? null
+                : new ToolFinished.Seen(
+                        result.path(),
+                        result.before(),
+                        result.after(),
+                        lines == null || lines.isWhole() ? null : lines);
         String text = snapshot.complaint().isEmpty() ? result.text() : result.text() + "\n" + snapshot.complaint();
         return finished(text, false, snapshot, file);
     }
@@ -218,8 +266,7 @@ final class ToolRunner {
                             .collect(joining(" | ")))
                     .collect(joining("\n"));
             String end = rows.more() ? "\n[There are more rows. Narrow the query, or use limit and offset.]" : "";
-            return plain(
-                    Text.clipMiddle(table, use.keepBytes() / 3) + (rows.rows().isEmpty() ? "\n(no rows)" : end), false);
+            return plain(clip(table, use.keepBytes() / 3) + (rows.rows().isEmpty() ? "\n(no rows)" : end), false);
         } catch (UserError e) {
             return plain(String.valueOf(e.getMessage()), true);
         }
@@ -228,7 +275,12 @@ final class ToolRunner {
     private ToolFinished external() throws InterruptedException {
         ExternalTools.Outcome outcome = workshop.externalTools()
                 .call(use.call().name(), arguments, Math.min(use.millisLeft(), 1000L * BASH_SECONDS));
-        return plain(Text.clipMiddle(outcome.text(), use.keepBytes() / 3), outcome.error());
+        return plain(clip(outcome.text(), use.keepBytes() / 3), outcome.error());
+    }
+
+    /** Redaction comes first, since the cut may fall inside a secret. */
+    private String clip(String text, int most) {
+        return Text.clipMiddle(workshop.secrets().redact(text), most);
     }
 
     private ToolFinished plain(String text, boolean error) {

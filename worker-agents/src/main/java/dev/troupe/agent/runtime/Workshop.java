@@ -1,5 +1,6 @@
 package dev.troupe.agent.runtime;
 
+import dev.troupe.agent.files.ToolError;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.loop.AgentState;
@@ -10,9 +11,11 @@ import dev.troupe.agent.workspace.Snapshot;
 import dev.troupe.agent.workspace.Worktree;
 import dev.troupe.agent.workspace.WorktreePool;
 import dev.troupe.config.Secrets;
+import dev.troupe.config.Text;
 import dev.troupe.state.RunFolder;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,8 @@ public record Workshop(
         WorktreePool pool,
         Commands commands,
         Secrets secrets,
+        SecretFiles secretFiles,
+        SecretScanner secretScanner,
         Knowledge knowledge,
         Workers workers,
         ExternalTools externalTools)
@@ -46,21 +51,64 @@ public record Workshop(
                 new WorktreePool(repository),
                 new Commands(new Shell(secrets, sandbox), run.output()),
                 secrets,
+                new SecretFiles(repository, secrets),
+                new SecretScanner(repository, secrets),
                 knowledge,
                 new Workers(),
                 externalTools);
     }
 
     public Workshop standingFor(Path checkout) {
-        return new Workshop(repository, checkout, run, pool, commands, secrets, knowledge, workers, externalTools);
+        return new Workshop(
+                repository,
+                checkout,
+                run,
+                pool,
+                commands,
+                secrets,
+                secretFiles,
+                secretScanner,
+                knowledge,
+                workers,
+                externalTools);
+    }
+
+    /** The same, for an agent that has its own way to the memories and the tools of other programs. */
+    public Workshop servedBy(Knowledge ownKnowledge, ExternalTools ownTools) {
+        return new Workshop(
+                repository,
+                usersCheckout,
+                run,
+                pool,
+                commands,
+                secrets,
+                secretFiles,
+                secretScanner,
+                ownKnowledge,
+                workers,
+                ownTools);
     }
 
     static Scope scopeOf(AgentState state) {
         return new Scope(state.assignment().bounds(), state.conflicts());
     }
 
+    /** Records what a call has changed, or undoes all of it if it has put a secret into a file that would land. */
     Snapshot snapshot(AgentState state, Worktree worktree, @Nullable String only) throws IOException {
-        return worktree.snapshot(scopeOf(state), only, Refs.work(run.id(), state.id(), state.attempt()));
+        String ref = Refs.work(run.id(), state.id(), state.attempt());
+        Snapshot snapshot = worktree.snapshot(scopeOf(state), only, ref);
+        List<String> leaks = secretScanner.leaks(worktree.folder(), snapshot.changed(), state.base());
+        if (leaks.isEmpty()) {
+            return snapshot;
+        }
+        repository.refs().set(ref, state.snapshot());
+        worktree.moveTo(state.base(), state.snapshot(), false);
+        String complaint = secrets.redact("That put a secret into " + Text.some(leaks, 5)
+                + ", so all that it changed was undone. Use a placeholder, or read the value from the environment.");
+        if (only != null) {
+            throw new ToolError(complaint);
+        }
+        return new Snapshot(null, List.of(), List.of(), complaint);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.config.Hashes;
+import dev.troupe.state.AgentEvent.ToolFinished.Part;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +29,8 @@ class ReadTest extends Workbench {
             throw new AssertionError("listed the files");
         });
         assertThat(unlisted.read("./a", 0, 0, MOST_BYTES))
-                .isEqualTo(new FileResult("1\tone\n2\t\n3\ttwo\n4\tthree", "a", hash, hash));
+                .isEqualTo(new FileResult(
+                        "1\tone\n2\t\n3\ttwo\n4\tthree", "a", hash, hash, new Part(1, 4, 4, false, false)));
     }
 
     @Test
@@ -84,7 +86,9 @@ class ReadTest extends Workbench {
                 ("0123456789".repeat(10) + "\r\n").repeat(100_000).concat("end").getBytes(UTF_8);
         put("a", bytes);
         String hash = Hashes.sha256(bytes);
-        assertThat(tools.read("a", 100_001, 0, MOST_BYTES)).isEqualTo(new FileResult("100001\tend", "a", hash, hash));
+        assertThat(tools.read("a", 100_001, 0, MOST_BYTES))
+                .isEqualTo(new FileResult(
+                        "100001\tend", "a", hash, hash, new Part(100_001, 100_001, 100_001, false, false)));
     }
 
     @Test

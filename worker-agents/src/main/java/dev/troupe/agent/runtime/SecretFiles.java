@@ -1,0 +1,116 @@
+package dev.troupe.agent.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.shell.BuildSettings;
+import dev.troupe.agent.workspace.Provisioner;
+import dev.troupe.config.Folders;
+import dev.troupe.config.SecretValues;
+import dev.troupe.config.Secrets;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Adds to a run's secrets those in the files that its commands can read: build settings, and what {@code copy} names. */
+public final class SecretFiles {
+    /** Anything larger is data. */
+    private static final long MAX_FILE_BYTES = 1 << 20;
+
+    /** In a copied folder only settings are read. In code, the value beside a name such as "token" is more code. */
+    private static final Pattern SETTINGS = Pattern.compile(
+            "(?i)\\.?[^.]*|\\.env.*|.*(secret|credential|password|token).*\\.txt|.*\\.(env|vars|tfvars|properties|ini|cfg|cnf|conf|config|toml|ya?ml|json|xml|pem|key|local)");
+
+    /** Other people's packages and build output: large, and full of made-up passwords. */
+    private static final Set<String> PACKAGES = Set.of(
+            "node_modules",
+            "site-packages",
+            "vendor",
+            "Pods",
+            "target",
+            "build",
+            "dist",
+            ".git",
+            ".cache",
+            ".next",
+            ".yarn");
+
+    private final Repository repository;
+    private final Secrets secrets;
+    private final Map<String, List<Path>> filesByCopy = new HashMap<>();
+    private final Map<Path, Long> readAt = new HashMap<>();
+
+    /** Reads the build settings at once. */
+    public SecretFiles(Repository repository, Secrets secrets) {
+        this.repository = repository;
+        this.secrets = secrets;
+        BuildSettings.files(repository.environment()).forEach(this::readIfChanged);
+    }
+
+    /** Call it before anything can show these copies. A file is read again only after the user has changed it. */
+    public synchronized Secrets including(List<String> copy) {
+        copy.forEach(path -> filesByCopy.computeIfAbsent(path, this::filesOf).forEach(this::readIfChanged));
+        return secrets;
+    }
+
+    /** The secrets that these copies hold under any name, such as a provider's key. */
+    public synchronized List<String> heldBy(List<String> copy) {
+        List<String> known = including(copy).values();
+        return copy.stream()
+                .flatMap(path -> filesByCopy.computeIfAbsent(path, this::filesOf).stream())
+                .map(SecretFiles::textOf)
+                .flatMap(text -> known.stream().filter(text::contains))
+                .distinct()
+                .toList();
+    }
+
+    private List<Path> filesOf(String copy) {
+        Path named = repository.checkout().resolve(copy);
+        if (!Files.isDirectory(named)) {
+            return List.of(named);
+        }
+        List<Path> files = new ArrayList<>();
+        for (String part : Provisioner.untrackedParts(repository, repository.git(), copy)) {
+            collect(repository.checkout().resolve(part), files);
+        }
+        return files;
+    }
+
+    private static void collect(Path path, List<Path> files) {
+        String name = String.valueOf(path.getFileName());
+        if (!Files.isDirectory(path)) {
+            if (SETTINGS.matcher(name).matches()) {
+                files.add(path);
+            }
+        } else if (!PACKAGES.contains(name) && Files.isReadable(path) && !Files.exists(path.resolve("pyvenv.cfg"))) {
+            Folders.list(path).stream()
+                    .filter(entry -> !Files.isSymbolicLink(entry) || Files.isRegularFile(entry))
+                    .forEach(entry -> collect(entry, files));
+        }
+    }
+
+    private void readIfChanged(Path file) {
+        Long modified = file.toFile().lastModified();
+        if (!modified.equals(readAt.put(file, modified))) {
+            secrets.add(SecretValues.in(String.valueOf(file.getFileName()), textOf(file)));
+        }
+    }
+
+    private static String textOf(Path file) {
+        try {
+            String text = Files.isRegularFile(file) && Files.size(file) <= MAX_FILE_BYTES
+                    ? new String(Files.readAllBytes(file), UTF_8)
+                    : "";
+            return text.indexOf('\0') < 0 ? text : "";
+        } catch (IOException e) {
+            // What Troupe cannot read, no command of its can.
+            return "";
+        }
+    }
+}
