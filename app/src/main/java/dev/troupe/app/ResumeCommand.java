@@ -50,7 +50,8 @@ final class ResumeCommand implements Command {
                 .verify()
                 .isEmpty();
         Plan plan = call.has(RunCommand.PLAN)
-                ? RunCommand.readPlan(call, site, state.tasks().done(), hasVerify)
+                ? RunCommand.readPlan(
+                        call, site, state.start().goal(), state.tasks().done(), hasVerify)
                 : null;
         if (plan == null
                 && !call.has(RETRY)

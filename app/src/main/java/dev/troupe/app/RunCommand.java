@@ -1,6 +1,7 @@
 package dev.troupe.app;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunView;
@@ -20,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 final class RunCommand implements Command {
     static final String PLAN = "--plan";
@@ -55,7 +57,7 @@ final class RunCommand implements Command {
         }
         Site site = call.site();
         Path target = call.has(PLAN_ONLY) ? checkTarget(call) : null;
-        Plan plan = call.has(PLAN) ? readPlan(call, site, Set.of(), false) : null;
+        Plan plan = call.has(PLAN) ? readPlan(call, site, null, Set.of(), false) : null;
         RunDriver driver =
                 call.launcher(site).run(goal.isEmpty() ? requireNonNull(plan).goal() : goal, plan, target != null);
         RunState last = Driving.drive(call, driver);
@@ -65,11 +67,12 @@ final class RunCommand implements Command {
         return Driving.report(call, last);
     }
 
-    static Plan readPlan(Invocation call, Site site, Set<String> done, boolean hasVerify) {
+    /** @param goal for a plan that names none, or null to make one from the file's name */
+    static Plan readPlan(Invocation call, Site site, @Nullable String goal, Set<String> done, boolean hasVerify) {
         String name = call.option(PLAN).text();
         return site.readPlan(
                 Documents.read(call.path(name), name),
-                "Carry out " + Path.of(name).getFileName(),
+                requireNonNullElse(goal, "Carry out " + Path.of(name).getFileName()),
                 done,
                 hasVerify);
     }

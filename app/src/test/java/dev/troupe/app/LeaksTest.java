@@ -3,8 +3,10 @@ package dev.troupe.app;
 import static dev.troupe.agent.model.FakeReply.call;
 import static dev.troupe.agent.model.FakeReply.error;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.troupe.agent.model.FakeModelServer;
+import dev.troupe.agent.shell.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,6 +104,16 @@ class LeaksTest extends ProjectTest {
         project.troupe("tell", "latest", "work", "It is " + SECRET).expect(0);
 
         assertThat(project.journal().toString()).contains("It is [redacted]").doesNotContain(SECRET);
+    }
+
+    @Test
+    void aTasksReasonNamesThePathThatTheSandboxRefused() {
+        assumeTrue(Sandbox.detect(project.environment, project.scratch.resolve("state"))
+                .active());
+        Project.Result run = project.runPlan("tasks: {id: work, run: touch ~/outside}", "--sandbox", "on")
+                .expect(1);
+
+        assertThat(run.task("work").path("reason").asText()).contains("home/outside", "[Sandbox: ");
     }
 
     @Test

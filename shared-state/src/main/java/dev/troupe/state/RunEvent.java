@@ -27,15 +27,28 @@ public sealed interface RunEvent extends Event {
             INVESTIGATE,
             CHAT
         }
+
+        public RunStarted withGoal(String other) {
+            return new RunStarted(run, mode, other, base, workspace, options, plan, planOnly);
+        }
     }
 
-    /** A process takes the run up again. After a fork, {@code run} is the new id. */
+    /**
+     * A process takes the run up again. After a fork, {@code run} is the new id.
+     *
+     * @param goal the run's goal from now on, or null if that stays
+     */
     @Kind("run.resumed")
     record RunResumed(
             String run,
             Map<String, Settings.Value> options,
             boolean retry,
-            @Nullable Plan plan) implements RunEvent {}
+            @Nullable Plan plan,
+            @Nullable String goal) implements RunEvent {
+        public RunResumed(String run, Map<String, Settings.Value> options, boolean retry, @Nullable Plan plan) {
+            this(run, options, retry, plan, null);
+        }
+    }
 
     /** The plan last given or submitted takes effect. */
     @Kind("plan.accepted")

@@ -58,6 +58,18 @@ class JournalDamageTest {
     }
 
     @Test
+    void aReaderNeverRecoversBesideAWriter() throws IOException {
+        Journals.overwrite(file(".log"), Files.size(file(".log")) - 9);
+        assertThat(JournalLock.claim(folder)).isTrue();
+        try {
+            assertThatThrownBy(() -> Journals.read(folder)).hasMessageContaining("while another process writes it");
+        } finally {
+            JournalLock.release(folder);
+        }
+        assertSurvives(EVENTS - 1);
+    }
+
+    @Test
     void anOverwrittenLastRecordIsDropped() throws IOException {
         Journals.overwrite(file(".log"), Files.size(file(".log")) - 9);
         assertSurvives(EVENTS - 1);

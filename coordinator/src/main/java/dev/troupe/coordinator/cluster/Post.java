@@ -141,7 +141,7 @@ final class Post {
                 .whenComplete((stopped, failure) -> holders.remove(job.agent(), holder));
     }
 
-    private CompletableFuture<? extends Message> handle(Message message) {
+    CompletableFuture<? extends Message> handle(Message message) {
         if (message instanceof Message.Fenced fenced) {
             Holder holder = holders.get(fenced.agent());
             if (holder == null || holder.attempt().number() != fenced.attempt()) {

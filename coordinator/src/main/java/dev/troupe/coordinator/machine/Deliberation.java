@@ -1,5 +1,6 @@
 package dev.troupe.coordinator.machine;
 
+import dev.troupe.config.Text;
 import dev.troupe.coordinator.plan.Terms;
 import dev.troupe.state.Draft;
 import dev.troupe.state.Entry;
@@ -63,6 +64,9 @@ final class Deliberation {
     }
 
     void end(RunStatus status, @Nullable String reason) {
+        if (status.isFinal()) {
+            warnOfUnreadMessages();
+        }
         emit(null, new RunEnded(status, reason, false));
     }
 
@@ -71,6 +75,13 @@ final class Deliberation {
         if (!state.warnings().contains(text)) {
             emit(null, new RunEvent.RunWarned(text));
         }
+    }
+
+    void warnOfUnreadMessages() {
+        state.unread()
+                .all()
+                .forEach(message -> warn("Nobody had read your message to " + message.target() + " when the run ended: "
+                        + Text.line(message.text(), 200)));
     }
 
     void want(Job job) {

@@ -76,7 +76,10 @@ public final class RunMachine {
                         model -> {},
                         List.of()));
         messages.forEach(message -> Steering.take(now, message));
-        if (now.state().isCancelled() && !state.isCancelled()) {
+        // A cancel that came as the run ended must not change how it ended.
+        if (now.state().isCancelled()
+                && !state.isCancelled()
+                && !state.status(false).isFinal()) {
             now.emit(null, haltOf(now.state()).orElseThrow());
         }
         return now.events();

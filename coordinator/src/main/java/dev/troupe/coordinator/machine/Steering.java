@@ -2,6 +2,7 @@ package dev.troupe.coordinator.machine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent.AgentEnded;
 import dev.troupe.state.AgentEvent.DelegationAsked;
 import dev.troupe.state.Inbox;
@@ -29,16 +30,34 @@ final class Steering {
         } else if (now.state().hasHeard(message.id())) {
             return;
         } else if (message.action() == Inbox.Action.TELL) {
-            now.emit(target, new UserTold(message.id(), message.text()));
-        } else if (!now.state().status(false).isFinal()) {
-            // One that comes as the run ends is too late, and must not change how it ended.
+            tell(now, requireNonNull(target), message);
+        } else {
             now.emit(target, new CancelAsked(message.id()));
             cancel(now, target);
         }
+        if (now.state().isCancelled() || now.state().status(false).isFinal()) {
+            now.warnOfUnreadMessages();
+        }
     }
 
-    /** Work that is already on its way to the branch is past cancelling. */
+    private static void tell(Deliberation now, String target, Inbox.Message message) {
+        now.emit(target, new UserTold(message.id(), message.text()));
+        List<String> finished = now.state().tasks().listed().stream()
+                .filter(task -> task.shard() != null && task.spec().id().equals(target))
+                .filter(task -> task.isDone() || task.phase() == Phase.QUEUED || task.phase() == Phase.STAGED)
+                .map(TaskState::id)
+                .toList();
+        if (!finished.isEmpty()) {
+            now.warn("Your message to " + target + " came too late for " + Text.some(finished, 5) + ": "
+                    + Text.line(message.text(), 200));
+        }
+    }
+
+    /** Work that is already on its way to the branch is past cancelling, and so is a run that has ended. */
     private static void cancel(Deliberation now, @Nullable String target) {
+        if (now.state().status(false).isFinal()) {
+            return;
+        }
         if (target == null && now.state().agents().find(AgentIds.PLANNER) != null) {
             endFamily(now, AgentIds.PLANNER);
         }

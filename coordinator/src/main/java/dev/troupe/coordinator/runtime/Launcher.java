@@ -17,10 +17,12 @@ import dev.troupe.state.JournalReader;
 import dev.troupe.state.Plan;
 import dev.troupe.state.RunEvent.RunResumed;
 import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunEvent.UserTold;
 import dev.troupe.state.RunFolder;
 import dev.troupe.state.RunStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,11 +79,15 @@ public final class Launcher {
                 false);
     }
 
-    private RunDriver start(RunStarted.Mode mode, String goal, @Nullable Plan plan, boolean planOnly) {
+    private static void checkLength(String goal) {
         if (goal.length() > MOST_GOAL_CHARACTERS) {
             throw new UserError("the goal has more than " + Text.count(MOST_GOAL_CHARACTERS, "character")
                     + ". Put the details in a file of the repository, and name it in the goal.");
         }
+    }
+
+    private RunDriver start(RunStarted.Mode mode, String goal, @Nullable Plan plan, boolean planOnly) {
+        checkLength(goal);
         Actors actors = Actors.startInBackground();
         CompletableFuture<Void> trial = site.trySandboxAhead();
         Fleet fleet = null;
@@ -165,6 +171,8 @@ public final class Launcher {
                     + " is not a run of a plan, so --plan cannot replace its tasks. Use --retry, or start a new run.");
         }
         new Preflight(site, run.start().mode()).checkResume(run, retry, plan);
+        String goal = plan == null || plan.goal().equals(run.start().goal()) ? null : plan.goal();
+        Optional.ofNullable(goal).ifPresent(Launcher::checkLength);
         String name = Refs.branchOf(run.id());
         Refs.Branch branch = repository.refs().branch(name);
         boolean mayLand = retry
@@ -180,7 +188,26 @@ public final class Launcher {
                 folder,
                 journal,
                 past,
-                new RunResumed(folder.id(), site.settings().stored(), retry, plan));
+                new RunResumed(folder.id(), site.settings().stored(), retry, plan, goal));
+    }
+
+    /** An agent whose task the new plan leaves as it is goes on, with the old goal in its brief. */
+    private static Stream<Draft> newsOfGoal(RunState run, RunResumed resumed) {
+        Plan plan = resumed.plan();
+        if (plan == null || resumed.goal() == null) {
+            return Stream.empty();
+        }
+        return run.tasks().listed().stream()
+                .filter(task -> task.phase() == TaskState.Phase.WORKING || task.phase() == TaskState.Phase.RETURNED)
+                .filter(task ->
+                        plan.tasks().contains(task.spec()) && task.spec().prompt() != null)
+                .filter(task ->
+                        task.spec().run() == null || run.agents().get(task.id()).steps() > 0)
+                .map(task -> new Draft(
+                        task.id(),
+                        new UserTold(
+                                "goal-" + run.seq() + "-" + task.id(),
+                                "The goal of the whole run is now: " + resumed.goal())));
     }
 
     public static UserError stillRunning(RunFolder folder) {
@@ -238,7 +265,8 @@ public final class Launcher {
             site.checkNoSecretInOptions();
             fleet = joinCluster(
                     run.start().mode(), run.start().base(), run.nodes().known());
-            journal.appendNow(List.of(new Draft(null, resumed)));
+            journal.appendNow(Stream.concat(Stream.of(new Draft(null, resumed)), newsOfGoal(run, resumed))
+                    .toList());
             RunDriver driver = new RunDriver(site, folder, journal, past, Actors.startInBackground(), fleet);
             Map<String, String> pins = Pins.of(driver.state(), folder.id());
             pins.entrySet().removeAll(repository.refs().pins(folder.id()).entrySet());

@@ -38,7 +38,7 @@ import org.pcollections.PSet;
 
 /** A whole run. It is immutable: {@link #apply} changes only the copy that it returns. */
 public final class RunState {
-    private final RunStarted start;
+    private RunStarted start;
     private final long startedAt;
     private String id;
     private Map<String, Settings.Value> options;
@@ -60,6 +60,7 @@ public final class RunState {
     private boolean serverWarned;
 
     private PSet<String> heard = HashTreePSet.empty();
+    private UnreadMessages unread = UnreadMessages.NONE;
     private @Nullable List<AnswerCited.Citation> citations;
     private OrderedPSet<String> warnings = OrderedPSet.empty();
     private @Nullable RunEnded ended;
@@ -97,6 +98,7 @@ public final class RunState {
         cancelled = before.cancelled;
         serverWarned = before.serverWarned;
         heard = before.heard;
+        unread = before.unread;
         citations = before.citations;
         warnings = before.warnings;
         ended = before.ended;
@@ -129,6 +131,7 @@ public final class RunState {
         RunState next = new RunState(this);
         next.seq = entry.seq();
         next.time = entry.time();
+        next.unread = unread.apply(entry);
         next.nodes = nodes.apply(entry.agent(), entry.event(), agents);
         if (entry.event() instanceof RunResumed resumed) {
             next.resume(resumed);
@@ -167,6 +170,7 @@ public final class RunState {
                 || options.toString().equals(resumed.options().toString());
         integration = integration.resumed(afresh || !sameOptions);
         id = resumed.run();
+        start = resumed.goal() == null ? start : start.withGoal(resumed.goal());
         options = resumed.options();
         planOnly = false;
         chatClosed = false;
@@ -264,6 +268,7 @@ public final class RunState {
         return agent == null || task.status() == TaskStatus.PENDING ? "" : agent.report();
     }
 
+    /** The first event, with the goal that is now in force. */
     public RunStarted start() {
         return start;
     }
@@ -340,6 +345,10 @@ public final class RunState {
     /** Whether the inbox's message of this id is in the journal. */
     public boolean hasHeard(String message) {
         return heard.contains(message);
+    }
+
+    public UnreadMessages unread() {
+        return unread;
     }
 
     public boolean chatClosed() {

@@ -182,8 +182,7 @@ public final class AgentMachine {
         String name = command.purpose().name().toLowerCase(Locale.ROOT);
         if (state.assignment.brief() == null || command.purpose() == CommandFinished.Purpose.SETUP) {
             String output = command.output().strip();
-            String last =
-                    output.isEmpty() ? "." : ": " + Text.line(output.substring(output.lastIndexOf('\n') + 1), 200);
+            String last = output.isEmpty() ? "." : ": " + FailedOutput.lastLine(output);
             return Move.note(
                     new AgentEnded(TaskStatus.FAILED, null, "Its " + name + " command " + outcome + last, output));
         }
