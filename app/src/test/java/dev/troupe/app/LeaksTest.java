@@ -37,7 +37,8 @@ class LeaksTest extends ProjectTest {
                 "{\"token\": \"of-another-package\"}");
         Files.writeString(project.scratch.resolve("home/.npmrc"), "//r.invalid/:_authToken=made-up-npm-0003\n");
         Files.writeString(project.scratch.resolve("home/.m2/settings.xml"), "<password>made-up-maven-0004</password>");
-        String show = "cat .env local/*/*.json local/*/*/*.json ~/.npmrc ~/.m2/settings.xml";
+        project.commit("gradle.properties", "repoPassword=made-up-gradle-0005\n");
+        String show = "cat gradle.properties .env local/*/*.json local/*/*/*.json ~/.npmrc ~/.m2/settings.xml";
         FakeModelServer model =
                 project.serve().on("work", call("bash", "command", show + "; touch a"), call("read", "path", ".env"));
 

@@ -50,7 +50,7 @@ public final class SecretFiles {
     public SecretFiles(Repository repository, Secrets secrets) {
         this.repository = repository;
         this.secrets = secrets;
-        BuildSettings.files(repository.environment()).forEach(this::readIfChanged);
+        BuildSettings.files(repository.environment(), repository.checkout()).forEach(this::readIfChanged);
     }
 
     /** Call it before anything can show these copies. A file is read again only after the user has changed it. */

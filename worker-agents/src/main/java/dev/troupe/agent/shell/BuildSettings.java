@@ -45,6 +45,9 @@ public final class BuildSettings {
             "go/env",
             "git/config");
 
+    private static final List<String> IN_CHECKOUT =
+            List.of(".npmrc", ".yarnrc.yml", "settings.xml", ".mvn/settings.xml", "gradle.properties");
+
     private static final List<String> VARIABLES = List.of(
             "npm_config_userconfig",
             "NPM_CONFIG_USERCONFIG",
@@ -56,12 +59,13 @@ public final class BuildSettings {
     private BuildSettings() {}
 
     /** They need not exist. */
-    public static List<Path> files(Map<String, String> environment) {
+    public static List<Path> files(Map<String, String> environment, Path checkout) {
         Host host = Host.of(environment, new Directories(environment).state());
         return Stream.of(
                         IN_HOME.stream().flatMap(host::inHomes),
                         host.configFolders()
                                 .flatMap(config -> IN_CONFIG.stream().map(config::resolve)),
+                        IN_CHECKOUT.stream().map(checkout::resolve),
                         VARIABLES.stream().flatMap(host::paths),
                         host.paths("GRADLE_USER_HOME").map(home -> home.resolve("gradle.properties")),
                         host.paths("CARGO_HOME").map(home -> home.resolve("config.toml")),
