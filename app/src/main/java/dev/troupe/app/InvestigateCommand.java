@@ -3,6 +3,7 @@ package dev.troupe.app;
 import dev.troupe.config.Option;
 import dev.troupe.config.UserError;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 final class InvestigateCommand implements Command {
@@ -23,7 +24,10 @@ final class InvestigateCommand implements Command {
 
     @Override
     public int run(Invocation call) throws IOException, InterruptedException {
-        List<String> questions = call.arguments().stream().map(String::strip).toList();
+        List<String> questions = new ArrayList<>();
+        for (String argument : call.arguments()) {
+            questions.add(TextArguments.goal(call, argument.strip()));
+        }
         if (questions.stream().anyMatch(String::isEmpty)) {
             throw new UserError(
                     "a question is empty. Ask one, as in: troupe investigate \"Where is the cache filled?\"");

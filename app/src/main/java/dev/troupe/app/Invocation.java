@@ -57,8 +57,10 @@ final class Invocation {
         return host.err();
     }
 
+    /** Whether a flag was given. A switch that was given as {@code --flag=false} was not. */
     boolean has(String flag) {
-        return parsed.hasMatchedOption(flag);
+        return parsed.hasMatchedOption(flag)
+                && !Boolean.FALSE.equals(parsed.matchedOption(flag).<Object>getValue());
     }
 
     /** Every value that a flag was given, in order. */
@@ -153,7 +155,7 @@ final class Invocation {
     private Map<Option, List<String>> settingValues() {
         Map<Option, List<String>> flags = new EnumMap<>(Option.class);
         for (Option option : Option.values()) {
-            if (has(option.flag())) {
+            if (parsed.hasMatchedOption(option.flag())) {
                 flags.put(
                         option,
                         option.isSwitch()

@@ -74,7 +74,7 @@ final class MemoryCommand implements Command {
     }
 
     private static long add(Invocation call) throws IOException {
-        String text = call.argument(1, "").strip();
+        String text = TextArguments.text(call, call.argument(1, "")).strip();
         if (text.isEmpty() || text.length() > MOST_CHARACTERS) {
             throw new UserError("a memory is 1 to " + Text.number(MOST_CHARACTERS)
                     + " characters, as in: troupe memory add \"Tests need TZ=UTC.\"");

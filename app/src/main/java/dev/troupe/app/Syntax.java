@@ -16,6 +16,7 @@ import picocli.CommandLine.Model.PositionalParamSpec;
 final class Syntax {
     static final String REPOSITORY = "-C";
     private static final int HELP_WIDTH = 110;
+    private static final Set<String> PROSE_LABELS = Set.of("GOAL", "QUESTION");
 
     private final CommandSpec spec = CommandSpec.create();
     private final String name;
@@ -126,7 +127,23 @@ final class Syntax {
                 .stripTrailing();
     }
 
+    /** The word would be taken for a goal or a run's id, and the switch would be on. */
+    private void refuseValuesAfterSwitches(List<String> arguments) {
+        boolean takesProse = spec.positionalParameters().stream()
+                .anyMatch(argument -> PROSE_LABELS.contains(argument.paramLabel()));
+        String values = takesProse ? "(?i)true|false|yes|no|on|off|0|1" : "(?i)true|false";
+        for (int i = 0; i + 1 < arguments.size() && !arguments.get(i).equals("--"); i++) {
+            OptionSpec option = spec.optionsMap().get(arguments.get(i));
+            if (option != null && option.typeInfo().isBoolean() && arguments.get(i + 1).matches(values)) {
+                throw new UserError(arguments.get(i) + " is a switch, and takes no '" + arguments.get(i + 1)
+                        + "'. Give it alone to turn it on. To turn it off, leave it out, or write " + arguments.get(i)
+                        + "=false.");
+            }
+        }
+    }
+
     CommandLine.ParseResult parse(List<String> arguments) {
+        refuseValuesAfterSwitches(arguments);
         try {
             return new CommandLine(spec).parseArgs(arguments.toArray(String[]::new));
         } catch (CommandLine.UnmatchedArgumentException e) {

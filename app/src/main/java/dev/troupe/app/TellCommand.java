@@ -2,6 +2,7 @@ package dev.troupe.app;
 
 import dev.troupe.coordinator.runtime.Remote;
 import dev.troupe.state.RunFolder;
+import java.io.IOException;
 
 final class TellCommand implements Command {
     @Override
@@ -19,10 +20,10 @@ final class TellCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) {
+    public int run(Invocation call) throws IOException {
         RunFolder run = call.run();
         String agent = call.argument(1, "");
-        new Remote(run).tell(agent, call.argument(2, ""), call.repository());
+        new Remote(run).tell(agent, TextArguments.text(call, call.argument(2, "")), call.repository());
         return AnswerCommand.steered(call, run, agent + " will read that with its next turn.", true);
     }
 }

@@ -37,7 +37,10 @@ public record Configuration(
             }
         }
         List<String> warnings = new ArrayList<>();
+        warnOfMisnamed(userFile, warnings);
+        warnOfMisspeltVariables(environment.keySet(), warnings);
         if (checkout != null) {
+            warnOfMisnamed(checkout.resolve(REPOSITORY_FILE), warnings);
             settings = withRepository(
                     settings, readIfPresent(checkout.resolve(REPOSITORY_FILE), REPOSITORY_FILE), warnings);
         }
@@ -64,6 +67,25 @@ public record Configuration(
             return settings.amount(Option.CONTEXT_TOKENS);
         }
         return wide ? 2 * DEFAULT_CONTEXT_TOKENS : DEFAULT_CONTEXT_TOKENS;
+    }
+
+    private static void warnOfMisnamed(Path file, List<String> warnings) {
+        Path other = file.resolveSibling("config.yml");
+        if (Files.exists(other)) {
+            warnings.add(other + " is not read. Name it " + file.getFileName() + ".");
+        }
+    }
+
+    /** Troupe sets variables of this family itself, so only one that is close to an option's counts. */
+    private static void warnOfMisspeltVariables(Set<String> names, List<String> warnings) {
+        List<String> known = Stream.of(Option.values()).map(Option::variable).toList();
+        names.stream()
+                .filter(name -> name.startsWith("TROUPE_") && !known.contains(name))
+                .sorted()
+                .forEach(name -> known.stream()
+                        .filter(variable -> Text.distance(name, variable) == 1)
+                        .findFirst()
+                        .ifPresent(meant -> warnings.add(name + " is not read. Did you mean " + meant + "?")));
     }
 
     /** Anyone who can commit writes this file, so it may not choose where keys go or lift a guard. */

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 /**
  * A program whose tools agents get, from the user's config.
  *
- * @param commandLine the program and its arguments
- * @param environment its own variables, in which <code>${NAME}</code> is not yet replaced
+ * @param commandLine the program and its arguments, with their {@link VariableReferences} not yet replaced
+ * @param environment its own variables, likewise
  */
 public record McpServerConfig(
         String name, List<String> commandLine, Map<String, String> environment, long startMillis, long callMillis) {
@@ -29,6 +29,7 @@ public record McpServerConfig(
             throw servers.error("there are more than " + MOST_SERVERS + " MCP servers. Keep those that agents need.");
         }
         return servers.fields().entrySet().stream()
+                .filter(server -> !server.getValue().get("disabled").flag())
                 .map(server -> read(server.getKey(), server.getValue()))
                 .toList();
     }
@@ -38,11 +39,13 @@ public record McpServerConfig(
             throw server.error("'" + Text.line(name, 60)
                     + "' cannot name an MCP server. Use a letter, then up to 31 letters, digits, - and _.");
         }
-        if (server.get("url").isPresent()) {
-            throw server.error("Troupe reaches an MCP server over stdio only. In place of 'url', give the 'command'"
+        boolean stdio =
+                !server.get("type").isPresent() || server.get("type").text().equalsIgnoreCase("stdio");
+        if (!stdio || server.get("url").isPresent()) {
+            throw server.error("Troupe reaches an MCP server over stdio only. In place of its 'url' or 'type', give the 'command'"
                     + " of the server, or of a bridge to it.");
         }
-        server.allowOnly(List.of("command", "args", "env", "timeout"));
+        server.allowOnly(List.of("type", "command", "args", "env", "timeout", "disabled"));
         if (!server.get("command").isPresent()) {
             throw server.error("the MCP server '" + name + "' has no 'command'. Name the program that starts it.");
         }
@@ -52,17 +55,25 @@ public record McpServerConfig(
                 throw value.error(
                         "'" + Text.line(variable, 60) + "' cannot name a variable. Use letters, digits and _.");
             }
-            environment.put(variable, value.textOrBlank());
+            environment.put(variable, template(value));
         });
         Node timeout = server.get("timeout");
         return new McpServerConfig(
                 name,
                 Stream.concat(
                                 Stream.of(server.get("command").text()),
-                                server.get("args").items().stream().map(Node::textOrBlank))
+                                server.get("args").items().stream().map(McpServerConfig::template))
                         .toList(),
                 Collections.unmodifiableMap(environment),
                 timeout.isPresent() ? timeout.millis() : START_MILLIS,
                 timeout.isPresent() ? timeout.millis() : CALL_MILLIS);
+    }
+
+    private static String template(Node value) {
+        if (value.textOrBlank().contains("${input:")) {
+            throw value.error("${input:...} has an editor ask for a value, which Troupe cannot do. Put the value in a"
+                    + " variable, and write ${NAME}.");
+        }
+        return value.textOrBlank();
     }
 }

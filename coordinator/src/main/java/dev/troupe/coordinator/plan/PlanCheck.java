@@ -20,7 +20,7 @@ public final class PlanCheck {
     private static final int MAX_FAULTS = 10;
 
     private final List<String> faults = new ArrayList<>();
-    private final Set<String> checkedExclusions = new HashSet<>();
+    private final Set<String> checkedForDepth = new HashSet<>();
     private final Supplier<List<String>> files;
     private final DroppedVariables dropped;
 
@@ -32,12 +32,15 @@ public final class PlanCheck {
     /**
      * The first few faults, each in sentences that say how to mend it.
      *
-     * @param files the base's tracked paths. It is asked often, but only for a plan with a protect or an exclusion.
+     * @param files the base's tracked paths. It is asked often, but only for a plan with globs to check.
      */
     public static List<String> faults(Plan plan, Supplier<List<String>> files, DroppedVariables dropped) {
         PlanCheck check = new PlanCheck(files, dropped);
         requireNonNullElse(plan.protect(), List.<String>of()).forEach(check::protect);
         check.commands(plan.setup(), requireNonNullElse(plan.verify(), List.of()));
+        if (plan.setup() != null) {
+            plan.setup().when().forEach(pattern -> check.depth("setup's when", pattern));
+        }
         for (Plan.Task task : plan.tasks()) {
             String owner = " of the task '" + task.id() + "'";
             check.command("the run" + owner, task.run());
@@ -64,7 +67,7 @@ public final class PlanCheck {
             return;
         }
         if (excludes) {
-            exclusions("protect", List.of(pattern));
+            depth("protect", pattern);
         } else {
             faults.add(
                     "the protect glob '" + Text.line(glob, 80) + "' matches no tracked file, so it protects nothing. "
@@ -75,17 +78,20 @@ public final class PlanCheck {
     }
 
     private void exclusions(String owner, List<String> patterns) {
-        for (String pattern : patterns) {
-            if (!pattern.startsWith("!") || faults.size() >= MAX_FAULTS || !checkedExclusions.add(pattern)) {
-                continue;
-            }
-            String glob = pattern.substring(1);
-            if (files.get().stream().noneMatch(Globs.of(List.of(glob))::matches)) {
-                GlobAdvice.deeper(glob, files.get())
-                        .ifPresent(deeper -> faults.add("in " + owner + ", '" + Text.line(pattern, 80)
-                                + "' excludes no tracked file, though some deeper down are named so. Did you mean '!"
-                                + Text.line(deeper, 100) + "'?"));
-            }
+        patterns.stream().filter(pattern -> pattern.startsWith("!")).forEach(pattern -> depth(owner, pattern));
+    }
+
+    /** Such a pattern may be for files that a task will make, unless there are some of that name deeper down. */
+    private void depth(String owner, String pattern) {
+        String sign = pattern.startsWith("!") ? "!" : "";
+        String glob = pattern.substring(sign.length());
+        if (faults.size() < MAX_FAULTS
+                && checkedForDepth.add(pattern)
+                && files.get().stream().noneMatch(Globs.of(List.of(glob))::matches)) {
+            GlobAdvice.deeper(glob, files.get())
+                    .ifPresent(deeper -> faults.add("in " + owner + ", '" + Text.line(pattern, 80)
+                            + "' matches no tracked file, but would deeper down. Did you mean '"
+                            + Text.line(sign + deeper, 100) + "'?"));
         }
     }
 

@@ -40,7 +40,7 @@ final class LocalJobs implements Jobs {
         } else if (job instanceof Job.Bounce bounce) {
             return integrator.bounce(bounce);
         } else if (job instanceof Job.ListShards shards) {
-            return List.of(new Draft(shards.task(), Sharder.list(workshop.repository(), shards)));
+            return Sharder.list(workshop.repository(), shards);
         } else if (job instanceof Job.Verify verify) {
             audience.verifying(verify.purpose());
             workshop.secretFiles().including(verify.terms().provision().copy());

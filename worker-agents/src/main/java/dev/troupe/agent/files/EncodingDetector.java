@@ -27,7 +27,8 @@ final class EncodingDetector {
         }
         for (int at = 0; at < head; at++) {
             if (bytes[at] == 0) {
-                return wideWithoutBom(bytes, head);
+                Encoding wide = wideWithoutBom(bytes, head);
+                return wide == null && FileKinds.isTextDespiteNul(bytes, head) ? narrow(bytes) : wide;
             }
         }
         return narrow(bytes);

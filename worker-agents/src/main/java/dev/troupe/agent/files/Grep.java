@@ -13,6 +13,7 @@ final class Grep {
     static final int MOST_MATCHES = 200;
     static final int MOST_LINE_CHARACTERS = 300;
     static final Duration MOST_TIME = Duration.ofSeconds(30);
+    private static final int MAX_UNSEARCHED_NAMES = 3;
     private static final long MOST_LINE_NANOS = Duration.ofSeconds(5).toNanos();
 
     /** A piece of a long line may start and end inside a character. Its neighbour covers these. */
@@ -24,11 +25,11 @@ final class Grep {
     private final String pattern;
     private final BoundedRegex regex;
     private final Page page;
+    private final Unsearched unsearched = new Unsearched();
     private final long deadlineNanos;
     private long matchesLeftOut;
     private int filesLeftOut;
     private int filesSearched;
-    private int filesUnreadable;
 
     Grep(String pattern, int mostBytes, Duration mostTime) {
         this.pattern = pattern;
@@ -49,15 +50,17 @@ final class Grep {
         return finish("");
     }
 
-    /** Binary and special files are passed over. So are links: a target in the worktree is searched by its own name. */
+    /** Special files are passed over. So are links: a target in the worktree is searched by its own name. */
     String inFiles(List<Target> files, String remark) {
         for (Target file : files) {
             try {
-                if (file.kind() == Target.Kind.FILE) {
-                    search(file);
+                if (file.kind() == Target.Kind.FOLDER) {
+                    unsearched.add(Unsearched.Reason.SUBMODULE, file.name());
+                } else if (file.kind() == Target.Kind.FILE && !search(file)) {
+                    unsearched.add(Unsearched.Reason.BINARY, file.name());
                 }
             } catch (IOException e) {
-                filesUnreadable++;
+                unsearched.add(Unsearched.Reason.UNREADABLE, file.name());
             } catch (ToolError e) {
                 return stopped(new ToolError("Stopped in " + file.label() + ". " + e.getMessage()));
             }
@@ -75,6 +78,10 @@ final class Grep {
             long leftOutBefore = matchesLeftOut;
             long lastMatch = 0;
             while (lines.advance()) {
+                if (lines.number() == 1 && !file.isSavedOutput() && FileKinds.isLfsPointer(lines.text())) {
+                    unsearched.add(Unsearched.Reason.LFS_POINTER, file.name());
+                    return true;
+                }
                 if (lines.number() != lastMatch && searchLine(file, lines)) {
                     lastMatch = lines.number();
                 }
@@ -124,8 +131,8 @@ final class Grep {
             footer.append(Text.count(matchesLeftOut, "more matching line") + " in " + Text.count(filesLeftOut, "file")
                     + " left out. Narrow the pattern or the path. ");
         }
-        if (filesUnreadable > 0) {
-            footer.append(Text.count(filesUnreadable, "file") + " could not be read. ");
+        if (!unsearched.isEmpty()) {
+            footer.append("Not searched: " + unsearched.describe(MAX_UNSEARCHED_NAMES) + ". ");
         }
         return page.finish(footer + remark);
     }
@@ -136,7 +143,7 @@ final class Grep {
         }
         try {
             // A line holds no line end, so the dot may as well take U+0085 and U+2028.
-            return Pattern.compile(IDLE_START.matcher(pattern).replaceFirst(""), Pattern.UNIX_LINES);
+            return SearchPatterns.compile(IDLE_START.matcher(pattern).replaceFirst(""), Pattern.UNIX_LINES);
         } catch (PatternSyntaxException e) {
             throw new ToolError("The pattern is not a Java regular expression: " + Text.line(e.getDescription(), 100)
                     + ". Put a backslash before ( ) [ { * + ? to match them as text, as in total\\(.");

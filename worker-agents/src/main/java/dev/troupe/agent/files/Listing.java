@@ -1,5 +1,6 @@
 package dev.troupe.agent.files;
 
+import dev.troupe.config.GlobAdvice;
 import dev.troupe.config.Globs;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
@@ -116,7 +117,11 @@ final class Listing {
 
     private static Globs compile(String pattern) {
         try {
-            return Globs.of(List.of(pattern));
+            Globs globs = Globs.of(List.of(pattern));
+            GlobAdvice.forStarsInName(pattern.replaceFirst("^!", "")).ifPresent(meant -> {
+                throw new ToolError("Inside a name, ** does not stand for any folders. Write " + meant + ".");
+            });
+            return globs;
         } catch (UserError e) {
             throw new ToolError("Cannot search: " + e.getMessage());
         }

@@ -5,8 +5,11 @@ import dev.troupe.agent.mcp.Connection.Deadline;
 import dev.troupe.agent.shell.Programs;
 import dev.troupe.config.McpServerConfig;
 import dev.troupe.config.Secrets;
+import dev.troupe.config.UserError;
+import dev.troupe.config.VariableReferences;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +17,8 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,14 +26,15 @@ import org.jspecify.annotations.Nullable;
  * call starts another. A late one lives until the other calls that it holds have ended.
  */
 final class Server {
-    private static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
-
     private static final String STOPPED = "was stopped";
 
     private final McpServerConfig config;
     private final Path folder;
     private final Map<String, String> environment;
-    private final List<String> unset;
+    private final List<String> commandLine = new ArrayList<>();
+    /** Why it cannot be started, if it cannot. */
+    private @Nullable String fault;
+
     private final List<String> secrets;
     private final ReentrantLock starting = new ReentrantLock();
     /** Each process that may be alive, and how many requests use it. Guarded by this, like the fields below. */
@@ -41,36 +45,42 @@ final class Server {
 
     /**
      * @param inherited what every server gets
-     * @param whole the user's environment, secrets included, which the server's own variables may refer to
+     * @param whole the user's environment, secrets included, which the server's entry may refer to
      */
     Server(McpServerConfig config, Path folder, Map<String, String> inherited, Map<String, String> whole) {
         this.config = config;
         this.folder = folder;
-        Map<String, String> own = new TreeMap<>(config.environment());
-        this.unset = own.values().stream()
-                .flatMap(value -> REFERENCE.matcher(value).results())
-                .map(reference -> reference.group(1))
-                .filter(name -> !whole.containsKey(name))
-                .toList();
-        own.replaceAll((name, value) -> REFERENCE
-                .matcher(value)
-                .replaceAll(reference -> Matcher.quoteReplacement(whole.getOrDefault(reference.group(1), ""))));
-        Map<String, String> harmless = new Secrets(own, List.of()).scrubbed();
-        this.secrets = own.entrySet().stream()
-                .filter(variable -> !harmless.containsKey(variable.getKey()))
-                .map(Map.Entry::getValue)
-                .filter(value -> value.length() >= Secrets.SHORTEST_KEY_CHARACTERS)
-                .toList();
+        Map<String, String> own = new TreeMap<>();
+        Map<String, String> referred = new TreeMap<>();
+        Function<String, @Nullable String> lookUp = name -> referred.computeIfAbsent(name, whole::get);
+        try {
+            config.environment().forEach((name, value) -> own.put(name, VariableReferences.expand(value, lookUp)));
+            for (String word : config.commandLine()) {
+                commandLine.add(
+                        VariableReferences.expand(word, name -> own.containsKey(name) ? own.get(name) : lookUp.apply(name)));
+            }
+        } catch (UserError unset) {
+            fault = unset.getMessage();
+        }
+        this.secrets = Stream.concat(secretValues(own), secretValues(referred)).toList();
         this.environment = new TreeMap<>(inherited);
         Programs.restoreLocale(environment);
         environment.putAll(own);
+    }
+
+    private static Stream<String> secretValues(Map<String, String> variables) {
+        Map<String, String> harmless = new Secrets(variables, List.of()).scrubbed();
+        return variables.entrySet().stream()
+                .filter(variable -> !harmless.containsKey(variable.getKey()))
+                .map(Map.Entry::getValue)
+                .filter(value -> value.length() >= Secrets.SHORTEST_KEY_CHARACTERS);
     }
 
     String name() {
         return config.name();
     }
 
-    /** Hides the secrets among its own variables. */
+    /** Hides the secrets among its own variables, and those that its entry refers to. */
     String redact(String text) {
         return secrets.stream().reduce(text, (safe, secret) -> safe.replace(secret, Secrets.REDACTED));
     }
@@ -130,12 +140,11 @@ final class Server {
         if (closed) {
             throw new ServerFailure(ServerFailure.Kind.GONE, STOPPED);
         }
-        if (!unset.isEmpty()) {
-            throw new ServerFailure(
-                    ServerFailure.Kind.GONE, "needs the variable " + unset.get(0) + ", which is not set");
+        if (fault != null) {
+            throw new ServerFailure(ServerFailure.Kind.GONE, fault);
         }
         try {
-            Connection connection = new Connection(new ServerProcess(config.commandLine(), folder, environment));
+            Connection connection = new Connection(new ServerProcess(commandLine, folder, environment));
             users.put(connection, 1);
             current = connection;
             return connection;

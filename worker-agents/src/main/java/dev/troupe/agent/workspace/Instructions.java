@@ -2,14 +2,12 @@ package dev.troupe.agent.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.troupe.agent.files.TextFile;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.git.Revision;
-import dev.troupe.config.Documents;
 import dev.troupe.config.Folders;
-import dev.troupe.config.Node;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.state.Assignment;
@@ -18,41 +16,31 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What a repository tells agents: its AGENTS.md files, its skills and its roles. */
 public final class Instructions {
     public static final String ROLES = ".troupe/roles/";
-    private static final List<String> RULE_FILES = List.of("AGENTS.md", "CLAUDE.md");
-    private static final int RULE_CHARACTERS = 24_000;
     private static final int NESTED_CHARACTERS = 12_000;
-    private static final int MOST_SKILLS = 40;
-    private static final Pattern SKILL = Pattern.compile("\\.(?:agents|claude)/skills/([^/]+)/SKILL\\.md");
-    private static final Pattern FRONT_MATTER = Pattern.compile("(?s)\\A---\\s*\\n(.*?)\\n---");
+    private static final int MAX_FILE_BYTES = 4 * RuleFiles.MAX_CHARACTERS;
 
-    private final Revision revision;
-    private final Map<String, Revision.Item> items = new LinkedHashMap<>();
+    private final CommitFiles files;
+    private final RuleFiles rules;
     /** Each folder below the root that has rules of its own, with the files under it. */
     private final Map<String, List<String>> ruled = new TreeMap<>();
 
     public Instructions(Revision revision, List<Revision.Item> all) {
-        this.revision = revision;
+        this.files = new CommitFiles(revision, all);
+        this.rules = new RuleFiles(files);
         for (Revision.Item item : all) {
-            items.put(item.path(), item);
-            int slash = item.path().lastIndexOf('/');
-            if (slash > 0 && RULE_FILES.contains(item.path().substring(slash + 1))) {
-                ruled.put(item.path().substring(0, slash + 1), new ArrayList<>());
+            String folder = RuleFiles.folderRuledBy(item.path());
+            if (folder != null && !folder.isEmpty()) {
+                ruled.put(folder, new ArrayList<>());
             }
         }
         for (Revision.Item item : ruled.isEmpty() ? List.<Revision.Item>of() : all) {
@@ -73,11 +61,7 @@ public final class Instructions {
 
     /** The rules of a folder ("" or ending in a slash) under a heading, or "". */
     String forFolder(String folder) {
-        return rulesOf(folder)
-                .map(item -> "\n## " + item.path()
-                        + (folder.isEmpty() ? " (the project's rules)" : " (rules for " + folder + ")") + "\n"
-                        + clipped(item) + "\n")
-                .orElse("");
+        return rules.text(folder);
     }
 
     /** The nested rules of the folders that a scope reaches into. Past a limit they are only named. */
@@ -87,8 +71,8 @@ public final class Instructions {
         Stream.concat(bounds.files().stream(), bounds.scope().stream())
                 .forEach(path -> folders.addAll(foldersOver(path)));
         if (!bounds.scope().isEmpty()) {
-            ruled.forEach((folder, files) -> {
-                if (files.stream().anyMatch(scope::allows)) {
+            ruled.forEach((folder, paths) -> {
+                if (paths.stream().anyMatch(scope::allows)) {
                     folders.add(folder);
                 }
             });
@@ -96,11 +80,11 @@ public final class Instructions {
         StringBuilder text = new StringBuilder();
         List<String> named = new ArrayList<>();
         for (String folder : folders) {
-            String rules = text.length() < NESTED_CHARACTERS && named.isEmpty() ? forFolder(folder) : null;
-            if (rules != null && text.length() + rules.length() <= NESTED_CHARACTERS) {
-                text.append(rules);
+            String own = text.length() < NESTED_CHARACTERS && named.isEmpty() ? forFolder(folder) : null;
+            if (own != null && text.length() + own.length() <= NESTED_CHARACTERS) {
+                text.append(own);
             } else {
-                rulesOf(folder).ifPresent(item -> named.add(item.path()));
+                rules.of(folder).forEach(item -> named.add(item.path()));
             }
         }
         return named.isEmpty()
@@ -108,69 +92,8 @@ public final class Instructions {
                 : text + "\nBefore you change files under one of these, read its rules: " + Text.some(named, 30) + "\n";
     }
 
-    private Optional<Revision.Item> rulesOf(String folder) {
-        return RULE_FILES.stream()
-                .map(name -> items.get(folder + name))
-                .filter(Objects::nonNull)
-                .flatMap(item -> resolve(item).stream())
-                .findFirst();
-    }
-
-    /** A link counts only if it names a file of the same commit. */
-    private Optional<Revision.Item> resolve(Revision.Item item) {
-        if (!item.isLink()) {
-            return Optional.of(item).filter(Revision.Item::isFile);
-        }
-        String target = new String(revision.content(item, 4096), UTF_8).replace("\0", "");
-        return Optional.ofNullable(items.get(
-                        Path.of(item.path()).resolveSibling(target).normalize().toString()))
-                .filter(Revision.Item::isFile);
-    }
-
-    private String clipped(Revision.Item item) {
-        String text = textOf(revision, item);
-        return text.length() <= RULE_CHARACTERS
-                ? text
-                : Text.clip(text, RULE_CHARACTERS) + "\n[Read " + item.path() + " for the rest.]";
-    }
-
-    /** Each skill's name and description. An agent reads the skill itself when it needs it. */
     String skills() {
-        Map<String, String> lines = new TreeMap<>();
-        for (Revision.Item item : items.values()) {
-            Matcher skill = SKILL.matcher(item.path());
-            if (item.isFile() && skill.matches() && lines.size() < MOST_SKILLS) {
-                String text = textOf(revision, item);
-                String name = Text.line(requireNonNullElse(field(text, "name"), skill.group(1)), 80);
-                lines.putIfAbsent(
-                        name,
-                        "- " + name + " (" + item.path() + "): "
-                                + Text.line(requireNonNullElse(field(text, "description"), ""), 300) + "\n");
-            }
-        }
-        return lines.isEmpty()
-                ? ""
-                : "\n## Skills\nWhen one fits your task, read its file first.\n" + String.join("", lines.values());
-    }
-
-    private static @Nullable String field(String skill, String key) {
-        Matcher front = FRONT_MATTER.matcher(skill);
-        if (!front.find()) {
-            return null;
-        }
-        try {
-            return Documents.parse(front.group(1).getBytes(UTF_8), "SKILL.md")
-                    .get(key)
-                    .ifPresent(Node::text);
-        } catch (UserError notYaml) {
-            // Descriptions often hold an unquoted colon.
-            return front.group(1)
-                    .lines()
-                    .filter(line -> line.startsWith(key + ":"))
-                    .map(line -> line.substring(key.length() + 1))
-                    .findFirst()
-                    .orElse(null);
-        }
+        return Skills.describe(files);
     }
 
     /** Each role's instructions, by name. A role file need not be committed yet. */
@@ -186,7 +109,8 @@ public final class Instructions {
                     try (InputStream in = Files.newInputStream(file)) {
                         roles.put(
                                 name.substring(0, name.length() - ".md".length()),
-                                Text.clip(decode(in.readNBytes(4 * RULE_CHARACTERS)), RULE_CHARACTERS));
+                                RuleFiles.clipped(
+                                        decode(in.readNBytes(MAX_FILE_BYTES)), RuleFiles.MAX_CHARACTERS, ROLES + name));
                     }
                 }
             } catch (IOException e) {
@@ -197,11 +121,12 @@ public final class Instructions {
     }
 
     static String textOf(Revision revision, Revision.Item item) {
-        return decode(revision.content(item, 4 * RULE_CHARACTERS));
+        return decode(revision.content(item, MAX_FILE_BYTES));
     }
 
+    /** These files are text whatever they hold. */
     private static String decode(byte[] bytes) {
-        return requireNonNullElse(TextFile.textOf(bytes), "")
+        return requireNonNullElseGet(TextFile.textOf(bytes), () -> new String(bytes, UTF_8).replace("\0", ""))
                 .replace("\r\n", "\n")
                 .strip();
     }

@@ -183,9 +183,14 @@ class EncodingTest extends Workbench {
     }
 
     @Test
+    void aStrayNulDoesNotMakeSourceBinary() {
+        assertThat(TextFile.textOf("a = '\0'\n".getBytes(UTF_8))).isEqualTo("a = '\uFFFD'\n");
+    }
+
+    @Test
     void onlyAnEarlyNulMakesAFileBinary() {
         byte[] bytes =
-                "x".repeat(EncodingDetector.BINARY_SAMPLE_BYTES).concat("\0").getBytes(UTF_8);
+                "x\1".repeat(EncodingDetector.BINARY_SAMPLE_BYTES / 2).concat("\0").getBytes(UTF_8);
         assertThat(TextFile.textOf(bytes)).isNotNull();
         assertThat(TextFile.textOf(Arrays.copyOfRange(bytes, 1, bytes.length))).isNull();
     }

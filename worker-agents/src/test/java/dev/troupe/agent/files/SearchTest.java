@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -24,7 +25,27 @@ class SearchTest extends Workbench {
 
     @Test
     void grepSearchesTheListedTextFiles() {
-        assertThat(grep("total$", null)).isEqualTo("a.md:2:total\nsrc/[id]/c.py:1:subtotal\nsrc/b.py:1:total total");
+        assertThat(grep("total$", null))
+                .isEqualTo("a.md:2:total\nsrc/[id]/c.py:1:subtotal\nsrc/b.py:1:total total\n"
+                        + "[Not searched: 1 binary file (src/d.bin).]");
+    }
+
+    @Test
+    void grepNamesWhatItDidNotSearch() throws IOException {
+        put("big/data.csv", "version https://git-lfs.github.com/spec/v1\noid sha256:abc\nsize 12\n");
+        put("big/module/a", "total\n");
+        listed.remove("big/module/a");
+        listed.add("big/module");
+        assertThat(grep("total", "big"))
+                .isEqualTo("[No matches in 0 files. Not searched: 1 LFS pointer (big/data.csv); 1 submodule (big/module).]");
+    }
+
+    @Test
+    void sourceWithANulIsSearchedAndEdited() throws IOException {
+        Path file = put("key.js", "const key = a + '\0' + b;\nimport  old\n");
+        assertThat(grep("import[[:space:]]+\\<old\\>", "*.js")).isEqualTo("key.js:2:import  old");
+        edit("key.js", "old", "new");
+        assertThat(file).hasContent("const key = a + '\0' + b;\nimport  new\n");
     }
 
     @Test
@@ -46,7 +67,7 @@ class SearchTest extends Workbench {
     @Test
     void grepCountsWhatItLeavesOut() throws IOException {
         put("m1", "hit\n".repeat(Grep.MOST_MATCHES));
-        assertThat(grep("hit", null)).endsWith("m1:200:hit");
+        assertThat(grep("hit", "m*")).endsWith("m1:200:hit");
         put("m2", "hit\nhit\n");
         put("m3", "hit\n");
         assertThat(grep("hit", null)).contains("m1:200:hit\n[3 more matching lines in 2 files left out.");
@@ -55,7 +76,7 @@ class SearchTest extends Workbench {
     @Test
     void grepClipsAroundTheMatch() throws IOException {
         put("min.js", "x".repeat(5000) + "needle" + "y".repeat(5000));
-        assertThat(grep(".*needle", null))
+        assertThat(grep(".*needle", "*.js"))
                 .contains(":1:…x", "xneedley")
                 .endsWith("y…")
                 .hasSize("min.js:1:……".length() + Grep.MOST_LINE_CHARACTERS);
@@ -121,6 +142,7 @@ class SearchTest extends Workbench {
         assertThat(glob("*.rs", null)).startsWith("[No file matches");
         assertRefused(() -> glob("*.{a", null), "unbalanced");
         assertRefused(() -> glob("../*", null), "'..'");
+        assertRefused(() -> glob("src/**.py", null), "src/**/*.py");
         assertRefused(() -> glob("*", "a.md"), "Give a folder");
         assertRefused(() -> glob("*", "[id]"), "Did you mean src/[id]?");
     }

@@ -101,6 +101,19 @@ class McpToolsTest {
     }
 
     @Test
+    void argumentsTakeVariablesWithDefaultsAndTheirSecretsAreRedacted() {
+        List<String> warnings = new ArrayList<>();
+        McpServerConfig echo = new McpServerConfig(
+                "echo",
+                List.of("sh", "-c", "echo $* $A >&2", "sh", "${env:HELD_TOKEN}", "${UNSET:-plain}", "${B}"),
+                Map.of("A", "${SHORT_PASSWORD:-unused}", "B", "own"),
+                PLENTY_MILLIS,
+                PLENTY_MILLIS);
+        start(new CompletableFuture<>(), warnings, echo).close();
+        assertThat(warnings).singleElement().asString().contains("[redacted] plain own $1");
+    }
+
+    @Test
     void anErrorFromTheServerLeavesItRunning() throws InterruptedException {
         ProcessHandle before = server();
         assertThat(call("refuse"))

@@ -1,0 +1,175 @@
+package dev.troupe.coordinator.runtime;
+
+import dev.troupe.agent.files.BoundedRegex;
+import dev.troupe.agent.files.FileKinds;
+import dev.troupe.agent.files.SearchPatterns;
+import dev.troupe.agent.files.TextFile;
+import dev.troupe.agent.files.ToolError;
+import dev.troupe.agent.files.Unsearched;
+import dev.troupe.agent.git.GitRevision;
+import dev.troupe.agent.git.Revision;
+import dev.troupe.config.GlobAdvice;
+import dev.troupe.config.Globs;
+import dev.troupe.config.Text;
+import dev.troupe.coordinator.machine.Job;
+import dev.troupe.state.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Selects the files of an {@code each}, and says what it may have missed. Links and submodules are not files here. */
+final class EachFiles {
+    private static final long GREP_NANOS_PER_FILE = TimeUnit.SECONDS.toNanos(10);
+    /** Each costs a pass over the tree. */
+    private static final int MAX_EXAMINED_GLOBS = 20;
+
+    private static final int MAX_NAMES = 5;
+
+    private final GitRevision revision;
+    private final Job.ListShards job;
+    private final Plan.Each each;
+    private final Globs glob;
+    private final Globs protect;
+    private final List<Revision.Item> items;
+    private final List<String> tracked;
+    private final List<Revision.Item> named;
+    private final List<String> selected;
+    private final Unsearched unsearched = new Unsearched();
+
+    /** @throws ToolError if the grep takes too long */
+    EachFiles(GitRevision revision, Job.ListShards job) {
+        this.revision = revision;
+        this.job = job;
+        this.each = job.each();
+        this.glob = Globs.of(each.glob());
+        this.protect = Globs.atAnyDepth(job.protect());
+        this.items = revision.items();
+        this.tracked = items.stream()
+                .filter(Revision.Item::isFile)
+                .map(Revision.Item::path)
+                .toList();
+        this.named = open(glob::matches);
+        this.selected = grep(named, unsearched);
+        items.stream()
+                .filter(item -> each.grep() != null && item.isSubmodule() && glob.matches(item.path()))
+                .forEach(item -> unsearched.add(Unsearched.Reason.SUBMODULE, item.path()));
+    }
+
+    /** The folders that hold the file which {@code by} names. */
+    Set<String> modules() {
+        Globs marker = Globs.of(Stream.ofNullable(each.by()).toList());
+        return tracked.stream()
+                .filter(path -> marker.matches(path.substring(path.lastIndexOf('/') + 1)))
+                .map(Sharder::parent)
+                .collect(Collectors.toSet());
+    }
+
+    List<String> selected() {
+        return selected;
+    }
+
+    String whyNone() {
+        if (named.isEmpty() || each.grep() == null) {
+            return "No tracked, unprotected file matches " + Text.some(each.glob(), MAX_NAMES) + ".";
+        }
+        return "None of the " + Text.count(named.size(), "file") + " of its glob holds " + each.grep() + "."
+                + (each.grep().contains("\\|") ? " In a Java regular expression, 'or' is | with no backslash." : "");
+    }
+
+    List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        Set<String> paths = Set.copyOf(tracked);
+        each.glob().stream()
+                .filter(pattern -> !pattern.contains("/") || !paths.contains(pattern))
+                .limit(MAX_EXAMINED_GLOBS)
+                .forEach(pattern ->
+                        (pattern.startsWith("!") ? shallowExclusion(pattern) : miss(pattern)).ifPresent(warnings::add));
+        if (each.by() != null && modules().isEmpty()) {
+            warnings.add("no tracked file is called " + each.by() + ", so each.by takes the repository for one module.");
+        }
+        if (!unsearched.isEmpty()) {
+            warnings.add("each.grep did not search " + unsearched.describe(MAX_NAMES) + ".");
+        }
+        return warnings;
+    }
+
+    private Optional<String> miss(String pattern) {
+        return GlobAdvice.wider(pattern)
+                .flatMap(wider -> gainOf(wider, pattern, "does not look in deeper folders"))
+                .or(() -> {
+                    if (tracked.stream().anyMatch(Globs.of(List.of(pattern))::matches)) {
+                        return Optional.empty();
+                    }
+                    // Here no match is expected, so a name that is merely similar is no sign of a slip.
+                    boolean mayBeEmpty = each.optional() || !job.taken().isEmpty();
+                    return (mayBeEmpty ? GlobAdvice.deeper(pattern, tracked) : GlobAdvice.nearest(pattern, tracked))
+                            .flatMap(nearest -> gainOf(nearest, pattern, "matches no tracked file"));
+                });
+    }
+
+    /** A warning, if the other pattern would select files that the task now goes without. */
+    private Optional<String> gainOf(String other, String pattern, String fault) {
+        Globs instead = Globs.of(
+                Stream.concat(Stream.of(other), each.glob().stream().filter(written -> written.startsWith("!")))
+                        .toList());
+        List<Revision.Item> more = open(path -> instead.matches(path) && !glob.matches(path));
+        List<String> missed;
+        try {
+            missed = grep(more, new Unsearched());
+        } catch (ToolError tooSlow) {
+            missed = more.stream().map(Revision.Item::path).toList();
+        }
+        return missed.isEmpty()
+                ? Optional.empty()
+                : Optional.of("the glob '" + pattern + "' " + fault + ". '" + other + "' would take "
+                        + Text.count(missed.size(), "more file") + ": " + Text.some(missed, MAX_NAMES) + ".");
+    }
+
+    private Optional<String> shallowExclusion(String pattern) {
+        return GlobAdvice.wider(pattern.substring(1)).flatMap(wider -> {
+            List<String> kept =
+                    selected.stream().filter(Globs.of(List.of(wider))::matches).toList();
+            return kept.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of("'" + pattern + "' does not look in deeper folders. '!" + wider + "' would exclude "
+                            + Text.count(kept.size(), "more file") + ": " + Text.some(kept, MAX_NAMES) + ".");
+        });
+    }
+
+    /** The matching files that are neither protected nor in a shard already. */
+    private List<Revision.Item> open(Predicate<String> matches) {
+        return items.stream()
+                .filter(item -> item.isFile()
+                        && matches.test(item.path())
+                        && !protect.matches(item.path())
+                        && !job.taken().contains(item.path()))
+                .toList();
+    }
+
+    private List<String> grep(List<Revision.Item> files, Unsearched passedOver) {
+        if (each.grep() == null) {
+            return files.stream().map(Revision.Item::path).toList();
+        }
+        Pattern pattern = SearchPatterns.compile(each.grep(), Pattern.MULTILINE);
+        List<String> matching = new ArrayList<>();
+        revision.forEach(files, (item, content) -> {
+            String text = TextFile.textOf(content);
+            if (text == null) {
+                passedOver.add(Unsearched.Reason.BINARY, item.path());
+            } else if (FileKinds.isLfsPointer(text)) {
+                passedOver.add(Unsearched.Reason.LFS_POINTER, item.path());
+            } else if (BoundedRegex.find(pattern, text, System.nanoTime() + GREP_NANOS_PER_FILE)) {
+                matching.add(item.path());
+            } else if (content.length == GitRevision.MOST_FILE_BYTES) {
+                passedOver.add(Unsearched.Reason.TOO_LARGE, item.path());
+            }
+        });
+        return matching;
+    }
+}
