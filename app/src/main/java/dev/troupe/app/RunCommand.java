@@ -21,11 +21,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 final class RunCommand implements Command {
     static final String PLAN = "--plan";
     private static final String PLAN_ONLY = "--plan-only";
+    private static final Pattern PLAN_TEXT = Pattern.compile("(?ms)(^tasks|\"tasks\"):\\s*+[-\\[{#].*\\bid\"?:");
 
     @Override
     public String name() {
@@ -35,8 +37,11 @@ final class RunCommand implements Command {
     @Override
     public Syntax syntax() {
         return new Syntax(this, "Plan a goal, carry it out and verify it, on a branch of its own.")
-                .argument("GOAL", "0..1", "What to achieve, in your own words.")
-                .option(PLAN, "FILE", "Run this plan, in YAML or JSON, with no planner.")
+                .argument(
+                        "GOAL",
+                        "0..1",
+                        "What to achieve, in your own words. Or a file that says it, or - for standard input.")
+                .option(PLAN, "FILE", "Run this plan, in YAML or JSON, with no planner. - is standard input.")
                 .option(PLAN_ONLY, "FILE", "Write the plan to this file, and stop.")
                 .runSettings()
                 .examples(
@@ -47,13 +52,15 @@ final class RunCommand implements Command {
 
     @Override
     public int run(Invocation call) throws IOException, InterruptedException {
-        String goal = call.argument(0, "").strip();
+        String typed = call.argument(0, "").strip();
+        String goal = TextArguments.goal(call, typed);
         if (goal.isEmpty() && !call.has(PLAN)) {
             throw new UserError(
                     "run needs a goal or a plan, as in: troupe run \"Rename total to subtotal\", or: troupe run --plan plan.yaml");
         }
-        if (!call.has(PLAN) && goal.matches("\\S+\\.(ya?ml|json)") && Files.isRegularFile(call.path(goal))) {
-            throw new UserError(goal + " is a file, not a goal. To run it as a plan: troupe run --plan " + goal);
+        if (!call.has(PLAN) && !goal.equals(typed) && PLAN_TEXT.matcher(goal).find()) {
+            throw new UserError(
+                    typed + " holds a plan, not a goal. To run it: troupe run --plan " + Invocation.quoted(typed));
         }
         Site site = call.site();
         Path target = call.has(PLAN_ONLY) ? checkTarget(call) : null;
@@ -68,8 +75,16 @@ final class RunCommand implements Command {
     }
 
     /** @param goal for a plan that names none, or null to make one from the file's name */
-    static Plan readPlan(Invocation call, Site site, @Nullable String goal, Set<String> done, boolean hasVerify) {
+    static Plan readPlan(Invocation call, Site site, @Nullable String goal, Set<String> done, boolean hasVerify)
+            throws IOException {
         String name = call.option(PLAN).text();
+        if (name.equals(TextArguments.STANDARD_INPUT)) {
+            return site.readPlan(
+                    Documents.parse(TextArguments.input(call), "standard input"),
+                    "Carry out the plan",
+                    done,
+                    hasVerify);
+        }
         return site.readPlan(
                 Documents.read(call.path(name), name),
                 requireNonNullElse(goal, "Carry out " + Path.of(name).getFileName()),
@@ -79,6 +94,9 @@ final class RunCommand implements Command {
 
     private static Path checkTarget(Invocation call) throws IOException {
         String name = call.option(PLAN_ONLY).text();
+        if (name.equals(TextArguments.STANDARD_INPUT)) {
+            throw new UserError(PLAN_ONLY + " writes a file for you to edit, so it takes no -. Name a file.");
+        }
         Path file = call.path(name);
         if (Files.isDirectory(file) || (Files.exists(file) && Files.size(file) > 0)) {
             throw new UserError(name + " exists, and may hold your edits. Name another file, or delete it.");

@@ -129,12 +129,14 @@ final class Syntax {
 
     /** The word would be taken for a goal or a run's id, and the switch would be on. */
     private void refuseValuesAfterSwitches(List<String> arguments) {
-        boolean takesProse = spec.positionalParameters().stream()
-                .anyMatch(argument -> PROSE_LABELS.contains(argument.paramLabel()));
+        boolean takesProse =
+                spec.positionalParameters().stream().anyMatch(argument -> PROSE_LABELS.contains(argument.paramLabel()));
         String values = takesProse ? "(?i)true|false|yes|no|on|off|0|1" : "(?i)true|false";
         for (int i = 0; i + 1 < arguments.size() && !arguments.get(i).equals("--"); i++) {
             OptionSpec option = spec.optionsMap().get(arguments.get(i));
-            if (option != null && option.typeInfo().isBoolean() && arguments.get(i + 1).matches(values)) {
+            if (option != null
+                    && option.typeInfo().isBoolean()
+                    && arguments.get(i + 1).matches(values)) {
                 throw new UserError(arguments.get(i) + " is a switch, and takes no '" + arguments.get(i + 1)
                         + "'. Give it alone to turn it on. To turn it off, leave it out, or write " + arguments.get(i)
                         + "=false.");

@@ -18,7 +18,9 @@ final class TextArguments {
 
     /** The argument itself, or for {@code -} all of standard input. */
     static String text(Invocation call, String argument) throws IOException {
-        return argument.equals(STANDARD_INPUT) ? Documents.text(input(call), INPUT_NAME).strip() : argument;
+        return argument.equals(STANDARD_INPUT)
+                ? Documents.text(input(call), INPUT_NAME).strip()
+                : argument;
     }
 
     /** As {@link #text}, and the name of a file gives that file's text. */
@@ -34,7 +36,8 @@ final class TextArguments {
             return text(call, argument);
         }
         try (InputStream in = new FileInputStream(file)) {
-            String text = Documents.text(in.readNBytes(Documents.MOST_BYTES + 1), argument).strip();
+            String text = Documents.text(in.readNBytes(Documents.MOST_BYTES + 1), argument)
+                    .strip();
             if (text.isEmpty() || text.indexOf('\0') >= 0) {
                 throw new UserError(argument + " is a file, and holds no text. Name another, or write a sentence.");
             }

@@ -59,7 +59,8 @@ class SilentMissesTest extends ProjectTest {
     void protectHoldsAtAnyDepthAndInBrackets() {
         initTree();
         String protect = "protect: ['*.lock', gen, 'app/[id]/**']\n";
-        Project.Result run = project.runPlan(protect + swap("['**', '!nothing/**']")).expect(0);
+        Project.Result run =
+                project.runPlan(protect + swap("['**', '!nothing/**']")).expect(0);
         assertThat(project.changed(run)).containsExactly("setup.py", "src/a.py", "tests/t.py");
         assertThat(warnings(run)).isEmpty();
 
@@ -72,12 +73,14 @@ class SilentMissesTest extends ProjectTest {
         assertThat(warnings(project.runPlan(swap("['*.py', '!tests']")).expect(0)))
                 .containsExactly("swap: the glob '*.py' does not look in deeper folders. '**/*.py' would take 2 more"
                         + " files: src/a.py, src/gen/g.py.");
-        assertThat(warnings(project.runPlan(swap("{glob: [src, test/**], by: pom.xml}")).expect(0)))
+        assertThat(warnings(project.runPlan(swap("{glob: [src, test/**], by: pom.xml}"))
+                        .expect(0)))
                 .satisfiesExactly(
                         first -> assertThat(first).contains("'test/**' matches no tracked file", "'tests/**'"),
                         second -> assertThat(second).contains("pom.xml"));
         project.commit("setup.py", "old marked\n");
-        assertThat(warnings(project.runPlan(swap("{glob: '*.py', grep: marked}")).expect(0)))
+        assertThat(warnings(
+                        project.runPlan(swap("{glob: '*.py', grep: marked}")).expect(0)))
                 .isEmpty();
     }
 
@@ -90,8 +93,8 @@ class SilentMissesTest extends ProjectTest {
                 "logo.png", "\0\1\2import old",
                 "big.csv", "version https://git-lfs.github.com/spec/v1\noid sha256:abc\nsize 12\n");
 
-        Project.Result run = project.runPlan(swap("{grep: 'import[[:space:]]+\\<old\\>'}"))
-                .expect(0);
+        Project.Result run =
+                project.runPlan(swap("{grep: 'import[[:space:]]+\\<old\\>'}")).expect(0);
 
         assertThat(project.changed(run)).containsExactly("a.js", "key.js");
         assertThat(project.landed(run, "key.js")).isEqualTo("const key = a + '\0' + b;\nimport new\n");
@@ -102,9 +105,11 @@ class SilentMissesTest extends ProjectTest {
     @Test
     void textThatYamlWouldCutIsRefused() {
         project.init();
-        assertThat(refusal("tasks:\n- id: a\n  prompt: Replace #fff with a token\n")).contains("line 3", "quotes");
+        assertThat(refusal("tasks:\n- id: a\n  prompt: Replace #fff with a token\n"))
+                .contains("line 3", "quotes");
         assertThat(refusal("goal: Close #12\n" + TOUCH)).contains("line 1", "quotes");
-        assertThat(refusal("tasks:\n- id: a\n  run: x\n  each:\n    grep: color #fff\n")).contains("line 5");
+        assertThat(refusal("tasks:\n- id: a\n  run: x\n  each:\n    grep: color #fff\n"))
+                .contains("line 5");
     }
 
     @Test
@@ -131,7 +136,9 @@ class SilentMissesTest extends ProjectTest {
                 .serve();
         model.on("planner", request -> call("submit_plan", "tasks", List.of(Map.of("id", "a", "run", "touch a"))));
 
-        assertThat(project.typing("Add a.\n", false, "run", "-", "--json").expect(0).text("goal"))
+        assertThat(project.typing("Add a.\n", false, "run", "-", "--json")
+                        .expect(0)
+                        .text("goal"))
                 .isEqualTo("Add a.");
         assertThat(project.troupe("run", "../goal.md", "--json").expect(0).text("goal"))
                 .isEqualTo("Add the größe.");
@@ -157,7 +164,8 @@ class SilentMissesTest extends ProjectTest {
         assertThat(refusal(TOUCH, "--include-dirty", "No")).contains("switch");
 
         project.environment.put("TROUPE_INCLUDE_DIRTY", "true");
-        assertThat(project.changed(project.runPlan(TOUCH, "--include-dirty=false").expect(0)))
+        assertThat(project.changed(
+                        project.runPlan(TOUCH, "--include-dirty=false").expect(0)))
                 .containsExactly("a");
         assertThat(project.troupe("diff", "--stat=false").expect(0).out()).contains("diff --git");
     }

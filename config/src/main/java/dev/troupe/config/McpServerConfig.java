@@ -42,8 +42,9 @@ public record McpServerConfig(
         boolean stdio =
                 !server.get("type").isPresent() || server.get("type").text().equalsIgnoreCase("stdio");
         if (!stdio || server.get("url").isPresent()) {
-            throw server.error("Troupe reaches an MCP server over stdio only. In place of its 'url' or 'type', give the 'command'"
-                    + " of the server, or of a bridge to it.");
+            throw server.error(
+                    "Troupe reaches an MCP server over stdio only. In place of its 'url' or 'type', give the 'command'"
+                            + " of the server, or of a bridge to it.");
         }
         server.allowOnly(List.of("type", "command", "args", "env", "timeout", "disabled"));
         if (!server.get("command").isPresent()) {

@@ -91,7 +91,8 @@ final class EachFiles {
                 .forEach(pattern ->
                         (pattern.startsWith("!") ? shallowExclusion(pattern) : miss(pattern)).ifPresent(warnings::add));
         if (each.by() != null && modules().isEmpty()) {
-            warnings.add("no tracked file is called " + each.by() + ", so each.by takes the repository for one module.");
+            warnings.add(
+                    "no tracked file is called " + each.by() + ", so each.by takes the repository for one module.");
         }
         if (!unsearched.isEmpty()) {
             warnings.add("each.grep did not search " + unsearched.describe(MAX_NAMES) + ".");

@@ -18,13 +18,15 @@ final class Clipping {
     /** Of one event's data. */
     private static final int DATA_CHARACTERS = 48_000;
 
+    private static final long FIELDS_PER_ITEM = 16;
+
     private Clipping() {}
 
     static @Nullable String prose(@Nullable String text) {
         return text == null ? null : Text.clipMiddle(text, PROSE_CHARACTERS);
     }
 
-    /** The event as JSON. If it is too large, its lists lose their ends. */
+    /** The event as JSON. If it is too large, its lists lose their ends, and it says so. */
     static String data(Event event) {
         ObjectNode data = Json.MAPPER.valueToTree(event);
         // Both only repeat what is there elsewhere: the reply in the provider's form, and the prefix of every prompt.
@@ -35,11 +37,17 @@ final class Clipping {
             assignment.remove("system");
         }
         for (int items = 1024; ; items /= 4) {
-            String text = clipped(data, items).toString();
+            ObjectNode kept = (ObjectNode) clipped(data, items);
+            String text = (hasMoreItems(data, items) ? kept.put("clipped", true) : kept).toString();
             if (text.length() <= DATA_CHARACTERS) {
                 return text;
             }
         }
+    }
+
+    private static boolean hasMoreItems(JsonNode node, int items) {
+        return node.size() > (node.isArray() ? items : items * FIELDS_PER_ITEM)
+                || node.valueStream().anyMatch(value -> hasMoreItems(value, items));
     }
 
     private static JsonNode clipped(JsonNode node, int items) {
@@ -54,7 +62,7 @@ final class Clipping {
         if (node.isObject()) {
             ObjectNode object = Json.object();
             node.propertyStream()
-                    .limit(items * 16L)
+                    .limit(items * FIELDS_PER_ITEM)
                     .forEach(field -> object.set(field.getKey(), clipped(field.getValue(), items)));
             return object;
         }

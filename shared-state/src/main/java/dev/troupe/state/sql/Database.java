@@ -21,7 +21,7 @@ import org.sqlite.SQLiteConnection;
 /** A connection that runs Troupe's own statements, each prepared once. One thread uses it at a time. */
 final class Database implements AutoCloseable {
     /** Raise it when the same journal would give other rows. A change to the tables or views is noticed without it. */
-    private static final int ROWS_VERSION = 1;
+    private static final int ROWS_VERSION = 2;
 
     private static final int VERSION = (Views.STORED + ROWS_VERSION).hashCode() | 1;
     private static final int BUSY_MILLIS = 30_000;

@@ -218,6 +218,7 @@ class TablesTest {
                 .call("a", "t", "\0\ud83d", "🎭\ud83d", false);
         assertThat(ask("select distinct json_valid(data) from events")).containsExactly("1");
         assertThat(ask("select count(*) from file_changes")).containsExactly("5000");
+        assertThat(ask("select count(*) from events where data ->> 'clipped'")).containsExactly("1");
         assertThat(ask("select text from notes order by 1").get(0))
                 .hasSizeBetween(Clipping.PROSE_CHARACTERS, Clipping.PROSE_CHARACTERS + 50);
         assertThat(ask("select result, arguments from tool_calls").get(0)).startsWith("🎭");

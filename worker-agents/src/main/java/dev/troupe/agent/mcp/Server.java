@@ -56,8 +56,8 @@ final class Server {
         try {
             config.environment().forEach((name, value) -> own.put(name, VariableReferences.expand(value, lookUp)));
             for (String word : config.commandLine()) {
-                commandLine.add(
-                        VariableReferences.expand(word, name -> own.containsKey(name) ? own.get(name) : lookUp.apply(name)));
+                commandLine.add(VariableReferences.expand(
+                        word, name -> own.containsKey(name) ? own.get(name) : lookUp.apply(name)));
             }
         } catch (UserError unset) {
             fault = unset.getMessage();

@@ -17,7 +17,8 @@ final class RuleFiles {
     static final int MAX_CHARACTERS = 24_000;
     private static final int MAX_FILES = 50;
     private static final List<String> NAMES = List.of("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md");
-    private static final Pattern CODE = Pattern.compile("(?ms)^[ \\t]*+(```|~~~)[^`\\n]*+$.*?(?:^[ \\t]*+\\1|\\z)|`[^`\\n]*+`");
+    private static final Pattern CODE =
+            Pattern.compile("(?ms)^[ \\t]*+(```|~~~)[^`\\n]*+$.*?(?:^[ \\t]*+\\1|\\z)|`[^`\\n]*+`");
     private static final Pattern IMPORT = Pattern.compile("(?<![^\\s(*_])@((?:[^\\s\\\\]++|\\\\ )++)");
     private static final Pattern ANCHOR_OR_PUNCTUATION = Pattern.compile("#.*|[.,;:!?)*_]{1,5}$");
 

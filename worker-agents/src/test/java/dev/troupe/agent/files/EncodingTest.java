@@ -189,8 +189,10 @@ class EncodingTest extends Workbench {
 
     @Test
     void onlyAnEarlyNulMakesAFileBinary() {
-        byte[] bytes =
-                "x\1".repeat(EncodingDetector.BINARY_SAMPLE_BYTES / 2).concat("\0").getBytes(UTF_8);
+        byte[] bytes = "x\1"
+                .repeat(EncodingDetector.BINARY_SAMPLE_BYTES / 2)
+                .concat("\0")
+                .getBytes(UTF_8);
         assertThat(TextFile.textOf(bytes)).isNotNull();
         assertThat(TextFile.textOf(Arrays.copyOfRange(bytes, 1, bytes.length))).isNull();
     }

@@ -37,7 +37,8 @@ class SearchTest extends Workbench {
         listed.remove("big/module/a");
         listed.add("big/module");
         assertThat(grep("total", "big"))
-                .isEqualTo("[No matches in 0 files. Not searched: 1 LFS pointer (big/data.csv); 1 submodule (big/module).]");
+                .isEqualTo(
+                        "[No matches in 0 files. Not searched: 1 LFS pointer (big/data.csv); 1 submodule (big/module).]");
     }
 
     @Test

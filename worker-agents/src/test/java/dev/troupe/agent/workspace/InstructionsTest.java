@@ -91,12 +91,18 @@ class InstructionsTest {
     @Test
     void linkedSkillsAreListedOnceByTheirRealPaths() {
         assertThat(of(
-                                ".agents/skills/file/SKILL.md", LINK + "../../../docs/file.md",
-                                ".agents/skills/port", LINK + "../../skills/port/",
-                                ".claude/skills", LINK + "../skills",
-                                "docs/file.md", "No front matter.",
-                                "skills/port/SKILL.md", "---\ndescription: Ports.\n---\n",
-                                "skills/tidy/SKILL.md", "---\nname: neat\n---\n")
+                                ".agents/skills/file/SKILL.md",
+                                LINK + "../../../docs/file.md",
+                                ".agents/skills/port",
+                                LINK + "../../skills/port/",
+                                ".claude/skills",
+                                LINK + "../skills",
+                                "docs/file.md",
+                                "No front matter.",
+                                "skills/port/SKILL.md",
+                                "---\ndescription: Ports.\n---\n",
+                                "skills/tidy/SKILL.md",
+                                "---\nname: neat\n---\n")
                         .skills())
                 .endsWith("- file (docs/file.md): \n- neat (skills/tidy/SKILL.md): \n"
                         + "- port (skills/port/SKILL.md): Ports.\n");
