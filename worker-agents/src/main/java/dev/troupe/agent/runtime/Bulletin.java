@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -73,12 +74,12 @@ public final class Bulletin implements Hearsay {
 
     @Override
     public synchronized long latestMessageFor(String agent) {
-        TreeMap<Long, String> own = messagesFor(agent);
+        NavigableMap<Long, String> own = messagesFor(agent);
         return own.isEmpty() ? 0 : own.lastKey();
     }
 
-    private TreeMap<Long, String> messagesFor(String agent) {
-        TreeMap<Long, String> own = new TreeMap<>();
+    private NavigableMap<Long, String> messagesFor(String agent) {
+        NavigableMap<Long, String> own = new TreeMap<>();
         AgentIds.addressesOf(agent).stream()
                 .filter(messages::containsKey)
                 .map(messages::get)
