@@ -1,10 +1,13 @@
 package dev.troupe.config;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Readers for the values that plans and settings share. */
 public final class Values {
+    private static final Pattern SPACE_IN_CHOICE = Pattern.compile("(?<!\\\\)\\{[^{}]*, ");
+
     private Values() {}
 
     public static List<String> globs(Node node) {
@@ -18,6 +21,10 @@ public final class Values {
             throw new UserError("the glob '" + Text.line(text, 80) + "' has ** inside a name, where it does not stand"
                     + " for any folders. Did you mean '" + Text.line(sign + meant, 100) + "'?");
         });
+        if (SPACE_IN_CHOICE.matcher(text).find()) {
+            throw new UserError("the glob '" + Text.line(text, 80) + "' has a space after a comma, which would be part"
+                    + " of the name. Did you mean '" + Text.line(text.replaceAll(", +", ","), 80) + "'?");
+        }
         return text;
     }
 

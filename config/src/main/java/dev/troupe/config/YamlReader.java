@@ -28,6 +28,7 @@ final class YamlReader {
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
     private static final Pattern STANDARD_TAG =
             Pattern.compile("tag:yaml\\.org,2002:(str|int|float|bool|null|seq|map|merge)");
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("[ -]*+(?:[\\w-]++:)?\u00A0");
     private static final String QUOTE =
             "Put a value in single quotes if it starts with one of ! * & { [ @ % or holds ': '.";
 
@@ -56,7 +57,7 @@ final class YamlReader {
             String problem = String.valueOf(e.getProblem());
             boolean unclosed = e.getContextMark() != null
                     && (problem.contains("end of stream") || problem.contains("could not find"));
-            String cure = problem.contains("TAB") ? "Indent with spaces, not tabs." : "Check the indentation. " + QUOTE;
+            String cure = cure(text, problem, mark.getLine());
             int line = (unclosed ? e.getContextMark() : mark).getLine() + 1;
             throw new UserError(
                     Documents.place(name, line) + ": this is not valid YAML: " + Text.line(problem, 120) + ". " + cure,
@@ -80,6 +81,22 @@ final class YamlReader {
             throw new UserError(
                     name + ": this is not valid YAML: " + Text.line(String.valueOf(e.getMessage()), 160), e);
         }
+    }
+
+    private static String cure(String text, String problem, int lineIndex) {
+        if (problem.contains("TAB")) {
+            return "Indent with spaces, not tabs.";
+        }
+        List<String> lines = text.lines().limit(lineIndex + 1L).toList();
+        for (int i = lines.size() - 1; i >= 0; i--) {
+            if (i == lineIndex && lines.get(i).startsWith("```")) {
+                return "Remove the ``` lines around it, which are Markdown.";
+            }
+            if (NO_BREAK_SPACE.matcher(lines.get(i)).lookingAt()) {
+                return "Line " + (i + 1) + " has a no-break space, as text from a web page does. Use a plain space.";
+            }
+        }
+        return "Check the indentation. " + QUOTE;
     }
 
     private Node document() {

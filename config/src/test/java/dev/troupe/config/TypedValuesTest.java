@@ -77,6 +77,20 @@ class TypedValuesTest {
                 .hasMessageContaining("control character");
     }
 
+    @Test
+    void pastedTextIsRefusedWithItsCause() {
+        assertThatThrownBy(() -> prompt("```yaml\nprompt: a\n```\n")).hasMessageContaining("Markdown");
+        assertThatThrownBy(() -> prompt("goal:\u00A0a # b\nprompt: a\n"))
+                .hasMessageContaining("Line 1 has a no-break space");
+    }
+
+    @Test
+    void aSpaceInAGlobsChoiceIsRefused() {
+        assertThatThrownBy(() -> Values.globs(Node.scalar("each", "**/*.{ts, tsx}")))
+                .hasMessageContaining("Did you mean '**/*.{ts,tsx}'?");
+        assertThat(Values.globs(Node.scalar("each", "{a,b}/c, d.txt"))).containsExactly("{a,b}/c, d.txt");
+    }
+
     private static String prompt(String yaml) {
         return Documents.parse(yaml.getBytes(UTF_8), "plan")
                 .get("prompt")

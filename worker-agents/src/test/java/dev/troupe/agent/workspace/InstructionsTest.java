@@ -104,8 +104,11 @@ class InstructionsTest {
                                 "skills/tidy/SKILL.md",
                                 "---\nname: neat\n---\n")
                         .skills())
-                .endsWith("- file (docs/file.md): \n- neat (skills/tidy/SKILL.md): \n"
-                        + "- port (skills/port/SKILL.md): Ports.\n");
+                .endsWith("""
+                        - file (docs/file.md):\s
+                        - neat (skills/tidy/SKILL.md):\s
+                        - port (skills/port/SKILL.md): Ports.
+                        """);
     }
 
     @Test
