@@ -28,7 +28,7 @@ class PartialReadTest extends ProjectTest {
                 Arguments.of("key = " + Project.KEY, READ),
                 Arguments.of("key = " + Project.KEY, call("bash", "command", "cat src/a")),
                 Arguments.of("line\n".repeat(90_000), call("bash", "command", "cat ./src/a")),
-                Arguments.of("a\nb\nc\n", call("bash", "command", "head -1 src/a")));
+                Arguments.of("a\nb\nc\n", call("bash", "command", "true && cat src/a | head -1")));
     }
 
     @ParameterizedTest(name = "{index}")
@@ -53,6 +53,13 @@ class PartialReadTest extends ProjectTest {
 
         assertThat(project.landed(project.troupe("resume", "--json").expect(0), "src/a"))
                 .isEqualTo("z\nb\nc\n");
+    }
+
+    @Test
+    void aCommandThatOnlyChangesAFileShowsNoPartOfIt() {
+        project.init("src/a", "a\n").serve().on("work", call("bash", "command", "echo b >> src/a; seq 90000"), WRITE);
+
+        assertThat(project.landed(project.runPlan(WORK).expect(0), "src/a")).isEqualTo("short\n");
     }
 
     @Test

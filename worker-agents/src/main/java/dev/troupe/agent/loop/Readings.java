@@ -11,7 +11,9 @@ import dev.troupe.state.AgentEvent.ToolFinished;
 import dev.troupe.state.AgentEvent.ToolFinished.Part;
 import dev.troupe.state.AgentEvent.ToolStarted;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.pcollections.HashTreePMap;
 import org.pcollections.HashTreePSet;
@@ -23,12 +25,17 @@ import org.pcollections.TreePVector;
 /**
  * How much of each file an agent has seen. One that writes back a file of which it has seen a part loses the rest.
  *
- * @param excerpts the commands whose output showed less than what they read
+ * @param excerpts the paths, as typed, of files that a command printed in part
  * @param command the {@code bash} call under way
  * @param sawRedaction whether it was shown the mark that stands for a secret
  */
 public record Readings(PMap<String, Coverage> files, PSet<String> excerpts, String command, boolean sawRedaction) {
     static final Readings NONE = new Readings(HashTreePMap.empty(), HashTreePSet.empty(), "", false);
+
+    private static final Pattern PIPELINE_END = Pattern.compile("[;&\\n]|\\|\\|");
+
+    /** A program that prints files, with its operands up to a pipe or a redirection. */
+    private static final Pattern PRINTS = Pattern.compile("\\s*(?:cat|nl|head|tail|less|more|sed\\s+-n)\\s([^|>]*)");
 
     private static final Pattern SHOWS_PART = Pattern.compile("\\b(head|tail)\\b|\\bsed\\s+-n");
     private static final Pattern WORD_BREAK = Pattern.compile("[\\s;|&<>'\"`]+");
@@ -69,7 +76,7 @@ public record Readings(PMap<String, Coverage> files, PSet<String> excerpts, Stri
     }
 
     private boolean isExcerpted(String path) {
-        return excerpts.stream().flatMap(WORD_BREAK::splitAsStream).anyMatch(word -> ("/" + word).endsWith("/" + path));
+        return excerpts.stream().anyMatch(word -> ("/" + word).endsWith("/" + path));
     }
 
     Readings apply(AgentEvent event) {
@@ -95,11 +102,15 @@ public record Readings(PMap<String, Coverage> files, PSet<String> excerpts, Stri
     }
 
     private Readings afterOutput(ToolFinished tool) {
-        boolean excerpt = tool.tool().equals("bash")
-                && (tool.text().contains(CUT)
-                        || tool.text().contains(Secrets.REDACTED)
-                        || SHOWS_PART.matcher(command).find());
-        return new Readings(files, excerpt ? excerpts.plus(command) : excerpts, "", sawRedaction).shown(tool.text());
+        boolean incomplete = tool.text().contains(CUT) || tool.text().contains(Secrets.REDACTED);
+        List<String> printed = PIPELINE_END
+                .splitAsStream(tool.tool().equals("bash") ? command : "")
+                .filter(pipeline -> incomplete || SHOWS_PART.matcher(pipeline).find())
+                .map(PRINTS::matcher)
+                .filter(Matcher::lookingAt)
+                .flatMap(program -> WORD_BREAK.splitAsStream(program.group(1)))
+                .toList();
+        return new Readings(files, excerpts.plusAll(printed), "", sawRedaction).shown(tool.text());
     }
 
     private Readings afterFile(String tool, ToolFinished.Seen file) {
