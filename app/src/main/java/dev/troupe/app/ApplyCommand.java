@@ -12,6 +12,8 @@ import dev.troupe.state.RunFolder;
 import java.util.List;
 
 final class ApplyCommand implements Command {
+    private static final int MAX_NAMED_FILES = 50;
+
     @Override
     public String name() {
         return "apply";
@@ -29,12 +31,15 @@ final class ApplyCommand implements Command {
         Repository repository = call.repository();
         RunFolder run = call.runWithBranch();
         RunResult result = RunResult.of(repository, run);
-        Applier.Outcome outcome = new Applier(repository).apply(result.base(), result.tip());
+        Applier.Outcome outcome = new Applier(repository).apply(run.id(), result.base(), result.tip());
         String refusal = outcome.refusal();
         List<Change> changes = outcome.changes();
         if (call.json()) {
             ObjectNode json = Json.object().put("run", run.id()).put("applied", refusal == null);
             json.set("files", RunJson.files(changes));
+            json.set("ignored", Json.MAPPER.valueToTree(outcome.unnoticed().ignored()));
+            json.set("untracked", Json.MAPPER.valueToTree(outcome.unnoticed().untracked()));
+            json.set("modes", Json.MAPPER.valueToTree(outcome.unnoticed().modes()));
             call.out().json(json.set("conflicts", Json.MAPPER.valueToTree(outcome.conflicts())));
         } else if (refusal == null) {
             call.out()
@@ -45,6 +50,15 @@ final class ApplyCommand implements Command {
                                     : "Applied " + Text.count(changes.size(), "file") + " from the run " + run.id()
                                             + ". Nothing is staged or committed.");
         }
+        remind(call, outcome.unnoticed().ignored(), "git ignores these new files. Add them with git add -f");
+        remind(
+                call,
+                outcome.unnoticed().untracked(),
+                "the run untracked these, and they stay on disk. Use git rm --cached");
+        remind(
+                call,
+                outcome.unnoticed().modes(),
+                "core.fileMode is off, so stage these new modes with git add --chmod");
         if (refusal == null && !result.succeeded()) {
             call.err()
                     .line("troupe: that run has not succeeded, so this is only what has landed. See: troupe status "
@@ -57,5 +71,11 @@ final class ApplyCommand implements Command {
                             + Refs.branchOf(run.id()));
         }
         return refusal == null ? Exit.OK : Exit.UNFINISHED;
+    }
+
+    private static void remind(Invocation call, List<String> paths, String advice) {
+        if (!paths.isEmpty()) {
+            call.err().line("troupe: " + advice + ": " + Text.some(paths, MAX_NAMED_FILES));
+        }
     }
 }

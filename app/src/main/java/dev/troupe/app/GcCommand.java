@@ -18,8 +18,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 
 final class GcCommand implements Command {
+    private static final long START_GRACE_NANOS = 3_000_000_000L;
+
     @Override
     public String name() {
         return "gc";
@@ -53,6 +56,7 @@ final class GcCommand implements Command {
                 freed += output;
             }
         }
+        freed += removeFailedStarts(call);
         try (WorktreePool pool = new WorktreePool(repository)) {
             freed += pool.removeIdle();
         }
@@ -73,6 +77,27 @@ final class GcCommand implements Command {
                                 : " Removed the branch and snapshots of " + Text.count(tidied.size(), "merged run")
                                         + "; their journals stay."));
         return Exit.OK;
+    }
+
+    /** A run that is starting holds its journal within moments. One that has a branch is no failed start. */
+    private static long removeFailedStarts(Invocation call) {
+        List<RunFolder> suspects = call.runs().unannounced();
+        if (!suspects.isEmpty()) {
+            LockSupport.parkNanos(START_GRACE_NANOS);
+        }
+        Refs refs = call.repository().refs();
+        long freed = 0;
+        for (RunFolder run : suspects) {
+            if (!run.isLive()
+                    && call.runs().unannounced().contains(run)
+                    && refs.branch(Refs.branchOf(run.id())) == null) {
+                freed += Folders.bytes(run.path());
+                refs.clearLocks(run.id());
+                refs.deleteAll(refs.pins(run.id()).keySet());
+                run.delete();
+            }
+        }
+        return freed;
     }
 
     private static void checkRemovable(Repository repository, RunFolder run) {

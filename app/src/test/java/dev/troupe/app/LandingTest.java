@@ -73,14 +73,14 @@ class LandingTest extends CheckoutFixture {
         Result result = race(
                         "rm gone.txt; printf '\\0early' > image.png",
                         "echo b >> gone.txt; printf '\\0late' > image.png",
-                        FakeReply.from(request -> bash("rm gone.txt; "
+                        FakeReply.from(request -> bash("echo b > kept.txt; "
                                 + request.news()
                                         .replaceFirst("(?s).*(git show \\w+:)PATH.*", "$1image.png > image.png"))))
                 .expect(0);
 
-        assertThat(news(2)).contains("modify/delete", "binary");
+        assertThat(news(2)).contains("modify/delete", "gone.txt, image.png", "landed first");
         assertThat(project.landed(result, "image.png")).isEqualTo("\0late");
-        assertThat(sh("git ls-tree --name-only " + result.text("branch"))).isEqualTo("image.png\n");
+        assertThat(sh("git ls-tree --name-only " + result.text("branch"))).isEqualTo("image.png\nkept.txt\n");
     }
 
     @Test

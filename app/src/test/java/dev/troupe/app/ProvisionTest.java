@@ -3,7 +3,6 @@ package dev.troupe.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.app.Project.Result;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,13 +62,14 @@ class ProvisionTest extends CheckoutFixture {
 
     @ParameterizedTest
     @ValueSource(ints = {1000, 1001})
-    void pastAThousandOutputsOfSetupTheirWholeFolderIsIgnored(int count) {
+    void aTasksFilesLandAmongAnyNumberOfOutputsOfSetup(int count) {
         project.init();
 
-        Result result = run("setup: mkdir -p gen; cd gen; touch $(seq " + count + ")\n" + command("touch a gen/mine"))
+        Result result = run("setup: mkdir -p gen; cd gen; touch $(seq " + count + ")\n"
+                        + command("touch a gen/mine gen/8; echo edit > gen/7"))
                 .expect(0);
 
-        assertThat(project.changed(result)).isEqualTo(count == 1000 ? List.of("a", "gen/mine") : List.of("a"));
+        assertThat(project.changed(result)).containsExactly("a", "gen/7", "gen/mine");
     }
 
     @Test

@@ -87,6 +87,14 @@ public final class Runs {
                 .toList();
     }
 
+    /** The folders that nothing lists: of a run that is starting, or of a start or a delete that was cut off. */
+    public List<RunFolder> unannounced() {
+        return Folders.list(home().resolve("runs")).stream()
+                .map(path -> new RunFolder(path.getFileName().toString(), path))
+                .filter(run -> run.id().matches("[a-z0-9]+") && !Files.exists(run.created()))
+                .toList();
+    }
+
     /** @param name an id, a unique prefix, the run's branch, or {@code latest} */
     public RunFolder find(String name) {
         List<RunFolder> all = list();

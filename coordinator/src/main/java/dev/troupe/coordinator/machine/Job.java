@@ -43,7 +43,8 @@ public sealed interface Job {
     }
 
     /** A finished task's work. */
-    record Candidate(String task, String base, String snapshot, String message) {}
+    /** @param byCommand the paths that it changed if a command made it alone, or none */
+    record Candidate(String task, String base, String snapshot, String message, Set<String> byCommand) {}
 
     /**
      * Merge each candidate on top of the one before.

@@ -191,6 +191,7 @@ final class LandingQueue {
                 : "Command: " + task.spec().run();
         String message = Text.line(task.id() + ": " + firstSentence(subject), 72) + "\n\n" + body.strip()
                 + "\n\nTroupe-Run: " + now.state().id() + "\nTroupe-Task: " + task.id() + "\n";
-        return new Job.Candidate(task.id(), agent.base(), agent.snapshot(), message);
+        return new Job.Candidate(
+                task.id(), agent.base(), agent.snapshot(), message, byModel ? Set.of() : agent.changed());
     }
 }

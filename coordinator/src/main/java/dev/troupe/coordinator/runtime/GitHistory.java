@@ -1,6 +1,7 @@
 package dev.troupe.coordinator.runtime;
 
 import dev.troupe.agent.git.Commits;
+import dev.troupe.agent.git.Conflicts;
 import dev.troupe.agent.git.GitFailure;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.state.Change;
@@ -9,10 +10,20 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The history of a real repository. */
-record GitHistory(Commits commits, Refs refs) implements History {
+record GitHistory(Commits commits, Conflicts conflicts, Refs refs) implements History {
     @Override
     public Commits.Merge merge(String base, String ours, String theirs) {
         return commits.merge(base, ours, theirs);
+    }
+
+    @Override
+    public List<String> repeated(String base, String ours, String theirs, Commits.Merge merge) {
+        return conflicts.repeated(base, ours, theirs, merge);
+    }
+
+    @Override
+    public Commits.Merge forAuthor(String ours, String theirs, Commits.Merge merge) {
+        return conflicts.forAuthor(ours, theirs, merge);
     }
 
     @Override

@@ -1,14 +1,19 @@
 package dev.troupe.coordinator.runtime;
 
 import dev.troupe.agent.git.Commits;
+import dev.troupe.agent.git.Conflicts;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.state.Change;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The part of {@link Commits} and {@link Refs} that landing needs, so that a simulation can stand in for git. */
+/** The part of {@link Commits}, {@link Conflicts} and {@link Refs} that landing needs, so that a simulation can stand in for git. */
 public interface History {
     Commits.Merge merge(String base, String ours, String theirs);
+
+    List<String> repeated(String base, String ours, String theirs, Commits.Merge merge);
+
+    Commits.Merge forAuthor(String ours, String theirs, Commits.Merge merge);
 
     List<Change> changes(String from, String to);
 

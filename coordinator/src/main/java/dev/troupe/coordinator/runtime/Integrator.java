@@ -1,6 +1,7 @@
 package dev.troupe.coordinator.runtime;
 
 import dev.troupe.agent.git.Commits;
+import dev.troupe.agent.git.Conflicts;
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.config.UserError;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Merges finished work and moves the run's branch. */
@@ -27,7 +29,7 @@ public final class Integrator {
     private final History history;
 
     Integrator(Repository repository, String run) {
-        this(new GitHistory(repository.commits(), repository.refs()), run);
+        this(new GitHistory(repository.commits(), new Conflicts(repository), repository.refs()), run);
     }
 
     public Integrator(History history, String run) {
@@ -41,6 +43,11 @@ public final class Integrator {
         String top = job.tip();
         for (Job.Candidate work : job.candidates()) {
             Commits.Merge merge = history.merge(work.base(), top, work.snapshot());
+            List<Change> changes = merge.clean() ? history.changes(top, merge.tree()) : List.of();
+            List<String> repeated = merge.clean() ? repeated(work, top, merge, changes) : List.of();
+            if (!repeated.isEmpty()) {
+                merge = new Commits.Merge(merge.tree(), false, repeated, "Another task made the same change first.");
+            }
             if (!merge.clean()) {
                 // An author must mend against what has landed, so a conflict with this batch waits for the next.
                 if (top.equals(job.tip())) {
@@ -48,7 +55,6 @@ public final class Integrator {
                 }
                 continue;
             }
-            List<Change> changes = history.changes(top, merge.tree());
             if (!changes.isEmpty()) {
                 top = history.create(merge.tree(), work.message(), top);
                 facts.add(new Draft(work.task(), new LandingStaged(top, changes)));
@@ -62,12 +68,30 @@ public final class Integrator {
         return facts;
     }
 
+    /**
+     * Where a sibling has made a command's change too. Two commands that each raise a counter write the same number,
+     * and a merge would count one of them. Git is asked only if a file was merged by lines, or did not change.
+     */
+    private List<String> repeated(Job.Candidate work, String top, Commits.Merge merge, List<Change> changes) {
+        Set<String> taken = new HashSet<>();
+        for (Change change : changes) {
+            taken.add(change.path());
+            Optional.ofNullable(change.from()).ifPresent(taken::add);
+        }
+        taken.removeAll(merge.combined());
+        return top.equals(work.base()) || taken.containsAll(work.byCommand())
+                ? List.of()
+                : history.repeated(work.base(), top, work.snapshot(), merge);
+    }
+
     private RunEvent conflict(String tip, Job.Candidate work, Commits.Merge merge, Set<String> mending) {
         if (!Collections.disjoint(mending, merge.conflicts())) {
             return new LandingDeferred(merge.conflicts());
         }
         mending.addAll(merge.conflicts());
-        return giveBack(work.task(), tip, merge.tree(), work.snapshot(), merge.conflicts(), merge.messages());
+        // A command starts again from the tip, and reads none of this.
+        Commits.Merge shown = work.byCommand().isEmpty() ? history.forAuthor(tip, work.snapshot(), merge) : merge;
+        return giveBack(work.task(), tip, shown.tree(), work.snapshot(), shown.conflicts(), shown.messages());
     }
 
     public List<Draft> bounce(Job.Bounce job) {

@@ -91,6 +91,7 @@ public final class Launcher {
         Actors actors = Actors.startInBackground();
         CompletableFuture<Void> trial = site.trySandboxAhead();
         Fleet fleet = null;
+        Journal opened = null;
         try {
             String head = repository.head();
             Preflight preflight = new Preflight(site, mode);
@@ -108,8 +109,10 @@ public final class Launcher {
                     site.secrets().redact(WorkspaceSummary.of(repository, base, point.status(), point.included()));
             fleet = planOnly ? null : joinCluster(mode, base, Set.of());
             RunFolder folder = repository.runs().create();
-            repository.refs().set(Refs.pin(folder.id(), "base"), base);
+            // Held first, so that gc does not take the folder for that of a failed start.
             Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
+            opened = journal;
+            repository.refs().set(Refs.pin(folder.id(), "base"), base);
             journal.appendNow(List.of(new Draft(
                     null,
                     new RunStarted(
@@ -127,6 +130,7 @@ public final class Launcher {
             return driver;
         } catch (RuntimeException e) {
             Optional.ofNullable(fleet).ifPresent(Fleet::close);
+            Optional.ofNullable(opened).ifPresent(Journal::close);
             actors.close();
             // A trial that the exit cut off would leave its folder behind.
             trial.join();
@@ -239,8 +243,8 @@ public final class Launcher {
         }
         RunFolder folder = repository.runs().create();
         try {
-            Folders.copy(source.output(), folder.output());
             Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
+            Folders.copy(source.output(), folder.output());
             for (int start = 0; start < kept.size(); start += FORK_BATCH) {
                 journal.copy(kept.subList(start, Math.min(kept.size(), start + FORK_BATCH)));
             }
@@ -252,7 +256,6 @@ public final class Launcher {
             folder.announce();
             return driver;
         } catch (RuntimeException e) {
-            // Nothing lists the folder yet, so gc would never free it.
             folder.delete();
             throw e;
         }

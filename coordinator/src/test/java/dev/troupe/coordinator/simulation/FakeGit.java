@@ -100,6 +100,18 @@ final class FakeGit implements History {
     }
 
     @Override
+    public List<String> repeated(String base, String ours, String theirs, Commits.Merge merge) {
+        return paths(base, theirs).stream()
+                .filter(path -> !paths(ours, theirs).contains(path))
+                .toList();
+    }
+
+    @Override
+    public Commits.Merge forAuthor(String ours, String theirs, Commits.Merge merge) {
+        return merge;
+    }
+
+    @Override
     public List<Change> changes(String from, String to) {
         return paths(from, to).stream()
                 .map(path -> new Change(Change.Type.MODIFIED, path, null))

@@ -1,27 +1,48 @@
 package dev.troupe.agent.git;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.partitioningBy;
 
+import dev.troupe.config.Folders;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.state.Change;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Merges a run's changes into the user's files, all or nothing. Their index and HEAD stay as they are. */
 public final class Applier {
-    /** @param refusal why nothing was changed, or null on success */
+    /**
+     * @param refusal why nothing was changed, or null on success
+     * @param unnoticed what the user's next {@code git add -A} would leave out
+     */
     public record Outcome(
             List<Change> changes,
             List<String> conflicts,
-            @Nullable String refusal) {}
+            @Nullable String refusal,
+            Unnoticed unnoticed) {
+        private static Outcome refused(List<String> conflicts, String refusal) {
+            return new Outcome(List.of(), conflicts, refusal, new Unnoticed(List.of(), List.of(), List.of()));
+        }
+    }
+
+    /**
+     * @param ignored new files that the user's git ignores
+     * @param untracked files that the run took out of git, which stay on disk
+     * @param modes files whose executable bit changed, where the user's git does not look at it
+     */
+    public record Unnoticed(List<String> ignored, List<String> untracked, List<String> modes) {}
 
     private final Repository repository;
     private final Commits commits;
@@ -31,7 +52,7 @@ public final class Applier {
         this.commits = repository.commits();
     }
 
-    public Outcome apply(String start, String tip) {
+    public Outcome apply(String run, String start, String tip) {
         if (!repository.git().fields("ls-files", "-z", "--unmerged").isEmpty()) {
             throw new UserError("your working tree has unresolved conflicts. Finish or abort that merge, then apply.");
         }
@@ -40,32 +61,109 @@ public final class Applier {
         String shared =
                 repository.git().attempt("merge-base", head, tip).output().strip();
         String base = !shared.isEmpty() && commits.isAncestor(start, shared) ? shared : start;
-        return new Checkout(repository).withScratchIndex(git -> apply(git, head, base, tip));
+        Set<String> untracked = Untracking.in(repository, run, start);
+        Map<Boolean, List<IndexChange>> byUntracked = IndexChange.between(repository.git(), base, tip).stream()
+                .collect(partitioningBy(change -> change.isRemoval() && untracked.contains(change.path())));
+        List<IndexChange> kept = requireNonNull(byUntracked.get(true));
+        try (CheckoutUpdate update = new CheckoutUpdate(repository)) {
+            Folders.copy(repository.index(), update.index("user"));
+            Git git = repository.git().withIndex(update.index("user"));
+            String theirs = kept.isEmpty() ? tip : keeping(kept, tip, update.index("tip"));
+            Outcome outcome = merge(update, git, head, base, theirs);
+            return outcome.refusal() != null
+                    ? outcome
+                    : new Outcome(
+                            outcome.changes(),
+                            List.of(),
+                            null,
+                            unnoticed(requireNonNull(byUntracked.get(false)), kept));
+        } catch (IOException | UncheckedIOException e) {
+            throw new UserError(
+                    "apply could not go on (" + Text.line(e.toString(), 400)
+                            + "). No edit of yours is lost. Mend that, then apply again to finish.",
+                    e);
+        }
     }
 
-    private Outcome apply(Git git, String head, String base, String tip) {
+    /** The tree of {@code tip} with these removals taken back. */
+    private String keeping(List<IndexChange> removals, String tip, Path index) {
+        Git git = repository.git().withIndex(index).dense();
+        git.text("read-tree", tip);
+        IndexChange.undo(git, removals);
+        return git.text("write-tree");
+    }
+
+    private Outcome merge(CheckoutUpdate update, Git git, String head, String base, String tip) throws IOException {
         Set<String> paths = new HashSet<>(commits.paths(base, tip));
         Checkout.addAll(git);
         Set<String> leftOut = revealHidden(git, paths);
         String seen = git.text("write-tree");
-        List<IndexChange> edits = IndexChange.since(git, head).stream()
-                .filter(edit -> paths.contains(edit.path()))
-                .toList();
-        IndexChange.undo(git, IndexChange.untouched(new GitRevision(repository, head), repository.checkout(), edits));
+        Folders.copy(update.index("user"), update.index("seen"));
+        List<IndexChange> edits = IndexChange.since(git, head);
+        IndexChange.undo(
+                git,
+                IndexChange.untouched(
+                        new GitRevision(repository, head),
+                        repository.checkout(),
+                        edits.stream()
+                                .filter(edit -> paths.contains(edit.path()))
+                                .toList()));
+        String onDisk = git.text("write-tree");
+        update.rewind(git, tip);
         String mine = git.text("write-tree");
         Commits.Merge merge = commits.mergeInPlace(base, mine, tip);
         if (!merge.clean()) {
-            return new Outcome(
-                    List.of(),
-                    merge.conflicts(),
-                    "it conflicts with your version of " + Text.some(merge.conflicts(), 10));
+            return Outcome.refused(
+                    merge.conflicts(), "it conflicts with your version of " + Text.some(merge.conflicts(), 10));
         }
-        List<Change> changes = commits.changes(mine, merge.tree());
+        List<Change> changes = commits.changes(onDisk, merge.tree());
+        List<IndexChange> writes = IndexChange.between(git, onDisk, merge.tree());
+        update.draft(merge.tree(), writes);
         String refusal = obstacle(changes, seen, leftOut);
         if (refusal == null) {
-            refusal = update(git.dense(), seen, merge.tree());
+            refusal = editedMeanwhile(git.withIndex(update.index("seen")), writes);
         }
-        return new Outcome(refusal == null ? changes : List.of(), List.of(), refusal);
+        if (refusal != null) {
+            return Outcome.refused(List.of(), refusal);
+        }
+        update.install(
+                tip, mine, merge.tree(), writes, IndexChange.rawPaths(IndexChange.between(git, tip, merge.tree())));
+        return new Outcome(changes, List.of(), null, new Unnoticed(List.of(), List.of(), List.of()));
+    }
+
+    private static @Nullable String editedMeanwhile(Git seen, List<IndexChange> writes) {
+        Set<String> edited = new HashSet<>(seen.fields("diff-files", "-z", "--name-only", "--ignore-submodules=all"));
+        return writes.stream()
+                .map(IndexChange::path)
+                .filter(edited::contains)
+                .findFirst()
+                .map(path -> path + " was edited while apply ran")
+                .orElse(null);
+    }
+
+    private Unnoticed unnoticed(List<IndexChange> changes, List<IndexChange> untracked) {
+        Set<String> ignored = new HashSet<>(Git.split(repository
+                .git()
+                .fed(changes.stream()
+                        .filter(IndexChange::isNew)
+                        .map(change -> "./" + change.path() + "\0")
+                        .collect(joining()))
+                .attempt("check-ignore", "-z", "--stdin")
+                .output()));
+        boolean seesModes = repository
+                .git()
+                .text("config", "--type=bool", "--default=true", "core.fileMode")
+                .equals("true");
+        return new Unnoticed(
+                changes.stream()
+                        .map(IndexChange::path)
+                        .filter(path -> ignored.contains("./" + path))
+                        .toList(),
+                untracked.stream().map(IndexChange::path).toList(),
+                changes.stream()
+                        .filter(change -> !seesModes && change.changesExecutable())
+                        .map(IndexChange::path)
+                        .toList());
     }
 
     /**
@@ -142,20 +240,5 @@ public final class Applier {
                 .git()
                 .fields("ls-files", "-z", "-o", "-i", "--exclude-standard", "--", ":(literal)" + path)
                 .isEmpty();
-    }
-
-    /** Git compares each file with {@code seen} before it writes any, so an edit made meanwhile stops it. */
-    private static @Nullable String update(Git git, String seen, String tree) {
-        git.text("read-tree", "--empty");
-        git.text("read-tree", seen);
-        git.attempt("update-index", "-q", "--ignore-missing", "--refresh");
-        Git.Result<String> result = git.attempt("read-tree", "-m", "-u", seen, tree);
-        if (result.exit() != 0
-                && !result.errors().contains("Cannot merge")
-                && !result.errors().contains("would ")) {
-            throw new UserError("git stopped while it wrote your files, so some may have changed: "
-                    + Text.line(result.errors(), 400) + "\nMend that, look at git status, then apply again.");
-        }
-        return result.exit() == 0 ? null : "git says: " + Text.line(result.errors(), 400);
     }
 }

@@ -16,8 +16,20 @@ public final class Commits {
     /**
      * @param tree the result, with conflict markers if there are conflicts
      * @param messages what git says about the conflicts
+     * @param combined the files whose lines both sides changed
+     * @param deleted the conflicts in which one side deleted the file
      */
-    public record Merge(String tree, boolean clean, List<String> conflicts, String messages) {}
+    public record Merge(
+            String tree,
+            boolean clean,
+            List<String> conflicts,
+            String messages,
+            Set<String> combined,
+            Set<String> deleted) {
+        public Merge(String tree, boolean clean, List<String> conflicts, String messages) {
+            this(tree, clean, conflicts, messages, Set.of(), Set.of());
+        }
+    }
 
     private final Repository repository;
     private final Git git;
@@ -101,18 +113,21 @@ public final class Commits {
     private Merge merge(String base, String ours, String theirs, String directoryRenames) {
         // Before 2.40 git takes no merge base. A stand-in for ours, as a child of base, makes it the only choice.
         String standIn = create(treeOf(ours), "Merge side", base);
-        Git.Result<String> result = git.configured(
+        Git.Result<String> result = ConfiguredPrograms.withoutMergeDrivers(git, repository.config(), standIn, theirs)
+                .configured(
                         "merge.renames=true",
                         "merge.renameLimit=" + RENAME_CANDIDATES,
                         "merge.directoryRenames=" + directoryRenames,
                         "merge.conflictStyle=merge")
-                .attempt("merge-tree", "--write-tree", "--name-only", "-z", standIn, theirs);
+                .attempt("merge-tree", "--write-tree", "--name-only", "--messages", "-z", standIn, theirs);
         if (result.exit() > 1 || result.output().isEmpty()) {
             throw Git.failure("merge-tree", result);
         }
         List<String> fields = Git.split(result.output());
         int end = fields.contains("") ? fields.indexOf("") : fields.size();
         Set<String> conflicts = new LinkedHashSet<>(fields.subList(1, end));
+        Set<String> combined = new LinkedHashSet<>();
+        Set<String> deleted = new LinkedHashSet<>();
         StringBuilder messages = new StringBuilder();
         // Each message is a count, so many paths, a type and a text. Some conflicts leave no file unmerged.
         for (int at = end + 1; at < fields.size(); ) {
@@ -121,13 +136,15 @@ public final class Commits {
                 conflicts.addAll(fields.subList(at + 1, type));
                 messages.append(fields.get(type + 1));
             }
+            if (fields.get(type).equals("Auto-merging")) {
+                combined.addAll(fields.subList(at + 1, type));
+            } else if (fields.get(type).endsWith("/delete)")) {
+                deleted.addAll(fields.subList(at + 1, type));
+            }
             at = type + 2;
         }
         String readable = messages.toString().replace(standIn, "the branch").replace(theirs, "your work");
-        if (readable.contains("Cannot merge binary")) {
-            readable += "A binary file has no markers, and now holds the branch's version. To see yours: git show "
-                    + theirs + ":PATH";
-        }
-        return new Merge(fields.get(0), result.exit() == 0, List.copyOf(conflicts), readable.strip());
+        return new Merge(
+                fields.get(0), result.exit() == 0, List.copyOf(conflicts), readable.strip(), combined, deleted);
     }
 }

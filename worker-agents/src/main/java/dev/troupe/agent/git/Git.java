@@ -22,10 +22,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the git program, with no hooks, no file monitor, no prompts and no upkeep of its own. */
+/** Runs the git program, with no secrets, no hooks, no file monitor, no prompts and no upkeep of its own. */
 public final class Git {
     private static final List<String> SETTINGS = List.of(
             "core.hooksPath=/dev/null",
+            // Hooks that git's config defines take no notice of that path.
+            "hook.reference-transaction.enabled=false",
+            "hook.post-index-change.enabled=false",
+            "hook.pre-auto-gc.enabled=false",
             "core.fsmonitor=false",
             "core.fsync=loose-object,reference",
             "core.fsyncMethod=batch",
@@ -40,8 +44,6 @@ public final class Git {
             "gc.auto=0",
             "maintenance.auto=false");
     private static final int LAST_OWN_EXIT_CODE = 129;
-    private static final Pattern REDIRECTS = Pattern.compile(
-            "GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE|EXTERNAL_DIFF|TRACE.*|.*_PATHSPECS)");
     private static final Pattern OBJECT_ID = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}");
     private static final ExecutorService PIPES = Executors.newCachedThreadPool(Threads.named("troupe-git-pipe"));
 
@@ -70,11 +72,8 @@ public final class Git {
 
     /** Git as started in this folder. */
     public static Git in(Path directory, Map<String, String> environment) {
-        Map<String, String> own = new HashMap<>(environment);
-        own.keySet().removeIf(name -> REDIRECTS.matcher(name).matches());
-        own.putAll(Map.of("LC_ALL", "C", "GIT_TERMINAL_PROMPT", "0", "GIT_OPTIONAL_LOCKS", "0"));
         return new Git(
-                own,
+                GitEnvironment.from(environment),
                 directory,
                 SETTINGS.stream().flatMap(setting -> Stream.of("-c", setting)).toList(),
                 null);
@@ -89,6 +88,17 @@ public final class Git {
     public Git configured(String... settings) {
         return option(
                 Stream.of(settings).flatMap(setting -> Stream.of("-c", setting)).toArray(String[]::new));
+    }
+
+    /** A key may hold an equals sign here. */
+    public Git configured(Map<String, String> settings) {
+        Git git = this;
+        for (Map.Entry<String, String> setting : settings.entrySet()) {
+            String variable = "TROUPE_SETTING_" + git.options.size();
+            git = git.withVariable(variable, setting.getValue())
+                    .option("--config-env=" + setting.getKey() + "=" + variable);
+        }
+        return git;
     }
 
     /** Every file is checked out, whatever the user's own checkout leaves away. */
@@ -156,7 +166,7 @@ public final class Git {
     }
 
     public <T> T read(Reader<T> reader, String... arguments) {
-        Result<T> result = start(reader, arguments);
+        Result<T> result = start(false, reader, arguments);
         if (result.exit() != 0) {
             throw failure(arguments[0], result);
         }
@@ -165,7 +175,15 @@ public final class Git {
 
     /** For a command whose exit code is an answer. */
     public Result<String> attempt(String... arguments) {
-        return start(output -> new String(output.readAllBytes(), UTF_8), arguments);
+        return start(false, output -> new String(output.readAllBytes(), UTF_8), arguments);
+    }
+
+    /** For a command that takes a lock which the user's git needs too. It finishes even if Troupe is killed. */
+    void runToEnd(String... arguments) {
+        Result<byte[]> result = start(true, InputStream::readAllBytes, arguments);
+        if (result.exit() != 0) {
+            throw failure(arguments[0], result);
+        }
     }
 
     public static GitFailure failure(String command, Result<?> result) {
@@ -173,14 +191,19 @@ public final class Git {
                 + Text.clipMiddle(result.errors().strip(), 1000));
     }
 
-    private <T> Result<T> start(Reader<T> reader, String... arguments) {
-        List<String> command = new ArrayList<>(List.of("git"));
-        command.addAll(options);
-        command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
-        builder.environment().clear();
-        builder.environment().putAll(environment);
+    private <T> Result<T> start(boolean ownProcessGroup, Reader<T> reader, String... arguments) {
         try {
+            List<String> command = new ArrayList<>();
+            if (ownProcessGroup) {
+                String bash = GitEnvironment.find("bash", environment);
+                command.addAll(List.of(bash, "--norc", "-p", "-c", "set -m; \"$@\" & set +m; wait $!", "troupe-git"));
+            }
+            command.add(GitEnvironment.find("git", environment));
+            command.addAll(options);
+            command.addAll(List.of(arguments));
+            ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+            builder.environment().clear();
+            builder.environment().putAll(environment);
             return finish(builder.start(), reader);
         } catch (IOException | ExecutionException e) {
             throw new GitFailure("cannot run git " + arguments[0] + ": " + e.getMessage(), e);

@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.troupe.config.Hashes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
@@ -35,7 +38,7 @@ public record IndexChange(String oldMode, String newMode, String oldId, String n
 
     /** How the index of {@code git} differs from a commit. */
     public static List<IndexChange> since(Git git, String commit) {
-        byte[] raw = git.bytes(
+        return parse(git.bytes(
                 "diff-index",
                 "--cached",
                 "--raw",
@@ -43,7 +46,19 @@ public record IndexChange(String oldMode, String newMode, String oldId, String n
                 "--no-renames",
                 "--no-abbrev",
                 "--ignore-submodules=none",
-                commit);
+                commit));
+    }
+
+    /** How one tree or commit differs from another. */
+    static List<IndexChange> between(Git git, String from, String to) {
+        return parse(git.bytes("diff-tree", "-r", "--raw", "-z", "--no-renames", "--no-abbrev", from, to));
+    }
+
+    static Set<String> rawPaths(Collection<IndexChange> changes) {
+        return changes.stream().map(IndexChange::rawPath).collect(toSet());
+    }
+
+    private static List<IndexChange> parse(byte[] raw) {
         List<String> fields = Git.split(new String(raw, ISO_8859_1));
         List<IndexChange> changes = new ArrayList<>();
         for (int i = 0; i + 1 < fields.size(); i += 2) {
@@ -115,6 +130,27 @@ public record IndexChange(String oldMode, String newMode, String oldId, String n
 
     public String path() {
         return new String(rawPath.getBytes(ISO_8859_1), UTF_8);
+    }
+
+    /** Its file under a folder. Only a URI can give Java a name that is not UTF-8. */
+    public Path in(Path folder) {
+        String escaped =
+                URLEncoder.encode(rawPath, ISO_8859_1).replace("+", "%20").replace("%2F", "/");
+        Path absolute = Path.of(URI.create("file:///" + escaped));
+        return folder.resolve(absolute.subpath(0, absolute.getNameCount()));
+    }
+
+    public boolean isRemoval() {
+        return newMode.equals(ABSENT);
+    }
+
+    public boolean isExecutable() {
+        return newMode.equals("100755");
+    }
+
+    /** Whether it sets or clears the executable bit. A new file starts without it. */
+    public boolean changesExecutable() {
+        return newMode.startsWith("100") && isExecutable() != oldMode.equals("100755");
     }
 
     public boolean isNew() {

@@ -102,7 +102,7 @@ public final class Refs {
     }
 
     public void deleteBranch(String name) {
-        git.text("update-ref", "-d", HEADS + name);
+        git.runToEnd("update-ref", "-d", HEADS + name);
     }
 
     /** A run's pinned commits, by ref. */
@@ -128,7 +128,7 @@ public final class Refs {
 
     public void deleteAll(Collection<String> refs) {
         git.fed(refs.stream().map(ref -> "delete " + ref + "\n").collect(joining()))
-                .text("update-ref", "--stdin");
+                .runToEnd("update-ref", "--stdin");
     }
 
     /** Removes the lock files that a killed git left on this run's refs. Call it only while holding the run. */

@@ -110,7 +110,7 @@ public final class Repository {
 
     /** Git with this repository's objects and settings, for files elsewhere. */
     public Git gitFor(Path workTree, Path index) {
-        return Git.in(workTree, environment)
+        return ConfiguredPrograms.awayFromTasks(Git.in(workTree, environment), config(), checkout, ownDirectory)
                 .at(gitDirectory, workTree)
                 .withIndex(index)
                 // LFS would download from the address in the tree's .lfsconfig, which a model can write.

@@ -178,6 +178,13 @@ public final class AgentMachine {
             return Move.fail(
                     state, "Its command changed files outside its scope: " + Text.some(command.undone(), 10) + ".");
         }
+        if (AgentState.leavesChangeOut(command)) {
+            return state.omissions > 1
+                    ? Move.fail(state, "After a conflict, it left its own change out of " + command.output() + ".")
+                    : Move.tell(
+                            AgentTold.Reason.FAILURE,
+                            Template.named("change-left-out").fill("output", command.output()));
+        }
         String outcome = command.timedOut() ? "ran out of time (--command-time)" : "exited with " + command.exit();
         String name = command.purpose().name().toLowerCase(Locale.ROOT);
         if (state.assignment.brief() == null || command.purpose() == CommandFinished.Purpose.SETUP) {

@@ -53,6 +53,9 @@ import org.pcollections.OrderedPSet;
  * </pre>
  */
 public final class AgentState {
+    /** The exit code of a search for markers that found none, but missed the agent's own side of a conflict. */
+    public static final int CHANGE_LEFT_OUT = 2;
+
     enum Stage {
         RUN,
         TALK,
@@ -88,6 +91,9 @@ public final class AgentState {
     String beforeConflict;
 
     OrderedPSet<String> conflicts = OrderedPSet.empty();
+    /** How often it has reported without its own side of the last conflict. */
+    int omissions;
+
     Stage stage;
     Conversation conversation;
     WorkingMemory memory = WorkingMemory.EMPTY;
@@ -140,6 +146,7 @@ public final class AgentState {
         next.snapshot = snapshot;
         next.beforeConflict = beforeConflict;
         next.conflicts = conflicts;
+        next.omissions = omissions;
         next.stage = stage;
         next.conversation = conversation;
         next.memory = memory;
@@ -249,6 +256,7 @@ public final class AgentState {
             snapshot = requireNonNullElse(command.snapshot(), snapshot);
             report = command.purpose() == CommandFinished.Purpose.RUN ? command.output() : report;
             failure = command.passed() && command.undone().isEmpty() ? null : command;
+            omissions += leavesChangeOut(command) ? 1 : 0;
             Stage onward = command.purpose() == CommandFinished.Purpose.CHECK ? Stage.PASSED : Stage.CHECK;
             stage = failure == null ? onward : Stage.FAILED;
         } else if (event instanceof AgentReopened reopened) {
@@ -259,6 +267,10 @@ public final class AgentState {
         } else if (event instanceof AgentEnded) {
             stage = Stage.ENDED;
         }
+    }
+
+    static boolean leavesChangeOut(CommandFinished command) {
+        return command.purpose() == CommandFinished.Purpose.MARKERS && command.exit() == CHANGE_LEFT_OUT;
     }
 
     private void hear(AgentTold told) {
@@ -325,6 +337,7 @@ public final class AgentState {
         movedFrom = reopened.limits() == null || snapshot.equals(reopened.snapshot()) ? null : snapshot;
         base = reopened.base();
         snapshot = reopened.snapshot();
+        omissions = 0;
         conflicts = conflicts.plusAll(reopened.conflicts());
         conversation = conversation.told(reopened.message());
         spending = reopened.limits() == null ? spending : Spending.within(reopened.limits());

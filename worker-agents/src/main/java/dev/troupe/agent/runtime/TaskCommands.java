@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
+import dev.troupe.agent.git.Conflicts;
 import dev.troupe.agent.git.GitRevision;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.git.Revision;
@@ -32,6 +33,9 @@ final class TaskCommands {
     private static final Pattern MARKER = Pattern.compile("(?m)^(<{7,}( .*)?|>{7,}( .*)?|={7})$");
     /** Troupe's merges label their sides with commit ids, which gives a marker away in a file that was moved since. */
     private static final Pattern LABELLED = Pattern.compile("(?m)^[<>]{7,} [0-9a-f]{40}.*$");
+
+    /** Where one side has a file and the other a folder or a link, git puts such a label into a name. */
+    private static final Pattern SET_ASIDE = Pattern.compile("~[0-9a-f]{40}");
 
     private final Workshop workshop;
     private final Provision provision;
@@ -69,7 +73,13 @@ final class TaskCommands {
             return finished(effect.purpose(), effect.command(), result, Snapshot.UNCHANGED);
         }
         if (!isCheck) {
-            return finished(effect.purpose(), effect.command(), result, workshop.snapshot(state, worktree, null));
+            Snapshot snapshot = workshop.snapshot(state, worktree, null);
+            if (worktree.isTainted()) {
+                // Only a clean folder can tell this command's files from those of earlier tasks.
+                worktree.moveTo(state.base(), state.snapshot(), true);
+                return run(state, worktree, effect);
+            }
+            return finished(effect.purpose(), effect.command(), result, snapshot);
         }
         // What a check leaves behind is not the task's work. If no agent goes on here, the next lease cleans up.
         if (result.exit() != 0 && state.assignment().brief() != null) {
@@ -126,16 +136,21 @@ final class TaskCommands {
                 marked.add(path);
             }
         });
+        paths.stream()
+                .filter(path -> state.conflicts().contains(path)
+                        && SET_ASIDE.matcher(path).find())
+                .forEach(path -> marked.add(path + " (git's name for a file that it set aside; rename it)"));
+        if (!marked.isEmpty()) {
+            return markers(1, Text.some(marked, 50));
+        }
+        List<String> leftOut = new Conflicts(repository)
+                .leftOut(state.conflicts(), state.base(), state.beforeConflict(), state.snapshot());
+        return markers(leftOut.isEmpty() ? 0 : AgentState.CHANGE_LEFT_OUT, Text.some(leftOut, 50));
+    }
+
+    private static CommandFinished markers(int exit, String files) {
         return new CommandFinished(
-                CommandFinished.Purpose.MARKERS,
-                "",
-                marked.isEmpty() ? 0 : 1,
-                false,
-                Text.some(marked, 50),
-                0,
-                null,
-                List.of(),
-                List.of());
+                CommandFinished.Purpose.MARKERS, "", exit, false, files, 0, null, List.of(), List.of());
     }
 
     private Map<String, Long> countMarkers(AgentState state, String commit, List<String> paths) {

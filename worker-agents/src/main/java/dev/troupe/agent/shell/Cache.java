@@ -57,11 +57,20 @@ record Cache(Path folder, List<Path> shareable) {
         Optional<Path> pnpm = host.path("PNPM_HOME")
                 .or(() -> host.folder("XDG_DATA_HOME", ".local/share").map(data -> data.resolve("pnpm")));
         finder.add(pnpm.stream().map(home -> home.resolve("store")), "pnpm");
+        finder.addPrivate(uvFolder(host, "UV_TOOL_DIR", "tools"), "uv");
+        finder.addPrivate(uvFolder(host, "UV_PYTHON_INSTALL_DIR", "python"), "uv");
         finder.add(host.folder("GOPATH", "go").stream().map(go -> go.resolve("pkg")), "go");
         finder.add(host.folder("CARGO_HOME", ".cargo").stream(), "cargo", "registry", "git");
         finder.add(finder.inHome(".nuget"), "dotnet", "packages");
         finder.add(VARIABLES.stream().flatMap(variable -> host.path(variable).stream()), "");
         return List.copyOf(finder.caches());
+    }
+
+    private static Stream<Path> uvFolder(Host host, String variable, String name) {
+        return host
+                .path(variable)
+                .or(() -> host.folder("XDG_DATA_HOME", ".local/share").map(data -> data.resolve("uv/" + name)))
+                .stream();
     }
 
     private static Stream<Path> mavenRepositories(Host host) {
@@ -78,6 +87,13 @@ record Cache(Path folder, List<Path> shareable) {
 
         void addIfPresent(Stream<Path> folders) {
             add(folders.filter(Files::isDirectory), "");
+        }
+
+        /** For installed programs, of which nothing may be written for real. */
+        void addPrivate(Stream<Path> folders, String program) {
+            Finder found = new Finder(host, new ArrayList<>());
+            found.add(folders, program);
+            found.caches.forEach(cache -> caches.add(new Cache(cache.folder(), List.of())));
         }
 
         /** @param program what uses the folders, or "" for folders that are always wanted */

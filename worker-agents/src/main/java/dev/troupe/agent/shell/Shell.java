@@ -69,6 +69,10 @@ public final class Shell {
         if (hint.isEmpty() && failed && sandbox instanceof Bubblewrap) {
             hint = SandboxHint.aboutHiddenFile(output, command.confinement());
         }
+        if (failed && !(sandbox instanceof Bubblewrap)) {
+            hint += NeighbourHint.about(
+                    output.ends(HINT_SEARCH_BYTES) + "\n" + command.script(), command.confinement());
+        }
         hint += failed ? secrets.dropped().hintAfter(output.ends(HINT_SEARCH_BYTES)) : "";
         return new ShellResult(exit.orElse(TIMED_OUT), exit.isEmpty(), output.fit(command, hint), millis);
     }

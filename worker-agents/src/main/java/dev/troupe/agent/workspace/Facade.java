@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 import dev.troupe.agent.git.Git;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.config.Folders;
+import dev.troupe.config.Lazy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,23 +31,38 @@ import org.jspecify.annotations.Nullable;
  * branch and reach none of them. Troupe never runs git on this folder, and trusts nothing that it reads from it.
  */
 final class Facade {
-    private static final Pattern INHERITED = Pattern.compile(
-            "core\\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode)|filter\\..*|extensions\\.objectformat");
+    private static final Pattern INHERITED =
+            Pattern.compile("core\\.(autocrlf|eol|precomposeunicode)|filter\\..*|extensions\\.objectformat");
     private static final int MOST_READ_BYTES = 16 << 20;
 
     private final Repository repository;
     private final Path folder;
     private final Path linkFolder;
+    private final Path store;
+    private final Map<String, String> fileSystem;
+    private final Supplier<Boolean> hasGlobalHooks;
     private @Nullable Map<Path, Path> links;
     private boolean linked;
     private @Nullable String refs;
     private @Nullable FileTime indexWritten;
 
-    /** @param linkFolder where to keep the links to the user's objects, which a sandbox can replace with mounts */
-    Facade(Repository repository, Path worktree, Path linkFolder) {
+    /**
+     * @param linkFolder where to keep the links to the user's objects, which a sandbox can replace with mounts
+     * @param store a folder that commands do not see
+     * @param fileSystem git's settings for what the worktree's file system can do
+     */
+    Facade(Repository repository, Path worktree, Path linkFolder, Path store, Map<String, String> fileSystem) {
+        this.store = store;
+        this.fileSystem = fileSystem;
         this.repository = repository;
         this.folder = worktree.resolve(".git");
         this.linkFolder = linkFolder;
+        this.hasGlobalHooks = Lazy.of(() -> repository.config().containsKey("core.hookspath")
+                && repository
+                        .git()
+                        .text("config", "--show-scope", "--get-all", "core.hooksPath")
+                        .lines()
+                        .anyMatch(line -> line.startsWith("global") || line.startsWith("system")));
     }
 
     /** Places that git must be able to read, with what they show. */
@@ -68,7 +85,7 @@ final class Facade {
     /** Builds it anew, with nothing left of an earlier agent. */
     void create(String head, Path index, String excludes) throws IOException {
         Folders.delete(folder);
-        for (String inner : List.of("objects/info", "refs/heads", "refs/tags")) {
+        for (String inner : List.of("objects/info", "refs/heads", "refs/tags", "hooks")) {
             Files.createDirectories(folder.resolve(inner));
         }
         if (!linked) {
@@ -94,6 +111,7 @@ final class Facade {
         }
         Files.writeString(folder.resolve("packed-refs"), refs.isEmpty() ? "" : refs + "\n");
         Folders.copy(repository.gitDirectory().resolve("shallow"), folder.resolve("shallow"));
+        Folders.copy(store.resolve("hooks"), folder.resolve("hooks"));
         exclude(excludes);
         point(head, index);
     }
@@ -107,6 +125,18 @@ final class Facade {
             }
         }
         linked = true;
+    }
+
+    /** Keeps the hooks that setup has installed for the tasks that follow. */
+    void keepHooks() {
+        forgetHooks();
+        if (exists() && Files.isDirectory(folder.resolve("hooks"), NOFOLLOW_LINKS)) {
+            Folders.copy(folder.resolve("hooks"), store.resolve("hooks"));
+        }
+    }
+
+    void forgetHooks() {
+        Folders.delete(store.resolve("hooks"));
     }
 
     /** Replaces what git ignores beside the tree's own rules. */
@@ -136,6 +166,16 @@ final class Facade {
         // Git needs the index's own time to spot a file that changed in the same second.
         Files.copy(index, folder.resolve("index"), StandardCopyOption.COPY_ATTRIBUTES);
         indexWritten = Files.getLastModifiedTime(folder.resolve("index"));
+        rememberIndex();
+    }
+
+    void rememberIndex() {
+        Folders.copy(folder.resolve("index"), earlierIndex());
+    }
+
+    /** A copy of the index as it was last given to commands, or read from them. */
+    Path earlierIndex() {
+        return store.resolve("commands-index");
     }
 
     /** The facade's index, if a command has changed it since the last call. */
@@ -196,11 +236,13 @@ final class Facade {
                 settings.put(key, value);
             }
         });
+        settings.putAll(fileSystem);
         settings.put("core.repositoryformatversion", settings.containsKey("extensions.objectformat") ? "1" : "0");
         for (String off : List.of(
                 "core.bare",
                 "core.fsmonitor",
                 "core.sparsecheckout",
+                "core.splitindex",
                 "commit.gpgsign",
                 "tag.gpgsign",
                 "maintenance.auto",
@@ -208,7 +250,10 @@ final class Facade {
             settings.put(off, "false");
         }
         settings.put("gc.auto", "0");
-        settings.put("core.hookspath", "/dev/null");
+        if (hasGlobalHooks.get()) {
+            // No setting can be unset from here, and a command's scratch commits are not for the user's own hooks.
+            settings.put("core.hookspath", ".git/hooks");
+        }
         settings.put("core.logallrefupdates", "true");
         StringBuilder text = new StringBuilder();
         settings.forEach((key, value) -> {

@@ -65,7 +65,11 @@ public final class Provisioner {
         }
         done = null;
         ShellResult result = runner.run(setup.run());
-        List<String> outputs = outputs();
+        List<String> outputs = unignoredOutputs();
+        tree.setupFiles().record(outputs, tree.now());
+        // A task may rewrite the rules that ignore these.
+        outputs.addAll(ignored(tree.git(), "."));
+        tree.facade().keepHooks();
         tree.provided().addOutputs(outputs);
         tree.excludeProvided();
         tree.git().text("read-tree", "--reset", "-u", snapshot);
@@ -80,15 +84,13 @@ public final class Provisioner {
         return Optional.empty();
     }
 
-    /** Few files are named one by one, so that a task's own files in the same new folder still land. */
-    private List<String> outputs() {
+    /** Git tries each rule on each file, so many files are named by their folders. */
+    private List<String> unignoredOutputs() {
         List<String> outputs = new ArrayList<>(tree.git().fields("ls-files", "-z", "--others", "--exclude-standard"));
         if (outputs.size() > MOST_NAMED_OUTPUTS) {
             outputs = new ArrayList<>(tree.git()
                     .fields("ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory"));
         }
-        // A task may rewrite the rules that ignore these.
-        outputs.addAll(ignored(tree.git(), "."));
         return outputs;
     }
 
@@ -121,6 +123,7 @@ public final class Provisioner {
     private boolean isDue(Setup setup, String base, String snapshot) {
         if (done == null
                 || !done.setup().equals(setup)
+                || tree.setupFiles().areIncomplete()
                 || !done.outputs().stream().allMatch(this::exists)) {
             return true;
         }

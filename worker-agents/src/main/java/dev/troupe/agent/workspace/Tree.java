@@ -1,6 +1,7 @@
 package dev.troupe.agent.workspace;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.git.Git;
 import dev.troupe.agent.git.GitFailure;
@@ -14,14 +15,18 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * the user's local copies. One that the user has not initialised stays an empty folder, as in the checkout.
  */
 final class Tree {
+    private static final int ORPHAN_WAIT_STEPS = 50;
 
     private final Repository repository;
     private final Path folder;
@@ -40,6 +46,10 @@ final class Tree {
     private final Map<String, Tree> submodules = new TreeMap<>();
     private @Nullable Map<String, String> gitlinks;
     private final Provided provided = new Provided();
+    private final SetupFiles setupFiles;
+    private final Set<String> untracked = new HashSet<>();
+    private @Nullable Instant inheritedAt;
+    private boolean awaitedOrphan;
     /** Files of a submodule that git takes for changed straight after a checkout, because of their line ends. */
     private Map<String, String> alwaysChanged = Map.of();
 
@@ -48,9 +58,31 @@ final class Tree {
         this.repository = repository;
         this.folder = folder;
         this.store = store;
-        this.git = repository.gitFor(folder, index()).configured("core.excludesFile=" + store.resolve("excludes"));
-        this.facade = new Facade(repository, folder, links.resolve(nameOf(folder.toString())));
+        Map<String, String> fileSystem = settingsFor(requireNonNull(links.getParent()));
+        Git plain = repository.gitFor(folder, index()).configured(fileSystem);
+        this.git = plain.configured("core.excludesFile=" + store.resolve("excludes"));
+        this.facade = new Facade(repository, folder, links.resolve(nameOf(folder.toString())), store, fileSystem);
+        this.setupFiles = new SetupFiles(
+                folder,
+                () -> plain.configured("core.excludesFile=" + repository.usersFile("ignore"))
+                        .fields("ls-files", "-z", "--others", "--exclude-standard"));
         this.linkFolder = links;
+    }
+
+    /**
+     * What a clone would find here. The user's settings describe their own disk, and would hide a new mode, a link or
+     * a change of case.
+     *
+     * @param slot the pool's folder for this worktree, which holds a plain file called lock
+     */
+    private static Map<String, String> settingsFor(Path slot) {
+        File lock = slot.resolve("lock").toFile();
+        return new TreeMap<>(Map.of(
+                "core.filemode", Boolean.toString(!lock.canExecute()),
+                "core.ignorecase", Boolean.toString(Files.exists(slot.resolve("LOCK"))),
+                "core.symlinks", "true",
+                "core.trustctime", "true",
+                "core.checkstat", "default"));
     }
 
     Path folder() {
@@ -67,6 +99,36 @@ final class Tree {
 
     Provided provided() {
         return provided;
+    }
+
+    SetupFiles setupFiles() {
+        return setupFiles;
+    }
+
+    /** What this task has taken out of git and left on disk. */
+    Set<String> untracked() {
+        return untracked;
+    }
+
+    /** When this task took the folder over with the ignored files of others in it, or null if it got a clean one. */
+    @Nullable
+    Instant inheritedAt() {
+        return inheritedAt;
+    }
+
+    /** Call it when the files are ready for the next task. The time is the file system's own. */
+    void handOver(boolean clean) throws IOException {
+        inheritedAt = clean ? null : now();
+    }
+
+    Instant now() throws IOException {
+        return Files.getLastModifiedTime(Files.writeString(store.resolve("clock"), "\n"))
+                .toInstant();
+    }
+
+    /** A copy of the index, as it was before the last command. */
+    Path earlierIndex() {
+        return store.resolve("earlier-index");
     }
 
     GitRevision revision(String commit) {
@@ -96,7 +158,10 @@ final class Tree {
 
     /** Moves a tree that nothing has touched since its last snapshot. It looks only at the files that differ. */
     void advance(String commit) throws IOException {
-        if (git.attempt("read-tree", "-m", "-u", commit).exit() != 0) {
+        FileStat rules = FileStat.of(folder.resolve(".gitignore"));
+        // New rules can bring files to light that the old ones ignored.
+        if (git.attempt("read-tree", "-m", "-u", commit).exit() != 0
+                || !Objects.equals(rules, FileStat.of(folder.resolve(".gitignore")))) {
             reset(commit, false);
             return;
         }
@@ -108,8 +173,23 @@ final class Tree {
         }
     }
 
+    /** Removes what the last task untracked, which git no longer knows of. */
+    void dropUntracked() throws IOException {
+        for (String path : untracked) {
+            Path file = folder.resolve(path);
+            Path parent = requireNonNull(file.getParent());
+            if (FileStat.of(file) != null && parent.toRealPath().startsWith(folder.toRealPath())) {
+                Files.delete(file);
+            }
+        }
+        untracked.clear();
+    }
+
     /** Makes the files those of {@code commit}, whatever was done to them. */
     void reset(String commit, boolean dropIgnored) throws IOException {
+        if (!awaitedOrphan) {
+            awaitOrphan();
+        }
         try {
             overwrite(commit, dropIgnored);
         } catch (GitFailure e) {
@@ -121,6 +201,16 @@ final class Tree {
         fillSubmodules(dropIgnored);
     }
 
+    /** A killed run's git may still be at work here. If it does not finish, its lock is a dead one. */
+    private void awaitOrphan() {
+        Path indexLock = store.resolve("index.lock");
+        for (int step = 0; step < ORPHAN_WAIT_STEPS && Files.exists(indexLock); step++) {
+            LockSupport.parkNanos(40_000_000);
+        }
+        Folders.delete(indexLock);
+        awaitedOrphan = true;
+    }
+
     private void overwrite(String commit, boolean dropIgnored) throws IOException {
         if (!Files.isDirectory(folder, NOFOLLOW_LINKS)) {
             Folders.delete(folder);
@@ -129,11 +219,14 @@ final class Tree {
         Files.createDirectories(store);
         if (dropIgnored) {
             provided.clear();
+            setupFiles.clear();
+            facade.forgetHooks();
             gitlinks = null;
             Files.writeString(store.resolve("excludes"), excludes());
         }
         git.text("read-tree", "--reset", "-u", commit);
         git.text("clean", dropIgnored ? "-ffdxq" : "-ffdq");
+        setupFiles.dropChanged();
     }
 
     /** Has Troupe's git and the commands' ignore all that was provided. */

@@ -3,6 +3,7 @@ package dev.troupe.agent.workspace;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.git.Untracking;
 import dev.troupe.agent.shell.Confinement;
 import dev.troupe.agent.shell.ShellResult;
 import dev.troupe.config.Folders;
@@ -29,6 +30,7 @@ public final class Worktree {
     /** Whether the files may differ from the index. */
     private boolean touched;
 
+    private boolean tainted;
     private boolean hasFacade;
     private @Nullable List<String> files;
 
@@ -62,6 +64,7 @@ public final class Worktree {
             Folders.delete(scratch());
         }
         Folders.delete(scratch().resolve("tmp"));
+        tree.dropUntracked();
         if (unknown || pristine) {
             tree.reset(snapshot, true);
             provisioner.forget();
@@ -70,9 +73,11 @@ public final class Worktree {
         } else if (moved) {
             tree.advance(snapshot);
         }
+        tree.handOver(unknown || pristine);
         base = newBase;
         at = snapshot;
         touched = false;
+        tainted = false;
         hasFacade = false;
         files = moved ? null : files;
     }
@@ -104,10 +109,12 @@ public final class Worktree {
                     List.of(),
                     "That command checked out a commit that lacks the one this task started from, so all that it changed was undone. Stay on HEAD; to see old code, use git show COMMIT:PATH.");
         }
-        Staging.Staged staged = new Staging(tree, at, scope).stage(only);
+        Staging.Staged staged = new Staging(tree, base, at, scope).stage(only);
+        tainted = staged.tainted();
         String commit = null;
         if (!staged.changed().isEmpty()) {
-            commit = repository.commits().create(tree.git().text("write-tree"), "Snapshot\n", at);
+            String message = "Snapshot\n" + Untracking.trailers(staged.untracked());
+            commit = repository.commits().create(tree.git().text("write-tree"), message, at);
             repository.refs().set(ref, commit);
             at = commit;
         }
@@ -117,6 +124,11 @@ public final class Worktree {
         touched = false;
         files = null;
         return new Snapshot(commit, staged.changed(), staged.strays(), staged.complaint());
+    }
+
+    /** Whether the last snapshot brought ignored files to light in a folder that other tasks have used. */
+    public synchronized boolean isTainted() {
+        return tainted;
     }
 
     /** The tracked files, and the untracked ones that are not ignored. */

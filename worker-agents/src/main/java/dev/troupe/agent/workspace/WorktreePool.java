@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 public final class WorktreePool implements AutoCloseable {
     /** Closing any handle to a file drops this process's lock on it, so a lock file is never opened twice. */
     private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
-
-    private static final int ORPHAN_WAIT_STEPS = 50;
 
     private record Slot(Path folder, FileChannel lock) {}
 
@@ -126,18 +123,9 @@ public final class WorktreePool implements AutoCloseable {
             Slot slot = tryLock(folder.resolve(Integer.toString(number)));
             if (slot != null) {
                 slots.add(slot);
-                outwaitOrphan(slot.folder().resolve("store/index.lock"));
                 return new Worktree(repository, slot.folder());
             }
         }
-    }
-
-    /** A killed run's git may still be at work here. If it does not finish, its lock is a dead one. */
-    private static void outwaitOrphan(Path indexLock) {
-        for (int step = 0; step < ORPHAN_WAIT_STEPS && Files.exists(indexLock); step++) {
-            LockSupport.parkNanos(40_000_000);
-        }
-        Folders.delete(indexLock);
     }
 
     private static @Nullable Slot tryLock(Path slot) throws IOException {
