@@ -37,6 +37,19 @@ class CutOffTest extends CheckoutFixture {
     }
 
     @Test
+    void anApplyThatStopsBetweenARemovalAndItsRenameIsFinishedWithTheUsersEdit() {
+        project.init("was/file", LINES);
+        run(command("mv was/file x; rmdir was; mv x was")).expect(0);
+        sh("echo MINE >> was/file; mkfifo was/pipe");
+
+        assertThat(project.troupe("apply").expect(2).err()).contains("apply again");
+        sh("rm was/pipe");
+        apply();
+
+        assertThat(read("was")).isEqualTo(LINES + "MINE\n");
+    }
+
+    @Test
     void gcRemovesWhatAFailedStartLeft() {
         project.init();
         sh("mkdir -p .git/refs; touch .git/refs/troupe");

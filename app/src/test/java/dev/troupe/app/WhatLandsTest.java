@@ -33,6 +33,28 @@ class WhatLandsTest extends CheckoutFixture {
     }
 
     @Test
+    void aMovedFileLandsBesideTheStubInItsOldPlaceButABackupDoesNot() {
+        project.init(".gitignore", "build/\n*.bak\n", "old/a", "a\n", "old/b", "b\n", "c", "c\n");
+
+        Result result = run(command("mv old build; mkdir old; echo stub > old/a; perl -pi.bak -e s/c/d/ c"))
+                .expect(0);
+
+        assertThat(files(result)).isEqualTo("build/a build/b c old/a\n");
+    }
+
+    @Test
+    void aFileLandsOnceAnAgentHasEditedTheRuleThatHidIt() {
+        project.init(".gitignore", "*.sql\n");
+        project.serve()
+                .on(
+                        "work",
+                        call("write", "path", "a.sql", "content", "a\n"),
+                        call("edit", "path", ".gitignore", "old", "sql", "new", "dump"));
+
+        assertThat(files(run("tasks: {id: work, prompt: Work.}").expect(0))).isEqualTo("a.sql\n");
+    }
+
+    @Test
     void aBuildsCopyOfARemovedFileDoesNotLand() {
         project.init(".gitignore", "build/\n", "src/a.py", "a\n", "src/b.py", "b\n", "src/c.py", "c\n");
 

@@ -56,19 +56,22 @@ final class IgnoredMoves {
         if (vanished.isEmpty()) {
             return moved;
         }
-        Map<Integer, String> byInode = new HashMap<>();
-        for (IndexChange change : removed) {
+        Map<Integer, IndexChange> byInode = new HashMap<>();
+        for (IndexChange change : changes) {
             IndexEntry entry = before.get().get(change.path());
             if (entry != null) {
-                byInode.put(entry.inode(), change.path());
+                byInode.put(entry.inode(), change);
             }
         }
         Map<String, List<IndexChange>> byName = vanished.stream().collect(groupingBy(change -> nameOf(change.path())));
         writtenByIgnoredFolder().forEach((folder, files) -> {
             Map<String, IndexChange> namesakes = new LinkedHashMap<>();
             files.forEach((path, stat) -> {
-                String old = byInode.get(stat.inode());
-                if (old != null && Objects.requireNonNull(before.get().get(old)).is(stat)) {
+                IndexChange old = byInode.get(stat.inode());
+                // A stub may have taken the old place. But then a new name is that of a backup, as from sed -i.bak.
+                if (old != null
+                        && Objects.requireNonNull(before.get().get(old.path())).is(stat)
+                        && (old.isRemoval() || nameOf(old.path()).equals(nameOf(path)))) {
                     moved.add(path);
                 }
                 byName.getOrDefault(nameOf(path), List.of()).stream()

@@ -72,7 +72,10 @@ final class Staging {
         if (only != null) {
             named.add(only);
             add(only);
-            return sortOut(IndexChange.since(git, since), List.of(), false);
+            // New rules can let in files that the task wrote earlier.
+            if (!only.endsWith(".gitignore")) {
+                return sortOut(IndexChange.since(git, since), List.of(), false);
+            }
         }
         Folders.copy(tree.index(), tree.earlierIndex());
         tree.untracked().removeIf(path -> FileStat.of(tree.folder().resolve(path)) == null);
