@@ -59,6 +59,12 @@ final class ApplyCommand implements Command {
                 call,
                 outcome.unnoticed().modes(),
                 "core.fileMode is off, so stage these new modes with git add --chmod");
+        if (result.verdictIsStale()) {
+            call.err()
+                    .line(
+                            "troupe: the branch has changed since verify, so this is not verified. Check it with: troupe resume "
+                                    + run.id() + call.suffix());
+        }
         if (refusal == null && !result.succeeded()) {
             call.err()
                     .line("troupe: that run has not succeeded, so this is only what has landed. See: troupe status "

@@ -58,7 +58,7 @@ final class DemoCommand implements Command {
         int code = Main.execute(call.host().with(environment, folder), arguments);
         if (code == Exit.OK && !call.json()) {
             Repository repository = Repository.find(folder, environment);
-            String branch = repository.refs().runBranches().iterator().next();
+            String branch = repository.refs().runBranches().keySet().iterator().next();
             call.out()
                     .line("\nThe branch " + branch + " has a commit for each task:\n"
                             + repository.git().text("log", "--reverse", "--format=  %h %s", "HEAD.." + branch));

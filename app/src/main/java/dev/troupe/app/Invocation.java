@@ -15,12 +15,12 @@ import dev.troupe.coordinator.runtime.Launcher;
 import dev.troupe.coordinator.runtime.Site;
 import dev.troupe.state.RunFolder;
 import dev.troupe.state.Runs;
+import dev.troupe.state.run.BranchTip;
 import dev.troupe.state.run.RunState;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -127,9 +127,9 @@ final class Invocation {
         if (!argument(0, Runs.LATEST).equals(Runs.LATEST)) {
             return run();
         }
-        Set<String> branches = repository().refs().runBranches();
+        Map<String, BranchTip> branches = repository().refs().runBranches();
         return runs().list().stream()
-                .filter(run -> branches.contains(Refs.branchOf(run.id())))
+                .filter(run -> branches.containsKey(Refs.branchOf(run.id())))
                 .findFirst()
                 .orElseGet(this::run);
     }

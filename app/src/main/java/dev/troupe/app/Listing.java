@@ -7,44 +7,45 @@ import dev.troupe.app.view.RunView;
 import dev.troupe.config.Json;
 import dev.troupe.state.JournalReader;
 import dev.troupe.state.RunFolder;
+import dev.troupe.state.run.BranchTip;
 import dev.troupe.state.run.TaskState;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code troupe runs} shows of one run. That of a run at rest is kept beside its journal, which is opened again
  * only once it has changed. The file is safe to delete.
  *
- * @param stamp of the journal and the build of Troupe that it was made from
+ * @param stamp of the branch, the journal and the build of Troupe that it was made from
  */
 record Listing(String stamp, ObjectNode json, long done, int tasks) {
     private static final String FILE = "listing.json";
 
-    static Listing of(RunFolder folder, Set<String> branches) {
+    static Listing of(RunFolder folder, Map<String, BranchTip> branches) {
         // Taken first: a writer that comes during the read then leaves a stamp that never matches.
-        String stamp = stampOf(folder);
+        BranchTip tip = branches.get(Refs.branchOf(folder.id()));
+        String stamp = stampOf(folder, tip);
         Path file = folder.path().resolve(FILE);
         boolean live = folder.isLive();
         Listing listing = live ? null : load(file);
         if (listing == null || !stamp.equals(listing.stamp())) {
             RunView run = RunView.read(folder, branches);
-            List<TaskState> tasks = run.state().tasks().listed();
+            List<TaskState> tasks = run.state().tasks().planned();
             listing = new Listing(
                     stamp,
                     RunJson.of(run, false),
                     tasks.stream().filter(TaskState::isDone).count(),
                     tasks.size());
-            if (!live && stamp.equals(stampOf(folder)) && !folder.isLive()) {
+            if (!live && stamp.equals(stampOf(folder, tip)) && !folder.isLive()) {
                 listing.save(file);
             }
         }
-        String branch = Refs.branchOf(listing.text("run"));
-        listing.json().put("branch", branches.contains(branch) ? branch : null);
+
         return listing;
     }
 
@@ -52,8 +53,8 @@ record Listing(String stamp, ObjectNode json, long done, int tasks) {
         return json.path(field).asText();
     }
 
-    private static String stampOf(RunFolder folder) {
-        return JournalReader.stamp(folder.journal()) + " "
+    private static String stampOf(RunFolder folder, @Nullable BranchTip tip) {
+        return tip + " " + JournalReader.stamp(folder.journal()) + " "
                 + folder.journal().toFile().lastModified() + " "
                 + new File(System.getProperty("java.class.path")).lastModified();
     }

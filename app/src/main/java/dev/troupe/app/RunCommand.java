@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +70,7 @@ final class RunCommand implements Command {
                 call.launcher(site).run(goal.isEmpty() ? requireNonNull(plan).goal() : goal, plan, target != null);
         RunState last = Driving.drive(call, driver);
         if (target != null && last.status(false) == RunStatus.PLANNED) {
-            return writePlan(call, site, target, RunView.of(last, false, Set.of()));
+            return writePlan(call, site, target, RunView.of(last, false, Map.of()));
         }
         return Driving.report(call, last);
     }

@@ -2,25 +2,31 @@ package dev.troupe.app;
 
 import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
+import dev.troupe.app.view.RunView;
 import dev.troupe.config.UserError;
 import dev.troupe.state.RunFolder;
 import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.BranchTip;
 import dev.troupe.state.run.RunState;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The changes of a run, as two commits.
  *
  * @param tip the branch as it is now, with any commits that the user added
+ * @param verdictIsStale whether the branch has changed since verify judged it
  */
-record RunResult(String base, String tip, boolean succeeded) {
+record RunResult(String base, String tip, boolean succeeded, boolean verdictIsStale) {
     static RunResult of(Repository repository, RunFolder folder) {
         RunState state = RunState.read(folder);
-        Refs.Branch branch = repository.refs().branch(Refs.branchOf(state.id()));
+        Map<String, BranchTip> branches = repository.refs().runBranches();
+        BranchTip branch = branches.get(Refs.branchOf(state.id()));
         RunResult result = new RunResult(
                 state.start().base(),
                 branch == null ? state.integration().tip() : branch.commit(),
-                state.status(false) == RunStatus.SUCCEEDED);
+                state.status(false) == RunStatus.SUCCEEDED,
+                RunView.of(state, false, branches).verdictIsStale());
         if (!repository.commits().exist(List.of(result.base(), result.tip()))) {
             throw new UserError("the commits of the run " + state.id()
                     + " are no longer in this repository. Its journal still says what it did: troupe journal "

@@ -5,13 +5,14 @@ import dev.troupe.config.Json;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.state.RunFolder;
+import dev.troupe.state.run.BranchTip;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
 
 final class RunsCommand implements Command {
     @Override
@@ -26,7 +27,7 @@ final class RunsCommand implements Command {
 
     @Override
     public int run(Invocation call) {
-        Set<String> branches = call.repository().refs().runBranches();
+        Map<String, BranchTip> branches = call.repository().refs().runBranches();
         List<Listing> runs = new ArrayList<>();
         for (RunFolder folder : call.runs().list()) {
             try {

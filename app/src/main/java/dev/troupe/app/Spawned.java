@@ -69,11 +69,16 @@ public final class Spawned {
         return switch (order.kind()) {
             case GOAL -> drive(call, call.launcher(parking(call.site())).run(text, null, false));
             case QUESTIONS -> drive(call, call.launcher(parking(call.site())).investigate(order.texts()));
-            case PLAN -> {
+            case PLAN, MCP_PLAN -> {
                 Site site = parking(call.site());
                 Plan plan = site.readPlan(
                         Documents.parse(text.getBytes(UTF_8), "plan"), "Carry out the plan", Set.of(), false);
-                yield drive(call, call.launcher(withVerifyOf(plan, site)).run(plan.goal(), plan, false));
+                Launcher launcher = call.launcher(withVerifyOf(plan, site));
+                yield drive(
+                        call,
+                        order.kind() == Order.Kind.PLAN
+                                ? launcher.run(plan.goal(), plan, false)
+                                : launcher.runForMcpClient(plan));
             }
             case RESUME, RETRY -> resume(call, call.runs().find(text), order.kind() == Order.Kind.RETRY);
         };

@@ -36,7 +36,7 @@ final class SqlCommand implements Command {
             call.out().line(Sql.schema().stripTrailing());
             return Exit.OK;
         }
-        Sql sql = new Sql(call.runs());
+        Sql sql = new Sql(call.runs(), call.repository().refs().runTips());
         Rows rows = sql.query(call.argument(0, ""), new Checkout(call.repository())::blobIds, MOST_ROWS);
         sql.warnings().forEach(warning -> call.err().line("troupe: " + warning));
         if (call.json()) {

@@ -3,6 +3,7 @@ package dev.troupe.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.app.Project.Result;
 import dev.troupe.config.Folders;
 import org.junit.jupiter.api.Test;
@@ -39,6 +40,9 @@ class ExamplesTest extends CheckoutFixture {
         Result result = migrate("java-maven", "mvn -v");
 
         assertThat(result.statuses()).containsOnlyKeys("dependency", "tests.1", "tests.2");
+        JsonNode tests = result.json().path("tests");
+        assertThat(tests.at("/base/passed").asInt()).isPositive();
+        assertThat(tests.path("result")).isEqualTo(tests.path("base"));
         assertThat(project.landed(result, "billing/src/test/java/billing/InvoiceTest.java"))
                 .contains(
                         "import org.junit.jupiter.api.BeforeEach;",

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** From a goal or a plan to a verified branch. */
 class RunTest extends ProjectTest {
     private static final String VERIFY =
-            "! grep -w total *.sh && test \"$(. ./prices.sh; . ./cart.sh; . ./bill.sh)\" = \"$(printf '3\\n0')\"";
+            "! grep -w total *.sh && test \"$(cat prices.sh cart.sh bill.sh | sh)\" = \"$(printf '3\\n0')\"";
     private static final String TASKS = """
             tasks:
               - {id: define, prompt: Rename it., scope: prices.sh}
@@ -373,6 +373,8 @@ class RunTest extends ProjectTest {
                                 + ", {\"id\": \"all\", \"each\": {\"glob\": \"*.txt\", \"per\": 1}, \"run\": \"grep -q a $1\"}]}"),
                 submit("{\"tasks\": [" + first + "]}"),
                 submit("{\"tasks\": [{\"id\": \"rest\", \"needs\": \"all.1\", \"prompt\": \"Do b.\"}]}"));
+
+        model.on("rest", call("write", "path", "b.txt", "content", "a"));
 
         Project.Result run = project.troupe("run", "Go", "--json").expect(0);
 

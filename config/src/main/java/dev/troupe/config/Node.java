@@ -231,10 +231,13 @@ public final class Node {
     public <E extends Enum<E>> E choice(Class<E> type) {
         List<E> choices = List.of(type.getEnumConstants());
         return choices.stream()
-                .filter(choice -> text != null && choice.name().equalsIgnoreCase(text.strip()))
+                .filter(choice -> text != null
+                        && choice.name().equalsIgnoreCase(text.strip().replace('-', '_')))
                 .findFirst()
                 .orElseThrow(() -> expected("one of "
-                        + choices.stream().map(choice -> Text.label(choice)).collect(joining(", "))));
+                        + choices.stream()
+                                .map(choice -> Text.label(choice).replace('_', '-'))
+                                .collect(joining(", "))));
     }
 
     /** Runs a parser on the text, and adds this place to its {@link UserError}. */

@@ -12,6 +12,11 @@ public enum Option {
     PLANNER_MODEL(Type.MODEL, "PROVIDER/ID", null, "The model that plans and answers. Default: --model."),
     BASE_URL(Type.TEXT, "URL", null, "The provider's address."),
     VERIFY(Type.COMMANDS, "CMD", null, "The check of the whole result. Repeatable."),
+    ALLOW(
+            Type.ALLOWANCES,
+            "fewer-tests|known-failures",
+            null,
+            "Verify a result on which fewer tests pass, or some fail as they did on the base. Repeatable."),
     REPAIRS(Type.ROUNDS, "N", "3", "Rounds of repair when verify is red."),
     REPLANS(Type.ROUNDS, "N", "1", "Times that the planner may replace unfinished tasks."),
     SETUP(Type.SETUP, "CMD", null, "Makes a worktree ready to build."),
@@ -54,6 +59,7 @@ public enum Option {
         NAMES,
         ADDRESS,
         ADDRESSES,
+        ALLOWANCES,
         SETUP,
         ROUNDS,
         COUNT,
@@ -105,7 +111,7 @@ public enum Option {
     }
 
     boolean splitsOnCommas() {
-        return type == Type.PATHS || type == Type.NAMES || type == Type.ADDRESSES;
+        return type == Type.PATHS || type == Type.NAMES || type == Type.ADDRESSES || type == Type.ALLOWANCES;
     }
 
     boolean isLimit() {
@@ -131,6 +137,7 @@ public enum Option {
                 node.items().stream()
                         .map(item -> item.parsed(HostPort::parse).toString())
                         .toList();
+            case ALLOWANCES -> Allowance.read(node);
             case SETUP -> Setup.read(node);
             case ROUNDS -> node.whole(0, 100);
             case COUNT -> node.whole(1, 1_000_000);

@@ -169,6 +169,10 @@ public final class Settings {
         return isSet(Option.SETUP) ? Json.MAPPER.convertValue(json(Option.SETUP), Setup.class) : null;
     }
 
+    public List<Allowance> allowances() {
+        return texts(Option.ALLOW).stream().map(Allowance::valueOf).toList();
+    }
+
     public Approve approve() {
         return Approve.valueOf(json(Option.APPROVE).asText());
     }

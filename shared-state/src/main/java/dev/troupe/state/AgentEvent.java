@@ -98,7 +98,7 @@ public sealed interface AgentEvent extends Event {
     record ModelFailed(String model, String message, long millis, long window, boolean stated, boolean fatal)
             implements AgentEvent {}
 
-    /** Something that the user should know. The agent is not told. */
+    /** A fault of the model server that the user should know of. The agent is not told. */
     @Kind("agent.warned")
     record AgentWarned(String text) implements AgentEvent {}
 
@@ -204,5 +204,12 @@ public sealed interface AgentEvent extends Event {
             TaskStatus status,
             @Nullable String limit,
             @Nullable String reason,
-            String report) implements AgentEvent {}
+            String report) implements AgentEvent {
+        /** How the reason starts if the agent called {@code give_up}. The report is then its whole explanation. */
+        public static final String GAVE_UP = "It gave up: ";
+
+        public boolean gaveUp() {
+            return reason != null && reason.startsWith(GAVE_UP);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 package dev.troupe.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.troupe.config.Limits;
 import java.util.List;
 import java.util.Map;
@@ -42,9 +44,27 @@ public record Assignment(
      * What it may change: {@code files} and what {@code scope} matches, less what {@code protect} matches.
      *
      * @param files a shard's files, which are also the {@code "$@"} of its commands
+     * @param scripts what verify and its check execute. A model may change one that is tracked only if {@code files} or
+     *     {@code scope} names it.
+     * @param runByModel whether a model wrote its {@code run}, which is then bound by {@code scripts} too
      */
-    public record Bounds(List<String> files, List<String> scope, List<String> protect) {
+    public record Bounds(
+            List<String> files, List<String> scope, List<String> protect, List<String> scripts, boolean runByModel) {
         public static final Bounds NOTHING = new Bounds(List.of(), List.of(), List.of());
+
+        /** Older journals have no scripts. */
+        public Bounds {
+            scripts = requireNonNullElse(scripts, List.of());
+        }
+
+        public Bounds(List<String> files, List<String> scope, List<String> protect) {
+            this(files, scope, protect, List.of(), false);
+        }
+
+        /** Whether a path is one of its files, or stands in its scope with no wildcard. */
+        public boolean names(String path) {
+            return files.contains(path) || scope.contains(path) || scope.contains("./" + path);
+        }
     }
 
     /** @param folder the value of {@code TROUPE_DIR} */

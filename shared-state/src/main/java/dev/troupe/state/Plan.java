@@ -2,6 +2,7 @@ package dev.troupe.state;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.troupe.config.Allowance;
 import dev.troupe.config.Limits;
 import dev.troupe.config.Setup;
 import java.util.List;
@@ -21,10 +22,11 @@ public record Plan(
         @Nullable Boolean keepGreen,
         @Nullable Boolean network,
         @Nullable Long commandMillis,
+        @Nullable List<Allowance> allow,
         List<Task> tasks) {
 
     public static Plan of(String goal, List<Task> tasks) {
-        return new Plan(goal, null, null, null, null, null, null, null, tasks);
+        return new Plan(goal, null, null, null, null, null, null, null, null, tasks);
     }
 
     /** @param scope null for the default: everything, or for a shard only its files */

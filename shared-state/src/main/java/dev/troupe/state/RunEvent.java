@@ -1,6 +1,10 @@
 package dev.troupe.state;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.config.Allowance;
 import dev.troupe.config.Settings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +14,7 @@ public sealed interface RunEvent extends Event {
     /**
      * @param workspace the summary of the repository that every prompt starts with
      * @param plan a plan that needs no planner
+     * @param byMcpClient whether that plan came from an MCP client, and so perhaps from a model
      */
     @Kind("run.started")
     record RunStarted(
@@ -20,7 +25,8 @@ public sealed interface RunEvent extends Event {
             String workspace,
             Map<String, Settings.Value> options,
             @Nullable Plan plan,
-            boolean planOnly)
+            boolean planOnly,
+            boolean byMcpClient)
             implements RunEvent {
         public enum Mode {
             RUN,
@@ -29,7 +35,7 @@ public sealed interface RunEvent extends Event {
         }
 
         public RunStarted withGoal(String other) {
-            return new RunStarted(run, mode, other, base, workspace, options, plan, planOnly);
+            return new RunStarted(run, mode, other, base, workspace, options, plan, planOnly, byMcpClient);
         }
     }
 
@@ -49,6 +55,16 @@ public sealed interface RunEvent extends Event {
             this(run, options, retry, plan, null);
         }
     }
+
+    /**
+     * The planner's plan was tried on the files as they are.
+     *
+     * @param problems what failed, in words for the planner
+     * @param scripts the scripts of the user's verify that its tasks may change
+     * @param commandsWait whether its setup and verify were left out, because they need approval first
+     */
+    @Kind("plan.tried")
+    record PlanTried(List<String> problems, List<String> scripts, boolean commandsWait) implements RunEvent {}
 
     /** The plan last given or submitted takes effect. */
     @Kind("plan.accepted")
@@ -90,22 +106,96 @@ public sealed interface RunEvent extends Event {
     @Kind("task.landed")
     record TaskLanded(String commit, List<Change> changes) implements RunEvent {}
 
-    /** @param checks the result of each of {@code commands}, or that of setup if it failed */
+    /**
+     * @param checks the result of each of {@code commands}, or that of setup if it failed
+     * @param tree the commit's. Older journals lack it.
+     * @param tests null if neither this commit nor the base gave a test report
+     * @param warnings they hold only while this is the run's verdict
+     */
     @Kind("verify.finished")
-    record VerifyFinished(String commit, Purpose purpose, List<String> commands, List<Check> checks)
+    record VerifyFinished(
+            String commit,
+            Purpose purpose,
+            List<String> commands,
+            List<Check> checks,
+            @Nullable String tree,
+            @Nullable TestComparison tests,
+            List<String> warnings)
             implements RunEvent {
+        public VerifyFinished {
+            warnings = requireNonNullElse(warnings, List.of());
+        }
+
         public enum Purpose {
             BASE,
             BATCH,
             RESULT
         }
 
-        public record Check(String command, Author by, int exit, String output, long millis) {}
+        /** What a command's exit code and tests come to. */
+        public enum Finding {
+            PASSED,
+            /** Only tests that failed on the base have failed, and the user allows that. */
+            EXCUSED,
+            /** It would be excused if the user allowed it. */
+            KNOWN_FAILURES,
+            /** As {@link #KNOWN_FAILURES}, but the failure may have kept later steps from running. */
+            STOPPED_EARLY,
+            FAILED
+        }
+
+        /** @param testResults on the base only, every test's outcome, for later verifies to compare with */
+        public record Check(
+                String command,
+                Author by,
+                int exit,
+                String output,
+                long millis,
+                Finding finding,
+                @Nullable String testResults) {
+            /** Older journals have only the exit code. */
+            public Check {
+                finding = requireNonNullElse(finding, exit == 0 ? Finding.PASSED : Finding.FAILED);
+            }
+
+            public boolean passed() {
+                return finding == Finding.PASSED || finding == Finding.EXCUSED;
+            }
+        }
 
         public boolean green() {
-            return checks.stream().allMatch(check -> check.exit() == 0);
+            return checks.stream().allMatch(Check::passed) && !losesTests();
+        }
+
+        /** Tests that failed on the base already are not the run's doing, so no repair is paid for them. */
+        public boolean needsRepair() {
+            return has(Finding.FAILED) || losesTests();
+        }
+
+        public boolean losesTests() {
+            return tests != null && tests.losesTests();
+        }
+
+        public boolean has(Finding finding) {
+            return checks.stream().anyMatch(check -> check.finding() == finding);
+        }
+
+        /** What the user would have to allow for this verdict to be green, or has allowed. */
+        public List<Allowance> allowancesNeeded() {
+            List<Allowance> needed = new ArrayList<>();
+            if (tests != null && !tests.lost().isEmpty()) {
+                needed.add(Allowance.FEWER_TESTS);
+            }
+            if (has(Finding.EXCUSED) || has(Finding.KNOWN_FAILURES)) {
+                needed.add(Allowance.KNOWN_FAILURES);
+            }
+            return needed;
         }
     }
+
+    /** A replan replaced this task, and nothing landed in its place. So it counts as failed after all. */
+    @Kind("task.abandoned")
+    record TaskAbandoned(String reason) implements RunEvent {}
 
     /** A task that the coordinator adds itself: a round of repair, or the answer. */
     @Kind("task.added")

@@ -70,7 +70,7 @@ final class Tools {
         if (goal.isPresent() == arguments.get("plan").isPresent()) {
             throw arguments.error("give either 'goal' or 'plan'. A plan names its goal under its own key 'goal'.");
         }
-        return start(arguments, starter -> goal.isPresent() ? starter.run(goal.text()) : starter.plan(plan));
+        return start(arguments, starter -> goal.isPresent() ? starter.run(goal.text()) : starter.planOfMcpClient(plan));
     }
 
     private String start(Node arguments, Function<Spawner, RunFolder> how) throws InterruptedException {
@@ -98,7 +98,7 @@ final class Tools {
     }
 
     private String sql(String query) {
-        Sql sql = new Sql(runs);
+        Sql sql = new Sql(runs, repository.refs().runTips());
         Rows rows = sql.query(query, new Checkout(repository)::blobIds, RowsPage.MOST_ROWS);
         return RowsPage.of(rows, sql.warnings());
     }

@@ -12,6 +12,7 @@ public record Order(Kind kind, List<String> texts, List<String> flags) {
     public enum Kind {
         GOAL,
         PLAN,
+        MCP_PLAN,
         QUESTIONS,
         RESUME,
         RETRY

@@ -68,10 +68,19 @@ public final class Spawner {
 
     /** @param plan an object, or its text in YAML or JSON */
     public RunFolder plan(JsonNode plan) {
+        return plan(Order.Kind.PLAN, plan);
+    }
+
+    /** The same, except that what it allows needs the user's approval. */
+    public RunFolder planOfMcpClient(JsonNode plan) {
+        return plan(Order.Kind.MCP_PLAN, plan);
+    }
+
+    private RunFolder plan(Order.Kind kind, JsonNode plan) {
         if (!plan.isObject() && !plan.isTextual()) {
             throw new UserError("a plan is an object with 'tasks', or the text of one in YAML. Give either.");
         }
-        return spawn(Order.Kind.PLAN, List.of(plan.isTextual() ? plan.asText() : plan.toPrettyString()));
+        return spawn(kind, List.of(plan.isTextual() ? plan.asText() : plan.toPrettyString()));
     }
 
     public RunFolder investigate(List<String> questions) {

@@ -80,6 +80,13 @@ public final class EventText {
                         + Text.some(
                                 event.plan().tasks().stream().map(Plan.Task::id).toList(), 8));
         on(PlanAccepted.class, event -> "the plan has " + Text.count(event.tasks(), "task"));
+        on(
+                RunEvent.PlanTried.class,
+                event -> "tried the plan"
+                        + (event.problems().isEmpty()
+                                ? ""
+                                : ": " + event.problems().get(0)));
+        on(RunEvent.TaskAbandoned.class, event -> "failed: " + event.reason());
         on(BranchSet.class, event -> "the branch is at " + commit(event.commit()));
         on(TaskAdded.class, event -> "added");
         on(
@@ -197,14 +204,14 @@ public final class EventText {
         String time = Durations.rounded(
                 event.checks().stream().mapToLong(VerifyFinished.Check::millis).sum());
         String red = event.checks().stream()
-                .filter(check -> check.exit() != 0)
+                .filter(check -> !check.passed())
                 .map(VerifyFinished.Check::command)
                 .collect(joining("; "));
         String subject = event.purpose() == VerifyFinished.Purpose.BASE
                 ? "the base, before any change"
                 : subject(event.purpose());
         return "verify " + (event.green() ? "passed" : "is red") + " on " + subject + " (" + time + ")"
-                + (event.green() ? "" : ": " + red);
+                + (event.green() ? "" : ": " + (red.isEmpty() ? "tests are gone or skipped" : red));
     }
 
     private static String command(CommandFinished event) {

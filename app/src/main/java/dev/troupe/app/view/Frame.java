@@ -146,7 +146,9 @@ final class Frame {
         } else if (rows.isEmpty()
                 && state.integration().hasBranch()
                 && state.approvals().isEmpty()
-                && state.verdict() == null) {
+                && !state.integration()
+                        .verdicts()
+                        .containsKey(state.integration().tip())) {
             rows.add(new Row("branch", "verifying", false, null));
         }
         return rows;

@@ -4,12 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.troupe.config.Allowance;
+import dev.troupe.config.Settings;
 import dev.troupe.config.Text;
+import dev.troupe.coordinator.machine.VerdictText;
+import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.RunStatus;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** What is left of a run, why, and the commands that go on from here. */
 public final class NextSteps {
@@ -41,11 +47,19 @@ public final class NextSteps {
         if (run.status() == RunStatus.PAUSED
                 || run.status() == RunStatus.INTERRUPTED
                 || run.status() == RunStatus.PLANNED) {
+            String higher = new HigherLimits(state).ofRun(requireNonNullElse(run.reason(), ""));
             commands.row(
-                    "troupe resume " + id + suffix,
-                    run.status() == RunStatus.PLANNED ? "run the plan as it is" : "go on from here");
-        } else if (run.status() == RunStatus.FAILED) {
+                    "troupe resume " + id + higher + suffix,
+                    run.status() == RunStatus.PLANNED
+                            ? "run the plan as it is"
+                            : higher.isEmpty() ? "go on from here" : "go on with a higher limit");
+        } else if (run.status() == RunStatus.FAILED
+                || (run.status() == RunStatus.CANCELLED
+                        && !state.tasks().unfinished().isEmpty())) {
             addRetries(commands);
+        }
+        if (run.verdictIsStale() && run.status().isFinal()) {
+            commands.row("troupe resume " + id + suffix, "verify the branch as it is now");
         }
         if (run.branch() != null
                 && !state.integration().tip().equals(state.start().base())) {
@@ -68,16 +82,27 @@ public final class NextSteps {
                 .filter(task -> state.agents().find(task.id()) != null)
                 .forEach(task ->
                         commands.row("troupe transcript " + id + " " + task.id() + suffix, "see what happened"));
-        String limit = left.stream()
-                .map(task -> requireNonNull(task.ending()).limit())
-                .filter(Objects::nonNull)
-                .findFirst()
-                .map(name -> "; raise --agent-" + name)
-                .orElse("");
-        commands.row("troupe resume " + id + " --retry" + suffix, "try what is left again" + limit);
-        if (!run.isInvestigation()) {
-            commands.row("troupe resume " + id + " --plan FILE" + suffix, "replace what is left with another plan");
+        VerifyFinished verdict = run.verdict();
+        if (verdict != null && VerdictText.isAllowable(verdict)) {
+            // A flag replaces the run's own option, so that is given again.
+            Set<Allowance> all = new TreeSet<>(verdict.allowancesNeeded());
+            all.addAll(Settings.defaults().resuming(state.options()).allowances());
+            commands.row(
+                    "troupe resume " + id + VerdictText.allowFlags(all) + suffix, "accept those tests as they are");
         }
+        if (left.isEmpty() && state.verdict() != null && (verdict == null || !verdict.needsRepair())) {
+            return;
+        }
+        String higher = new HigherLimits(state).ofAgents();
+        String purpose = left.isEmpty() && verdict != null
+                ? "verify again, and repair; if the command is at fault, add --verify with the right one"
+                : "try what is left again" + (higher.isEmpty() ? "" : ", with a higher limit")
+                        + (left.stream().anyMatch(HigherLimits::metItsOwnLimit)
+                                ? "; to raise a task's own limit, add --plan with a file"
+                                : state.start().mode() == RunStarted.Mode.RUN
+                                        ? "; to replace it, add --plan with a file"
+                                        : "");
+        commands.row("troupe resume " + id + " --retry" + higher + suffix, purpose);
     }
 
     private String left() {

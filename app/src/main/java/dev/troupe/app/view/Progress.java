@@ -36,6 +36,8 @@ import java.util.function.Consumer;
 final class Progress {
     private static final int MOST_TASKS_IN_DETAIL = 24;
 
+    private static final String INDENT = " ".repeat(10);
+
     private final Consumer<String> printer;
     private final boolean steps;
     private final long startedMillis = System.currentTimeMillis();
@@ -59,6 +61,10 @@ final class Progress {
             say((entry.agent() == null ? "" : entry.agent() + ": ")
                     + (event instanceof AgentAssigned ? "started" : EventText.of(event))
                     + count);
+            if (event instanceof VerifyFinished verdict) {
+                RedVerify.explain(verdict).lines().forEach(line -> printer.accept(INDENT + line));
+                verdict.warnings().stream().filter(warnings::add).forEach(warning -> say("warning: " + warning));
+            }
         }
     }
 
@@ -86,7 +92,11 @@ final class Progress {
         } else if (event instanceof AgentWarned || event instanceof AgentBlocked) {
             return warnings.add(event.getClass().getName());
         }
-        return event instanceof PlanAccepted
+        if (event instanceof RunEvent.PlanTried trial) {
+            return !trial.problems().isEmpty();
+        }
+        return event instanceof RunEvent.TaskAbandoned
+                || event instanceof PlanAccepted
                 || event instanceof RunEvent.RunWarned
                 || event instanceof TaskSharded
                 || event instanceof TaskClosed

@@ -8,6 +8,7 @@ import dev.troupe.config.Json;
 import dev.troupe.config.Text;
 import dev.troupe.state.Change;
 import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.TestComparison;
 import dev.troupe.state.Usage;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
@@ -38,8 +39,14 @@ public final class RunJson {
             checks.addObject()
                     .put("command", check.command())
                     .put("exit", check.exit())
+                    .put("passed", check.passed())
                     .put("by", Text.label(check.by()));
         }
+        json.set(
+                "tests",
+                verdict == null || verdict.tests() == null
+                        ? null
+                        : verdict.tests().toJson(TestComparison.Names.MAX_NAMES));
         state.warnings().forEach(json.putArray("warnings")::add);
         json.put("summary", run.summary());
         json.set("citations", Json.MAPPER.valueToTree(requireNonNullElse(state.citations(), List.of())));

@@ -26,7 +26,6 @@ import java.util.stream.Stream;
 /** A run for a person to read. */
 public final class RunText {
     private static final int MOST_ROWS = 40;
-    private static final int TAIL_LINES = 12;
 
     private final RunView run;
     private final RunState state;
@@ -66,11 +65,22 @@ public final class RunText {
             verdict.checks()
                     .forEach(check -> facts.row(
                             "Verify",
-                            (check.exit() == 0 ? "passed: " : "FAILED (exit " + check.exit() + "): ")
+                            outcome(check)
                                     + Text.line(check.command(), 90)
                                     + (check.by() == RunEvent.Author.USER
                                             ? ""
                                             : " (named by the " + Text.label(check.by()) + ")")));
+            if (verdict.tests() != null) {
+                facts.row(
+                        "Tests",
+                        verdict.tests().result().describe() + "; on the base "
+                                + verdict.tests().base().describe());
+            }
+        } else if (run.verdictIsStale()) {
+            facts.row(
+                    "Verify",
+                    "the branch has changed since verify, so it is not verified. Check it with: troupe resume "
+                            + state.id());
         } else if (run.status() == RunStatus.SUCCEEDED && run.branch() != null) {
             facts.row("Verify", "none was set, so nothing checked the whole result");
         }
@@ -83,9 +93,16 @@ public final class RunText {
         return paragraphs(
                 heading() + "\n" + facts.toString().indent(2).stripTrailing(),
                 tasks(),
-                redOutput(),
+                verdict == null ? "" : RedVerify.explain(verdict),
                 warnings(),
                 run.isInvestigation() ? answer() : "");
+    }
+
+    private static String outcome(VerifyFinished.Check check) {
+        if (check.passed()) {
+            return check.exit() == 0 ? "passed: " : "passed (exit " + check.exit() + ", by known failures): ";
+        }
+        return check.exit() == 0 ? "FAILED (exit 0, with failing tests): " : "FAILED (exit " + check.exit() + "): ";
     }
 
     public String warnings() {
@@ -195,29 +212,6 @@ public final class RunText {
         String reason = task.ending() == null ? null : task.ending().reason();
         return Text.line(
                 reason == null && run.steps(task) > 0 ? state.report(task) : requireNonNullElse(reason, ""), 70);
-    }
-
-    private String redOutput() {
-        VerifyFinished verdict = run.verdict();
-        return verdict == null
-                ? ""
-                : verdict.checks().stream()
-                        .filter(check -> check.exit() != 0 && !check.output().isBlank())
-                        .limit(1)
-                        .map(check -> {
-                            List<String> lines = check.output()
-                                    .strip()
-                                    .lines()
-                                    .map(line -> Text.clip(line, 200))
-                                    .toList();
-                            return "The end of verify's output:\n"
-                                    + String.join(
-                                                    "\n",
-                                                    lines.subList(Math.max(0, lines.size() - TAIL_LINES), lines.size()))
-                                            .indent(2)
-                                            .stripTrailing();
-                        })
-                        .collect(joining());
     }
 
     static String paragraphs(String... parts) {

@@ -11,11 +11,13 @@ import dev.troupe.state.RunStatus;
 import dev.troupe.state.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.BranchTip;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,19 +25,23 @@ import org.jspecify.annotations.Nullable;
  * A run as it stands.
  *
  * @param branch its branch, or null if it has none or that was deleted
- *
+ * @param verdictIsStale whether the branch now holds other files than those that verify judged
  */
 public record RunView(
-        RunState state, RunStatus status, @Nullable String branch) {
-
-    public static RunView of(RunState state, boolean live, Set<String> branches) {
-
+        RunState state, RunStatus status, @Nullable String branch, boolean verdictIsStale) {
+    public static RunView of(RunState state, boolean live, Map<String, BranchTip> branches) {
         String branch = Refs.branchOf(state.id());
-        return new RunView(state, state.status(live), branches.contains(branch) ? branch : null);
+        BranchTip tip = branches.get(branch);
+        VerifyFinished verdict = state.verdict();
+        return new RunView(
+                state,
+                state.status(live),
+                tip == null ? null : branch,
+                tip != null && verdict != null && !tip.wasJudgedBy(verdict));
     }
 
     /** The lock is looked at first: a run that ends meanwhile is then read with its end. */
-    public static RunView read(RunFolder folder, Set<String> branches) {
+    public static RunView read(RunFolder folder, Map<String, BranchTip> branches) {
         boolean live = folder.isLive();
         return of(RunState.read(folder), live, branches);
     }
@@ -52,11 +58,10 @@ public record RunView(
         return status == RunStatus.INTERRUPTED ? "Its process ended before it did." : null;
     }
 
-    /** The verify of the result. That of the base says nothing of a run that has yet to change anything. */
+    /** The verify of what the branch holds. */
     @Nullable
     VerifyFinished verdict() {
-        boolean over = status == RunStatus.SUCCEEDED || status == RunStatus.FAILED;
-        return over || !state.integration().tip().equals(state.start().base()) ? state.verdict() : null;
+        return verdictIsStale ? null : state.verdict();
     }
 
     int steps(TaskState task) {
@@ -77,12 +82,10 @@ public record RunView(
         if (voice != null || isInvestigation()) {
             return voice == null ? "" : state.report(voice);
         }
-        List<TaskState> tasks = state.tasks().listed().stream()
-                .filter(task -> task.ending() == null || !task.ending().replaced())
-                .toList();
+        List<TaskState> tasks = state.tasks().planned();
         Set<String> files = new HashSet<>();
         Set<String> byModel = new HashSet<>();
-        for (TaskState task : tasks) {
+        for (TaskState task : state.tasks().listed()) {
             List<String> paths = task.isDone()
                     ? task.landing().changes().stream().map(Change::path).toList()
                     : List.of();

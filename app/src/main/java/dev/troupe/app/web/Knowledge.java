@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.agent.git.Checkout;
+import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.git.Repository;
 import dev.troupe.config.Json;
 import dev.troupe.state.AgentEvent.NoteAdded;
@@ -29,10 +30,12 @@ final class Knowledge {
     static final int MOST_ROWS = 1000;
 
     private final Runs runs;
+    private final Refs refs;
     private final FileIds files;
 
     Knowledge(Repository repository) {
         this.runs = repository.runs();
+        this.refs = repository.refs();
         this.files = paths -> new Checkout(repository).blobIds(paths);
     }
 
@@ -73,7 +76,7 @@ final class Knowledge {
     }
 
     JsonNode query(Call call) {
-        Sql sql = new Sql(runs);
+        Sql sql = new Sql(runs, refs.runTips());
         Rows rows = sql.query(Call.field(call.body("query"), "query").text(), files, MOST_ROWS);
         return Json.object()
                 .putPOJO("columns", rows.columns())

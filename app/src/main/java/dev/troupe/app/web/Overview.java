@@ -8,19 +8,19 @@ import dev.troupe.app.view.RunView;
 import dev.troupe.config.Json;
 import dev.troupe.config.Text;
 import dev.troupe.state.TaskStatus;
+import dev.troupe.state.run.BranchTip;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** A run with counts in place of its tasks, so that its size does not grow with the run's. */
 final class Overview {
     private Overview() {}
 
-    static JsonNode of(TrackedRun run, Set<String> branches) {
+    static JsonNode of(TrackedRun run, Map<String, BranchTip> branches) {
         return run.withActivities(activities -> {
             RunView view = run.view(branches);
             RunState state = view.state();
@@ -30,7 +30,7 @@ final class Overview {
                     .put("millis", run.millis());
             Iterator<JsonNode> approvals = json.path("approvals").iterator();
             state.approvals().values().forEach(request -> ((ObjectNode) approvals.next()).put("why", request.why()));
-            json.set("counts", counts(state.tasks().listed()));
+            json.set("counts", counts(state.tasks().planned()));
             run.kinds().forEach(json.putObject("kinds")::put);
             ArrayNode models = json.putArray("models");
             activities

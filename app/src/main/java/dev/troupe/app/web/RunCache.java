@@ -13,11 +13,11 @@ import dev.troupe.config.UserError;
 import dev.troupe.state.JournalReader;
 import dev.troupe.state.RunFolder;
 import dev.troupe.state.Runs;
+import dev.troupe.state.run.BranchTip;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,7 @@ final class RunCache implements AutoCloseable {
         }
     }
 
-    Set<String> branches() {
+    Map<String, BranchTip> branches() {
         return repository.refs().runBranches();
     }
 
@@ -83,7 +83,7 @@ final class RunCache implements AutoCloseable {
     JsonNode list(int offset, int limit) {
         List<RunFolder> all = runs.list();
         summaries.keySet().retainAll(all.stream().map(RunFolder::id).collect(toSet()));
-        Set<String> branches = branches();
+        Map<String, BranchTip> branches = branches();
         ArrayNode json = Json.MAPPER.createArrayNode();
         all.stream()
                 .map(folder -> summary(folder, branches).json())
@@ -94,9 +94,9 @@ final class RunCache implements AutoCloseable {
         return json;
     }
 
-    private Summary summary(RunFolder folder, Set<String> branches) {
+    private Summary summary(RunFolder folder, Map<String, BranchTip> branches) {
         String stamp = folder.isLive() + " " + JournalReader.stamp(folder.journal()) + " "
-                + branches.contains(Refs.branchOf(folder.id()));
+                + branches.get(Refs.branchOf(folder.id()));
         Summary summary = summaries.get(folder.id());
         if (summary == null || !summary.stamp().equals(stamp)) {
             try {

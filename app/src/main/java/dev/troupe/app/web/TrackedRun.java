@@ -6,6 +6,7 @@ import dev.troupe.state.Entry;
 import dev.troupe.state.JournalReader;
 import dev.troupe.state.RunFolder;
 import dev.troupe.state.RunStatus;
+import dev.troupe.state.run.BranchTip;
 import dev.troupe.state.run.RunState;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +67,7 @@ final class TrackedRun implements AutoCloseable {
         return live;
     }
 
-    synchronized RunView view(Set<String> branches) {
+    synchronized RunView view(Map<String, BranchTip> branches) {
         return RunView.of(state(), live, branches);
     }
 

@@ -410,7 +410,7 @@ components:
         cost_usd: {type: [number, "null"], description: Null if a price is unknown.}
     Run:
       type: object
-      required: [run, status, branch, goal, started, base, commit, reason, verified, checks, warnings, summary, citations, approvals, usage]
+      required: [run, status, branch, goal, started, base, commit, reason, verified, checks, tests, warnings, summary, citations, approvals, usage]
       properties:
         run: {type: string}
         status: {enum: [planned, running, succeeded, failed, paused, interrupted, cancelled]}
@@ -423,7 +423,16 @@ components:
         verified: {type: [boolean, "null"]}
         checks:
           type: array
-          items: {type: object, properties: {command: {type: string}, exit: {type: integer}, by: {enum: [user, planner, repository]}}}
+          items: {type: object, properties: {command: {type: string}, exit: {type: integer}, passed: {type: boolean}, by: {enum: [user, planner, repository]}}}
+        tests:
+          type: [object, "null"]
+          description: From the JUnit XML reports of verify. Each list holds up to 1,000 names.
+          properties:
+            base: &testCounts {type: object, properties: {passed: {type: integer}, failed: {type: integer}, skipped: {type: integer}}}
+            result: *testCounts
+            new_failures: &testNames {type: array, items: {type: string}}
+            known_failures: *testNames
+            lost: *testNames
         warnings: {type: array, items: {type: string}}
         summary: {type: string}
         citations:

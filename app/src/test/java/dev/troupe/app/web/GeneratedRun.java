@@ -80,6 +80,7 @@ public final class GeneratedRun {
                         "",
                         Map.of(),
                         Plan.of(goal, List.of(TASK)),
+                        false,
                         false));
         run.add(null, new PlanAccepted(1, RunEvent.Author.USER));
         run.add(

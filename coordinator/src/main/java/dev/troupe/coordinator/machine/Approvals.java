@@ -29,7 +29,8 @@ final class Approvals {
     private static @Nullable Plan planOf(Deliberation now, ApprovalRequested request) {
         Planning planning = now.state().planning();
         return planning.proposed() != null && request.equals(planning.approval())
-                ? PlanningStep.termsOfProposal(now)
+                ? new PlanApproval(now, planning.proposed())
+                        .terms()
                         .writtenInto(planning.proposed().plan())
                 : null;
     }

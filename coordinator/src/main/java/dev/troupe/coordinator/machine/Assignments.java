@@ -3,6 +3,7 @@ package dev.troupe.coordinator.machine;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.loop.Template;
+import dev.troupe.agent.script.ScriptFiles;
 import dev.troupe.config.Limits;
 import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent.DelegationAsked;
@@ -10,10 +11,13 @@ import dev.troupe.state.Assignment;
 import dev.troupe.state.Assignment.Bounds;
 import dev.troupe.state.Assignment.Duty;
 import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent;
 import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.Planning;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Puts together what each kind of agent starts with. */
 final class Assignments {
@@ -46,7 +50,7 @@ final class Assignments {
         Duty duty = answer ? Duty.ANSWER : spec.readOnly() ? Duty.INVESTIGATE : Duty.EDIT;
         List<String> scope =
                 spec.scope() == null ? (task.shard() == null ? List.of("**") : List.<String>of()) : spec.scope();
-        Bounds bounds = new Bounds(filesOf(task), scope, now.terms().protect());
+
         Limits limits = spec.limits().over(now.rules().settings().agentLimits());
         String model = answer ? now.rules().plannerModel() : spec.model();
         Assignment.Commands commands = new Assignment.Commands(
@@ -54,6 +58,11 @@ final class Assignments {
                 spec.check(),
                 task.shard() == null ? null : task.shard().folder(),
                 task.network());
+        List<String> checks = Stream.concat(now.terms().verify().stream(), Stream.ofNullable(spec.check()))
+                .toList();
+        List<String> scripts = spec.readOnly() ? List.of() : ScriptFiles.of(checks, commands.variables());
+        Bounds bounds = new Bounds(
+                filesOf(task), scope, now.terms().protect(), scripts, !scripts.isEmpty() && isPlanners(spec));
         if (spec.prompt() == null) {
             return new Assignment(
                     duty, now.state().integration().tip(), "", null, "", bounds, commands, limits, model, null);
@@ -74,6 +83,18 @@ final class Assignments {
                 limits,
                 model,
                 spec.role());
+    }
+
+    private boolean isPlanners(Plan.Task spec) {
+        List<Planning.Authored> plans = now.state().planning().accepted();
+        if (plans.stream().allMatch(plan -> plan.by() == RunEvent.Author.USER)) {
+            return false;
+        }
+        return plans.stream()
+                .filter(plan -> plan.plan().tasks().contains(spec))
+                .reduce((older, newer) -> newer)
+                .filter(plan -> plan.by() == RunEvent.Author.PLANNER)
+                .isPresent();
     }
 
     Assignment delegate(Assignment parent, String snapshot, DelegationAsked.Child child) {

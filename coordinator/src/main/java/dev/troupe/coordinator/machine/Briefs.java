@@ -2,7 +2,6 @@ package dev.troupe.coordinator.machine;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.troupe.agent.loop.Template;
 import dev.troupe.agent.workspace.Instructions;
@@ -28,7 +27,6 @@ import java.util.stream.Collectors;
 /** The words that tell an agent its task. Every part that comes from elsewhere is cut to a share of the context. */
 final class Briefs {
     private static final int LEAST_REPORT_CHARACTERS = 400;
-    private static final int MOST_VERIFY_CHARACTERS = 16_000;
 
     private final Deliberation now;
     private final RunState state;
@@ -107,6 +105,12 @@ final class Briefs {
             allowed.addAll(bounds.scope().equals(List.of("**")) ? List.of("any file") : bounds.scope());
             lines.add("You may change: " + (allowed.isEmpty() ? "nothing" : Text.some(allowed, 100))
                     + (bounds.protect().isEmpty() ? "" : "; but never " + Text.some(bounds.protect(), 30)));
+        }
+        List<String> fixed = bounds.scripts().stream()
+                .filter(script -> !bounds.names(script))
+                .toList();
+        if (!spec.readOnly() && !fixed.isEmpty()) {
+            lines.add("These scripts check the work, so you cannot change those that exist: " + Text.some(fixed, 10));
         }
         if (spec.run() != null) {
             lines.add("This command has been run already: " + spec.run().strip());
@@ -217,16 +221,16 @@ final class Briefs {
         if (base != null && result != null) {
             // A search for leftovers is red on the base by design, so only what fails now is worth comparing.
             Set<String> failing = result.checks().stream()
-                    .filter(check -> check.exit() != 0)
+                    .filter(check -> !check.passed())
                     .map(VerifyFinished.Check::command)
                     .collect(Collectors.toSet());
             List<VerifyFinished.Check> then = base.checks().stream()
                     .filter(check -> failing.contains(check.command()))
                     .toList();
             before = then.stream().allMatch(check -> check.exit() == 0)
-                    ? "What fails now did not fail then.\n" + outputs(then, 1000)
-                    : "It failed there too, at least in part. The exit codes show which failures are new.\n"
-                            + outputs(then, Math.min(room / 12, MOST_VERIFY_CHARACTERS));
+                    ? "What fails now did not fail then.\n" + VerdictText.outputs(then, 1000)
+                    : "It failed there too, at least in part. Compare the outputs to see which failures are new.\n"
+                            + VerdictText.outputs(then, room / 12);
         }
         List<TaskState> earlier = state.tasks().listed().stream()
                 .filter(task -> AgentIds.isRepair(task.id()) && task.ending() != null)
@@ -236,24 +240,12 @@ final class Briefs {
                                 "base",
                                 state.start().base(),
                                 "result",
-                                result == null ? String.join("\n", now.terms().verify()) : failures(result, room / 6),
+                                result == null
+                                        ? String.join("\n", now.terms().verify())
+                                        : VerdictText.failures(result, room / 6),
                                 "before",
                                 before.strip())
                 + (earlier.isEmpty() ? "" : "\n\n# Earlier repairs\n" + reports(earlier, room / 12));
-    }
-
-    static String failures(VerifyFinished verdict, int room) {
-        return outputs(
-                verdict.checks().stream().filter(check -> check.exit() != 0).toList(),
-                Math.min(room, MOST_VERIFY_CHARACTERS));
-    }
-
-    private static String outputs(List<VerifyFinished.Check> checks, int room) {
-        return checks.stream()
-                .map(check -> "$ " + check.command().strip() + "\n"
-                        + Text.clipMiddle(check.output().strip(), room / checks.size()) + "\n[Exit code " + check.exit()
-                        + "]")
-                .collect(joining("\n"));
     }
 
     String replan(List<TaskState> unfinished) {

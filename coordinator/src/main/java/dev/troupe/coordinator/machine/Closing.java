@@ -1,5 +1,8 @@
 package dev.troupe.coordinator.machine;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.troupe.config.Option;
 import dev.troupe.config.Text;
 import dev.troupe.state.AgentEvent.AgentReopened;
@@ -12,10 +15,14 @@ import dev.troupe.state.RunStatus;
 import dev.troupe.state.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.Planning;
+import dev.troupe.state.run.Replacement;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** What follows once every task has ended: a new plan, the answer, the last verify, repairs, and the run's end. */
 final class Closing {
@@ -32,6 +39,8 @@ final class Closing {
     void advance() {
         if (now.isInvestigation()) {
             answer();
+        } else if (unfinished.isEmpty() && !state.replacedWork().successors().isEmpty()) {
+            state.replacedWork().successors().forEach(this::abandon);
         } else if (mayReplan()) {
             String tip = state.integration().tip();
             now.emit(
@@ -45,8 +54,21 @@ final class Closing {
         } else if (state.integration().hasBranch() && !now.terms().verify().isEmpty()) {
             verify();
         } else {
-            end(true);
+            end(null);
         }
+    }
+
+    private void abandon(String task, Set<String> successors) {
+        String before = requireNonNullElse(
+                requireNonNull(state.tasks().get(task).ending()).reason(), "");
+        String instead = successors.isEmpty()
+                ? "The planner dropped it, and put nothing in its place."
+                : "The planner replaced it, and nothing landed in its place (" + Text.some(new TreeSet<>(successors), 5)
+                        + ").";
+        now.emit(
+                task,
+                new RunEvent.TaskAbandoned(
+                        (instead + " " + before.replace(Replacement.REASON, "").strip()).strip()));
     }
 
     private boolean mayReplan() {
@@ -71,28 +93,26 @@ final class Closing {
         } else if (answer != null && state.citations() == null) {
             now.want(new Job.Cite(state.report(answer), state.start().base()));
         } else {
-            end(true);
+            end(null);
         }
     }
 
     private void verify() {
-        String tip = state.integration().tip();
-        VerifyFinished verdict = now.verdict(tip);
-        if (verdict == null) {
-            now.want(new Job.Verify(tip, VerifyFinished.Purpose.RESULT, now.terms()));
-        }
+        VerifyFinished verdict = now.verify(state.integration().tip(), VerifyFinished.Purpose.RESULT);
         if (verdict == null || !now.jobs().isEmpty()) {
             return;
         }
         boolean mayRepair = unfinished.isEmpty()
+                && verdict.needsRepair()
                 && hasModel()
                 && state.start().mode() == RunStarted.Mode.RUN
+                && state.repairGaveUp() == null
                 && state.repairsSinceRetry() < now.rules().settings().count(Option.REPAIRS);
-        if (!verdict.green() && mayRepair) {
+        if (mayRepair) {
             String id = AgentIds.REPAIR + "." + (state.repairs() + 1);
             now.emit(id, new TaskAdded(Plan.Task.prompted(id, false, "Make verify pass.")));
         } else {
-            end(verdict.green());
+            end(verdict);
         }
     }
 
@@ -100,17 +120,25 @@ final class Closing {
         return now.rules().model() != null || now.state().nodes().bringModel();
     }
 
-    private void end(boolean green) {
+    private void end(@Nullable VerifyFinished verdict) {
         List<String> reasons = new ArrayList<>();
         if (!unfinished.isEmpty()) {
             reasons.add(Text.count(unfinished.size(), "task") + " did not finish: "
                     + Text.some(unfinished.stream().map(TaskState::id).toList(), 5) + ".");
         }
-        if (!green) {
+        if (verdict != null && !verdict.green()) {
             String repairs =
                     state.repairsSinceRetry() > 0 ? " after " + Text.count(state.repairsSinceRetry(), "repair") : "";
             reasons.add("Verify is red" + repairs
-                    + (unfinished.isEmpty() && !hasModel() ? ", and there is no model to repair it." : "."));
+                    + (unfinished.isEmpty() && verdict.needsRepair() && !hasModel()
+                            ? ", and there is no model to repair it."
+                            : "."));
+            reasons.add(VerdictText.causes(verdict));
+            reasons.add(
+                    state.repairGaveUp() == null
+                            ? ""
+                            : "The last repair gave up: " + Text.line(state.repairGaveUp(), 1000));
+            reasons.removeIf(String::isEmpty);
         }
         now.end(
                 reasons.isEmpty() ? RunStatus.SUCCEEDED : RunStatus.FAILED,

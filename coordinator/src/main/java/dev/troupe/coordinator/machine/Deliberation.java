@@ -50,11 +50,27 @@ final class Deliberation {
         return state.start().mode() == RunStarted.Mode.INVESTIGATE;
     }
 
-    /** The last verify of a commit, if it was by the commands now in force. */
+    /** The last verify of a commit, if it was by the commands now in force and needs nothing that is no longer allowed. */
     @Nullable
     VerifyFinished verdict(String commit) {
         VerifyFinished verdict = state.integration().verdicts().get(commit);
-        return verdict != null && verdict.commands().equals(terms().verify()) ? verdict : null;
+        boolean holds = verdict != null
+                && verdict.commands().equals(terms().verify())
+                && (!verdict.green() || terms().allow().containsAll(verdict.allowancesNeeded()));
+        return holds ? verdict : null;
+    }
+
+    /** The verdict on a commit. If there is none yet it is asked for, after that on the base, which it is compared with. */
+    @Nullable
+    VerifyFinished verify(String commit, VerifyFinished.Purpose purpose) {
+        String base = state.start().base();
+        VerifyFinished verdict = verdict(commit);
+        if (verdict == null && (commit.equals(base) || verdict(base) == null)) {
+            want(new Job.Verify(base, VerifyFinished.Purpose.BASE, terms(), null));
+        } else if (verdict == null) {
+            want(new Job.Verify(commit, purpose, terms(), verdict(base)));
+        }
+        return verdict;
     }
 
     void emit(@Nullable String agent, Event event) {

@@ -79,7 +79,27 @@ public sealed interface Job {
         }
     }
 
-    record Verify(String commit, VerifyFinished.Purpose purpose, Terms terms) implements Job {
+    /**
+     * Try a planner's plan before anyone works on it.
+     *
+     * @param terms those that would be in force with it
+     * @param commands the verify of the base that tries its setup and verify, or null
+     * @param commandsWait whether it has such commands, and they need approval first
+     */
+    record TryPlan(
+            Plan plan, Terms terms, String tip, @Nullable Verify commands, boolean commandsWait) implements Job {
+        @Override
+        public String key() {
+            return "trial";
+        }
+    }
+
+    /** @param base the verify of the run's base to compare with, or null if this is it */
+    record Verify(
+            String commit,
+            VerifyFinished.Purpose purpose,
+            Terms terms,
+            @Nullable VerifyFinished base) implements Job {
         @Override
         public String key() {
             return "verify " + commit;

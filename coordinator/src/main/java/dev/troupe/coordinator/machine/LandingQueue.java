@@ -55,15 +55,15 @@ final class LandingQueue {
         }
         String first =
                 now.terms().keepGreen() ? branch.tip() : now.state().start().base();
-        VerifyFinished verdict = now.verdict(first);
-        if (verdict == null) {
-            now.want(new Job.Verify(first, VerifyFinished.Purpose.BASE, now.terms()));
-        } else if (now.terms().keepGreen() && !verdict.green()) {
+        VerifyFinished verdict = now.verify(first, VerifyFinished.Purpose.BASE);
+        if (now.terms().keepGreen() && verdict != null && !verdict.green()) {
             now.emit(
                     null,
                     new RunEnded(
                             RunStatus.FAILED,
-                            "keep_green needs a green base, and verify is red before any change. Mend that first, or turn keep_green off.",
+                            ("keep_green needs a green base, and verify is red before any change. Mend that first, or turn keep_green off. "
+                                            + VerdictText.causes(verdict))
+                                    .strip(),
                             true));
         }
         return !now.terms().keepGreen() || (verdict != null && verdict.green());
@@ -107,7 +107,7 @@ final class LandingQueue {
                 .orElse(-1);
         if (firstRed == 0) {
             Job.Staged culprit = staged.get(0);
-            String output = Briefs.failures(
+            String output = VerdictText.failures(
                     requireNonNull(now.verdict(culprit.commit())),
                     now.rules().contextCharacters(Assignment.Duty.EDIT, null) / 8);
             now.want(new Job.Bounce(
@@ -118,7 +118,7 @@ final class LandingQueue {
                     output));
         } else {
             int next = firstRed < 0 ? staged.size() - 1 : (firstRed - 1) / 2;
-            now.want(new Job.Verify(staged.get(next).commit(), VerifyFinished.Purpose.BATCH, now.terms()));
+            now.verify(staged.get(next).commit(), VerifyFinished.Purpose.BATCH);
         }
     }
 

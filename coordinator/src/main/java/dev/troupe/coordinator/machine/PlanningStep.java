@@ -1,11 +1,13 @@
 package dev.troupe.coordinator.machine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.agent.loop.AgentRules;
+import dev.troupe.agent.loop.Template;
 import dev.troupe.agent.loop.Toolbox;
 import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.config.Approve;
@@ -17,28 +19,28 @@ import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.coordinator.plan.PlanReader;
 import dev.troupe.coordinator.plan.PlanRules;
-import dev.troupe.coordinator.plan.Terms;
+import dev.troupe.state.AgentEvent;
 import dev.troupe.state.AgentEvent.AgentAssigned;
 import dev.troupe.state.AgentEvent.AgentEnded;
 import dev.troupe.state.AgentEvent.ApprovalRequested;
 import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent;
 import dev.troupe.state.RunEvent.Author;
 import dev.troupe.state.RunEvent.PlanAccepted;
+import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.RunStatus;
 import dev.troupe.state.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.Planning;
 import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** From a goal to an accepted plan: the planner, and the approval of what it and the repository propose. */
+/** From a goal to an accepted plan: the planner, the trial of its plan, and the approval of what it and the repository propose. */
 final class PlanningStep {
     private static final JsonNode TOOL =
             Json.parse(Resources.text(PlanningStep.class, "/dev/troupe/prompts/submit-plan.json"));
@@ -94,70 +96,87 @@ final class PlanningStep {
     }
 
     private void consider(Planning.Authored proposed) {
+        PlanApproval approval = new PlanApproval(now, proposed);
+        if (planning.approval() != null || (proposed.by() == Author.PLANNER && !hasBeenTried(proposed, approval))) {
+            return;
+        }
         if (now.state().planOnly()) {
             now.end(RunStatus.PLANNED, null);
             return;
         }
-        if (planning.approval() != null) {
-            return;
-        }
         Approve policy = now.rules().settings().approve();
-        Set<String> concerns = concerns(now, proposed);
+        Set<String> concerns = approval.concerns(
+                planning.trial() == null ? List.of() : planning.trial().scripts());
         boolean shown = policy == Approve.ASK
                 && now.rules().attended()
                 && proposed.by() == Author.PLANNER
                 && planning.accepted().isEmpty()
                 && !now.isInvestigation();
         if (!planning.approved() && (shown || (policy != Approve.AUTO && !concerns.isEmpty()))) {
-            String why =
-                    proposed.by() == Author.PLANNER ? "the planner proposes it" : "the repository's config proposes it";
             now.emit(
                     null,
                     new ApprovalRequested(
                             "plan-" + now.state().seq(),
                             concerns.isEmpty() ? "(the plan)" : String.join("\n", concerns),
-                            why));
+                            approval.why()));
         } else {
-            now.emit(null, new PlanAccepted(proposed.plan().tasks().size(), proposed.by()));
+            accept(proposed);
         }
     }
 
-    static Terms termsOfProposal(Deliberation now) {
-        return termsWith(now, requireNonNull(now.state().planning().proposed()));
-    }
-
-    private static Terms termsWith(Deliberation now, Planning.Authored plan) {
-        return Terms.of(
-                now.rules().settings(), now.state().planning().accepted().plus(plan), !now.isInvestigation());
-    }
-
-    /** What this plan would bring in that needs a person's yes and has not had one. */
-    private static Set<String> concerns(Deliberation now, Planning.Authored proposed) {
-        Terms.Unvouched unvouched = termsWith(now, proposed).unvouched();
-        List<String> commands = new ArrayList<>(unvouched.commands());
-        commands.removeAll(now.terms().unvouched().commands());
-        Set<String> concerns = new LinkedHashSet<>();
-        unvouched.copies().stream()
-                .filter(path -> !now.terms().unvouched().copies().contains(path))
-                .forEach(path -> concerns.add("copy: " + path));
-        if (proposed.by() == Author.PLANNER) {
-            for (Plan.Task task : proposed.plan().tasks()) {
-                Stream.of(task.run(), task.check()).filter(Objects::nonNull).forEach(commands::add);
-                Stream.ofNullable(task.model()).forEach(model -> concerns.add("model: " + model));
-            }
-            if (proposed.network() && now.rules().sandboxed()) {
-                concerns.add("network: true");
-                concerns.addAll(commands);
-            }
+    /** Tries the plan, and tells the planner once what failed. Commands that need approval are tried when they have it. */
+    private boolean hasBeenTried(Planning.Authored proposed, PlanApproval approval) {
+        RunEvent.PlanTried trial = planning.trial();
+        Approve policy = now.rules().settings().approve();
+        boolean mayRun = policy == Approve.AUTO
+                || planning.approved()
+                || approval.concernsOfTrial().isEmpty();
+        if (trial == null || (trial.commandsWait() && mayRun)) {
+            boolean hasCommands = !approval.newCommands().isEmpty();
+            Job.Verify commands =
+                    new Job.Verify(now.state().start().base(), VerifyFinished.Purpose.BASE, approval.terms(), null);
+            now.want(new Job.TryPlan(
+                    proposed.plan(),
+                    approval.terms(),
+                    now.state().integration().tip(),
+                    hasCommands && mayRun ? commands : null,
+                    hasCommands && !mayRun));
+            return false;
         }
-        concerns.addAll(now.rules().sandboxed() ? List.of() : commands);
-        return concerns;
+        List<String> problems = new ArrayList<>(trial.problems());
+        if (policy == Approve.NEVER && !trial.scripts().isEmpty()) {
+            problems.add("This run approves nothing, so no task may change a script of verify: "
+                    + Text.some(trial.scripts(), 10));
+        }
+        if (problems.isEmpty() || planning.heardTrial()) {
+            return true;
+        }
+        AgentView author = requireNonNull(planner);
+        String message = Template.named("plan-tried").fill("problems", String.join("\n\n", problems));
+        now.emit(
+                AgentIds.PLANNER,
+                new AgentEvent.AgentReopened(author.base(), author.snapshot(), message, List.of(), null));
+        return false;
+    }
+
+    private void accept(Planning.Authored proposed) {
+        Set<String> kept = proposed.plan().tasks().stream().map(Plan.Task::id).collect(toSet());
+        List<TaskState> open = now.state().tasks().planned().stream()
+                .filter(task -> !task.isDone() && !kept.contains(task.spec().id()))
+                .toList();
+        now.emit(null, new PlanAccepted(proposed.plan().tasks().size(), proposed.by()));
+        open.stream()
+                .filter(task -> now.state().tasks().get(task.id()).status().hasEnded())
+                .map(task -> task.spec().id())
+                .distinct()
+                .forEach(id -> now.warn((proposed.by() == Author.PLANNER ? "The planner's" : "Your")
+                        + " new plan dropped the task '" + id + "', which had not finished."));
     }
 
     /** Weak models, and servers that read calls from XML, give a list as a string that holds its JSON. */
     private static JsonNode unquoted(JsonNode arguments) {
         ObjectNode plan = arguments.deepCopy();
-        for (String key : List.of("tasks", "verify", "protect", "copy")) {
+        for (String key : List.of("tasks", "verify", "protect", "copy", "allow")) {
             String text = plan.path(key).asText().strip();
             try {
                 if (text.matches("(?s)\\[\\s*[\\]{\"].*")) {
@@ -191,7 +210,8 @@ final class PlanningStep {
                 throw new UserError(
                         "Each of these tasks is done already, so this plan would drop the unfinished work. Add a task for it, or call give_up.");
             }
-            Set<String> concerns = concerns(then, new Planning.Authored(plan, Author.PLANNER));
+            Set<String> concerns =
+                    new PlanApproval(then, new Planning.Authored(plan, Author.PLANNER)).concerns(List.of());
             if (rules.settings().approve() == Approve.NEVER && !state.planOnly() && !concerns.isEmpty()) {
                 throw new UserError("This run approves nothing, so leave these out: "
                         + Text.clip(String.join("; ", concerns), 600));

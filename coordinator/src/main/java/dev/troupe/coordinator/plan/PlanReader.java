@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.files.SearchPatterns;
 import dev.troupe.agent.workspace.Instructions;
+import dev.troupe.config.Allowance;
 import dev.troupe.config.Globs;
 import dev.troupe.config.Models;
 import dev.troupe.config.Node;
@@ -26,7 +27,17 @@ public final class PlanReader {
     public static final int MOST_TASKS = 10_000;
     public static final int MOST_PER_SHARD = 5_000;
     static final List<String> PLAN_KEYS = List.of(
-            "version", "goal", "setup", "copy", "verify", "protect", "keep_green", "network", "command_time", "tasks");
+            "version",
+            "goal",
+            "setup",
+            "copy",
+            "verify",
+            "allow",
+            "protect",
+            "keep_green",
+            "network",
+            "command_time",
+            "tasks");
     static final List<String> TASK_KEYS =
             List.of("id", "kind", "needs", "prompt", "run", "check", "scope", "each", "limits", "model", "role");
     static final List<String> EACH_KEYS = List.of("glob", "grep", "per", "by", "optional");
@@ -67,6 +78,7 @@ public final class PlanReader {
                 root.get("keep_green").ifPresent(Node::flag),
                 root.get("network").ifPresent(Node::flag),
                 root.get("command_time").ifPresent(Node::millis),
+                root.get("allow").ifPresent(Allowance::read),
                 tasks(root.get("tasks")));
         if (Boolean.TRUE.equals(plan.keepGreen())
                 && !rules.hasVerify()

@@ -1,5 +1,6 @@
 package dev.troupe.coordinator.plan;
 
+import dev.troupe.config.Allowance;
 import dev.troupe.config.Durations;
 import dev.troupe.config.Setup;
 import dev.troupe.state.Plan;
@@ -30,6 +31,12 @@ public final class PlanWriter {
                 plan.verify() != null && plan.verify().size() == 1
                         ? plan.verify().get(0)
                         : plan.verify());
+        put(
+                root,
+                "allow",
+                plan.allow() == null
+                        ? null
+                        : plan.allow().stream().map(Allowance::label).toList());
         put(root, "protect", plan.protect());
         put(root, "keep_green", plan.keepGreen());
         put(root, "network", plan.network());

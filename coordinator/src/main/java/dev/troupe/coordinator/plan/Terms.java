@@ -1,6 +1,7 @@
 package dev.troupe.coordinator.plan;
 
 import dev.troupe.agent.workspace.Provision;
+import dev.troupe.config.Allowance;
 import dev.troupe.config.Option;
 import dev.troupe.config.Settings;
 import dev.troupe.config.Setup;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The run-wide rules in force, from its settings and its plans.
  *
  * <p>A flag or variable wins, then the newest plan that a person wrote, then config files. The planner only fills
- * what is left, and its first word stands, so a replan cannot weaken a check.
+ * what is left, and its first word stands, so a replan cannot weaken a check. What is allowed adds up.
  *
  * @param verifyNetwork whether the verify commands may use the network
  * @param unvouched what a repository or the planner proposed, as lines for a person to approve
@@ -28,6 +29,7 @@ public record Terms(
         List<String> verify,
         Author verifyBy,
         boolean verifyNetwork,
+        List<Allowance> allow,
         List<String> protect,
         boolean keepGreen,
         Unvouched unvouched) {
@@ -59,6 +61,14 @@ public record Terms(
                 .or(() -> sources.planners(Plan::keepGreen).findFirst())
                 .orElse(false);
 
+        List<Allowance> allow = Stream.of(
+                        settings.allowances().stream(),
+                        sources.persons(Plan::allow).stream().flatMap(List::stream),
+                        sources.planners(Plan::allow).flatMap(List::stream))
+                .flatMap(Function.identity())
+                .distinct()
+                .sorted()
+                .toList();
         List<String> commands = new ArrayList<>();
         setup.filter(choice -> choice.by() != Author.USER)
                 .ifPresent(choice -> commands.add(choice.value().run()));
@@ -72,6 +82,7 @@ public record Terms(
                 verify.value(),
                 verify.by(),
                 sources.network(verify.by()),
+                allow,
                 protect,
                 keepGreen && !verify.value().isEmpty(),
                 new Unvouched(
@@ -79,6 +90,12 @@ public record Terms(
                         copy.filter(choice -> choice.by() != Author.USER)
                                 .map(Choice::value)
                                 .orElse(List.of())));
+    }
+
+    /** Whether the user wrote the setup command, or there is none. */
+    public boolean isSetupVouched() {
+        return provision.setup() == null
+                || !unvouched.commands().contains(provision.setup().run());
     }
 
     /** The plan with these terms written into it. */
@@ -92,6 +109,7 @@ public record Terms(
                 plan.keepGreen(),
                 plan.network(),
                 plan.commandMillis(),
+                plan.allow(),
                 plan.tasks());
     }
 

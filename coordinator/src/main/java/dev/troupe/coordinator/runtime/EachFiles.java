@@ -83,6 +83,15 @@ final class EachFiles {
     }
 
     List<String> warnings() {
+        List<String> warnings = globWarnings();
+        if (!unsearched.isEmpty()) {
+            warnings.add("each.grep did not search " + unsearched.describe(MAX_NAMES) + ".");
+        }
+        return warnings;
+    }
+
+    /** Those that the plan's author can mend. */
+    List<String> globWarnings() {
         List<String> warnings = new ArrayList<>();
         Set<String> paths = Set.copyOf(tracked);
         each.glob().stream()
@@ -93,9 +102,6 @@ final class EachFiles {
         if (each.by() != null && modules().isEmpty()) {
             warnings.add(
                     "no tracked file is called " + each.by() + ", so each.by takes the repository for one module.");
-        }
-        if (!unsearched.isEmpty()) {
-            warnings.add("each.grep did not search " + unsearched.describe(MAX_NAMES) + ".");
         }
         return warnings;
     }

@@ -43,12 +43,18 @@ public final class Launcher {
     private final Site site;
     private final Repository repository;
     private final Consumer<String> notice;
+    private boolean forMcpClient;
 
     /** @param notice hears what the user should know */
     public Launcher(Site site, Consumer<String> notice) {
         this.site = site;
         this.repository = site.repository();
         this.notice = notice;
+    }
+
+    public RunDriver runForMcpClient(Plan plan) {
+        forMcpClient = true;
+        return run(plan.goal(), plan, false);
     }
 
     /** @param plan null to have the planner make one */
@@ -123,7 +129,8 @@ public final class Launcher {
                             workspace,
                             site.settings().stored(),
                             plan,
-                            planOnly))));
+                            planOnly,
+                            forMcpClient))));
             folder.announce();
             RunDriver driver = new RunDriver(site, folder, journal, new Past(), actors, fleet);
             driver.closeAlso(trial::join);
@@ -158,6 +165,7 @@ public final class Launcher {
                 && sameBranch
                 && Stream.of(
                                 Option.VERIFY,
+                                Option.ALLOW,
                                 Option.REPAIRS,
                                 Option.REPLANS,
                                 Option.SETUP,

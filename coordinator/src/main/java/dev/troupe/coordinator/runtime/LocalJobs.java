@@ -5,6 +5,7 @@ import dev.troupe.agent.runtime.LocalAgents;
 import dev.troupe.agent.runtime.Workshop;
 import dev.troupe.coordinator.machine.Input;
 import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.verify.Verifier;
 import dev.troupe.state.Draft;
 import java.io.IOException;
 import java.util.List;
@@ -41,9 +42,14 @@ final class LocalJobs implements Jobs {
             return integrator.bounce(bounce);
         } else if (job instanceof Job.ListShards shards) {
             return Sharder.list(workshop.repository(), shards);
+        } else if (job instanceof Job.TryPlan trial) {
+            if (trial.commands() != null) {
+                audience.verifying(trial.commands().purpose());
+            }
+            return new PlanTrial(workshop, trial).run();
         } else if (job instanceof Job.Verify verify) {
             audience.verifying(verify.purpose());
-            workshop.secretFiles().including(verify.terms().provision().copy());
+
             return List.of(new Draft(null, Verifier.verify(workshop, verify)));
         }
         return List.of(new Draft(null, Citations.check(workshop.repository(), (Job.Cite) job)));

@@ -3,6 +3,8 @@ package dev.troupe.coordinator.machine;
 import dev.troupe.config.ModelInfo;
 import dev.troupe.config.Option;
 import dev.troupe.config.Settings;
+import dev.troupe.coordinator.verify.CommandRun;
+import dev.troupe.coordinator.verify.Judge;
 import dev.troupe.state.AgentEvent.AgentEnded;
 import dev.troupe.state.AgentEvent.CommandFinished;
 import dev.troupe.state.Change;
@@ -16,7 +18,6 @@ import dev.troupe.state.RunEvent.LandingStaged;
 import dev.troupe.state.RunEvent.RunStarted;
 import dev.troupe.state.RunEvent.TaskLanded;
 import dev.troupe.state.RunEvent.TaskSharded;
-import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.TaskStatus;
 import dev.troupe.state.run.RunState;
 import java.util.HashSet;
@@ -57,7 +58,7 @@ final class InstantRun {
         Settings settings = Settings.defaults().with(Option.PARALLEL, String.valueOf(parallel));
         ModelInfo info = new ModelInfo(0, 1000, null);
         machine = new RunMachine(new RunRules(settings, true, false, Map.of(), null, m -> info, m -> {}, List.of()));
-        record(null, new RunStarted("run", RunStarted.Mode.RUN, "Goal", "base", "", Map.of(), plan, false));
+        record(null, new RunStarted("run", RunStarted.Mode.RUN, "Goal", "base", "", Map.of(), plan, false, false));
     }
 
     static Plan.Task command(String id, Plan.Each each, String... needs) {
@@ -117,12 +118,8 @@ final class InstantRun {
             record(bounce.task(), new LandingReturned(bounce.tip(), bounce.commit(), List.of(), List.of(), "Red."));
         } else if (job instanceof Job.Verify verify) {
             builds++;
-            VerifyFinished.Check check =
-                    new VerifyFinished.Check("", RunEvent.Author.USER, red.contains(verify.commit()) ? 1 : 0, "", 0);
-            record(
-                    null,
-                    new VerifyFinished(
-                            verify.commit(), verify.purpose(), verify.terms().verify(), List.of(check)));
+            CommandRun run = new CommandRun("verify", red.contains(verify.commit()) ? 1 : 0, false, "", 0, null, false);
+            record(null, new Judge(verify).verdict("tree", List.of(run), List.of()));
         }
     }
 

@@ -61,8 +61,8 @@ class RunMachineTest {
 
     @Test
     void aForkInsideAGreenBatchLandsTheRestOfItFirst() {
-        InstantRun run =
-                new InstantRun(new Plan("Goal", null, null, List.of("verify"), null, true, null, null, commands(2)), 2);
+        InstantRun run = new InstantRun(
+                new Plan("Goal", null, null, List.of("verify"), null, true, null, null, null, commands(2)), 2);
         until(run, Phase.STAGED).step();
         TaskState.Landing first = run.state.tasks().get("t0").landing();
         run.record("t0", new TaskLanded(first.commit(), first.changes()));

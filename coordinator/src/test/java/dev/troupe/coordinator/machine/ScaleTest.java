@@ -89,7 +89,7 @@ class ScaleTest {
     void theMergeQueueNeedsLogNBuildsForEachBadChange() {
         for (int bad : List.of(0, 6)) {
             InstantRun run = new InstantRun(
-                    new Plan("Goal", null, null, List.of("verify"), null, true, null, null, commands(1024)), 4);
+                    new Plan("Goal", null, null, List.of("verify"), null, true, null, null, null, commands(1024)), 4);
             List<String> culprits =
                     IntStream.range(0, bad).mapToObj(i -> "t" + (7 + i * 167)).toList();
             run.breaksVerify = culprits::contains;

@@ -80,6 +80,7 @@ class PlanReaderTest {
                         true,
                         false,
                         5_400_000L,
+                        null,
                         List.of()));
         assertThat(plan.tasks().get(1))
                 .isEqualTo(new Plan.Task(

@@ -81,7 +81,7 @@ class CoordinatorActorTest {
                         .map(id -> Plan.Task.prompted(id, true, "Look."))
                         .toList());
         journal.appendNow(List.of(new Draft(
-                null, new RunStarted("run", RunStarted.Mode.RUN, "Goal", "base", "", Map.of(), plan, false))));
+                null, new RunStarted("run", RunStarted.Mode.RUN, "Goal", "base", "", Map.of(), plan, false, false))));
         return journal;
     }
 

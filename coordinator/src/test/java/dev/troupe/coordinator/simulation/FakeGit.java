@@ -59,6 +59,10 @@ final class FakeGit implements History {
         return count(lines, "BAD") <= count(lines, "CURE") && (count(lines, "YIN") == 0 || count(lines, "YANG") == 0);
     }
 
+    boolean skipsTest(String commit) {
+        return count(lines(commit), "SKIP") > 0;
+    }
+
     private static long count(List<String> lines, String word) {
         return lines.stream().filter(line -> line.startsWith(word)).count();
     }

@@ -7,22 +7,28 @@ import dev.troupe.agent.workspace.Snapshot;
 import dev.troupe.config.Globs;
 import dev.troupe.coordinator.machine.Input;
 import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.plan.ScopeOverlaps;
 import dev.troupe.coordinator.runtime.Integrator;
+import dev.troupe.coordinator.verify.CommandRun;
+import dev.troupe.coordinator.verify.Judge;
+import dev.troupe.coordinator.verify.TestResults;
+import dev.troupe.coordinator.verify.TestResults.Outcome;
 import dev.troupe.state.AgentEvent;
 import dev.troupe.state.AgentEvent.AgentTold;
 import dev.troupe.state.AgentEvent.CommandFinished;
 import dev.troupe.state.AgentEvent.NoteAdded;
 import dev.troupe.state.AgentEvent.ToolFinished;
+import dev.troupe.state.Assignment;
 import dev.troupe.state.Draft;
 import dev.troupe.state.Entry;
 import dev.troupe.state.RunEvent;
 import dev.troupe.state.RunEvent.TaskSharded;
-import dev.troupe.state.RunEvent.VerifyFinished;
 import dev.troupe.state.TaskStatus;
 import dev.troupe.state.ToolCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -51,6 +57,8 @@ final class FakeWork {
             return new Input.Facts(integrator.publish(publish));
         } else if (job instanceof Job.Bounce bounce) {
             return new Input.Facts(integrator.bounce(bounce));
+        } else if (job instanceof Job.TryPlan trial) {
+            return new Input.Facts(tryPlan(trial));
         } else if (job instanceof Job.ListShards shards) {
             return new Input.Facts(List.of(new Draft(shards.task(), list(shards))));
         }
@@ -59,9 +67,25 @@ final class FakeWork {
     }
 
     private RunEvent verify(Job.Verify job) {
-        VerifyFinished.Check check =
-                new VerifyFinished.Check("verify", job.terms().verifyBy(), git.isGreen(job.commit()) ? 0 : 1, "", 1);
-        return new VerifyFinished(job.commit(), job.purpose(), job.terms().verify(), List.of(check));
+        boolean green = git.isGreen(job.commit());
+        TestResults tests = new TestResults();
+        tests.add("code", green ? Outcome.PASSED : Outcome.FAILED, "");
+        tests.add("extra", git.skipsTest(job.commit()) ? Outcome.SKIPPED : Outcome.PASSED, "");
+        tests.add("old", world.scenario.knownFailure ? Outcome.FAILED : Outcome.PASSED, "");
+        int exit = world.scenario.hidesExit || (green && !world.scenario.knownFailure) ? 0 : 1;
+        CommandRun run = new CommandRun(job.terms().verify().get(0), exit, false, "", 1, tests, true);
+        return new Judge(job).verdict("tree", List.of(run), List.of());
+    }
+
+    private List<Draft> tryPlan(Job.TryPlan job) {
+        List<Draft> facts = new ArrayList<>();
+        if (job.commands() != null) {
+            facts.add(new Draft(null, verify(job.commands())));
+        }
+        facts.add(new Draft(
+                null,
+                new RunEvent.PlanTried(ScopeOverlaps.find(job.plan(), FakeGit.FILES), List.of(), job.commandsWait())));
+        return facts;
     }
 
     private static RunEvent list(Job.ListShards job) {
@@ -85,7 +109,11 @@ final class FakeWork {
         } else if (effect instanceof AgentEffect.RunCommand run) {
             boolean fails = run.command().equals("false") || (run.command().equals("flaky") && world.time.chance(0.5));
             // A command's lines name the task and not the shard, so a file that two shards were given shows.
-            Snapshot saved = shell(state, run.command(), state.id().split("\\.", 2)[0]);
+            Snapshot saved = shell(
+                    state,
+                    run.command(),
+                    state.id().split("\\.", 2)[0],
+                    state.assignment().bounds().runByModel());
             return List.of(finished(run.purpose(), fails, saved));
         } else if (effect instanceof AgentEffect.FindMarkers) {
             boolean marked = git.lines(state.snapshot()).contains(FakeGit.MARKER);
@@ -122,14 +150,14 @@ final class FakeWork {
             command = "add " + call.arguments().path("content").asText() + " "
                     + call.arguments().path("path").asText();
         }
-        Snapshot saved = shell(state, command, call.id());
+        Snapshot saved = shell(state, command, call.id(), true);
         long millis = Math.min(use.millisLeft(), world.time.latency());
         return List.of(new ToolFinished(
                 call.id(), call.name(), "Done.", false, millis, saved.commit(), saved.changed(), null));
     }
 
     /** Runs a command, and keeps what the real {@link Scope} allows. */
-    private Snapshot shell(AgentState state, String command, String author) {
+    private Snapshot shell(AgentState state, String command, String author, boolean byModel) {
         List<String> words = List.of(command.split(" "));
         Map<String, List<String>> before = git.get(state.snapshot()).files();
         Map<String, List<String>> files = new TreeMap<>(before);
@@ -148,7 +176,8 @@ final class FakeWork {
         if (state.isReadOnly() || files.equals(before)) {
             return Snapshot.UNCHANGED;
         }
-        Scope scope = new Scope(state.assignment().bounds(), state.conflicts());
+        Assignment.Bounds bounds = state.assignment().bounds();
+        Scope scope = new Scope(bounds, state.conflicts(), byModel ? Set.copyOf(bounds.scripts()) : Set.of());
         List<String> changed = new ArrayList<>();
         List<String> undone = new ArrayList<>();
         before.forEach((path, lines) -> {

@@ -111,7 +111,8 @@ final class Landings {
         NO_CONFLICT_MARKER_LANDS.require(!lines.contains(FakeGit.MARKER), () -> tip + " holds " + lines);
         A_TASK_LANDS_AT_MOST_ONCE.require(new HashSet<>(lines).size() == lines.size(), () -> "doubled lines: " + lines);
         A_KEEP_GREEN_TIP_IS_GREEN.require(
-                !scenario.keepGreen || taskOf(git.get(tip)) == null || git.isGreen(tip), () -> tip + " holds " + lines);
+                !scenario.keepGreen || taskOf(git.get(tip)) == null || scenario.isRight(git, tip),
+                () -> tip + " holds " + lines);
     }
 
     private static String taskOf(FakeGit.Commit commit) {
@@ -157,7 +158,8 @@ final class Landings {
         SUCCESS_MEANS_DONE_AND_GREEN.require(
                 !succeeded
                         || !scenario.verifies
-                        || git.isGreen(state.integration().tip()),
+                        || !state.integration().hasBranch()
+                        || scenario.isRight(git, state.integration().tip()),
                 () -> "the tip is red");
     }
 }

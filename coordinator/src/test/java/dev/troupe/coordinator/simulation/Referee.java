@@ -36,6 +36,7 @@ final class Referee {
 
     private final Accounts accounts;
     private final Landings landings;
+    private final Verdicts verdicts;
     private final Map<Reply, Question> asked;
     private final Set<Question> answered = new HashSet<>();
     private final Set<String> bashRecorded = new HashSet<>();
@@ -48,6 +49,7 @@ final class Referee {
     Referee(Scenario scenario, FakeGit git, Referee source) {
         accounts = new Accounts(scenario);
         landings = new Landings(scenario, git);
+        verdicts = new Verdicts(scenario, git);
         asked = source == null ? new HashMap<>() : source.asked;
     }
 
@@ -56,7 +58,9 @@ final class Referee {
     }
 
     void recorded(Entry entry) {
+        RunState before = state;
         state = RunState.fold(state, entry);
+        verdicts.recorded(entry, before, state);
         accounts.recorded(entry);
         landings.recorded(entry, state);
         if (entry.event() instanceof ModelReplied replied) {

@@ -2,6 +2,7 @@ package dev.troupe.coordinator.simulation;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.config.Allowance;
 import dev.troupe.config.Json;
 import dev.troupe.config.ModelInfo;
 import dev.troupe.config.Node;
@@ -20,6 +21,9 @@ import java.util.Set;
 
 /** What a seed chooses before the run starts, and the plans that people and planners write in it. */
 final class Scenario {
+    /** The file that verify executes. */
+    static final String SCRIPT = "c/1";
+
     static final String MODEL = "anthropic/simulated";
     static final ModelInfo INFO =
             new ModelInfo(0, 1000, new ModelInfo.Prices(3, 15, 0.3, 3.75, new ModelInfo.Tier(Long.MAX_VALUE, 1, 1)));
@@ -28,6 +32,11 @@ final class Scenario {
     final boolean investigation;
     final boolean verifies;
     final boolean keepGreen;
+    /** Whether one test fails on every commit, the base too. */
+    final boolean knownFailure;
+    /** Whether verify exits with 0 whatever its tests do. */
+    final boolean hidesExit;
+
     /** How likely each kind of fault is. A seed turns some kinds off, so that the others reach further. */
     final double crashes;
 
@@ -45,6 +54,8 @@ final class Scenario {
         verifies = !investigation && time.chance(0.6);
         keepGreen = verifies && time.chance(0.5);
         sandboxed = time.chance(0.6);
+        knownFailure = time.chance(0.2);
+        hidesExit = time.chance(0.2);
         crashes = time.oneOf(0.0, 0.002, 0.01, 0.04);
         agentCrashes = time.oneOf(0.0, 0.0, 0.01, 0.15);
         providerFaults = time.oneOf(0.0, 0.05, 0.3, 0.9);
@@ -54,6 +65,7 @@ final class Scenario {
         set(Option.REPAIRS, "0", "1", "2");
         set(Option.APPROVE, "ask", "ask", "auto", "never");
         set(Option.OUTAGE_TIME, "5s", "75s");
+        sometimes(Option.ALLOW, "fewer-tests", "known-failures", "known-failures");
         sometimes(Option.AGENT_TOKENS, "4000", "9000");
         sometimes(Option.AGENT_COST, "0.02", "0.05");
         sometimes(Option.AGENT_TIME, "2s", "5s");
@@ -71,6 +83,14 @@ final class Scenario {
         if (time.chance(0.2)) {
             set(option, values);
         }
+    }
+
+    /** What the verdict on a commit ought to be. */
+    boolean isRight(FakeGit git, String commit) {
+        List<Allowance> allowed = settings.allowances();
+        return git.isGreen(commit)
+                && (!git.skipsTest(commit) || allowed.contains(Allowance.FEWER_TESTS))
+                && (!knownFailure || hidesExit || allowed.contains(Allowance.KNOWN_FAILURES));
     }
 
     /** What a person does about a run that paused on its budget. */
@@ -94,6 +114,7 @@ final class Scenario {
                 "The workspace.",
                 settings.stored(),
                 investigation || time.chance(0.3) ? null : personsPlan(Set.of()),
+                false,
                 false);
     }
 
@@ -106,7 +127,7 @@ final class Scenario {
     ObjectNode plan(Set<String> done) {
         ObjectNode plan = Json.object();
         if (verifies) {
-            plan.put("verify", "verify").put("keep_green", keepGreen);
+            plan.put("verify", "sh " + SCRIPT).put("keep_green", keepGreen);
         }
         plan.putArray("protect").add("test/**");
         List<String> ids = new ArrayList<>(List.of("t1", "t2", "t3", "t4", "t5"));
@@ -157,6 +178,6 @@ final class Scenario {
 
     /** What a new line starts with, which decides whether it turns verify red. */
     String word() {
-        return time.chance(0.7) ? "good" : time.oneOf("BAD", "BAD", "CURE", "YIN", "YANG");
+        return time.chance(0.7) ? "good" : time.oneOf("BAD", "BAD", "CURE", "YIN", "YANG", "SKIP");
     }
 }

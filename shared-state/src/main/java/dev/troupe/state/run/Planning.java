@@ -12,6 +12,7 @@ import dev.troupe.state.Event;
 import dev.troupe.state.Plan;
 import dev.troupe.state.RunEvent;
 import dev.troupe.state.RunEvent.PlanAccepted;
+import dev.troupe.state.RunEvent.PlanTried;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,8 @@ import org.pcollections.TreePVector;
  *
  * @param accepted in order; the last one's tasks are the current ones
  * @param proposed a plan that waits to be accepted
+ * @param trial what trying the proposed plan showed, once it was tried
+ * @param heardTrial whether the planner has heard of a failed trial since it was last asked for a plan
  * @param approval the request to approve it, while it waits
  * @param approved whether that request was granted
  * @param replans how many were asked for since the start or the last retry
@@ -31,12 +34,14 @@ import org.pcollections.TreePVector;
 public record Planning(
         PVector<Authored> accepted,
         @Nullable Authored proposed,
+        @Nullable PlanTried trial,
+        boolean heardTrial,
         @Nullable ApprovalRequested approval,
         boolean approved,
         int replans,
         boolean exhausted,
         boolean denied) {
-    static final Planning NONE = new Planning(TreePVector.empty(), null, null, false, 0, false, false);
+    static final Planning NONE = new Planning(TreePVector.empty(), null, null, false, null, false, 0, false, false);
 
     public record Authored(Plan plan, RunEvent.Author by) {
         /** A person's commands have the network unless the plan says no, and a planner's only if it says yes. */
@@ -46,7 +51,9 @@ public record Planning(
     }
 
     Planning propose(@Nullable Plan plan, RunEvent.Author by) {
-        return plan == null ? this : new Planning(accepted, new Authored(plan, by), null, false, replans, false, false);
+        return plan == null
+                ? this
+                : new Planning(accepted, new Authored(plan, by), null, heardTrial, null, false, replans, false, false);
     }
 
     /** The accepted plans, and then the proposed one. */
@@ -57,30 +64,33 @@ public record Planning(
     }
 
     Planning retried() {
-        return new Planning(accepted, proposed, approval, approved, 0, false, false);
+        return new Planning(
+                accepted, proposed, trial, heardTrial && proposed != null, approval, approved, 0, false, false);
     }
 
     /** Takes the planner's events, and those of the run as a whole. */
     Planning apply(Event event, boolean ofPlanner) {
         if (event instanceof PlanSubmitted submitted) {
             return propose(submitted.plan(), RunEvent.Author.PLANNER);
+        } else if (event instanceof PlanTried tried) {
+            return new Planning(accepted, proposed, tried, heardTrial, approval, approved, replans, false, false);
         } else if (event instanceof PlanAccepted) {
-            return new Planning(accepted.plus(requireNonNull(proposed)), null, null, false, replans, false, false);
-        } else if (ofPlanner && event instanceof AgentReopened) {
-            return new Planning(accepted, null, null, false, replans + 1, false, false);
-        } else if (ofPlanner && event instanceof AgentEnded) {
-            return new Planning(accepted, proposed, approval, approved, replans, proposed == null, false);
-        } else if (!ofPlanner && event instanceof ApprovalRequested request) {
-            return new Planning(accepted, proposed, request, false, replans, false, false);
-        } else if (!ofPlanner && event instanceof ApprovalAnswered answer) {
             return new Planning(
-                    accepted,
-                    answer.granted() ? proposed : null,
-                    null,
-                    answer.granted(),
-                    replans,
-                    !answer.granted(),
-                    !answer.granted());
+                    accepted.plus(requireNonNull(proposed)), null, null, false, null, false, replans, false, false);
+        } else if (ofPlanner && event instanceof AgentReopened reopened) {
+            // A replan brings fresh limits. To hear of its trial, the planner goes on within what is left.
+            return reopened.limits() == null
+                    ? new Planning(accepted, proposed, trial, true, null, approved, replans, false, false)
+                    : new Planning(accepted, null, null, false, null, false, replans + 1, false, false);
+        } else if (ofPlanner && event instanceof AgentEnded end) {
+            Authored kept = end.gaveUp() ? null : proposed;
+            return new Planning(accepted, kept, trial, heardTrial, approval, approved, replans, kept == null, false);
+        } else if (!ofPlanner && event instanceof ApprovalRequested request) {
+            return new Planning(accepted, proposed, trial, heardTrial, request, false, replans, false, false);
+        } else if (!ofPlanner && event instanceof ApprovalAnswered answer) {
+            boolean granted = answer.granted();
+            return new Planning(
+                    accepted, granted ? proposed : null, trial, heardTrial, null, granted, replans, !granted, !granted);
         }
         return this;
     }

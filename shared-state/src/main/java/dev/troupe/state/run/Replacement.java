@@ -11,8 +11,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a plan on. What is done or about to land stays, as does running work whose task is unchanged. */
-final class Replacement {
-    static final String REASON = "A new plan replaced it.";
+public final class Replacement {
+    public static final String REASON = "A new plan replaced it.";
     private static final Ending REPLACED = new Ending(TaskStatus.CANCELLED, null, REASON, true);
 
     private Replacement() {}

@@ -53,6 +53,8 @@ public final class RunState {
     private Integration integration;
     private int repairs;
     private int repairsSinceRetry;
+    private @Nullable String repairGaveUp;
+    private ReplacedWork replacedWork = ReplacedWork.NONE;
     private @Nullable ChatSaid said;
     private boolean chatClosed;
     private boolean cancelled;
@@ -93,6 +95,8 @@ public final class RunState {
         integration = before.integration;
         repairs = before.repairs;
         repairsSinceRetry = before.repairsSinceRetry;
+        repairGaveUp = before.repairGaveUp;
+        replacedWork = before.replacedWork;
         said = before.said;
         chatClosed = before.chatClosed;
         cancelled = before.cancelled;
@@ -175,6 +179,7 @@ public final class RunState {
         planOnly = false;
         chatClosed = false;
         cancelled = false;
+        repairGaveUp = afresh || status(false).isFinal() ? null : repairGaveUp;
         ended = null;
         agents = agents.unblocked();
         if (afresh) {
@@ -203,6 +208,8 @@ public final class RunState {
     }
 
     private void accept(Planning.Authored plan) {
+        replacedWork =
+                plan.by() == RunEvent.Author.PLANNER ? replacedWork.replanned(tasks, plan.plan()) : ReplacedWork.NONE;
         changeTasks(Replacement.of(tasks, plan.plan(), plan.network()));
     }
 
@@ -226,6 +233,17 @@ public final class RunState {
             repairs += AgentIds.isRepair(agent) ? 1 : 0;
             repairsSinceRetry += AgentIds.isRepair(agent) ? 1 : 0;
         }
+        TaskState task = tasks.find(agent);
+        if (event instanceof RunEvent.TaskLanded && task != null) {
+            replacedWork = replacedWork.landed(task.spec().id());
+        } else if (event instanceof RunEvent.TaskAbandoned) {
+            replacedWork = replacedWork.abandoned(agent);
+        } else if (event instanceof AgentEvent.AgentEnded end
+                && end.gaveUp()
+                && AgentIds.isRepair(agent)
+                && AgentIds.depth(agent) == 0) {
+            repairGaveUp = end.report();
+        }
         tasks = tasks.apply(agent, event, agents);
         boolean starts = event instanceof AgentAssigned || event instanceof AgentReopened;
         if (agent.equals(AgentIds.PLANNER)) {
@@ -245,9 +263,12 @@ public final class RunState {
         return live ? RunStatus.RUNNING : RunStatus.INTERRUPTED;
     }
 
-    /** The last verify of what the branch holds now. */
+    /** The last verify of the result. That of the base says nothing of a run that has yet to change anything. */
     public @Nullable VerifyFinished verdict() {
-        return integration.verdicts().get(integration.tip());
+        boolean over = status(false) == RunStatus.SUCCEEDED || status(false) == RunStatus.FAILED;
+        return integration.hasBranch() && (over || !integration.tip().equals(start.base()))
+                ? integration.verdicts().get(integration.tip())
+                : null;
     }
 
     /** Every request for approval that waits, by the agent that it is for. */
@@ -257,9 +278,10 @@ public final class RunState {
                 : agents.approvals().plus(AgentIds.PLANNER, planning.approval());
     }
 
-    /** Each sentence once, in the order in which they arose. */
+    /** Each sentence once: the run's own in the order in which they arose, then those of its verdict. */
     public List<String> warnings() {
-        return List.copyOf(warnings);
+        VerifyFinished verdict = verdict();
+        return List.copyOf(verdict == null ? warnings : warnings.plusAll(verdict.warnings()));
     }
 
     /** A task's report, or "" if its present attempt has none. */
@@ -330,6 +352,15 @@ public final class RunState {
 
     public int repairsSinceRetry() {
         return repairsSinceRetry;
+    }
+
+    /** Why the last repair gave up, or null. It ends the repairs until the user takes the finished run up again. */
+    public @Nullable String repairGaveUp() {
+        return repairGaveUp;
+    }
+
+    public ReplacedWork replacedWork() {
+        return replacedWork;
     }
 
     /** The user's turn in a chat, until its agent takes it. */

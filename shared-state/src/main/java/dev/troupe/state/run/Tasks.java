@@ -7,6 +7,7 @@ import dev.troupe.state.AgentEvent.AgentEnded;
 import dev.troupe.state.AgentEvent.AgentReopened;
 import dev.troupe.state.Event;
 import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent;
 import dev.troupe.state.RunEvent.LandingDeferred;
 import dev.troupe.state.RunEvent.LandingReturned;
 import dev.troupe.state.RunEvent.LandingStaged;
@@ -139,6 +140,14 @@ public final class Tasks {
         return byId.values().stream()
                 .filter(task -> !isTakenOverByShards(task))
                 .sorted(Comparator.comparingLong(TaskState::order))
+                .toList();
+    }
+
+    /** Those that count as the plan's work: no repairs, and none that a new plan replaced. */
+    public List<TaskState> planned() {
+        return listed().stream()
+                .filter(task -> !AgentIds.isRepair(task.id())
+                        && (task.ending() == null || !task.ending().replaced()))
                 .toList();
     }
 
@@ -288,6 +297,8 @@ public final class Tasks {
             return shard(task, sharded);
         } else if (event instanceof TaskClosed closed) {
             return put(task.ended(new Ending(closed.status(), null, closed.reason(), false)));
+        } else if (event instanceof RunEvent.TaskAbandoned abandoned) {
+            return put(task.ended(new Ending(TaskStatus.FAILED, null, abandoned.reason(), false)));
         } else if (event instanceof LandingStaged staged) {
             return put(task.in(
                     Phase.STAGED, new Landing(landing.returns(), null, List.of(), staged.commit(), staged.changes())));

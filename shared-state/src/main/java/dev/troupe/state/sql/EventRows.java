@@ -44,6 +44,7 @@ final class EventRows {
             NodeLeft.class,
             ModelRequested.class,
             PlanAccepted.class,
+            RunEvent.TaskAbandoned.class,
             BranchSet.class,
             TaskSharded.class,
             TaskClosed.class,

@@ -1,5 +1,8 @@
 package dev.troupe.state.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.config.Json;
 import dev.troupe.config.Text;
 import dev.troupe.config.UserError;
 import dev.troupe.state.Entry;
@@ -21,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Projects one run. It keeps its reader and its fold, so a live run costs only its new events. */
 final class Follower implements AutoCloseable {
+    /** Of tests by name, and of warnings. A query refuses a value that is too long. */
+    private static final int MAX_LISTED = 100;
+
     private final String run;
     private final JournalReader reader;
     private @Nullable RunState state;
@@ -99,7 +105,17 @@ final class Follower implements AutoCloseable {
                 usage.inputTokens(),
                 usage.cachedTokens(),
                 usage.outputTokens(),
-                usage.costUsd());
+                usage.costUsd(),
+                verdict == null ? null : requireNonNullElse(verdict.tree(), verdict.commit()),
+                verdict == null || verdict.tests() == null
+                        ? null
+                        : verdict.tests().toJson(MAX_LISTED).toString(),
+                Json.MAPPER
+                        .valueToTree(now.warnings().stream()
+                                .limit(MAX_LISTED)
+                                .map(warning -> Text.clip(warning, 1000))
+                                .toList())
+                        .toString());
     }
 
     private void putTasks(Database database, RunState now, boolean onlyChanges) throws SQLException {

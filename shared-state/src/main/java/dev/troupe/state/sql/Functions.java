@@ -1,6 +1,7 @@
 package dev.troupe.state.sql;
 
 import dev.troupe.state.memory.FileIds;
+import dev.troupe.state.run.BranchTip;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -20,13 +21,19 @@ final class Functions {
     private final Database trusted;
     private final @Nullable Asker asker;
     private final FileIds files;
+    private final java.util.function.Function<String, @Nullable BranchTip> tips;
     /** The id of each path that was looked up, or "" if there is no such file. */
     private final Map<String, String> ids = new HashMap<>();
 
     private int lookUps;
     private @Nullable Exception failure;
 
-    Functions(Database trusted, @Nullable Asker asker, FileIds files) {
+    Functions(
+            Database trusted,
+            @Nullable Asker asker,
+            FileIds files,
+            java.util.function.Function<String, @Nullable BranchTip> tips) {
+        this.tips = tips;
         this.trusted = trusted;
         this.asker = asker;
         this.files = files;
@@ -35,6 +42,7 @@ final class Functions {
     void addTo(Connection connection) throws SQLException {
         add(connection, "current_run", 0, (first, second) -> currentRun());
         add(connection, "file_id", 2, this::fileId);
+        add(connection, "is_current", 2, this::isCurrent);
         add(connection, "turn", 2, this::ownTurn);
     }
 
@@ -49,6 +57,12 @@ final class Functions {
 
     private @Nullable String currentRun() throws SQLException {
         return asker == null ? first("select run from _runs order by time desc, run limit 1") : asker.run();
+    }
+
+    /** Whether a run's branch still holds the tree or commit that its verdict is about. */
+    private String isCurrent(String run, String judged) {
+        BranchTip tip = judged.isEmpty() ? null : tips.apply(run);
+        return tip == null || judged.equals(tip.tree()) || judged.equals(tip.commit()) ? "yes" : "no";
     }
 
     /** The only way from an agent's connection to {@code _turns}. */

@@ -1,6 +1,7 @@
 package dev.troupe.state.sql;
 
 import dev.troupe.state.memory.FileIds;
+import dev.troupe.state.run.BranchTip;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConnection;
@@ -33,9 +35,14 @@ final class Query {
     private final Duration timeLimit;
     private boolean late;
 
-    Query(Projection.Session session, @Nullable Asker asker, FileIds files, Duration timeLimit) {
+    Query(
+            Projection.Session session,
+            @Nullable Asker asker,
+            FileIds files,
+            Function<String, @Nullable BranchTip> tips,
+            Duration timeLimit) {
         this.connection = session.reader();
-        this.functions = new Functions(session.trusted(), asker, files);
+        this.functions = new Functions(session.trusted(), asker, files, tips);
         this.asker = asker;
         this.timeLimit = timeLimit;
     }

@@ -4,10 +4,12 @@ import dev.troupe.config.Resources;
 import dev.troupe.config.UserError;
 import dev.troupe.state.Runs;
 import dev.troupe.state.memory.FileIds;
+import dev.troupe.state.run.BranchTip;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Read-only SQL over all runs and memories of a repository. Thread-safe, and cheap to construct. */
@@ -17,14 +19,22 @@ public final class Sql {
     private static final Semaphore RUNNING = new Semaphore(8, true);
 
     private final Runs runs;
+    private final Function<String, @Nullable BranchTip> tips;
     private final Duration timeLimit;
     private volatile List<String> warnings = List.of();
 
-    public Sql(Runs runs) {
-        this(runs, TIME_LIMIT);
+    /** For a caller that does not look at branches, and so takes each verdict as the journal has it. */
+    Sql(Runs runs) {
+        this(runs, run -> null);
     }
 
-    Sql(Runs runs, Duration timeLimit) {
+    /** @param tips gives the tip of a run's branch now, or null if it has none */
+    public Sql(Runs runs, Function<String, @Nullable BranchTip> tips) {
+        this(runs, tips, TIME_LIMIT);
+    }
+
+    Sql(Runs runs, Function<String, @Nullable BranchTip> tips, Duration timeLimit) {
+        this.tips = tips;
         this.runs = runs;
         this.timeLimit = timeLimit;
     }
@@ -68,7 +78,7 @@ public final class Sql {
             for (boolean rebuild = false; ; rebuild = true) {
                 try (Projection.Session session = projection.open(ticket, rebuild)) {
                     warnings = session.warnings();
-                    return new Query(session, asker, files, timeLimit).run(sql, mostRows);
+                    return new Query(session, asker, files, tips, timeLimit).run(sql, mostRows);
                 } catch (SQLException e) {
                     if (rebuild) {
                         throw new UserError(

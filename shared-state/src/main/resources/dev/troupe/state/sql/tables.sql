@@ -6,7 +6,8 @@ create table _journals (run text primary key, stamp text, seq integer, time inte
 create table _runs (
     run text primary key, status text, mode text, goal text, reason text, time integer, millis integer,
     base text, tip text, verified integer,
-    input_tokens integer, cached_tokens integer, output_tokens integer, cost_usd real);
+    input_tokens integer, cached_tokens integer, output_tokens integer, cost_usd real,
+    judged text, tests text, warnings text);
 
 create table _tasks (
     run text, position integer, id text, status text, limit_hit text, reason text, steps integer, millis integer,

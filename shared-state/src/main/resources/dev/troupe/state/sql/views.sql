@@ -2,8 +2,10 @@
 -- Views.java expands the calls of iso, and for a person those of turn.
 
 create view runs as
-select run, status, mode, goal, reason, iso(time) as time, millis, base, tip, verified,
-    input_tokens, cached_tokens, output_tokens, cost_usd
+select run, status, mode, goal, reason, iso(time) as time, millis, base, tip,
+    iif(is_current(run, judged) = 'yes', verified, null) as verified,
+    input_tokens, cached_tokens, output_tokens, cost_usd,
+    iif(is_current(run, judged) = 'yes', tests, null) as tests, warnings
 from _runs;
 
 create view tasks as

@@ -115,7 +115,7 @@ class QueryTest {
 
     @Test
     void aSlowQueryIsStopped() {
-        Sql hasty = new Sql(new Runs(git), Duration.ofMillis(100));
+        Sql hasty = new Sql(new Runs(git), run -> null, Duration.ofMillis(100));
         assertThatThrownBy(() -> hasty.query(ENDLESS + "select count(*) from n", LiveRun.NO_FILES, 1))
                 .isInstanceOf(UserError.class)
                 .hasMessageContaining("stopped after");

@@ -4,13 +4,16 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.joining;
 
 import dev.troupe.config.Folders;
+import dev.troupe.config.Lazy;
+import dev.troupe.state.run.BranchTip;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -83,10 +86,17 @@ public final class Refs {
     }
 
     /** The names of all runs' branches. */
-    public Set<String> runBranches() {
-        return git.text("for-each-ref", "--format=%(refname:lstrip=2)", HEADS + branchOf(""))
+    public Map<String, BranchTip> runBranches() {
+        return git.text("for-each-ref", "--format=%(refname:lstrip=2) %(objectname) %(tree)", HEADS + branchOf(""))
                 .lines()
-                .collect(Collectors.toSet());
+                .map(line -> line.split(" ", 3))
+                .collect(Collectors.toMap(fields -> fields[0], fields -> new BranchTip(fields[1], fields[2])));
+    }
+
+    /** Gives the tip of a run's branch, or null. It asks git once, when it is first used. */
+    public Function<String, @Nullable BranchTip> runTips() {
+        Supplier<Map<String, BranchTip>> branches = Lazy.of(this::runBranches);
+        return run -> branches.get().get(branchOf(run));
     }
 
     /** Whether a branch of the user's own holds this commit. */

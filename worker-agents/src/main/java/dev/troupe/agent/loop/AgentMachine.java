@@ -96,7 +96,7 @@ public final class AgentMachine {
         if (state.submitted) {
             boolean open = !state.calls.isEmpty() && state.calls.get(0).name().equals(Toolbox.SUBMIT_PLAN);
             return open
-                    ? Move.note(ToolFinished.of(state.calls.get(0), "The plan is accepted.", false))
+                    ? Move.note(ToolFinished.of(state.calls.get(0), "The plan is valid.", false))
                     : Move.end(state, TaskStatus.DONE, null, null);
         }
         if (state.spending.millisLeft() <= 0) {
@@ -148,6 +148,9 @@ public final class AgentMachine {
                 && state.gauge.lacks(Toolbox.of(state.assignment.duty()).bytes())) {
             return Move.note(new AgentWarned(
                     Template.named("tools-dropped").fill("counted", Text.number(state.gauge.inputTokens()))));
+        }
+        if (state.hearsTrial) {
+            return Move.end(state, TaskStatus.DONE, null, null);
         }
         if (state.assignment.duty() == Assignment.Duty.PLAN) {
             return !state.conduct.doubted()

@@ -121,6 +121,11 @@ public final class AgentState {
     boolean warned;
     boolean lastCall;
     boolean submitted;
+    /** Whether it is a planner that hears of its plan's trial, so that a reply keeps the plan. */
+    boolean hearsTrial;
+    /** Whether its task's command failed, and it has changed no file since. */
+    boolean runUnmended;
+
     String report = "";
     String stopReason = "";
 
@@ -167,6 +172,8 @@ public final class AgentState {
         next.warned = warned;
         next.lastCall = lastCall;
         next.submitted = submitted;
+        next.hearsTrial = hearsTrial;
+        next.runUnmended = runUnmended;
         next.report = report;
         next.stopReason = stopReason;
         next.failure = failure;
@@ -226,11 +233,12 @@ public final class AgentState {
         if (event instanceof ToolFinished tool) {
             ToolCall call = answer(tool.call(), tool.text(), tool.error());
             snapshot = requireNonNullElse(tool.snapshot(), snapshot);
+            runUnmended &= tool.snapshot() == null;
             spending = spending.plus(0, tool.millis(), Usage.NONE);
             head = Head.NEW;
             if (tool.tool().equals("give_up") && !tool.error()) {
                 report = call.arguments().path("reason").asText();
-                stop("It gave up: " + Text.line(report, 400));
+                stop(AgentEnded.GAVE_UP + Text.line(report, 400));
             }
         } else if (event instanceof ToolStarted) {
             head = Head.STARTED;
@@ -257,6 +265,7 @@ public final class AgentState {
             report = command.purpose() == CommandFinished.Purpose.RUN ? command.output() : report;
             failure = command.passed() && command.undone().isEmpty() ? null : command;
             omissions += leavesChangeOut(command) ? 1 : 0;
+            runUnmended |= command.purpose() == CommandFinished.Purpose.RUN && failure != null;
             Stage onward = command.purpose() == CommandFinished.Purpose.CHECK ? Stage.PASSED : Stage.CHECK;
             stage = failure == null ? onward : Stage.FAILED;
         } else if (event instanceof AgentReopened reopened) {
@@ -345,6 +354,7 @@ public final class AgentState {
         repeats = Repeats.NONE;
         conduct = conduct.forgiven();
         lastCall = false;
+        hearsTrial = submitted && reopened.limits() == null;
         submitted = false;
         report = "";
     }

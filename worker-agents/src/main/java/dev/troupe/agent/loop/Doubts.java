@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 
 /**
  * Holds a report against the journal before its task counts as done. A weak model describes an edit in place of making
- * it, or announces its next step and stops. Such a report goes back once, and then fails the task.
+ * it, or announces its next step and stops. Such a report goes back once. If it comes again it fails the task, unless the
+ * task changed files or passed its check: then the facts outweigh the words.
  *
  * <p>To change nothing is no fault in itself: a shard may need nothing. The patterns know English only, and are no
  * substitute for a check.
@@ -37,6 +38,11 @@ final class Doubts {
             + "|find|grep|run|edit|write|update|change|rename|replace|create|add|fix|make|proceed)\\b"
             + "(?:[^.!?\\n]|\\.\\w){0,200}[.:…]{0,3}\\s*(?:\\(.{0,40}\\))?\\z");
 
+    /** It offers more work than was asked for. */
+    private static final Pattern OFFERS = Pattern.compile(
+            "(?i)\\b(?:if|when|once|should|would|unless) (?:you|wanted|needed|desired|helpful)\\b"
+                    + "|\\blet me know\\b|\\b(?:want|like) me to\\b|\\bsay the word\\b|\\bon request\\b|\\bjust (?:ask|say)\\b");
+
     private Doubts() {}
 
     /** The move for an agent that has reported, and has passed whatever checks it has. */
@@ -45,15 +51,28 @@ final class Doubts {
         if (state.id.equals(AgentIds.CHAT) || !state.oriented) {
             return Move.end(state, TaskStatus.DONE, null, null);
         }
-        String report = state.report;
-        if (ANNOUNCES
-                .matcher(report.substring(Math.max(0, report.length() - TAIL_CHARACTERS)))
-                .find()) {
-            return doubt(state, "report-unfinished", "It announced a next step, and did not take it.");
+        boolean checked = state.assignment.commands().check() != null;
+        if (state.runUnmended && !checked) {
+            return Move.fail(
+                    state,
+                    "Its command failed, and its agent changed nothing. It said: " + Text.line(state.report, 200));
         }
-        return isEmptyHanded(state)
-                ? doubt(state, "report-unchanged", "It changed no file, and did not show that none needs a change.")
-                : Move.end(state, TaskStatus.DONE, null, null);
+        if (isEmptyHanded(state)) {
+            return doubt(
+                    state,
+                    checked,
+                    "report-unchanged",
+                    "It changed no file, and did not show that none needs a change.");
+        }
+        String tail = state.report.substring(Math.max(0, state.report.length() - TAIL_CHARACTERS));
+        if (!checked && ANNOUNCES.matcher(tail).find() && !OFFERS.matcher(tail).find()) {
+            return doubt(
+                    state,
+                    !state.snapshot.equals(state.base),
+                    "report-unfinished",
+                    "It announced a next step, and did not take it.");
+        }
+        return Move.end(state, TaskStatus.DONE, null, null);
     }
 
     private static boolean isEmptyHanded(AgentState state) {
@@ -69,9 +88,12 @@ final class Doubts {
                 || (!excused && EVADES.matcher(state.report).find());
     }
 
-    private static Move doubt(AgentState state, String nudge, String reason) {
-        return state.conduct.doubted()
-                ? Move.fail(state, reason + " It said: " + Text.line(state.report, 200))
-                : Move.tell(AgentTold.Reason.NUDGE, Template.named(nudge).fill());
+    private static Move doubt(AgentState state, boolean proven, String nudge, String reason) {
+        if (!state.conduct.doubted()) {
+            return Move.tell(AgentTold.Reason.NUDGE, Template.named(nudge).fill());
+        }
+        return proven
+                ? Move.end(state, TaskStatus.DONE, null, null)
+                : Move.fail(state, reason + " It said: " + Text.line(state.report, 200));
     }
 }

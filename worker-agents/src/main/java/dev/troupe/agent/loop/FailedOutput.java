@@ -11,7 +11,8 @@ final class FailedOutput {
     private static final int MAX_LINE_CHARACTERS = 200;
 
     /** What Troupe adds after a command's own output. */
-    private static final Pattern HINT = Pattern.compile("\\[(Sandbox: |Worktree: |Troupe keeps ).*]");
+    private static final Pattern HINT =
+            Pattern.compile("\\[(Line \\d+ failed: |Sandbox: |Worktree: |Troupe keeps ).*]");
 
     private FailedOutput() {}
 

@@ -1,6 +1,7 @@
 package dev.troupe.agent.runtime;
 
 import dev.troupe.agent.files.FileTools;
+import dev.troupe.agent.script.StrictScript;
 import dev.troupe.agent.shell.Shell;
 import dev.troupe.agent.shell.ShellCommand;
 import dev.troupe.agent.shell.ShellResult;
@@ -43,7 +44,7 @@ public final class Commands {
         return worktree.prepare(
                 provision,
                 staged,
-                script -> run(
+                script -> runStrictly(
                         worktree,
                         new Request(
                                 "setup",
@@ -52,15 +53,33 @@ public final class Commands {
                                 Map.of(),
                                 provision.network(),
                                 provision.commandMillis(),
-                                SETUP_BYTES)));
+                                SETUP_BYTES),
+                        false));
     }
 
+    /**
+     * Runs a plan's command, which fails if any of its lines does.
+     *
+     * @param markLastStep see {@link StrictScript#LAST_STEP}
+     */
+    public ShellResult runStrictly(Worktree worktree, Request request, boolean markLastStep)
+            throws InterruptedException {
+        ShellResult result = run(worktree, request, StrictScript.of(request.script(), markLastStep));
+        String output = StrictScript.namingFailedLine(request.script(), result.output());
+        return new ShellResult(result.exit(), result.timedOut(), output, result.millis());
+    }
+
+    /** Runs an agent's command, as plain bash. */
     public ShellResult run(Worktree worktree, Request request) throws InterruptedException {
+        return run(worktree, request, request.script());
+    }
+
+    private ShellResult run(Worktree worktree, Request request, String script) throws InterruptedException {
         String name = Hashes.shortOf(request.name() + "\0" + request.script(), 10) + ".txt";
         List<String> arguments =
                 request.files().stream().map(file -> "./" + file).toList();
         ShellResult result = shell.run(new ShellCommand(
-                request.script(),
+                script,
                 arguments,
                 request.variables(),
                 worktree.confinement(),

@@ -1,7 +1,6 @@
 package dev.troupe.agent.runtime;
 
 import dev.troupe.agent.git.Repository;
-import dev.troupe.state.Runs;
 import dev.troupe.state.memory.Memories;
 import dev.troupe.state.memory.Memory;
 import dev.troupe.state.sql.Rows;
@@ -17,14 +16,12 @@ final class StoredKnowledge implements Knowledge {
     private final Repository repository;
     private final String run;
     private final Memories memories;
-    private final Sql sql;
 
     StoredKnowledge(Repository repository, String run) {
-        Runs runs = repository.runs();
+
         this.repository = repository;
         this.run = run;
-        this.memories = new Memories(runs);
-        this.sql = new Sql(runs);
+        this.memories = new Memories(repository.runs());
     }
 
     @Override
@@ -39,6 +36,7 @@ final class StoredKnowledge implements Knowledge {
 
     @Override
     public Rows query(String agent, String snapshot, String query) {
-        return sql.queryAs(run, agent, query, Briefing.fileIds(repository, snapshot), MOST_ROWS);
+        return new Sql(repository.runs(), repository.refs().runTips())
+                .queryAs(run, agent, query, Briefing.fileIds(repository, snapshot), MOST_ROWS);
     }
 }

@@ -12,6 +12,7 @@ import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.loop.AgentState;
 import dev.troupe.agent.shell.ShellResult;
 import dev.troupe.agent.workspace.Provision;
+import dev.troupe.agent.workspace.Scope;
 import dev.troupe.agent.workspace.Snapshot;
 import dev.troupe.agent.workspace.Worktree;
 import dev.troupe.config.Text;
@@ -59,7 +60,7 @@ final class TaskCommands {
         Assignment.Commands commands = state.assignment().commands();
 
         ShellResult result = workshop.commands()
-                .run(
+                .runStrictly(
                         worktree,
                         new Commands.Request(
                                 state.id(),
@@ -68,12 +69,14 @@ final class TaskCommands {
                                 commands.variables(),
                                 commands.network(),
                                 provision.commandMillis(),
-                                effect.keepBytes()));
+                                effect.keepBytes()),
+                        false);
         if (state.isReadOnly()) {
             return finished(effect.purpose(), effect.command(), result, Snapshot.UNCHANGED);
         }
         if (!isCheck) {
-            Snapshot snapshot = workshop.snapshot(state, worktree, null);
+            Scope scope = workshop.scopeOf(state, state.assignment().bounds().runByModel());
+            Snapshot snapshot = workshop.snapshot(state, scope, worktree, null);
             if (worktree.isTainted()) {
                 // Only a clean folder can tell this command's files from those of earlier tasks.
                 worktree.moveTo(state.base(), state.snapshot(), true);

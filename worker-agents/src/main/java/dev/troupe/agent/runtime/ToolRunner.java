@@ -117,7 +117,7 @@ final class ToolRunner {
 
     private WriteGuard guard(boolean whole) throws IOException {
         Worktree worktree = desk.toChange(state);
-        Scope scope = Workshop.scopeOf(state);
+        Scope scope = workshop.scopeOf(state, true);
         return (path, hash) -> {
             worktree.submoduleOf(path).ifPresent(submodule -> {
                 throw new ToolError(path + " is in the submodule " + submodule
@@ -167,7 +167,10 @@ final class ToolRunner {
     }
 
     private ToolFinished saved(FileResult result) throws IOException {
-        return seen(result, workshop.snapshot(state, desk.toChange(state), requireNonNull(result.path())));
+        return seen(
+                result,
+                workshop.snapshot(
+                        state, workshop.scopeOf(state, true), desk.toChange(state), requireNonNull(result.path())));
     }
 
     private ToolFinished seen(FileResult result, Snapshot snapshot) {
@@ -211,7 +214,9 @@ final class ToolRunner {
                                 arguments.path("network").asBoolean(),
                                 timeout,
                                 keepBytes));
-        Snapshot snapshot = state.isReadOnly() ? Snapshot.UNCHANGED : workshop.snapshot(state, worktree, null);
+        Snapshot snapshot = state.isReadOnly()
+                ? Snapshot.UNCHANGED
+                : workshop.snapshot(state, workshop.scopeOf(state, true), worktree, null);
         List<String> lines = new ArrayList<>(List.of(warning
                 + (result.output().isBlank() ? "(no output)" : result.output().stripTrailing())));
         if (result.timedOut()) {

@@ -12,10 +12,12 @@ import dev.troupe.agent.workspace.Worktree;
 import dev.troupe.agent.workspace.WorktreePool;
 import dev.troupe.config.Secrets;
 import dev.troupe.config.Text;
+import dev.troupe.state.Assignment;
 import dev.troupe.state.RunFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,7 @@ public record Workshop(
         Secrets secrets,
         SecretFiles secretFiles,
         SecretScanner secretScanner,
+        TrackedScripts scripts,
         Knowledge knowledge,
         Workers workers,
         ExternalTools externalTools)
@@ -53,6 +56,7 @@ public record Workshop(
                 secrets,
                 new SecretFiles(repository, secrets),
                 new SecretScanner(repository, secrets),
+                new TrackedScripts(repository),
                 knowledge,
                 new Workers(),
                 externalTools);
@@ -68,6 +72,7 @@ public record Workshop(
                 secrets,
                 secretFiles,
                 secretScanner,
+                scripts,
                 knowledge,
                 workers,
                 externalTools);
@@ -84,19 +89,22 @@ public record Workshop(
                 secrets,
                 secretFiles,
                 secretScanner,
+                scripts,
                 ownKnowledge,
                 workers,
                 ownTools);
     }
 
-    static Scope scopeOf(AgentState state) {
-        return new Scope(state.assignment().bounds(), state.conflicts());
+    /** @param byModel whether the change is a model's doing, which keeps it away from the scripts of the checks */
+    Scope scopeOf(AgentState state, boolean byModel) {
+        Assignment.Bounds bounds = state.assignment().bounds();
+        return new Scope(bounds, state.conflicts(), byModel ? scripts.in(state.base(), bounds.scripts()) : Set.of());
     }
 
     /** Records what a call has changed, or undoes all of it if it has put a secret into a file that would land. */
-    Snapshot snapshot(AgentState state, Worktree worktree, @Nullable String only) throws IOException {
+    Snapshot snapshot(AgentState state, Scope scope, Worktree worktree, @Nullable String only) throws IOException {
         String ref = Refs.work(run.id(), state.id(), state.attempt());
-        Snapshot snapshot = worktree.snapshot(scopeOf(state), only, ref);
+        Snapshot snapshot = worktree.snapshot(scope, only, ref);
         List<String> leaks = secretScanner.leaks(worktree.folder(), snapshot.changed(), state.base());
         if (leaks.isEmpty()) {
             return snapshot;

@@ -63,6 +63,11 @@ final class Bubblewrap implements Enclosure {
     }
 
     @Override
+    public Path temporaryFolder(Path onHost) {
+        return Path.of("/tmp");
+    }
+
+    @Override
     public Launch enclose(ShellCommand command, Launch plain) throws IOException {
         View view = new View(host, command.confinement());
         List<String> line = new ArrayList<>(view.addCaches(caches, overlays));
@@ -101,11 +106,15 @@ final class Bubblewrap implements Enclosure {
                 inside(plain.environment()));
     }
 
-    private static Map<String, String> inside(Map<String, String> outside) {
+    private Map<String, String> inside(Map<String, String> outside) {
         Map<String, String> environment = new TreeMap<>(outside);
         environment.keySet().removeAll(SOCKET_VARIABLES);
         environment.put("TMPDIR", "/tmp");
         List.of("TMP", "TEMP", "GOTMPDIR").forEach(name -> environment.replace(name, "/tmp"));
+        if (overlays == Overlays.NONE) {
+            // uvx needs to write there, and the user's installed tools must stay as they are.
+            environment.put("UV_TOOL_DIR", "/tmp/uv-tools");
+        }
         environment.put("PERL_BADLANG", "0");
         return environment;
     }

@@ -12,4 +12,9 @@ import java.util.Map;
  * @param scratch an existing folder that is private to this worktree, for temporary files and cache overlays
  * @param links symbolic links beside the worktree, with their targets, that must stay readable in a sandbox
  */
-public record Confinement(Path worktree, Path checkout, Path gitDirectory, Path scratch, Map<Path, Path> links) {}
+public record Confinement(Path worktree, Path checkout, Path gitDirectory, Path scratch, Map<Path, Path> links) {
+    /** Where the host finds what a command writes under {@code $TROUPE_REPORTS}. */
+    public Path reports() {
+        return scratch.resolve("tmp").resolve("troupe-reports");
+    }
+}

@@ -38,6 +38,11 @@ public sealed interface Sandbox permits NoSandbox, Enclosure {
 
     boolean active();
 
+    /** The path by which a command knows the folder {@code tmp} of its worktree's scratch folder. */
+    default Path temporaryFolder(Path onHost) {
+        return onHost;
+    }
+
     /** Which sandbox this is, or why there is none and how to get one. */
     String description();
 

@@ -1,6 +1,7 @@
 package dev.troupe.agent.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.troupe.config.Secrets;
 import java.io.IOException;
@@ -85,6 +86,7 @@ public final class Shell {
             Files.write(request, words.getBytes(UTF_8));
             Map<String, String> variables = new TreeMap<>(environment);
             variables.putAll(command.variables());
+            variables.put("TROUPE_REPORTS", reportsFolder(command.confinement()).toString());
             Launch launch = new Launch(
                     List.of(), bash, request, command.confinement().worktree().toRealPath(), variables);
             if (sandbox instanceof Enclosure enclosure) {
@@ -96,6 +98,14 @@ public final class Shell {
         } finally {
             Files.deleteIfExists(request);
         }
+    }
+
+    /** Every command has it, so that an agent can run a verify command as it is written. */
+    private Path reportsFolder(Confinement confinement) throws IOException {
+        Path reports = confinement.reports();
+        RealPaths.ensureReal(confinement.scratch(), reports);
+        return sandbox.temporaryFolder(requireNonNull(reports.toAbsolutePath().getParent()))
+                .resolve(reports.getFileName());
     }
 
     /** The message of a FileSystemException is often just a path. */

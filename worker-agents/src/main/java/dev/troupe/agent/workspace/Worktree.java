@@ -60,14 +60,14 @@ public final class Worktree {
         boolean unknown = at.isEmpty() || !Files.isDirectory(folder());
         boolean moved = !at.equals(snapshot);
         at = "";
-        if (unknown) {
-            Folders.delete(scratch());
-        }
+
         Folders.delete(scratch().resolve("tmp"));
         tree.dropUntracked();
         if (unknown || pristine) {
             tree.reset(snapshot, true);
             provisioner.forget();
+            // The private caches go too, or verify could pass on a jar that a task installed.
+            Folders.delete(scratch());
         } else if (touched) {
             tree.reset(snapshot, false);
         } else if (moved) {
@@ -176,6 +176,11 @@ public final class Worktree {
             tree.facade().point(base, tree.index());
         }
         return failure;
+    }
+
+    /** Call it while the files are those of the last snapshot. */
+    public TrackedFiles trackedFiles() {
+        return new TrackedFiles(tree, base);
     }
 
     public Confinement confinement() {

@@ -115,7 +115,25 @@ class WeakModelTest {
         change().say("That is one. Now I'll update cart.py:");
         assertThat(told()).startsWith("You said what you will do");
         rig.say("Let me read cart.py.");
+
+        assertThat(status()).as("it has changed a file").isEqualTo(TaskStatus.DONE);
+    }
+
+    @Test
+    void withNoChangeASecondAnnouncementFails() {
+        rig.start().say("Let me read cart.py.").say("Let me read cart.py.");
+
         assertThat(status()).isEqualTo(TaskStatus.FAILED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"Added it. If you want, I'll update the docs too.", "Done. Let me know, and I will add a test."})
+    void anOfferIsNoAnnouncement(String report) {
+        rig.start();
+        change().say(report);
+
+        assertThat(status()).isEqualTo(TaskStatus.DONE);
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.troupe.agent.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.troupe.config.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ class ShellTest {
         ShellResult result = site.plain().run(site.command("pwd; echo error >&2; echo $#; exit 7"));
 
         assertThat(result).isEqualTo(new ShellResult(7, false, site.worktree + "\nerror\n0\n", result.millis()));
-        assertThat(site.scratch).isEmptyDirectory();
+        assertThat(Folders.list(site.scratch)).containsExactly(site.scratch.resolve("tmp"));
         assertThat(site.spill.getParent()).doesNotExist();
     }
 

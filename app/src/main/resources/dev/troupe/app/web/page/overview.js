@@ -2,6 +2,7 @@
 
 import { get } from "./api.js";
 import { h } from "./dom.js";
+import { number } from "./format.js";
 import { graph } from "./graph.js";
 import { badge, card, empty, offsetOf, pager } from "./parts.js";
 import { toRun } from "./place.js";
@@ -9,6 +10,7 @@ import { timeline, UNFOLDED_ROWS } from "./timeline.js";
 
 const TASKS_A_PAGE = 40;
 const MOST_CITATIONS = 100;
+const MAX_TEST_NAMES = 50;
 
 /**
  * @param {Place} place
@@ -32,6 +34,22 @@ export async function overviewView(place, run) {
   ];
 }
 
+/** @param {Tests} compared */
+function tests(compared) {
+  /** @param {TestCounts} counts */
+  const tally = (counts) => `${number(counts.passed)} passed, ${number(counts.failed)} failed, ${number(counts.skipped)} skipped`;
+  /** @type {(label: string, names: string[]) => Child} */
+  const list = (label, names) => names.length > 0 &&
+    h("p.chips", {}, h("b", {}, label), names.slice(0, MAX_TEST_NAMES).map((name) => h("code", {}, name)),
+      names.length > MAX_TEST_NAMES && h("span.muted", {}, "and more"));
+  return [
+    h("p.tests", {}, h("b", {}, "Tests: "), tally(compared.result), h("span.muted", {}, ` (on the base ${tally(compared.base)})`)),
+    list("New failures", compared.new_failures),
+    list("Gone or skipped", compared.lost),
+    list("Failed on the base too", compared.known_failures),
+  ];
+}
+
 /** @param {Overview} run */
 function result(run) {
   if (!["succeeded", "failed"].includes(run.status) || !run.summary) return null;
@@ -39,8 +57,9 @@ function result(run) {
   return card(run.mode === "investigate" ? "Answer" : "Result", changes && h("code", {}, `troupe apply ${run.run}`),
     h("div.padded", {},
       h("p.prose", {}, run.summary),
-      run.checks.map((check) => h("p.check", {}, badge(check.exit === 0 ? "passed" : "red"), h("code", {}, check.command),
+      run.checks.map((check) => h("p.check", {}, badge(check.passed ? "passed" : "red"), h("code", {}, check.command),
         h("a", { href: toRun(run.run, "journal", { kind: "verify.finished" }) }, "Output"))),
+      run.tests && tests(run.tests),
       run.citations.length > 0 && h("p.chips", {},
         run.citations.slice(0, MOST_CITATIONS).map((cited) =>
           h(cited.valid ? "code" : "code.invalid", {}, `${cited.path}:${cited.line}${cited.valid ? "" : " (not found)"}`)))));

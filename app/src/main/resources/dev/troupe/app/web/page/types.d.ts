@@ -8,10 +8,14 @@ interface Usage { input_tokens: number; cached_tokens: number; output_tokens: nu
 interface Spent { calls: number; usage: Usage }
 interface Approval { id: string; agent: string; command: string; why: string }
 
+interface TestCounts { passed: number; failed: number; skipped: number }
+interface Tests { base: TestCounts; result: TestCounts; new_failures: string[]; known_failures: string[]; lost: string[] }
+
 interface Run {
   run: string; status: string; branch: string | null; goal: string; started: string; base: string;
   reason: string | null; verified: boolean | null; summary: string; usage: Usage; approvals: Approval[];
-  checks: { command: string; exit: number; by: string }[];
+  checks: { command: string; exit: number; passed: boolean; by: string }[];
+  tests: Tests | null;
   citations: { path: string; line: number; valid: boolean }[];
   warnings: string[];
   notices?: string[];

@@ -1,0 +1,109 @@
+package dev.troupe.app.view;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.troupe.config.Durations;
+import dev.troupe.config.Limits;
+import dev.troupe.config.Option;
+import dev.troupe.config.Settings;
+import dev.troupe.state.Plan;
+import dev.troupe.state.TaskStatus;
+import dev.troupe.state.Usage;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The flags that let a run go on after it met a limit. Each at least doubles its limit, and leaves room for some work. */
+final class HigherLimits {
+    private static final long MORE_TOKENS = 500_000;
+    private static final long MORE_MILLIS = 600_000;
+    private static final long MORE_STEPS = 10;
+    private static final double MORE_DOLLARS = 2;
+
+    private final RunState state;
+    private final Settings settings;
+
+    HigherLimits(RunState state) {
+        this.state = state;
+        this.settings = Settings.defaults().resuming(state.options());
+    }
+
+    /** For the limits of the whole run that the reason of its pause names. Each flag has a space before it. */
+    String ofRun(String reason) {
+        Usage usage = state.agents().usage();
+        Map<Option, String> higher = new EnumMap<>(Option.class);
+        higher.put(Option.MAX_TIME, time(Math.max(state.activeMillis(), settings.amount(Option.MAX_TIME))));
+        higher.put(Option.MAX_TOKENS, count(Math.max(usage.tokens(), settings.amount(Option.MAX_TOKENS)), MORE_TOKENS));
+        higher.put(
+                Option.MAX_COST,
+                dollars(Math.max(requireNonNullElse(usage.costUsd(), 0.0), settings.dollars(Option.MAX_COST))));
+        higher.put(
+                Option.MAX_AGENTS,
+                count(
+                        Math.max(state.agents().enrolled().size(), settings.count(Option.MAX_AGENTS)),
+                        state.tasks().size() + settings.count(Option.REPAIRS)));
+        return higher.entrySet().stream()
+                .filter(limit -> reason.contains(limit.getKey().flag()))
+                .map(limit -> " " + limit.getKey().flag() + " " + limit.getValue())
+                .collect(joining());
+    }
+
+    /** For the limits that stopped its planner or its unfinished tasks, except those that a task sets for itself. */
+    String ofAgents() {
+        Set<String> met = new TreeSet<>();
+        state.tasks().unfinished().stream()
+                .filter(task -> task.status() == TaskStatus.LIMIT && !metItsOwnLimit(task))
+                .forEach(task -> met.add(limitOf(task)));
+        AgentView planner = state.agents().find(AgentIds.PLANNER);
+        if (state.planning().accepted().isEmpty()
+                && planner != null
+                && planner.ended() != null
+                && planner.ended().limit() != null) {
+            met.add(planner.ended().limit());
+        }
+        Limits limits = settings.agentLimits();
+        return met.stream()
+                .map(limit -> " --agent-" + limit + " "
+                        + switch (limit) {
+                            case "steps" -> count(limits.steps(), MORE_STEPS);
+                            case "time" -> time(limits.millis());
+                            case "tokens" -> count(limits.tokens(), MORE_TOKENS);
+                            default -> dollars(limits.dollars());
+                        })
+                .collect(joining());
+    }
+
+    /** No flag raises a limit that the plan gives a task. */
+    static boolean metItsOwnLimit(TaskState task) {
+        Plan.Asks own = task.spec().limits();
+        return switch (limitOf(task)) {
+            case "steps" -> own.steps() != null;
+            case "time" -> own.millis() != null;
+            case "tokens" -> own.tokens() != null;
+            case "cost" -> own.dollars() != null;
+            default -> false;
+        };
+    }
+
+    private static String limitOf(TaskState task) {
+        return task.ending() == null ? "" : requireNonNullElse(task.ending().limit(), "");
+    }
+
+    private static String count(long limit, long more) {
+        return Long.toString(limit + Math.max(limit, more));
+    }
+
+    private static String time(long millis) {
+        return Durations.exact((millis + Math.max(millis, MORE_MILLIS)) / 60_000 * 60_000);
+    }
+
+    private static String dollars(double limit) {
+        return Long.toString((long) Math.ceil(limit + Math.max(limit, MORE_DOLLARS)));
+    }
+}

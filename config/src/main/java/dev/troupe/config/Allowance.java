@@ -1,0 +1,21 @@
+package dev.troupe.config;
+
+import java.util.List;
+
+/** A way in which a result may fall short of its tests and still be verified, if the user allows it. */
+public enum Allowance {
+    FEWER_TESTS,
+    KNOWN_FAILURES;
+
+    public static List<Allowance> read(Node node) {
+        return node.items().stream()
+                .map(item -> item.choice(Allowance.class))
+                .distinct()
+                .toList();
+    }
+
+    /** As people write it. */
+    public String label() {
+        return Text.label(this).replace('_', '-');
+    }
+}

@@ -1,0 +1,90 @@
+package dev.troupe.coordinator.machine;
+
+import dev.troupe.coordinator.plan.Terms;
+import dev.troupe.state.Plan;
+import dev.troupe.state.RunEvent.Author;
+import dev.troupe.state.run.Planning;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Works out what a proposed plan would bring in that needs a person's yes and has not had one. */
+final class PlanApproval {
+    private final Deliberation now;
+    private final Planning.Authored proposed;
+    private final Terms terms;
+
+    PlanApproval(Deliberation now, Planning.Authored proposed) {
+        this.now = now;
+        this.proposed = proposed;
+        this.terms = Terms.of(
+                now.rules().settings(), now.state().planning().accepted().plus(proposed), !now.isInvestigation());
+    }
+
+    /** Those that would be in force with the plan. */
+    Terms terms() {
+        return terms;
+    }
+
+    /** The setup and verify commands that are new and not the user's. */
+    List<String> newCommands() {
+        List<String> commands = new ArrayList<>(terms.unvouched().commands());
+        commands.removeAll(now.terms().unvouched().commands());
+        return commands;
+    }
+
+    /** What needs approval before its setup and verify may run. */
+    Set<String> concernsOfTrial() {
+        return concernsOf(newCommands());
+    }
+
+    /** @param scripts those of the user's verify that the plan may change */
+    Set<String> concerns(List<String> scripts) {
+        boolean byPlanner = proposed.by() == Author.PLANNER;
+        List<Plan.Task> tasks = byPlanner ? proposed.plan().tasks() : List.of();
+        List<String> commands = newCommands();
+        tasks.forEach(task ->
+                Stream.of(task.run(), task.check()).filter(Objects::nonNull).forEach(commands::add));
+        Set<String> concerns = concernsOf(commands);
+        tasks.forEach(task -> Stream.ofNullable(task.model()).forEach(model -> concerns.add("model: " + model)));
+        if (byPlanner || isFromMcpClient()) {
+            terms.allow().stream()
+                    .filter(allowance -> !now.terms().allow().contains(allowance))
+                    .forEach(allowance -> concerns.add("allow: " + allowance.label()));
+        }
+        scripts.forEach(script -> concerns.add("change a script of verify: " + script));
+        return concerns;
+    }
+
+    private Set<String> concernsOf(List<String> commands) {
+        Set<String> concerns = new LinkedHashSet<>();
+        terms.unvouched().copies().stream()
+                .filter(path -> !now.terms().unvouched().copies().contains(path))
+                .forEach(path -> concerns.add("copy: " + path));
+        boolean opensNetwork = proposed.by() == Author.PLANNER
+                && proposed.network()
+                && now.rules().sandboxed();
+        if (opensNetwork) {
+            concerns.add("network: true");
+        }
+        concerns.addAll(opensNetwork || !now.rules().sandboxed() ? commands : List.of());
+        return concerns;
+    }
+
+    String why() {
+        if (proposed.by() == Author.PLANNER) {
+            return "the planner proposes it";
+        }
+        return isFromMcpClient() && proposed.plan().allow() != null
+                ? "an MCP client proposes it"
+                : "the repository's config proposes it";
+    }
+
+    private boolean isFromMcpClient() {
+        return now.state().start().byMcpClient()
+                && proposed.plan().equals(now.state().start().plan());
+    }
+}

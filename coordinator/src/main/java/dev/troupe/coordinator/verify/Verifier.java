@@ -1,0 +1,148 @@
+package dev.troupe.coordinator.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.agent.git.Commits;
+import dev.troupe.agent.runtime.Commands;
+import dev.troupe.agent.runtime.Workshop;
+import dev.troupe.agent.shell.ShellResult;
+import dev.troupe.agent.workspace.TrackedFiles;
+import dev.troupe.agent.workspace.Worktree;
+import dev.troupe.config.Durations;
+import dev.troupe.config.Text;
+import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.plan.Terms;
+import dev.troupe.state.RunEvent.VerifyFinished;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Runs the verify commands on a commit. Nothing that a task left reaches them: no ignored file and no entry of a private
+ * cache. Nor does a change that one of them makes to a tracked file reach the next.
+ */
+public final class Verifier {
+    private static final int KEEP_BYTES = 16_000;
+    private static final int MAX_NAMES = 10;
+
+    private final Workshop workshop;
+    private final Job.Verify job;
+    private final Terms terms;
+    private final Worktree worktree;
+    private final Judge judge;
+    private final List<String> warnings = new ArrayList<>();
+
+    private Verifier(Workshop workshop, Job.Verify job, Worktree worktree) {
+        this.workshop = workshop;
+        this.job = job;
+        this.terms = job.terms();
+        this.worktree = worktree;
+        this.judge = new Judge(job);
+    }
+
+    public static VerifyFinished verify(Workshop workshop, Job.Verify job) throws IOException, InterruptedException {
+        workshop.secretFiles().including(job.terms().provision().copy());
+        String tree = workshop.repository().git().text("rev-parse", Commits.treeOf(job.commit()));
+        Worktree worktree = workshop.pool().lease(job.commit(), job.commit(), true);
+        try {
+            Verifier verifier = new Verifier(workshop, job, worktree);
+            return verifier.judge.verdict(tree, verifier.runAll(), verifier.warnings);
+        } finally {
+            workshop.pool().release(worktree);
+        }
+    }
+
+    /** Whether the commands never ran, so that the only check is that of setup. */
+    public static boolean failedInSetup(VerifyFinished verdict) {
+        return !verdict.checks().stream()
+                .map(VerifyFinished.Check::command)
+                .toList()
+                .equals(verdict.commands());
+    }
+
+    private List<CommandRun> runAll() throws IOException, InterruptedException {
+        TrackedFiles tracked = worktree.trackedFiles();
+        Optional<ShellResult> failure = worktree.prepare(terms.provision(), false, setup -> {
+            ShellResult result = execute(setup, terms.provision().network());
+            // What a model's setup does to tracked files is not kept, or it could rewrite the user's checks.
+            if (terms.isSetupVouched()) {
+                tracked.keepChanges();
+            }
+            return result;
+        });
+        if (failure.isPresent()) {
+            ShellResult result = failure.get();
+            String output = (outputOf(result) + "\n[This is the setup command. Verify could not run.]").strip();
+            return List.of(new CommandRun(
+                    requireNonNull(terms.provision().setup()).run(),
+                    result.exit(),
+                    result.timedOut(),
+                    output,
+                    result.millis(),
+                    null,
+                    false));
+        }
+        if (terms.provision().setup() != null) {
+            tracked.undoChanges();
+        }
+        List<CommandRun> runs = new ArrayList<>();
+        for (String command : terms.verify()) {
+            CommandRun run = run(command, tracked);
+            Set<String> failed = judge.newFailures(run);
+            if (!failed.isEmpty() && !run.timedOut()) {
+                run = run.then(run(command, tracked));
+                failed.removeAll(judge.newFailures(run));
+                if (!failed.isEmpty()) {
+                    warnings.add("These tests failed, and passed when verify ran them again, so they may be flaky: "
+                            + Text.some(failed, MAX_NAMES) + ".");
+                }
+            }
+            runs.add(run);
+        }
+        return runs;
+    }
+
+    private CommandRun run(String command, TrackedFiles tracked) throws IOException, InterruptedException {
+        ReportFinder finder =
+                new ReportFinder(worktree.folder(), worktree.confinement().reports());
+        ShellResult result = execute(command, terms.verifyNetwork());
+        ReportFinder.Found found = finder.collect(tracked.paths(), workshop.secrets()::redact);
+        warnings.addAll(found.faults());
+        List<String> changed = tracked.undoChanges();
+        if (!changed.isEmpty()) {
+            warnings.add("The verify command '" + Text.line(command, 80)
+                    + "' changed tracked files, and the branch does not hold that change: "
+                    + Text.some(changed, MAX_NAMES) + ".");
+        }
+        return new CommandRun(
+                command,
+                result.exit(),
+                result.timedOut(),
+                outputOf(result),
+                result.millis(),
+                found.results(),
+                found.byLastStep() && found.faults().isEmpty());
+    }
+
+    private ShellResult execute(String command, boolean network) throws InterruptedException {
+        Commands.Request request = new Commands.Request(
+                "verify " + job.commit(),
+                command,
+                List.of(),
+                Map.of(),
+                network,
+                terms.provision().commandMillis(),
+                KEEP_BYTES);
+        return workshop.commands().runStrictly(worktree, request, true);
+    }
+
+    private String outputOf(ShellResult result) {
+        String late = "[Stopped after " + Durations.exact(terms.provision().commandMillis())
+                + ": the limit of --command-time.]";
+        String output = result.output().stripTrailing();
+        return !result.timedOut() ? output : output.isEmpty() ? late : output + "\n" + late;
+    }
+}

@@ -1,0 +1,11 @@
+package dev.troupe.state.run;
+
+import dev.troupe.state.RunEvent.VerifyFinished;
+
+/** Where a run's branch is now, which the user may have changed since the journal last saw it. */
+public record BranchTip(String commit, String tree) {
+    /** A verdict is about a tree, so it outlives a reworded commit and no other change. */
+    public boolean wasJudgedBy(VerifyFinished verdict) {
+        return commit.equals(verdict.commit()) || tree.equals(verdict.tree());
+    }
+}

@@ -1,0 +1,84 @@
+package dev.troupe.state.run;
+
+import dev.troupe.state.Plan;
+import dev.troupe.state.TaskStatus;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/**
+ * The edits that a planner's replan has dropped or rewritten, until something lands in their place. Without this, a
+ * planner could finish any run by swapping its hard tasks for ones that do nothing.
+ *
+ * @param successors for each such task or shard, the ids of the plan's tasks that stand in for it
+ */
+public record ReplacedWork(Map<String, Set<String>> successors) {
+    static final ReplacedWork NONE = new ReplacedWork(Map.of());
+
+    /** @param before the tasks as they were when the planner made this plan */
+    ReplacedWork replanned(Tasks before, Plan plan) {
+        Map<String, Plan.Task> specs = new HashMap<>();
+        plan.tasks().forEach(spec -> specs.put(spec.id(), spec));
+        Set<String> added = new HashSet<>();
+        Set<String> rewritten = new HashSet<>();
+        for (Plan.Task spec : plan.tasks()) {
+            TaskState old = before.find(spec.id());
+            if (old == null || (old.ending() != null && old.ending().replaced())) {
+                added.add(spec.id());
+            } else if (!asksTheSame(old.spec(), spec)) {
+                rewritten.add(spec.id());
+            }
+        }
+        Set<String> any = union(added, rewritten);
+        Map<String, Set<String>> next = new TreeMap<>();
+        successors.forEach((task, earlier) -> next.put(task, union(earlier, added)));
+        for (TaskState task : before.unfinished()) {
+            String id = task.spec().id();
+            // What the user cancelled is not owed.
+            if (!task.spec().readOnly() && task.status() != TaskStatus.CANCELLED) {
+                if (!specs.containsKey(id)) {
+                    next.put(task.id(), any);
+                } else if (rewritten.contains(id)) {
+                    next.put(task.id(), union(added, Set.of(id)));
+                }
+            }
+        }
+        return new ReplacedWork(next);
+    }
+
+    private static boolean asksTheSame(Plan.Task old, Plan.Task spec) {
+        return Objects.equals(old.prompt(), spec.prompt())
+                && Objects.equals(old.run(), spec.run())
+                && Objects.equals(old.check(), spec.check())
+                && Objects.equals(old.each(), spec.each())
+                && old.readOnly() == spec.readOnly();
+    }
+
+    private static Set<String> union(Set<String> first, Set<String> second) {
+        Set<String> both = new HashSet<>(first);
+        both.addAll(second);
+        return both;
+    }
+
+    /** @param id of a plan's task, of which the whole or a shard has landed */
+    ReplacedWork landed(String id) {
+        return without(entry -> entry.getValue().contains(id));
+    }
+
+    ReplacedWork abandoned(String task) {
+        return without(entry -> entry.getKey().equals(task));
+    }
+
+    private ReplacedWork without(Predicate<Map.Entry<String, Set<String>>> settled) {
+        if (successors.isEmpty()) {
+            return this;
+        }
+        Map<String, Set<String>> next = new TreeMap<>(successors);
+        next.entrySet().removeIf(settled);
+        return new ReplacedWork(next);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.troupe.agent.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.troupe.agent.git.GitRevision;
+import dev.troupe.agent.git.Repository;
+import dev.troupe.agent.git.Revision;
+import dev.troupe.agent.script.ScriptFiles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Narrows the paths that a command executes to the files that a commit tracks. Thread-safe. */
+public final class TrackedScripts {
+    private static final int MAX_LINK_HOPS = 8;
+    private static final int MAX_LINK_BYTES = 4096;
+
+    private record Question(String commit, List<String> paths) {}
+
+    private final Repository repository;
+    private final Map<Question, Set<String>> answers = new ConcurrentHashMap<>();
+
+    public TrackedScripts(Repository repository) {
+        this.repository = repository;
+    }
+
+    /** A link counts with the file that it leads to. */
+    public Set<String> in(String commit, List<String> paths) {
+        return paths.isEmpty() ? Set.of() : answers.computeIfAbsent(new Question(commit, paths), this::lookUp);
+    }
+
+    private Set<String> lookUp(Question question) {
+        GitRevision revision = new GitRevision(repository, question.commit());
+        Set<String> tracked = new TreeSet<>();
+        List<String> open = question.paths();
+        for (int hop = 0; hop < MAX_LINK_HOPS && !open.isEmpty(); hop++) {
+            List<String> targets = new ArrayList<>();
+            for (Revision.Item item : revision.find(open).values()) {
+                if (open.contains(item.path()) && tracked.add(item.path()) && item.isLink()) {
+                    String target = new String(revision.content(item, MAX_LINK_BYTES), UTF_8);
+                    ScriptFiles.normalized(item.path() + "/../" + target).ifPresent(targets::add);
+                }
+            }
+            open = targets;
+        }
+        return tracked;
+    }
+}
