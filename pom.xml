@@ -18,8 +18,10 @@
   <modules>
     <module>config</module>
     <module>shared-state</module>
+    <module>workspace</module>
     <module>worker-agents</module>
     <module>coordinator</module>
+    <module>cluster</module>
     <module>app</module>
     <module>benchmarks</module>
   </modules>

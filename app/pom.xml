@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.troupe</groupId>
-      <artifactId>troupe-coordinator</artifactId>
+      <artifactId>troupe-cluster</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -57,7 +57,7 @@
       </resource>
       <resource>
         <directory>../examples/demo</directory>
-        <targetPath>dev/troupe/app/demo</targetPath>
+        <targetPath>dev/troupe/app/cli/demo</targetPath>
       </resource>
     </resources>
     <plugins>
@@ -95,7 +95,7 @@
                     <exclude>librocksdbjni-linux-s390x*</exclude>
                   </excludes>
                 </filter>
-                <!-- Only a cluster needs these defaults, and the coordinator module has a copy for it. -->
+                <!-- Only a cluster needs these defaults, and the cluster module has a copy for it. -->
                 <filter>
                   <artifact>*:pekko-cluster*</artifact>
                   <excludes>

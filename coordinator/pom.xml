@@ -18,28 +18,6 @@
     </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>
-      <artifactId>pekko-cluster-typed_2.13</artifactId>
-      <exclusions>
-        <!-- For durable replicated data, which the receptionist does not use. -->
-        <exclusion>
-          <groupId>org.lmdbjava</groupId>
-          <artifactId>lmdbjava</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.pekko</groupId>
-      <artifactId>pekko-serialization-jackson_2.13</artifactId>
-      <exclusions>
-        <!-- Every message is a Java record. -->
-        <exclusion>
-          <groupId>com.fasterxml.jackson.module</groupId>
-          <artifactId>jackson-module-scala_2.13</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-actor-testkit-typed_2.13</artifactId>
       <scope>test</scope>
     </dependency>
@@ -50,33 +28,6 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!-- Pekko parses every reference.conf at each start. ClusterSystem reads these from here, and troupe.jar drops them. -->
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
-        <executions>
-          <execution>
-            <phase>generate-resources</phase>
-            <goals>
-              <goal>unpack-dependencies</goal>
-            </goals>
-            <configuration>
-              <includes>reference.conf</includes>
-              <overWriteReleases>true</overWriteReleases>
-              <includeGroupIds>org.apache.pekko,com.typesafe</includeGroupIds>
-              <includeScope>runtime</includeScope>
-              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
-              <stripVersion>true</stripVersion>
-              <outputDirectory>${project.build.outputDirectory}/dev/troupe/coordinator/cluster/defaults</outputDirectory>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 
   <profiles>
     <!-- The launcher skips the tests, and then there is no jar of them to depend on. -->

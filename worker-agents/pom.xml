@@ -8,22 +8,17 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>troupe-worker-agents</artifactId>
-  <description>The agent loop and its actor, model protocols, tools and worktrees.</description>
+  <description>The agent loop and its actor, the model protocols and the tools.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.troupe</groupId>
-      <artifactId>troupe-shared-state</artifactId>
+      <artifactId>troupe-workspace</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-actor-typed_2.13</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jgit</groupId>
-      <artifactId>org.eclipse.jgit</artifactId>
-      <version>7.8.1.202611041320-r</version>
     </dependency>
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
@@ -34,12 +29,6 @@
       <groupId>io.modelcontextprotocol.sdk</groupId>
       <artifactId>mcp-json-jackson2</artifactId>
       <version>2.2.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>2.0.20</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>

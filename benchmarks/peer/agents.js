@@ -11,7 +11,7 @@ import { ChatOpenAI } from "@langchain/openai";
 import { z } from "zod";
 
 const [baseURL, database, agents, contextTokens] = process.argv.slice(2);
-const MOST_GRAPH_STEPS = 10_000;
+const MAX_GRAPH_STEPS = 10_000;
 const SYSTEM = new SystemMessage("You investigate a repository. Read what you need, then report.");
 
 const read = tool(
@@ -70,7 +70,7 @@ await Promise.all(
     graph.invoke(
       { messages: [new HumanMessage("Read the files.")] },
       // With "sync", a step's checkpoint is written before the next step starts, as Troupe's events are.
-      { configurable: { thread_id: name }, durability: "sync", recursionLimit: MOST_GRAPH_STEPS },
+      { configurable: { thread_id: name }, durability: "sync", recursionLimit: MAX_GRAPH_STEPS },
     ),
   ),
 );

@@ -27,7 +27,7 @@ options=(-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=2 -XX:+UseSerialGC 
 # The archive is a static one, since Java 17 leaves picocli's old class files out of a dynamic one.
 train() {
   "$java" "${options[@]}" -XX:DumpLoadedClassList="$2/classes.$$.list" -Dtroupe.native="$2/native" \
-    -cp "$1" dev.troupe.app.Training </dev/null &&
+    -cp "$1" dev.troupe.app.cli.ClassArchiveTraining </dev/null &&
     "$java" "${options[@]}" -Xshare:dump -XX:SharedClassListFile="$2/classes.$$.list" -XX:SharedArchiveFile="$2/classes.$$" \
       -cp "$1" </dev/null && mv -f "$2/classes.$$" "$2/classes.jsa"
   rm -f "$2/classes.$$" "$2/classes.$$.list"

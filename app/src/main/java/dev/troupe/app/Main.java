@@ -2,12 +2,43 @@ package dev.troupe.app;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.agent.git.GitFailure;
-import dev.troupe.app.view.Table;
-import dev.troupe.config.Text;
-import dev.troupe.config.UserError;
-import dev.troupe.config.Version;
-import dev.troupe.state.JournalFailure;
+import dev.troupe.app.cli.ApplyCommand;
+import dev.troupe.app.cli.ApprovalCommand;
+import dev.troupe.app.cli.CancelCommand;
+import dev.troupe.app.cli.ChatCommand;
+import dev.troupe.app.cli.ClusterCommand;
+import dev.troupe.app.cli.Command;
+import dev.troupe.app.cli.CommandSyntax;
+import dev.troupe.app.cli.CompletionCommand;
+import dev.troupe.app.cli.DemoCommand;
+import dev.troupe.app.cli.DiffCommand;
+import dev.troupe.app.cli.DoctorCommand;
+import dev.troupe.app.cli.ExitCode;
+import dev.troupe.app.cli.ForkCommand;
+import dev.troupe.app.cli.GcCommand;
+import dev.troupe.app.cli.InvestigateCommand;
+import dev.troupe.app.cli.Invocation;
+import dev.troupe.app.cli.JournalCommand;
+import dev.troupe.app.cli.McpCommand;
+import dev.troupe.app.cli.MemoryCommand;
+import dev.troupe.app.cli.NodeCommand;
+import dev.troupe.app.cli.Preload;
+import dev.troupe.app.cli.ResumeCommand;
+import dev.troupe.app.cli.RunCommand;
+import dev.troupe.app.cli.RunsCommand;
+import dev.troupe.app.cli.ServeCommand;
+import dev.troupe.app.cli.SqlCommand;
+import dev.troupe.app.cli.StatusCommand;
+import dev.troupe.app.cli.TellCommand;
+import dev.troupe.app.cli.TranscriptCommand;
+import dev.troupe.app.terminal.ProcessContext;
+import dev.troupe.app.terminal.Signals;
+import dev.troupe.app.view.TextTable;
+import dev.troupe.state.journal.JournalFailure;
+import dev.troupe.support.io.Version;
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
+import dev.troupe.workspace.git.GitFailure;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -18,7 +49,7 @@ import picocli.CommandLine;
 
 /** The entry point. */
 public final class Main {
-    static final List<Command> COMMANDS = List.of(
+    public static final List<Command> COMMANDS = List.of(
             new RunCommand(),
             new InvestigateCommand(),
             new ChatCommand(),
@@ -34,8 +65,8 @@ public final class Main {
             new MemoryCommand(),
             new TellCommand(),
             new CancelCommand(),
-            new AnswerCommand(true),
-            new AnswerCommand(false),
+            new ApprovalCommand(true),
+            new ApprovalCommand(false),
             new ServeCommand(),
             new McpCommand(),
             new ClusterCommand(),
@@ -50,60 +81,60 @@ public final class Main {
     public static void main(String[] arguments) {
         int code;
         try (Preload preload = Preload.forCommand(List.of(arguments))) {
-            code = execute(Host.ofProcess(), List.of(arguments));
+            code = execute(ProcessContext.ofProcess(), List.of(arguments));
         }
         Signals.finished();
         System.exit(code);
     }
 
-    static int execute(Host host, List<String> arguments) {
+    public static int execute(ProcessContext host, List<String> arguments) {
         return explainingFailure(host, () -> dispatch(host, arguments));
     }
 
     /** Work that ends in an exit code. */
-    interface Work {
+    public interface Work {
         int run() throws IOException, InterruptedException;
     }
 
-    static int explainingFailure(Host host, Work work) {
+    public static int explainingFailure(ProcessContext host, Work work) {
         try {
             return work.run();
         } catch (UserError | JournalFailure | GitFailure e) {
             host.err().line("troupe: " + e.getMessage());
-            return Exit.BAD_INPUT;
+            return ExitCode.BAD_INPUT;
         } catch (IOException | UncheckedIOException | InvalidPathException e) {
             Throwable cause = e instanceof UncheckedIOException ? requireNonNull(e.getCause()) : e;
             host.err()
                     .line("troupe: a file could not be used: " + cause
                             + ". Check its name, its permissions and the free space on its disk.");
-            return Exit.BAD_INPUT;
+            return ExitCode.BAD_INPUT;
         } catch (InterruptedException | RuntimeException e) {
             StringWriter trace = new StringWriter();
             e.printStackTrace(new PrintWriter(trace));
             host.err()
                     .line("troupe: this is a bug in Troupe. A run that it stopped can go on with: troupe resume\n"
                             + trace);
-            return Exit.BUG;
+            return ExitCode.BUG;
         }
     }
 
-    private static int dispatch(Host host, List<String> arguments) throws IOException, InterruptedException {
+    private static int dispatch(ProcessContext host, List<String> arguments) throws IOException, InterruptedException {
         String name = arguments.isEmpty() ? "help" : arguments.get(0);
         if (name.equals("--version") || name.equals("-V")) {
             host.out().line("troupe " + Version.number());
-            return Exit.OK;
+            return ExitCode.OK;
         }
         if (List.of("help", "--help", "-h").contains(name)) {
             host.out()
                     .line(arguments.size() > 1 ? find(arguments.get(1)).syntax().help() : overview());
-            return Exit.OK;
+            return ExitCode.OK;
         }
         Command command = find(name);
-        Syntax syntax = command.syntax();
+        CommandSyntax syntax = command.syntax();
         CommandLine.ParseResult parsed = syntax.parse(arguments.subList(1, arguments.size()));
         if (parsed.isUsageHelpRequested()) {
             host.out().line(syntax.help());
-            return Exit.OK;
+            return ExitCode.OK;
         }
         return command.run(new Invocation(host, parsed));
     }
@@ -124,7 +155,7 @@ public final class Main {
     }
 
     private static String overview() {
-        Table table = new Table();
+        TextTable table = new TextTable();
         COMMANDS.forEach(command -> table.row(command.name(), command.syntax().summary()));
         return "Troupe splits a large refactor or an investigation among bounded agents,\nand returns a verified git branch or a cited answer.\n\nUsage: troupe COMMAND [OPTIONS]\n\n"
                 + table.toString().indent(2)

@@ -1,4 +1,4 @@
-/** The command line. */
+/** The entry point. */
 @NullMarked
 package dev.troupe.app;
 

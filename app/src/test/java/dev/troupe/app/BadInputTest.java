@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.agent.model.FakeModelServer;
-import dev.troupe.config.Folders;
+import dev.troupe.app.cli.Command;
+import dev.troupe.support.io.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.function.Function;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.troupe.agent.model.FakeReply;
-import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.app.Project.Result;
+import dev.troupe.workspace.shell.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.agent.model.FakeRequest;
-import dev.troupe.agent.shell.Sandbox;
+import dev.troupe.workspace.shell.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -11,9 +11,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.agent.model.FakeReply;
 import dev.troupe.agent.model.FakeRequest;
-import dev.troupe.config.Folders;
-import dev.troupe.state.JournalReader;
-import dev.troupe.state.Runs;
+import dev.troupe.state.journal.JournalReader;
+import dev.troupe.state.journal.RunFolders;
+import dev.troupe.support.io.Folders;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -165,15 +165,17 @@ class CrashTest extends ProjectTest {
     }
 
     /** Most kills fall a random while after the journal has grown, and some while the process is still starting. */
-    private int killUntilDone(String[] plan, Random random, int most) throws Exception {
-        Runs runs = new Runs(project.repo.resolve(".git"));
+    private int killUntilDone(String[] plan, Random random, int max) throws Exception {
+        RunFolders runs = new RunFolders(project.repo.resolve(".git"));
         int before = runs.list().size();
         for (int kills = 0; ; kills++) {
             boolean begun = runs.list().size() > before;
-            if (begun && kills >= most) {
+            if (begun && kills >= max) {
                 return kills;
             }
-            long seq = begun ? JournalReader.lastSeqHint(runs.find(Runs.LATEST).journal()) : 0;
+            long seq = begun
+                    ? JournalReader.lastSeqHint(runs.find(RunFolders.LATEST).journal())
+                    : 0;
             Process driver = begun ? project.start("resume") : project.start(plan);
             boolean early = random.nextInt(5) == 0;
             Project.await(
@@ -182,7 +184,7 @@ class CrashTest extends ProjectTest {
                             || !driver.isAlive()
                             || (runs.list().size() > before
                                     && JournalReader.lastSeqHint(
-                                                    runs.find(Runs.LATEST).journal())
+                                                    runs.find(RunFolders.LATEST).journal())
                                             > seq + 2));
             if (driver.waitFor(random.nextInt(early ? 2000 : 700), TimeUnit.MILLISECONDS)) {
                 project.finish(driver).expect(0);

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.app.Project.Result;
-import dev.troupe.config.Folders;
+import dev.troupe.support.io.Folders;
 import org.junit.jupiter.api.Test;
 
 /** Runs the plans under examples/ with their own toolchains. */

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.troupe.agent.model.FakeModelServer;
-import dev.troupe.agent.shell.Sandbox;
 import dev.troupe.app.Project.Result;
+import dev.troupe.workspace.shell.Sandbox;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

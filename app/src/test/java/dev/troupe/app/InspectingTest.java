@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.agent.model.FakeReply;
-import dev.troupe.config.Json;
+import dev.troupe.support.io.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;

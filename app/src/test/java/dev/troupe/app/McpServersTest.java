@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.agent.mcp.FakeMcpServer;
 import dev.troupe.agent.model.FakeModelServer;
-import dev.troupe.config.Json;
+import dev.troupe.support.io.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

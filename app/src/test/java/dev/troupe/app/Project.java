@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.agent.git.Git;
 import dev.troupe.agent.model.FakeModelServer;
-import dev.troupe.app.view.Printer;
-import dev.troupe.config.Folders;
-import dev.troupe.config.Json;
+import dev.troupe.app.terminal.Printer;
+import dev.troupe.app.terminal.ProcessContext;
+import dev.troupe.support.io.Folders;
+import dev.troupe.support.io.Json;
+import dev.troupe.workspace.git.Git;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -166,7 +167,7 @@ public final class Project implements AutoCloseable {
     public Result typing(String input, boolean attended, String... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Host host = new Host(
+        ProcessContext host = new ProcessContext(
                 Map.copyOf(environment),
                 repo,
                 new ByteArrayInputStream(input.getBytes(UTF_8)),

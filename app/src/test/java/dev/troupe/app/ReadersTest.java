@@ -2,7 +2,7 @@ package dev.troupe.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.troupe.config.Json;
+import dev.troupe.support.io.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ class ReadersTest extends ProjectTest {
         project.finish(project.start(command)).expect(0);
 
         assertThat(Files.readString(log))
-                .contains("dev.troupe.state.JournalReader")
+                .contains("dev.troupe.state.journal.JournalReader")
                 .doesNotContain("org.apache.pekko");
     }
 

@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.agent.model.FakeReply;
 import dev.troupe.agent.model.FakeRequest;
-import dev.troupe.config.Folders;
+import dev.troupe.support.io.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -163,7 +163,7 @@ class RunTest extends ProjectTest {
                         "3")
                 .expect(0);
 
-        assertThat(project.model.mostInFlight()).isEqualTo(3);
+        assertThat(project.model.maxInFlight()).isEqualTo(3);
     }
 
     static FakeReply meet(CyclicBarrier barrier, FakeReply reply) {

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.agent.git.Git;
 import dev.troupe.agent.model.FakeModelServer;
-import dev.troupe.config.Json;
-import dev.troupe.state.Journal;
-import dev.troupe.state.JournalReader;
+import dev.troupe.state.journal.Journal;
+import dev.troupe.state.journal.JournalReader;
+import dev.troupe.support.io.Json;
+import dev.troupe.workspace.git.Git;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

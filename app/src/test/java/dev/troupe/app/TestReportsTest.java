@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.app.Project.Result;
-import dev.troupe.app.spawn.Spawner;
-import dev.troupe.config.Json;
-import dev.troupe.state.RunFolder;
+import dev.troupe.app.service.Spawner;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.support.io.Json;
+import dev.troupe.workspace.git.Repository;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;

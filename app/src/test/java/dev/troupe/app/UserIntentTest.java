@@ -7,13 +7,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.troupe.agent.git.Repository;
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.agent.model.FakeReply;
-import dev.troupe.app.spawn.Spawner;
-import dev.troupe.app.view.Printer;
-import dev.troupe.state.RunFolder;
+import dev.troupe.app.service.Spawner;
+import dev.troupe.app.terminal.Printer;
+import dev.troupe.app.terminal.ProcessContext;
+import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.run.RunState;
+import dev.troupe.workspace.git.Repository;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -146,7 +147,7 @@ class UserIntentTest extends ProjectTest {
                 },
                 true,
                 UTF_8));
-        Host host = new Host(
+        ProcessContext host = new ProcessContext(
                 Map.copyOf(project.environment),
                 project.repo,
                 InputStream.nullInputStream(),

@@ -2,8 +2,8 @@ package dev.troupe.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.config.Folders;
-import dev.troupe.config.Text;
+import dev.troupe.support.io.Folders;
+import dev.troupe.support.text.Text;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.agent.model.FakeReply;
 import dev.troupe.agent.model.FakeRequest;
-import dev.troupe.config.Text;
+import dev.troupe.support.text.Text;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -1,9 +1,9 @@
 package dev.troupe.benchmarks;
 
-import dev.troupe.config.Folders;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.JournalReader;
-import dev.troupe.state.Runs;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.journal.JournalReader;
+import dev.troupe.state.journal.RunFolders;
+import dev.troupe.support.io.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,8 +33,9 @@ enum Contender {
         @Override
         long recordedReads(Path repository, Path scratch) {
             AtomicLong reads = new AtomicLong();
-            try (JournalReader journal =
-                    new Runs(repository.resolve(".git")).find(Runs.LATEST).reader()) {
+            try (JournalReader journal = new RunFolders(repository.resolve(".git"))
+                    .find(RunFolders.LATEST)
+                    .reader()) {
                 journal.read(0, entry -> {
                     if (entry.event() instanceof ToolFinished tool && !tool.error()) {
                         reads.incrementAndGet();

@@ -1,8 +1,8 @@
 package dev.troupe.benchmarks;
 
 import dev.troupe.benchmarks.EvalTrial.Mode;
-import dev.troupe.config.Node;
-import dev.troupe.config.UserError;
+import dev.troupe.config.document.DocumentNode;
+import dev.troupe.support.text.UserError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ record Eval(List<EvalCase> cases, List<Mode> modes, List<String> flags) {
             if (value == null) {
                 throw new UserError(USAGE);
             } else if (option[0].equals("--mode")) {
-                modes = List.of(Node.scalar("--mode", value).choice(Mode.class));
+                modes = List.of(DocumentNode.scalar("--mode", value).choice(Mode.class));
             } else {
                 flags.addAll(List.of(option[0], value));
             }

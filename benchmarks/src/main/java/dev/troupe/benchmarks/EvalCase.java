@@ -1,7 +1,7 @@
 package dev.troupe.benchmarks;
 
-import dev.troupe.config.Documents;
-import dev.troupe.config.Node;
+import dev.troupe.config.document.DocumentNode;
+import dev.troupe.config.document.Documents;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ record EvalCase(
     }
 
     private static EvalCase read(Path file) {
-        Node root = Documents.read(file, file.toString());
+        DocumentNode root = Documents.read(file, file.toString());
         boolean question = root.get("question").isPresent();
         root.allowOnly(
                 question

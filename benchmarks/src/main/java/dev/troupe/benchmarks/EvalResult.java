@@ -1,7 +1,7 @@
 package dev.troupe.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.config.Text;
+import dev.troupe.support.text.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongFunction;

@@ -2,10 +2,10 @@ package dev.troupe.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.agent.git.Git;
-import dev.troupe.config.Json;
-import dev.troupe.config.Text;
-import dev.troupe.config.UserError;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
+import dev.troupe.workspace.git.Git;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

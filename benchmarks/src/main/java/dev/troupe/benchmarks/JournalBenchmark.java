@@ -2,12 +2,12 @@ package dev.troupe.benchmarks;
 
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.troupe.config.Json;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.Draft;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Journal;
-import dev.troupe.state.ToolCall;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.journal.Journal;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.support.io.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -54,7 +54,7 @@ public class JournalBenchmark {
     }
 
     @Benchmark
-    public List<Entry> journal(OpenJournal open, Writer writer) {
+    public List<JournalEntry> journal(OpenJournal open, Writer writer) {
         return open.journal.appendNow(writer.drafts);
     }
 
@@ -67,13 +67,13 @@ public class JournalBenchmark {
 
     @State(Scope.Thread)
     public static class Writer {
-        private List<Draft> drafts;
+        private List<EventDraft> drafts;
 
         @Setup
         public void choose(ThreadParams thread) {
             ToolCall call = new ToolCall("call_1", "read", Json.object(), null);
             String text = Work.textAt(thread.getThreadIndex()).substring(0, TEXT_BYTES);
-            drafts = List.of(new Draft("t" + thread.getThreadIndex(), ToolFinished.of(call, text, false)));
+            drafts = List.of(new EventDraft("t" + thread.getThreadIndex(), ToolFinished.of(call, text, false)));
         }
     }
 

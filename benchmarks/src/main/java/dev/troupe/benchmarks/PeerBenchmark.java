@@ -59,12 +59,12 @@ final class PeerBenchmark {
         compare("Wall time", "s", figures -> figures.cost().wallSeconds(), NO_TARGET);
     }
 
-    private void compare(String what, String unit, ToDoubleFunction<Figures> figure, double mostRatio) {
+    private void compare(String what, String unit, ToDoubleFunction<Figures> figure, double maxRatio) {
         double ours = median(troupe, figure);
         double theirs = median(peer, figure);
-        String target = mostRatio == NO_TARGET
+        String target = maxRatio == NO_TARGET
                 ? ""
-                : String.format(Locale.ROOT, "  %.2f %s", mostRatio, ours / theirs <= mostRatio ? "met" : "MISSED");
+                : String.format(Locale.ROOT, "  %.2f %s", maxRatio, ours / theirs <= maxRatio ? "met" : "MISSED");
         System.out.println(String.format(
                 Locale.ROOT,
                 "  %-42s %9.2f %-2s %9.2f %-2s %6.2f%s",

@@ -2,16 +2,16 @@ package dev.troupe.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.config.Folders;
-import dev.troupe.coordinator.runtime.Past;
-import dev.troupe.state.AgentEvent.ModelReplied;
-import dev.troupe.state.AgentEvent.ModelRequested;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Journal;
-import dev.troupe.state.JournalReader;
-import dev.troupe.state.RunFolder;
-import dev.troupe.state.Runs;
+import dev.troupe.coordinator.launch.RecoveredRun;
+import dev.troupe.state.event.AgentEvent.ModelReplied;
+import dev.troupe.state.event.AgentEvent.ModelRequested;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.journal.Journal;
+import dev.troupe.state.journal.JournalReader;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.journal.RunFolders;
+import dev.troupe.support.io.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ public class ResumeBenchmark {
     static void measure(Bench bench) throws IOException, InterruptedException {
         Path repository = bench.repository(Work.files());
         Contender.TROUPE.perform(WORK, bench, repository);
-        RunFolder run = new Runs(repository.resolve(".git")).find(Runs.LATEST);
+        RunFolder run = new RunFolders(repository.resolve(".git")).find(RunFolders.LATEST);
         lengthen(run);
         Bench.report("Events in the journal", (double) JournalReader.lastSeqHint(run.journal()) / 1e6, "million");
         Jmh.report("Read, check, open and fold, as resume does", ResumeBenchmark.class, "takeUp", run.path());
@@ -61,7 +61,7 @@ public class ResumeBenchmark {
 
     /** Has each agent make its reads many times over, and cuts the run off before its last reply. */
     private static void lengthen(RunFolder run) {
-        List<Entry> real = new ArrayList<>();
+        List<JournalEntry> real = new ArrayList<>();
         try (JournalReader reader = run.reader()) {
             reader.read(0, real::add);
         }
@@ -70,19 +70,19 @@ public class ResumeBenchmark {
         }
         Folders.delete(run.journal());
         int agentEvents = WORK.reads() * EVENTS_PER_STEP;
-        Map<String, List<Entry>> steps = new HashMap<>();
-        List<Entry> batch = new ArrayList<>();
+        Map<String, List<JournalEntry>> steps = new HashMap<>();
+        List<JournalEntry> batch = new ArrayList<>();
         try (Journal journal = Journal.tryOpen(run.journal()).orElseThrow()) {
-            for (Entry entry : real) {
+            for (JournalEntry entry : real) {
                 batch.add(entry);
                 if (!isStep(entry)) {
                     continue;
                 }
-                List<Entry> own = steps.computeIfAbsent(requireNonNull(entry.agent()), id -> new ArrayList<>());
+                List<JournalEntry> own = steps.computeIfAbsent(requireNonNull(entry.agent()), id -> new ArrayList<>());
                 own.add(entry);
                 if (own.size() == agentEvents) {
                     for (int made = agentEvents; made < EVENTS / WORK.agents(); made += agentEvents) {
-                        own.forEach(step -> batch.add(new Entry(0, entry.time(), step.agent(), step.event())));
+                        own.forEach(step -> batch.add(new JournalEntry(0, entry.time(), step.agent(), step.event())));
                     }
                     journal.copy(batch);
                     batch.clear();
@@ -92,7 +92,7 @@ public class ResumeBenchmark {
         }
     }
 
-    private static boolean isStep(Entry entry) {
+    private static boolean isStep(JournalEntry entry) {
         return entry.event() instanceof ModelRequested
                 || entry.event() instanceof ModelReplied
                 || entry.event() instanceof ToolFinished;
@@ -102,7 +102,7 @@ public class ResumeBenchmark {
     @Benchmark
     public long takeUp() {
         RunFolder run = new RunFolder("benchmark", Path.of(folder));
-        long seen = Past.read(run).state().seq();
+        long seen = RecoveredRun.read(run).state().seq();
         try (Journal journal = Journal.tryOpen(run.journal()).orElseThrow()) {
             journal.replayAfter(seen, entry -> {});
             return seen;

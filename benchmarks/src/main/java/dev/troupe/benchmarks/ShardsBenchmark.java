@@ -1,6 +1,6 @@
 package dev.troupe.benchmarks;
 
-import dev.troupe.config.Text;
+import dev.troupe.support.text.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.troupe.benchmarks;
 
-import dev.troupe.config.Folders;
-import dev.troupe.state.RunFolder;
-import dev.troupe.state.Runs;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.journal.RunFolders;
+import dev.troupe.support.io.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -22,8 +22,8 @@ final class SqlBenchmark {
                 repository,
                 "tasks: [{id: a, run: touch a}, {id: b, run: touch b}, {id: c, run: touch c, needs: [a, b]}]",
                 "");
-        Runs runs = new Runs(repository.resolve(".git"));
-        RunFolder first = runs.find(Runs.LATEST);
+        RunFolders runs = new RunFolders(repository.resolve(".git"));
+        RunFolder first = runs.find(RunFolders.LATEST);
         for (int copies = 1; copies < RUNS; copies++) {
             RunFolder copy = runs.create();
             Folders.copy(first.journal(), copy.journal());

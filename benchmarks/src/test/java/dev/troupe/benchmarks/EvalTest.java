@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.troupe.benchmarks.EvalTrial.Mode;
-import dev.troupe.config.Json;
+import dev.troupe.support.io.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

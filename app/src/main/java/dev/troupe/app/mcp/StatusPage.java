@@ -6,17 +6,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.app.view.NextSteps;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunView;
-import dev.troupe.config.Text;
-import dev.troupe.state.RunStatus;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.support.text.Text;
 import java.util.List;
 
 /** The object of {@code troupe status --json}, cut to fit a model's context, and what to do next. */
 final class StatusPage {
-    static final int MOST_TASKS = 20;
-    private static final int MOST_ITEMS = 20;
-    private static final int MOST_FIELD_CHARACTERS = 400;
-    private static final int MOST_SUMMARY_CHARACTERS = 20_000;
-    private static final int MOST_ADVICE_CHARACTERS = 4_000;
+    static final int MAX_TASKS = 20;
+    private static final int MAX_ITEMS = 20;
+    private static final int MAX_FIELD_CHARACTERS = 400;
+    private static final int MAX_SUMMARY_CHARACTERS = 20_000;
+    private static final int MAX_ADVICE_CHARACTERS = 4_000;
 
     private StatusPage() {}
 
@@ -29,9 +29,9 @@ final class StatusPage {
             counts.put(status, counts.path(status).asInt() + 1);
         }
         ArrayNode page = json.putArray("tasks");
-        tasks.valueStream().skip(offset).limit(MOST_TASKS).forEach(page::add);
-        if (offset + MOST_TASKS < tasks.size()) {
-            json.put("next_offset", offset + MOST_TASKS);
+        tasks.valueStream().skip(offset).limit(MAX_TASKS).forEach(page::add);
+        if (offset + MAX_TASKS < tasks.size()) {
+            json.put("next_offset", offset + MAX_TASKS);
         }
         // The summary has the rest in its text, and only these call for doubt.
         JsonNode citations = json.path("citations");
@@ -44,14 +44,14 @@ final class StatusPage {
             notices.forEach(json.putArray("notices")::add);
         }
         shorten(json);
-        return json.put("summary", Text.clipMiddle(run.summary(), MOST_SUMMARY_CHARACTERS))
+        return json.put("summary", Text.clipMiddle(run.summary(), MAX_SUMMARY_CHARACTERS))
                 .put("next", advice(run))
                 .toString();
     }
 
     private static void shorten(JsonNode json) {
         if (json instanceof ArrayNode array) {
-            while (array.size() > MOST_ITEMS) {
+            while (array.size() > MAX_ITEMS) {
                 array.remove(array.size() - 1);
             }
         }
@@ -60,7 +60,7 @@ final class StatusPage {
                     .filter(field -> field.getValue().isTextual())
                     .toList()
                     .forEach(field -> object.put(
-                            field.getKey(), Text.clip(field.getValue().asText(), MOST_FIELD_CHARACTERS)));
+                            field.getKey(), Text.clip(field.getValue().asText(), MAX_FIELD_CHARACTERS)));
         }
         json.forEach(StatusPage::shorten);
     }
@@ -69,10 +69,10 @@ final class StatusPage {
         boolean waits = !run.state().approvals().isEmpty();
         if (run.status() == RunStatus.RUNNING && !waits) {
             return "It goes on by itself. To follow it, call status with run "
-                    + run.state().id() + " and wait " + Tools.MOST_WAIT_SECONDS + ".";
+                    + run.state().id() + " and wait " + ToolHandlers.MAX_WAIT_SECONDS + ".";
         }
         return (waits ? "Only the user may answer an approval: show it to them. " : "")
                 + "The commands below are for a shell in the repository.\n"
-                + Text.clipMiddle(NextSteps.of(run, ""), MOST_ADVICE_CHARACTERS);
+                + Text.clipMiddle(NextSteps.of(run, ""), MAX_ADVICE_CHARACTERS);
     }
 }

@@ -4,22 +4,22 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.troupe.config.Allowance;
-import dev.troupe.config.Settings;
-import dev.troupe.config.Text;
+import dev.troupe.config.settings.Allowance;
+import dev.troupe.config.settings.Settings;
 import dev.troupe.coordinator.machine.VerdictText;
-import dev.troupe.state.RunEvent.RunStarted;
-import dev.troupe.state.RunEvent.VerifyFinished;
-import dev.troupe.state.RunStatus;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.support.text.Text;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** What is left of a run, why, and the commands that go on from here. */
 public final class NextSteps {
-    private static final int MOST_LEFT = 20;
+    private static final int MAX_LEFT = 20;
 
     private final RunView run;
     private final RunState state;
@@ -39,9 +39,9 @@ public final class NextSteps {
     }
 
     private String text() {
-        Table commands = new Table();
+        TextTable commands = new TextTable();
         state.approvals().values().stream()
-                .limit(MOST_LEFT)
+                .limit(MAX_LEFT)
                 .forEach(request -> commands.row(
                         "troupe approve " + id + " " + request.id() + suffix, "allow it (or: troupe deny)"));
         if (run.status() == RunStatus.PAUSED
@@ -75,7 +75,7 @@ public final class NextSteps {
                 left(), waiting(), "Next:\n" + commands.toString().indent(2).stripTrailing());
     }
 
-    private void addRetries(Table commands) {
+    private void addRetries(TextTable commands) {
         List<TaskState> left = state.tasks().unfinished();
         left.stream()
                 .limit(1)
@@ -108,7 +108,7 @@ public final class NextSteps {
     private String left() {
         List<TaskState> left = state.tasks().unfinished();
         StringBuilder text = new StringBuilder();
-        for (TaskState task : left.stream().limit(MOST_LEFT).toList()) {
+        for (TaskState task : left.stream().limit(MAX_LEFT).toList()) {
             text.append("\n  ")
                     .append(task.id())
                     .append(" (")
@@ -123,15 +123,15 @@ public final class NextSteps {
                 text.append("\n    its work so far: ").append(run.work(task));
             }
         }
-        String more = left.size() > MOST_LEFT
-                ? "\n  and " + (left.size() - MOST_LEFT) + " more; troupe status " + id + " --json lists them all"
+        String more = left.size() > MAX_LEFT
+                ? "\n  and " + (left.size() - MAX_LEFT) + " more; troupe status " + id + " --json lists them all"
                 : "";
         return left.isEmpty() ? "" : "Left to do:" + text + more;
     }
 
     private String waiting() {
         return state.approvals().entrySet().stream()
-                .limit(MOST_LEFT)
+                .limit(MAX_LEFT)
                 .map(waiting -> "Approval " + waiting.getValue().id() + " waits for " + waiting.getKey() + ", because "
                         + waiting.getValue().why() + ":\n"
                         + waiting.getValue().command().indent(4).stripTrailing())

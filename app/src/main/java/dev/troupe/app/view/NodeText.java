@@ -1,16 +1,16 @@
 package dev.troupe.app.view;
 
-import dev.troupe.config.Text;
 import dev.troupe.state.run.RunState;
+import dev.troupe.support.text.Text;
 import java.util.List;
 import java.util.Objects;
 
 /** Where agents run, in a few words. */
-final class NodeText {
+public final class NodeText {
     private NodeText() {}
 
     /** Empty if none is on a node. */
-    static String of(RunState state, List<String> agents) {
+    public static String of(RunState state, List<String> agents) {
         List<String> nodes = agents.stream()
                 .map(state.nodes()::placeOf)
                 .filter(Objects::nonNull)

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.config.Json;
-import dev.troupe.config.Text;
-import dev.troupe.state.Change;
-import dev.troupe.state.RunEvent.VerifyFinished;
-import dev.troupe.state.TestComparison;
-import dev.troupe.state.Usage;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.TestComparison;
+import dev.troupe.state.model.Usage;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
 import java.time.Instant;
 import java.util.List;
 
@@ -74,13 +74,13 @@ public final class RunJson {
                 .put("cost_usd", usage.costUsd());
     }
 
-    public static ArrayNode files(List<Change> changes) {
+    public static ArrayNode files(List<FileChange> changes) {
         return Json.MAPPER
                 .createArrayNode()
                 .addAll(changes.stream().map(RunJson::file).toList());
     }
 
-    public static ObjectNode file(Change change) {
+    public static ObjectNode file(FileChange change) {
         return Json.object()
                 .put("path", change.path())
                 .put("change", Text.label(change.type()))

@@ -3,18 +3,18 @@ package dev.troupe.app.view;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.troupe.config.Durations;
-import dev.troupe.config.Text;
-import dev.troupe.state.RunEvent;
-import dev.troupe.state.RunEvent.AnswerCited;
-import dev.troupe.state.RunEvent.RunStarted;
-import dev.troupe.state.RunEvent.VerifyFinished;
-import dev.troupe.state.RunStatus;
-import dev.troupe.state.TaskStatus;
-import dev.troupe.state.Usage;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.AnswerCited;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.model.Usage;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.support.text.Durations;
+import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** A run for a person to read. */
 public final class RunText {
-    private static final int MOST_ROWS = 40;
+    private static final int MAX_ROWS = 40;
 
     private final RunView run;
     private final RunState state;
@@ -50,7 +50,7 @@ public final class RunText {
     }
 
     public String report() {
-        Table facts = new Table()
+        TextTable facts = new TextTable()
                 .row(
                         run.isInvestigation() ? "Question" : "Goal",
                         Text.line(state.start().goal(), 100));
@@ -93,7 +93,7 @@ public final class RunText {
         return paragraphs(
                 heading() + "\n" + facts.toString().indent(2).stripTrailing(),
                 tasks(),
-                verdict == null ? "" : RedVerify.explain(verdict),
+                verdict == null ? "" : VerifyFailureText.explain(verdict),
                 warnings(),
                 run.isInvestigation() ? answer() : "");
     }
@@ -108,11 +108,11 @@ public final class RunText {
     public String warnings() {
         List<String> all = state.warnings();
         String more =
-                all.size() > MOST_ROWS ? "\n  and " + (all.size() - MOST_ROWS) + " more; --json lists them all" : "";
+                all.size() > MAX_ROWS ? "\n  and " + (all.size() - MAX_ROWS) + " more; --json lists them all" : "";
         return all.isEmpty()
                 ? ""
                 : all.stream()
-                        .limit(MOST_ROWS)
+                        .limit(MAX_ROWS)
                         .map(warning -> "\n  - " + Text.line(warning, 1000))
                         .collect(joining("", "Warnings:", more));
     }
@@ -150,7 +150,7 @@ public final class RunText {
     private String findings() {
         String reports = state.tasks().listed().stream()
                 .filter(task -> !state.report(task).isBlank())
-                .limit(MOST_ROWS)
+                .limit(MAX_ROWS)
                 .map(task -> task.id() + " (" + task.status().label() + "):\n"
                         + state.report(task).indent(2).stripTrailing())
                 .collect(joining("\n\n"));
@@ -167,8 +167,8 @@ public final class RunText {
                 .forEach(task -> groups.computeIfAbsent(task.spec().id(), id -> new ArrayList<>())
                         .add(task));
         boolean onNodes = !state.nodes().known().isEmpty();
-        Table table = new Table().row("TASK", "STATUS", "STEPS", "FILES", onNodes ? "NODE" : "", "");
-        groups.entrySet().stream().limit(MOST_ROWS).forEach(group -> {
+        TextTable table = new TextTable().row("TASK", "STATUS", "STEPS", "FILES", onNodes ? "NODE" : "", "");
+        groups.entrySet().stream().limit(MAX_ROWS).forEach(group -> {
             List<TaskState> tasks = group.getValue();
             TaskState first = tasks.get(0);
             Map<TaskStatus, Long> counts = tasks.stream()
@@ -195,8 +195,8 @@ public final class RunText {
                             : remark,
                     onNodes ? remark : "");
         });
-        String more = groups.size() > MOST_ROWS
-                ? "\n  and " + Text.count(groups.size() - MOST_ROWS, "more task") + "; --json lists them all"
+        String more = groups.size() > MAX_ROWS
+                ? "\n  and " + Text.count(groups.size() - MAX_ROWS, "more task") + "; --json lists them all"
                 : "";
         return groups.isEmpty() ? "" : table.toString().indent(2).stripTrailing() + more;
     }

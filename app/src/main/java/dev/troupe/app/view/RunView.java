@@ -1,19 +1,19 @@
 package dev.troupe.app.view;
 
-import dev.troupe.agent.git.Refs;
-import dev.troupe.config.Text;
-import dev.troupe.state.Change;
-import dev.troupe.state.RunEvent.NodeJoined;
-import dev.troupe.state.RunEvent.RunStarted;
-import dev.troupe.state.RunEvent.VerifyFinished;
-import dev.troupe.state.RunFolder;
-import dev.troupe.state.RunStatus;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.state.event.RunEvent.NodeJoined;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.BranchTip;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.support.text.Text;
+import dev.troupe.workspace.git.Refs;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -87,7 +87,7 @@ public record RunView(
         Set<String> byModel = new HashSet<>();
         for (TaskState task : state.tasks().listed()) {
             List<String> paths = task.isDone()
-                    ? task.landing().changes().stream().map(Change::path).toList()
+                    ? task.landing().changes().stream().map(FileChange::path).toList()
                     : List.of();
             files.addAll(paths);
             byModel.addAll(steps(task) > 0 ? paths : List.of());

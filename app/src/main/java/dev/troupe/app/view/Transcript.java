@@ -3,25 +3,26 @@ package dev.troupe.app.view;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.config.Json;
-import dev.troupe.config.Text;
-import dev.troupe.state.AgentEvent.AgentAssigned;
-import dev.troupe.state.AgentEvent.AgentBlocked;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.AgentReopened;
-import dev.troupe.state.AgentEvent.AgentTold;
-import dev.troupe.state.AgentEvent.CommandFinished;
-import dev.troupe.state.AgentEvent.ContextMasked;
-import dev.troupe.state.AgentEvent.ContextSummarised;
-import dev.troupe.state.AgentEvent.DelegationAnswered;
-import dev.troupe.state.AgentEvent.ModelFailed;
-import dev.troupe.state.AgentEvent.ModelReplied;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Event;
-import dev.troupe.state.Kinds;
-import dev.troupe.state.RunEvent;
-import dev.troupe.state.ToolCall;
+import dev.troupe.app.terminal.Printer;
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.AgentBlocked;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.state.event.AgentEvent.CommandFinished;
+import dev.troupe.state.event.AgentEvent.ContextMasked;
+import dev.troupe.state.event.AgentEvent.ContextSummarised;
+import dev.troupe.state.event.AgentEvent.DelegationAnswered;
+import dev.troupe.state.event.AgentEvent.ModelFailed;
+import dev.troupe.state.event.AgentEvent.ModelReplied;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.Event;
+import dev.troupe.state.event.EventKinds;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ public final class Transcript {
     private final List<Message> messages = new ArrayList<>();
     private int steps;
 
-    public Transcript(List<Entry> entries) {
+    public Transcript(List<JournalEntry> entries) {
         entries.forEach(entry -> add(entry.seq(), entry.event()));
     }
 
@@ -84,7 +85,7 @@ public final class Transcript {
                 || event instanceof AgentBlocked
                 || event instanceof ModelFailed
                 || event instanceof RunEvent) {
-            add(seq, "troupe", Kinds.of(event), EventText.of(event));
+            add(seq, "troupe", EventKinds.of(event), EventText.of(event));
         }
     }
 

@@ -1,4 +1,4 @@
-/** What people and scripts read: runs, events and transcripts, as text and as JSON. */
+/** A run and its events as text and as JSON, for every interface. */
 @NullMarked
 package dev.troupe.app.view;
 

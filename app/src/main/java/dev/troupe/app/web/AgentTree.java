@@ -3,16 +3,16 @@ package dev.troupe.app.web;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.app.web.Activities.Activity;
-import dev.troupe.app.web.Activities.Span;
-import dev.troupe.app.web.Activities.Spent;
-import dev.troupe.config.Json;
-import dev.troupe.config.Text;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.app.web.AgentTimelines.Activity;
+import dev.troupe.app.web.AgentTimelines.Span;
+import dev.troupe.app.web.AgentTimelines.Spent;
+import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 /** A run's tasks and agents as one tree: shards under their task, and delegates under the agent that asked. */
 final class AgentTree {
     /** More than a bar of the timeline can show. Beyond it, the last span takes in the rest. */
-    static final int MOST_SPANS = 64;
+    static final int MAX_SPANS = 64;
 
-    private static final int MOST_TEXT_CHARACTERS = 400;
+    private static final int MAX_TEXT_CHARACTERS = 400;
 
     private enum Order {
         PLAN,
@@ -39,13 +39,13 @@ final class AgentTree {
     }
 
     private final RunState state;
-    private final Activities activities;
+    private final AgentTimelines activities;
     private final long now;
     private final Set<String> ids = new LinkedHashSet<>();
     private final Map<String, List<String>> children = new HashMap<>();
     private final List<String> roots = new ArrayList<>();
 
-    AgentTree(RunState state, Activities activities, long now) {
+    AgentTree(RunState state, AgentTimelines activities, long now) {
         this.state = state;
         this.activities = activities;
         this.now = now;
@@ -58,7 +58,7 @@ final class AgentTree {
         activities.agents().keySet().forEach(this::add);
     }
 
-    static JsonNode page(TrackedRun run, Call call) {
+    static JsonNode page(TrackedRun run, ApiRequest call) {
         return run.withActivities(activities -> {
             AgentTree tree = new AgentTree(run.state(), activities, run.millis());
             List<String> chosen = tree.choose(call);
@@ -94,7 +94,7 @@ final class AgentTree {
         }
     }
 
-    private List<String> choose(Call call) {
+    private List<String> choose(ApiRequest call) {
         String parent = call.text("parent");
         String search = call.text("search");
         TaskStatus status = call.query("status").ifPresent(node -> node.choice(TaskStatus.class));
@@ -174,7 +174,7 @@ final class AgentTree {
         for (Span span :
                 spans.stream().sorted(Comparator.comparingLong(Span::from)).toList()) {
             Span last = merged.isEmpty() ? null : merged.get(merged.size() - 1);
-            if (last != null && (span.from() <= last.to() || merged.size() == MOST_SPANS)) {
+            if (last != null && (span.from() <= last.to() || merged.size() == MAX_SPANS)) {
                 merged.set(merged.size() - 1, new Span(last.from(), Math.max(last.to(), span.to())));
             } else {
                 merged.add(span);
@@ -203,7 +203,7 @@ final class AgentTree {
         if (task != null && task.shard() == null) {
             task.spec().needs().forEach(needs::add);
         }
-        json.set("shards", Overview.counts(shards(id)));
+        json.set("shards", RunOverview.counts(shards(id)));
         ArrayNode spans = json.putArray("spans");
         spans(id).forEach(span -> spans.addArray().add(span.from()).add(span.to()));
         spent(id).putInto(json);
@@ -218,6 +218,6 @@ final class AgentTree {
     }
 
     private static @Nullable String clipped(@Nullable String text) {
-        return text == null ? null : Text.clip(text, MOST_TEXT_CHARACTERS);
+        return text == null ? null : Text.clip(text, MAX_TEXT_CHARACTERS);
     }
 }

@@ -1,12 +1,12 @@
 package dev.troupe.app.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.agent.git.Repository;
-import dev.troupe.app.spawn.Spawner;
+import dev.troupe.app.service.Spawner;
 import dev.troupe.app.view.RunJson;
-import dev.troupe.config.Json;
-import dev.troupe.config.Resources;
-import dev.troupe.state.sql.Sql;
+import dev.troupe.state.sql.SqlService;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.io.Resources;
+import dev.troupe.workspace.git.Repository;
 import java.util.List;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -20,9 +20,9 @@ final class Api implements AutoCloseable {
 
     Api(Repository repository, Spawner spawner) {
         cache = new RunCache(repository);
-        Actions actions = new Actions(cache, spawner, repository);
-        Diffs diffs = new Diffs(repository);
-        Knowledge knowledge = new Knowledge(repository);
+        RunActionsApi actions = new RunActionsApi(cache, spawner, repository);
+        DiffApi diffs = new DiffApi(repository);
+        KnowledgeApi knowledge = new KnowledgeApi(repository);
         EventStreams streams = new EventStreams(cache);
         routes = List.of(
                 Route.get("/api/openapi.json", call -> document()),
@@ -36,7 +36,7 @@ final class Api implements AutoCloseable {
                 Route.post("/api/runs", actions::start),
                 Route.get(RUN, call -> RunJson.of(cache.view(cache.find(call)), true)),
                 new Route("GET", RUN + "/events", List.of(), streams::send),
-                Route.get(RUN + "/overview", call -> Overview.of(run(call), cache.branches())),
+                Route.get(RUN + "/overview", call -> RunOverview.of(run(call), cache.branches())),
                 Route.get(
                         RUN + "/agents",
                         call -> AgentTree.page(run(call), call),
@@ -46,16 +46,16 @@ final class Api implements AutoCloseable {
                         "order",
                         "offset",
                         "limit"),
-                Route.get(RUN + "/transcript", call -> Transcripts.page(run(call), call), "agent", "offset", "limit"),
+                Route.get(RUN + "/transcript", call -> TranscriptApi.page(run(call), call), "agent", "offset", "limit"),
                 Route.get(
                         RUN + "/journal",
-                        call -> JournalPages.page(run(call), call),
+                        call -> JournalApi.page(run(call), call),
                         "agent",
                         "kind",
                         "search",
                         "before",
                         "limit"),
-                Route.get(RUN + "/journal/{seq}", call -> JournalPages.one(run(call), call)),
+                Route.get(RUN + "/journal/{seq}", call -> JournalApi.one(run(call), call)),
                 Route.get(
                         RUN + "/changes",
                         call -> diffs.files(run(call).state(), call),
@@ -71,7 +71,7 @@ final class Api implements AutoCloseable {
                 Route.post(RUN + "/cancel", actions::cancel),
                 Route.post(RUN + "/resume", actions::resume),
                 Route.get("/api/memories", knowledge::memories, "offset", "limit"),
-                Route.get("/api/sql", call -> Json.object().put("schema", Sql.schema())),
+                Route.get("/api/sql", call -> Json.object().put("schema", SqlService.schema())),
                 Route.post("/api/sql", knowledge::query));
     }
 
@@ -79,7 +79,7 @@ final class Api implements AutoCloseable {
         return routes;
     }
 
-    private TrackedRun run(Call call) {
+    private TrackedRun run(ApiRequest call) {
         return cache.track(cache.find(call));
     }
 

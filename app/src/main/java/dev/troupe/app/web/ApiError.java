@@ -1,6 +1,6 @@
 package dev.troupe.app.web;
 
-import dev.troupe.config.UserError;
+import dev.troupe.support.text.UserError;
 
 /** A refusal with a status of its own. Any other mistake of a caller is a {@link UserError}, and gets a 400. */
 final class ApiError extends RuntimeException {

@@ -1,6 +1,6 @@
 package dev.troupe.app.web;
 
-import dev.troupe.state.Entry;
+import dev.troupe.state.event.JournalEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +17,7 @@ final class EventIndex {
     private final Map<String, String> names = new HashMap<>();
     private final Map<String, Integer> counts = new TreeMap<>();
 
-    void add(Entry entry) {
+    void add(JournalEntry entry) {
         String agent = entry.agent();
         agents.add(agent == null ? null : names.computeIfAbsent(agent, name -> name));
         kinds.add(entry.kind());
@@ -28,12 +28,12 @@ final class EventIndex {
         return new TreeMap<>(counts);
     }
 
-    int[] select(@Nullable String agent, Set<String> wanted, int before, int most) {
+    int[] select(@Nullable String agent, Set<String> wanted, int before, int max) {
 
         return IntStream.iterate(Math.min(before - 1, kinds.size()), seq -> seq > 0, seq -> seq - 1)
                 .filter(seq ->
                         wanted.contains(kinds.get(seq - 1)) && (agent == null || agent.equals(agents.get(seq - 1))))
-                .limit(most)
+                .limit(max)
                 .toArray();
     }
 }

@@ -2,9 +2,9 @@ package dev.troupe.app.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.troupe.config.Node;
-import dev.troupe.state.Entry;
-import dev.troupe.state.RunFolder;
+import dev.troupe.config.document.DocumentNode;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.journal.RunFolder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.Semaphore;
@@ -12,7 +12,7 @@ import java.util.concurrent.Semaphore;
 /** Sends journals as server-sent events. A stream follows a live run, and ends once a stopped run is sent whole. */
 final class EventStreams {
     /** Each holds one of the server's threads. */
-    static final int MOST_STREAMS = 64;
+    static final int MAX_STREAMS = 64;
 
     private static final int BATCH_EVENTS = 256;
     private static final long POLL_MILLIS = 100;
@@ -21,22 +21,22 @@ final class EventStreams {
     private static final int POLLS_TO_COMMENT = 30;
 
     private final RunCache cache;
-    private final Semaphore places = new Semaphore(MOST_STREAMS);
+    private final Semaphore places = new Semaphore(MAX_STREAMS);
 
     EventStreams(RunCache cache) {
         this.cache = cache;
     }
 
-    void send(Call call) {
+    void send(ApiRequest call) {
         RunFolder folder = cache.find(call);
         String last = call.context().header("Last-Event-ID");
         long after = last == null || last.isBlank()
                 ? 0
-                : Node.scalar("Last-Event-ID", last).whole(0, Integer.MAX_VALUE);
+                : DocumentNode.scalar("Last-Event-ID", last).whole(0, Integer.MAX_VALUE);
         // A journal that cannot be read is refused while there can still be a status.
         cache.track(folder).state();
         if (!places.tryAcquire()) {
-            throw new ApiError(429, MOST_STREAMS + " streams are open, which is the most. Close one, then try again.");
+            throw new ApiError(429, MAX_STREAMS + " streams are open, which is the most. Close one, then try again.");
         }
         try {
             call.context().contentType("text/event-stream");
@@ -56,7 +56,7 @@ final class EventStreams {
             TrackedRun run = cache.track(folder);
             boolean live = run.isLive();
             while (seq < run.state().seq()) {
-                for (Entry entry : run.range(seq + 1, seq + BATCH_EVENTS)) {
+                for (JournalEntry entry : run.range(seq + 1, seq + BATCH_EVENTS)) {
                     out.write(("id: " + entry.seq() + "\ndata: " + entry.toJson() + "\n\n").getBytes(UTF_8));
                     seq = entry.seq();
                 }

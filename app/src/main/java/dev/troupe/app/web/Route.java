@@ -12,14 +12,14 @@ import java.util.function.Function;
  */
 record Route(String method, String path, List<String> parameters, Action action) {
     interface Action {
-        void answer(Call call) throws IOException, InterruptedException;
+        void answer(ApiRequest call) throws IOException, InterruptedException;
     }
 
-    static Route get(String path, Function<Call, JsonNode> answer, String... parameters) {
+    static Route get(String path, Function<ApiRequest, JsonNode> answer, String... parameters) {
         return new Route("GET", path, List.of(parameters), call -> call.reply(answer.apply(call)));
     }
 
-    static Route post(String path, Function<Call, JsonNode> answer) {
+    static Route post(String path, Function<ApiRequest, JsonNode> answer) {
         return new Route("POST", path, List.of(), call -> call.reply(answer.apply(call)));
     }
 }

@@ -4,16 +4,16 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.troupe.agent.git.Refs;
-import dev.troupe.agent.git.Repository;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunView;
-import dev.troupe.config.Json;
-import dev.troupe.config.UserError;
-import dev.troupe.state.JournalReader;
-import dev.troupe.state.RunFolder;
-import dev.troupe.state.Runs;
+import dev.troupe.state.journal.JournalReader;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.journal.RunFolders;
 import dev.troupe.state.run.BranchTip;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.UserError;
+import dev.troupe.workspace.git.Refs;
+import dev.troupe.workspace.git.Repository;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** The runs that were asked for last, each folded once and then followed. Thread-safe. */
 final class RunCache implements AutoCloseable {
     /** Each holds its state in memory and its journal open. */
-    static final int MOST_TRACKED_RUNS = 12;
+    static final int MAX_TRACKED_RUNS = 12;
 
     /** @param json null if the journal cannot be read */
     private record Summary(String stamp, @Nullable JsonNode json) {}
 
     private final Repository repository;
-    private final Runs runs;
+    private final RunFolders runs;
     private final Map<String, TrackedRun> tracked = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<String, Summary> summaries = new ConcurrentHashMap<>();
 
@@ -39,7 +39,7 @@ final class RunCache implements AutoCloseable {
         this.runs = repository.runs();
     }
 
-    RunFolder find(Call call) {
+    RunFolder find(ApiRequest call) {
         try {
             return runs.find(call.segment("run"));
         } catch (UserError e) {
@@ -61,7 +61,7 @@ final class RunCache implements AutoCloseable {
         TrackedRun dropped = null;
         synchronized (tracked) {
             run = tracked.computeIfAbsent(folder.id(), id -> new TrackedRun(folder));
-            if (tracked.size() > MOST_TRACKED_RUNS) {
+            if (tracked.size() > MAX_TRACKED_RUNS) {
                 dropped = tracked.remove(tracked.keySet().iterator().next());
             }
         }

@@ -1,13 +1,13 @@
 package dev.troupe.app.web;
 
 import dev.troupe.app.view.RunView;
-import dev.troupe.config.UserError;
-import dev.troupe.state.Entry;
-import dev.troupe.state.JournalReader;
-import dev.troupe.state.RunFolder;
-import dev.troupe.state.RunStatus;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.journal.JournalReader;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.BranchTip;
 import dev.troupe.state.run.RunState;
+import dev.troupe.support.text.UserError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ final class TrackedRun implements AutoCloseable {
     private final RunFolder folder;
     private final JournalReader reader;
     private final EventIndex index = new EventIndex();
-    private final Activities activities = new Activities();
+    private final AgentTimelines activities = new AgentTimelines();
     private @Nullable RunState state;
     private String stamp = "";
     private boolean live;
@@ -48,7 +48,7 @@ final class TrackedRun implements AutoCloseable {
         }
     }
 
-    private void fold(Entry entry) {
+    private void fold(JournalEntry entry) {
         RunState next = RunState.fold(state, entry);
         state = next;
         index.add(entry);
@@ -79,7 +79,7 @@ final class TrackedRun implements AutoCloseable {
     }
 
     /** Nothing is folded while the function runs. It must not keep what it is given. */
-    synchronized <T> T withActivities(Function<Activities, T> function) {
+    synchronized <T> T withActivities(Function<AgentTimelines, T> function) {
         return function.apply(activities);
     }
 
@@ -88,13 +88,13 @@ final class TrackedRun implements AutoCloseable {
     }
 
     /** The seqs below {@code before} of this agent and these kinds, highest first. */
-    synchronized int[] select(@Nullable String agent, Set<String> kinds, int before, int most) {
-        return index.select(agent, kinds, before, most);
+    synchronized int[] select(@Nullable String agent, Set<String> kinds, int before, int max) {
+        return index.select(agent, kinds, before, max);
     }
 
     /** The events from {@code first} to {@code last}, as far as they have been folded. */
-    synchronized List<Entry> range(long first, long last) {
-        List<Entry> entries = new ArrayList<>();
+    synchronized List<JournalEntry> range(long first, long last) {
+        List<JournalEntry> entries = new ArrayList<>();
         long end = Math.min(last, state().seq());
         if (first <= end) {
             try {
@@ -113,8 +113,8 @@ final class TrackedRun implements AutoCloseable {
         return entries;
     }
 
-    synchronized List<Entry> entriesOf(String agent) {
-        List<Entry> entries = new ArrayList<>();
+    synchronized List<JournalEntry> entriesOf(String agent) {
+        List<JournalEntry> entries = new ArrayList<>();
         reading(() -> entries.addAll(reader.of(agent)));
         return entries;
     }

@@ -2,13 +2,13 @@ package dev.troupe.app.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.troupe.agent.git.GitFailure;
-import dev.troupe.agent.git.Repository;
-import dev.troupe.app.spawn.Spawner;
-import dev.troupe.config.Json;
-import dev.troupe.config.Text;
-import dev.troupe.config.UserError;
-import dev.troupe.state.JournalFailure;
+import dev.troupe.app.service.Spawner;
+import dev.troupe.state.journal.JournalFailure;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
+import dev.troupe.workspace.git.GitFailure;
+import dev.troupe.workspace.git.Repository;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
@@ -30,7 +30,7 @@ import org.eclipse.jetty.util.Callback;
 public final class WebServer implements AutoCloseable {
     private static final String ADDRESS = "127.0.0.1";
 
-    private final Guard guard = new Guard();
+    private final AccessGuard guard = new AccessGuard();
     private final Api api;
     private final Consumer<String> log;
     private final Javalin javalin;
@@ -72,13 +72,13 @@ public final class WebServer implements AutoCloseable {
         config.http.compressionStrategy = CompressionStrategy.NONE;
         config.jetty.modifyServer(server -> server.setErrorHandler(WebServer::refuseMalformed));
         config.routes.before(guard::check);
-        config.routes.get("/", context -> Assets.send(context, "index.html"));
-        config.routes.get(Assets.FOLDER + "{name}", context -> Assets.send(context, context.pathParam("name")));
+        config.routes.get("/", context -> PageAssets.send(context, "index.html"));
+        config.routes.get(PageAssets.FOLDER + "{name}", context -> PageAssets.send(context, context.pathParam("name")));
         for (Route route : api.routes()) {
             config.routes.addHttpHandler(
                     route.method().equals("GET") ? HandlerType.GET : HandlerType.POST,
                     route.path(),
-                    context -> route.action().answer(new Call(context, route.parameters())));
+                    context -> route.action().answer(new ApiRequest(context, route.parameters())));
         }
         config.routes.exception(
                 HttpResponseException.class,
@@ -109,7 +109,7 @@ public final class WebServer implements AutoCloseable {
     }
 
     private static void refuse(Context context, int status, String message) {
-        Call.send(context.status(status), Json.object().put("error", message));
+        ApiRequest.send(context.status(status), Json.object().put("error", message));
     }
 
     /** Answers what Jetty turns down before any route sees it. */

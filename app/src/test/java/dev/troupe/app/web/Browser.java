@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.app.Project;
-import dev.troupe.config.Json;
+import dev.troupe.support.io.Json;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.config.Json;
+import dev.troupe.support.io.Json;
 import java.util.List;
 import java.util.Locale;
 

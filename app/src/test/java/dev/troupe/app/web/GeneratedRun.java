@@ -1,33 +1,33 @@
 package dev.troupe.app.web;
 
-import dev.troupe.agent.git.Repository;
-import dev.troupe.config.Json;
-import dev.troupe.config.Limits;
-import dev.troupe.state.AgentEvent.AgentAssigned;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.ContextMasked;
-import dev.troupe.state.AgentEvent.ModelReplied;
-import dev.troupe.state.AgentEvent.ModelRequested;
-import dev.troupe.state.AgentEvent.NoteAdded;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.AgentEvent.ToolStarted;
-import dev.troupe.state.Assignment;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Event;
-import dev.troupe.state.Journal;
-import dev.troupe.state.Plan;
-import dev.troupe.state.Reply;
-import dev.troupe.state.RunEvent;
-import dev.troupe.state.RunEvent.PlanAccepted;
-import dev.troupe.state.RunEvent.RunEnded;
-import dev.troupe.state.RunEvent.RunStarted;
-import dev.troupe.state.RunEvent.TaskSharded;
-import dev.troupe.state.RunFolder;
-import dev.troupe.state.RunStatus;
-import dev.troupe.state.Runs;
-import dev.troupe.state.TaskStatus;
-import dev.troupe.state.ToolCall;
-import dev.troupe.state.Usage;
+import dev.troupe.config.settings.Limits;
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.ContextMasked;
+import dev.troupe.state.event.AgentEvent.ModelReplied;
+import dev.troupe.state.event.AgentEvent.ModelRequested;
+import dev.troupe.state.event.AgentEvent.NoteAdded;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.AgentEvent.ToolStarted;
+import dev.troupe.state.event.Event;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.PlanAccepted;
+import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.event.RunEvent.TaskSharded;
+import dev.troupe.state.journal.Journal;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.journal.RunFolders;
+import dev.troupe.state.model.Assignment;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.state.model.Usage;
+import dev.troupe.support.io.Json;
+import dev.troupe.workspace.git.Repository;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +53,7 @@ public final class GeneratedRun {
             null,
             null);
 
-    private final List<Entry> entries = new ArrayList<>();
+    private final List<JournalEntry> entries = new ArrayList<>();
     private final long start = System.currentTimeMillis();
 
     private GeneratedRun() {}
@@ -61,12 +61,12 @@ public final class GeneratedRun {
     /** Adds a run of 1,000 tasks and 100,000 events to the repository that is named. */
     public static void main(String[] arguments) {
         Repository repository = Repository.find(Path.of(arguments[0]), System.getenv());
-        System.out.println(write(new Runs(repository.gitDirectory()), repository.head(), 1000, 24)
+        System.out.println(write(new RunFolders(repository.gitDirectory()), repository.head(), 1000, 24)
                 .id());
     }
 
     /** A shard has four events a step and four more. Its context is masked halfway. */
-    static RunFolder write(Runs runs, String base, int shards, int steps) {
+    static RunFolder write(RunFolders runs, String base, int shards, int steps) {
         RunFolder folder = runs.create();
         GeneratedRun run = new GeneratedRun();
         String goal = "A generated run";
@@ -156,6 +156,6 @@ public final class GeneratedRun {
     }
 
     private void add(String agent, Event event) {
-        entries.add(new Entry(entries.size() + 1L, start + entries.size() * MILLIS_AN_EVENT, agent, event));
+        entries.add(new JournalEntry(entries.size() + 1L, start + entries.size() * MILLIS_AN_EVENT, agent, event));
     }
 }

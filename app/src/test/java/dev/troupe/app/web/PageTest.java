@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.agent.model.FakeReply;
 import dev.troupe.app.Project;
-import dev.troupe.state.AgentEvent.NoteAdded;
-import dev.troupe.state.Draft;
-import dev.troupe.state.Journal;
-import dev.troupe.state.RunFolder;
-import dev.troupe.state.Runs;
+import dev.troupe.state.event.AgentEvent.NoteAdded;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.journal.Journal;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.journal.RunFolders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -150,7 +150,7 @@ class PageTest extends ServedTest {
         browser.click("#view button", "Cancel task");
         browser.click("dialog footer button", "Cancel doomed");
         browser.await("#view h2", "doomedcancelled");
-        Project.await("the run's end", () -> !api.runs().find(Runs.LATEST).isLive());
+        Project.await("the run's end", () -> !api.runs().find(RunFolders.LATEST).isLive());
 
         assertThat(model.of("listener").get(model.of("listener").size() - 1).text())
                 .contains("Mind the tabs.");
@@ -237,7 +237,7 @@ class PageTest extends ServedTest {
         browser.type("half a wo");
 
         try (Journal journal = Journal.tryOpen(run.journal()).orElseThrow()) {
-            journal.appendNow(List.of(new Draft("callers.1", new NoteAdded("Just in.", Map.of(), false))));
+            journal.appendNow(List.of(new EventDraft("callers.1", new NoteAdded("Just in.", Map.of(), false))));
         }
         browser.await(".journal", "Just in.");
 

@@ -4,11 +4,11 @@ import static dev.troupe.agent.model.FakeReply.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.agent.git.Repository;
-import dev.troupe.app.web.Activities.Span;
-import dev.troupe.config.Folders;
-import dev.troupe.state.Journal;
-import dev.troupe.state.RunFolder;
+import dev.troupe.app.web.AgentTimelines.Span;
+import dev.troupe.state.journal.Journal;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.support.io.Folders;
+import dev.troupe.workspace.git.Repository;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,12 +62,12 @@ class ReadingTest extends ServedTest {
 
     @Test
     void theLastSpanTakesInThoseBeyondTheLimit() {
-        List<Span> spans = LongStream.rangeClosed(0, AgentTree.MOST_SPANS)
+        List<Span> spans = LongStream.rangeClosed(0, AgentTree.MAX_SPANS)
                 .mapToObj(at -> new Span(10 * at, 10 * at + 1))
                 .toList();
 
         assertThat(AgentTree.merged(spans.subList(1, spans.size()))).isEqualTo(spans.subList(1, spans.size()));
-        assertThat(AgentTree.merged(spans)).hasSize(AgentTree.MOST_SPANS).endsWith(new Span(630, 641));
+        assertThat(AgentTree.merged(spans)).hasSize(AgentTree.MAX_SPANS).endsWith(new Span(630, 641));
     }
 
     @Test
@@ -115,7 +115,7 @@ class ReadingTest extends ServedTest {
                 .ok();
 
         assertThat(first.path("events")).isEmpty();
-        assertThat(first.path("before").asLong()).isEqualTo(last - JournalPages.MOST_SEARCHED_EVENTS + 1);
+        assertThat(first.path("before").asLong()).isEqualTo(last - JournalApi.MAX_SEARCHED_EVENTS + 1);
         assertThat(Served.column(second.path("events"), "agent")).containsExactly("callers.1");
         assertThat(second.path("before").isNull()).isTrue();
     }
@@ -139,7 +139,7 @@ class ReadingTest extends ServedTest {
         RunFolder run = generate(1, 1);
         List<HttpResponse<Stream<String>>> open;
         try (Journal held = Journal.tryOpen(run.journal()).orElseThrow()) {
-            open = IntStream.range(0, EventStreams.MOST_STREAMS)
+            open = IntStream.range(0, EventStreams.MAX_STREAMS)
                     .mapToObj(number -> api.events("0"))
                     .toList();
             assertThat(api.get("/runs/latest/events").error(429)).contains("Close one");
@@ -153,13 +153,13 @@ class ReadingTest extends ServedTest {
     void onlySoManyRunsAreKeptAndOneThatWasDroppedStillReads() {
         try (RunCache cache = new RunCache(Repository.find(project.repo, project.environment))) {
             TrackedRun first = cache.track(generate(1, 1));
-            for (int more = 0; more < RunCache.MOST_TRACKED_RUNS; more++) {
+            for (int more = 0; more < RunCache.MAX_TRACKED_RUNS; more++) {
                 cache.track(generate(1, 1));
             }
 
-            assertThat(cache.trackedRuns()).isEqualTo(RunCache.MOST_TRACKED_RUNS);
+            assertThat(cache.trackedRuns()).isEqualTo(RunCache.MAX_TRACKED_RUNS);
             assertThat(first.range(2, 3)).hasSize(2);
-            assertThat(cache.list(0, 100)).hasSize(RunCache.MOST_TRACKED_RUNS + 1);
+            assertThat(cache.list(0, 100)).hasSize(RunCache.MAX_TRACKED_RUNS + 1);
         }
     }
 
@@ -196,7 +196,7 @@ class ReadingTest extends ServedTest {
         assertThat(renamed.path("patch").asText())
                 .contains("rename from README.md")
                 .doesNotContain("other");
-        assertThat(cut.path("patch").asText()).hasSize(Diffs.MOST_PATCH_BYTES);
+        assertThat(cut.path("patch").asText()).hasSize(DiffApi.MAX_PATCH_BYTES);
         assertThat(cut.path("cut").asBoolean()).isTrue();
         assertThat(api.get("/runs/latest/diff?path=../x").error(404)).contains("has not changed");
     }
@@ -221,12 +221,12 @@ class ReadingTest extends ServedTest {
         String count =
                 "with recursive n(i) as (select 1 union all select i + 1 from n where i < %d) select i, null from n";
 
-        assertThat(api.post("/sql", "query", count.formatted(Knowledge.MOST_ROWS))
+        assertThat(api.post("/sql", "query", count.formatted(KnowledgeApi.MAX_ROWS))
                         .ok()
                         .path("more")
                         .asBoolean())
                 .isFalse();
-        assertThat(api.post("/sql", "query", count.formatted(Knowledge.MOST_ROWS + 1))
+        assertThat(api.post("/sql", "query", count.formatted(KnowledgeApi.MAX_ROWS + 1))
                         .ok()
                         .path("more")
                         .asBoolean())

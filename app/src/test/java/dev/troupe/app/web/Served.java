@@ -3,11 +3,11 @@ package dev.troupe.app.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.agent.git.Repository;
 import dev.troupe.app.Project;
-import dev.troupe.app.spawn.Spawner;
-import dev.troupe.config.Json;
-import dev.troupe.state.Runs;
+import dev.troupe.app.service.Spawner;
+import dev.troupe.state.journal.RunFolders;
+import dev.troupe.support.io.Json;
+import dev.troupe.workspace.git.Repository;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -40,20 +40,20 @@ final class Served implements AutoCloseable {
     final WebServer server;
     final String origin;
     final String token;
-    private final Runs runs;
+    private final RunFolders runs;
     private final Contract contract;
     private final List<String> log = Collections.synchronizedList(new ArrayList<>());
 
     Served(Project project, String... flags) {
         Repository repository = Repository.find(project.repo, Map.copyOf(project.environment));
-        runs = new Runs(repository.gitDirectory());
+        runs = new RunFolders(repository.gitDirectory());
         server = new WebServer(repository, new Spawner(repository, List.of(flags)), 0, log::add);
         origin = server.url().split("/\\?token=")[0];
         token = server.url().split("/\\?token=")[1];
         contract = new Contract(Json.parse(send(request("/api/openapi.json")).body()));
     }
 
-    Runs runs() {
+    RunFolders runs() {
         return runs;
     }
 
@@ -105,7 +105,8 @@ final class Served implements AutoCloseable {
                         .asText()
                         .equals(status));
         if (!status.equals("running")) {
-            Project.await("the run's process", () -> !runs.find(Runs.LATEST).isLive());
+            Project.await(
+                    "the run's process", () -> !runs.find(RunFolders.LATEST).isLive());
         }
     }
 

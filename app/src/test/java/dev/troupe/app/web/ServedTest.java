@@ -2,7 +2,7 @@ package dev.troupe.app.web;
 
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.app.ProjectTest;
-import dev.troupe.state.RunFolder;
+import dev.troupe.state.journal.RunFolder;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 

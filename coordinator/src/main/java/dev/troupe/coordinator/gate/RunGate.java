@@ -14,13 +14,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** {@link Admissions} behind a lock, on the real clock. */
+/** {@link AdmissionControl} behind a lock, on the real clock. */
 public final class RunGate implements ModelGate {
-    private final Admissions admissions;
+    private final AdmissionControl admissions;
     private final Map<Claim, CompletableFuture<Admission>> waiting = new HashMap<>();
     private long alarm = Long.MIN_VALUE;
 
-    public RunGate(Admissions admissions) {
+    public RunGate(AdmissionControl admissions) {
         this.admissions = admissions;
     }
 
@@ -53,7 +53,7 @@ public final class RunGate implements ModelGate {
         synchronized (this) {
             long now = TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
             change.accept(now);
-            for (Admissions.Verdict verdict : admissions.decide(now)) {
+            for (AdmissionControl.Verdict verdict : admissions.decide(now)) {
                 CompletableFuture<Admission> future = requireNonNull(waiting.remove(verdict.claim()));
                 verdicts.add(() -> future.complete(verdict.admission()));
             }

@@ -1,12 +1,12 @@
 package dev.troupe.coordinator.machine;
 
 import dev.troupe.agent.loop.AgentRules;
-import dev.troupe.agent.workspace.Provision;
-import dev.troupe.coordinator.plan.Terms;
-import dev.troupe.state.AgentEvent.ApprovalRequested;
-import dev.troupe.state.Change;
-import dev.troupe.state.Plan;
-import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.coordinator.plan.RunPolicy;
+import dev.troupe.state.event.AgentEvent.ApprovalRequested;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.Plan;
+import dev.troupe.workspace.worktree.ProvisionSpec;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public sealed interface Job {
     String key();
 
     /** @param assignment how often the agent has been assigned, which numbers the ref of its snapshots */
-    record RunAgent(String agent, int assignment, AgentRules rules, Provision provision) implements Job {
+    record RunAgent(String agent, int assignment, AgentRules rules, ProvisionSpec provision) implements Job {
         @Override
         public String key() {
             return "agent " + agent;
@@ -58,7 +58,7 @@ public sealed interface Job {
         }
     }
 
-    record Staged(String task, String commit, List<Change> changes) {}
+    record Staged(String task, String commit, List<FileChange> changes) {}
 
     /**
      * Move the branch from {@code tip} over the first {@code count} of the staged commits. With a count of 0, only
@@ -82,12 +82,16 @@ public sealed interface Job {
     /**
      * Try a planner's plan before anyone works on it.
      *
-     * @param terms those that would be in force with it
+     * @param runPolicy those that would be in force with it
      * @param commands the verify of the base that tries its setup and verify, or null
      * @param commandsWait whether it has such commands, and they need approval first
      */
     record TryPlan(
-            Plan plan, Terms terms, String tip, @Nullable Verify commands, boolean commandsWait) implements Job {
+            Plan plan,
+            RunPolicy runPolicy,
+            String tip,
+            @Nullable Verify commands,
+            boolean commandsWait) implements Job {
         @Override
         public String key() {
             return "trial";
@@ -98,7 +102,7 @@ public sealed interface Job {
     record Verify(
             String commit,
             VerifyFinished.Purpose purpose,
-            Terms terms,
+            RunPolicy runPolicy,
             @Nullable VerifyFinished base) implements Job {
         @Override
         public String key() {

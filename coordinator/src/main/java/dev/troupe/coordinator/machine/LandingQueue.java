@@ -2,17 +2,17 @@ package dev.troupe.coordinator.machine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.config.Text;
-import dev.troupe.state.Assignment;
-import dev.troupe.state.RunEvent.RunEnded;
-import dev.troupe.state.RunEvent.VerifyFinished;
-import dev.troupe.state.RunStatus;
+import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.model.Assignment;
+import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
-import dev.troupe.state.run.Integration;
+import dev.troupe.state.run.BranchState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.TaskState.Phase;
-import dev.troupe.state.run.Tasks;
+import dev.troupe.state.run.TaskTable;
+import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -30,12 +30,12 @@ import java.util.stream.IntStream;
  * red together are caught as well.
  */
 final class LandingQueue {
-    private static final int MOST_IN_BATCH = 512;
+    private static final int MAX_IN_BATCH = 512;
 
-    private final Deliberation now;
-    private final Integration branch;
+    private final DecisionContext now;
+    private final BranchState branch;
 
-    LandingQueue(Deliberation now) {
+    LandingQueue(DecisionContext now) {
         this.now = now;
         this.branch = now.state().integration();
     }
@@ -46,17 +46,17 @@ final class LandingQueue {
         if (edits && !branch.synced()) {
             // A fork can cut the journal inside a batch that is green only as a whole.
             List<Job.Staged> staged = staged();
-            int count = now.terms().keepGreen() ? greenPart(staged) : 0;
+            int count = now.runPolicy().keepGreen() ? greenPart(staged) : 0;
             now.want(new Job.Publish(branch.tip(), staged, count));
             return false;
         }
-        if (!edits || now.terms().verify().isEmpty()) {
+        if (!edits || now.runPolicy().verify().isEmpty()) {
             return true;
         }
         String first =
-                now.terms().keepGreen() ? branch.tip() : now.state().start().base();
+                now.runPolicy().keepGreen() ? branch.tip() : now.state().start().base();
         VerifyFinished verdict = now.verify(first, VerifyFinished.Purpose.BASE);
-        if (now.terms().keepGreen() && verdict != null && !verdict.green()) {
+        if (now.runPolicy().keepGreen() && verdict != null && !verdict.green()) {
             now.emit(
                     null,
                     new RunEnded(
@@ -66,7 +66,7 @@ final class LandingQueue {
                                     .strip(),
                             true));
         }
-        return !now.terms().keepGreen() || (verdict != null && verdict.green());
+        return !now.runPolicy().keepGreen() || (verdict != null && verdict.green());
     }
 
     void advance() {
@@ -77,7 +77,7 @@ final class LandingQueue {
             if (!candidates.isEmpty()) {
                 now.want(new Job.Stage(branch.tip(), candidates, mending(false)));
             }
-        } else if (now.terms().keepGreen()) {
+        } else if (now.runPolicy().keepGreen()) {
             bisect(staged);
         } else {
             now.want(new Job.Publish(branch.tip(), staged, staged.size()));
@@ -135,10 +135,10 @@ final class LandingQueue {
         Set<String> mending = mending(false);
         Set<String> rerunning = mending(true);
         // Mended work goes first, or it could be overtaken and have to be mended again.
-        List<TaskState> ready = new ArrayList<>(now.state().tasks().in(Tasks.Group.MENDING));
+        List<TaskState> ready = new ArrayList<>(now.state().tasks().in(TaskTable.Group.MENDING));
         ready.removeIf(task -> task.phase() != Phase.QUEUED);
         for (TaskState task : queued) {
-            if (ready.size() >= MOST_IN_BATCH) {
+            if (ready.size() >= MAX_IN_BATCH) {
                 break;
             }
             Set<String> changed = now.state().agents().get(task.id()).changed();
@@ -155,7 +155,7 @@ final class LandingQueue {
     /** @param byCommand only where a command is run again, which is quick enough for every change to wait for */
     private Set<String> mending(boolean byCommand) {
         Set<String> paths = new HashSet<>();
-        for (TaskState task : now.state().tasks().in(Tasks.Group.MENDING)) {
+        for (TaskState task : now.state().tasks().in(TaskTable.Group.MENDING)) {
             if (byCommand ? now.state().agents().get(task.id()).steps() == 0 : task.phase() != Phase.QUEUED) {
                 paths.addAll(requireNonNull(task.landing().returned()).conflicts());
             }

@@ -1,9 +1,9 @@
 package dev.troupe.coordinator.machine;
 
-import dev.troupe.coordinator.plan.Terms;
-import dev.troupe.state.Plan;
-import dev.troupe.state.RunEvent.Author;
-import dev.troupe.state.run.Planning;
+import dev.troupe.coordinator.plan.RunPolicy;
+import dev.troupe.state.event.RunEvent.Author;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.run.PlanningState;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,26 +13,26 @@ import java.util.stream.Stream;
 
 /** Works out what a proposed plan would bring in that needs a person's yes and has not had one. */
 final class PlanApproval {
-    private final Deliberation now;
-    private final Planning.Authored proposed;
-    private final Terms terms;
+    private final DecisionContext now;
+    private final PlanningState.Authored proposed;
+    private final RunPolicy runPolicy;
 
-    PlanApproval(Deliberation now, Planning.Authored proposed) {
+    PlanApproval(DecisionContext now, PlanningState.Authored proposed) {
         this.now = now;
         this.proposed = proposed;
-        this.terms = Terms.of(
+        this.runPolicy = RunPolicy.of(
                 now.rules().settings(), now.state().planning().accepted().plus(proposed), !now.isInvestigation());
     }
 
     /** Those that would be in force with the plan. */
-    Terms terms() {
-        return terms;
+    RunPolicy runPolicy() {
+        return runPolicy;
     }
 
     /** The setup and verify commands that are new and not the user's. */
     List<String> newCommands() {
-        List<String> commands = new ArrayList<>(terms.unvouched().commands());
-        commands.removeAll(now.terms().unvouched().commands());
+        List<String> commands = new ArrayList<>(runPolicy.unvouched().commands());
+        commands.removeAll(now.runPolicy().unvouched().commands());
         return commands;
     }
 
@@ -51,8 +51,8 @@ final class PlanApproval {
         Set<String> concerns = concernsOf(commands);
         tasks.forEach(task -> Stream.ofNullable(task.model()).forEach(model -> concerns.add("model: " + model)));
         if (byPlanner || isFromMcpClient()) {
-            terms.allow().stream()
-                    .filter(allowance -> !now.terms().allow().contains(allowance))
+            runPolicy.allow().stream()
+                    .filter(allowance -> !now.runPolicy().allow().contains(allowance))
                     .forEach(allowance -> concerns.add("allow: " + allowance.label()));
         }
         scripts.forEach(script -> concerns.add("change a script of verify: " + script));
@@ -61,8 +61,8 @@ final class PlanApproval {
 
     private Set<String> concernsOf(List<String> commands) {
         Set<String> concerns = new LinkedHashSet<>();
-        terms.unvouched().copies().stream()
-                .filter(path -> !now.terms().unvouched().copies().contains(path))
+        runPolicy.unvouched().copies().stream()
+                .filter(path -> !now.runPolicy().unvouched().copies().contains(path))
                 .forEach(path -> concerns.add("copy: " + path));
         boolean opensNetwork = proposed.by() == Author.PLANNER
                 && proposed.network()

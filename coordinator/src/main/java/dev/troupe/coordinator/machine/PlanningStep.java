@@ -6,35 +6,35 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.agent.context.PromptTemplate;
 import dev.troupe.agent.loop.AgentRules;
-import dev.troupe.agent.loop.Template;
-import dev.troupe.agent.loop.Toolbox;
 import dev.troupe.agent.model.ToolSpec;
-import dev.troupe.config.Approve;
-import dev.troupe.config.Json;
-import dev.troupe.config.Node;
-import dev.troupe.config.Option;
-import dev.troupe.config.Resources;
-import dev.troupe.config.Text;
-import dev.troupe.config.UserError;
+import dev.troupe.agent.tool.Toolbox;
+import dev.troupe.config.document.DocumentNode;
+import dev.troupe.config.settings.ApprovalMode;
+import dev.troupe.config.settings.Option;
+import dev.troupe.coordinator.plan.PlanConstraints;
 import dev.troupe.coordinator.plan.PlanReader;
-import dev.troupe.coordinator.plan.PlanRules;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentAssigned;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.ApprovalRequested;
-import dev.troupe.state.Plan;
-import dev.troupe.state.RunEvent;
-import dev.troupe.state.RunEvent.Author;
-import dev.troupe.state.RunEvent.PlanAccepted;
-import dev.troupe.state.RunEvent.VerifyFinished;
-import dev.troupe.state.RunStatus;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.ApprovalRequested;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.Author;
+import dev.troupe.state.event.RunEvent.PlanAccepted;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
-import dev.troupe.state.run.Planning;
+import dev.troupe.state.run.PlanningState;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.io.Resources;
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -47,11 +47,11 @@ final class PlanningStep {
     private static final ToolSpec SUBMIT_PLAN =
             new ToolSpec(Toolbox.SUBMIT_PLAN, TOOL.get("description").asText(), TOOL.get("parameters"));
 
-    private final Deliberation now;
-    private final Planning planning;
+    private final DecisionContext now;
+    private final PlanningState planning;
     private final @Nullable AgentView planner;
 
-    PlanningStep(Deliberation now) {
+    PlanningStep(DecisionContext now) {
         this.now = now;
         this.planning = now.state().planning();
         this.planner = now.state().agents().find(AgentIds.PLANNER);
@@ -59,14 +59,14 @@ final class PlanningStep {
 
     /** Moves planning on. Returns whether there is a plan and nothing to do but carry it out. */
     boolean isSettled() {
-        Planning.Authored proposed = planning.proposed();
+        PlanningState.Authored proposed = planning.proposed();
         if (planner != null && planner.ended() == null) {
             if (proposed != null && proposed.by() == Author.USER) {
                 now.emit(
                         AgentIds.PLANNER,
                         new AgentEnded(TaskStatus.CANCELLED, null, "A plan was given in its place.", ""));
             } else {
-                new Families(now).advance(AgentIds.PLANNER).forEach(now::want);
+                new DelegationStep(now).advance(AgentIds.PLANNER).forEach(now::want);
             }
         } else if (proposed != null) {
             consider(proposed);
@@ -79,7 +79,7 @@ final class PlanningStep {
                     RunStatus.FAILED,
                     "The planner made no plan. " + planner.ended().reason() + cure(planner.ended()));
         } else {
-            now.emit(AgentIds.PLANNER, new AgentAssigned(new Assignments(now).planner()));
+            now.emit(AgentIds.PLANNER, new AgentAssigned(new AssignmentBuilder(now).planner()));
         }
         return false;
     }
@@ -95,7 +95,7 @@ final class PlanningStep {
                         : "write the plan yourself and give it with --plan.");
     }
 
-    private void consider(Planning.Authored proposed) {
+    private void consider(PlanningState.Authored proposed) {
         PlanApproval approval = new PlanApproval(now, proposed);
         if (planning.approval() != null || (proposed.by() == Author.PLANNER && !hasBeenTried(proposed, approval))) {
             return;
@@ -104,15 +104,15 @@ final class PlanningStep {
             now.end(RunStatus.PLANNED, null);
             return;
         }
-        Approve policy = now.rules().settings().approve();
+        ApprovalMode policy = now.rules().settings().approve();
         Set<String> concerns = approval.concerns(
                 planning.trial() == null ? List.of() : planning.trial().scripts());
-        boolean shown = policy == Approve.ASK
+        boolean shown = policy == ApprovalMode.ASK
                 && now.rules().attended()
                 && proposed.by() == Author.PLANNER
                 && planning.accepted().isEmpty()
                 && !now.isInvestigation();
-        if (!planning.approved() && (shown || (policy != Approve.AUTO && !concerns.isEmpty()))) {
+        if (!planning.approved() && (shown || (policy != ApprovalMode.AUTO && !concerns.isEmpty()))) {
             now.emit(
                     null,
                     new ApprovalRequested(
@@ -125,26 +125,26 @@ final class PlanningStep {
     }
 
     /** Tries the plan, and tells the planner once what failed. Commands that need approval are tried when they have it. */
-    private boolean hasBeenTried(Planning.Authored proposed, PlanApproval approval) {
+    private boolean hasBeenTried(PlanningState.Authored proposed, PlanApproval approval) {
         RunEvent.PlanTried trial = planning.trial();
-        Approve policy = now.rules().settings().approve();
-        boolean mayRun = policy == Approve.AUTO
+        ApprovalMode policy = now.rules().settings().approve();
+        boolean mayRun = policy == ApprovalMode.AUTO
                 || planning.approved()
                 || approval.concernsOfTrial().isEmpty();
         if (trial == null || (trial.commandsWait() && mayRun)) {
             boolean hasCommands = !approval.newCommands().isEmpty();
             Job.Verify commands =
-                    new Job.Verify(now.state().start().base(), VerifyFinished.Purpose.BASE, approval.terms(), null);
+                    new Job.Verify(now.state().start().base(), VerifyFinished.Purpose.BASE, approval.runPolicy(), null);
             now.want(new Job.TryPlan(
                     proposed.plan(),
-                    approval.terms(),
+                    approval.runPolicy(),
                     now.state().integration().tip(),
                     hasCommands && mayRun ? commands : null,
                     hasCommands && !mayRun));
             return false;
         }
         List<String> problems = new ArrayList<>(trial.problems());
-        if (policy == Approve.NEVER && !trial.scripts().isEmpty()) {
+        if (policy == ApprovalMode.NEVER && !trial.scripts().isEmpty()) {
             problems.add("This run approves nothing, so no task may change a script of verify: "
                     + Text.some(trial.scripts(), 10));
         }
@@ -152,14 +152,14 @@ final class PlanningStep {
             return true;
         }
         AgentView author = requireNonNull(planner);
-        String message = Template.named("plan-tried").fill("problems", String.join("\n\n", problems));
+        String message = PromptTemplate.named("plan-tried").fill("problems", String.join("\n\n", problems));
         now.emit(
                 AgentIds.PLANNER,
                 new AgentEvent.AgentReopened(author.base(), author.snapshot(), message, List.of(), null));
         return false;
     }
 
-    private void accept(Planning.Authored proposed) {
+    private void accept(PlanningState.Authored proposed) {
         Set<String> kept = proposed.plan().tasks().stream().map(Plan.Task::id).collect(toSet());
         List<TaskState> open = now.state().tasks().planned().stream()
                 .filter(task -> !task.isDone() && !kept.contains(task.spec().id()))
@@ -190,14 +190,14 @@ final class PlanningStep {
     }
 
     /** The planner's tool. It turns down a plan that would only be refused later. */
-    static AgentRules.PlanTool tool(Deliberation now) {
+    static AgentRules.PlanTool tool(DecisionContext now) {
         RunRules rules = now.rules();
-        Deliberation then = new Deliberation(now.state(), rules);
+        DecisionContext then = new DecisionContext(now.state(), rules);
         return new AgentRules.PlanTool(SUBMIT_PLAN, arguments -> {
             RunState state = then.state();
             boolean hasVerify = rules.settings().isSet(Option.VERIFY)
-                    || !then.terms().verify().isEmpty();
-            PlanRules checks = new PlanRules(
+                    || !then.runPolicy().verify().isEmpty();
+            PlanConstraints checks = new PlanConstraints(
                     state.start().goal(),
                     state.tasks().done(),
                     rules.roles().keySet(),
@@ -205,14 +205,14 @@ final class PlanningStep {
                     then.isInvestigation(),
                     hasVerify,
                     rules.modelCheck());
-            Plan plan = new PlanReader(checks).read(Node.of("plan", unquoted(arguments)));
+            Plan plan = new PlanReader(checks).read(DocumentNode.of("plan", unquoted(arguments)));
             if (plan.tasks().stream().map(Plan.Task::id).allMatch(checks.done()::contains)) {
                 throw new UserError(
                         "Each of these tasks is done already, so this plan would drop the unfinished work. Add a task for it, or call give_up.");
             }
             Set<String> concerns =
-                    new PlanApproval(then, new Planning.Authored(plan, Author.PLANNER)).concerns(List.of());
-            if (rules.settings().approve() == Approve.NEVER && !state.planOnly() && !concerns.isEmpty()) {
+                    new PlanApproval(then, new PlanningState.Authored(plan, Author.PLANNER)).concerns(List.of());
+            if (rules.settings().approve() == ApprovalMode.NEVER && !state.planOnly() && !concerns.isEmpty()) {
                 throw new UserError("This run approves nothing, so leave these out: "
                         + Text.clip(String.join("; ", concerns), 600));
             }

@@ -1,22 +1,22 @@
 package dev.troupe.coordinator.machine;
 
 import dev.troupe.agent.runtime.AgentActor;
-import dev.troupe.config.Catalogue;
-import dev.troupe.config.Settings;
-import dev.troupe.config.Text;
-import dev.troupe.state.AgentEvent.AgentBlocked;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.Draft;
-import dev.troupe.state.Inbox;
-import dev.troupe.state.RunEvent.ChatClosed;
-import dev.troupe.state.RunEvent.ChatSaid;
-import dev.troupe.state.RunEvent.RunEnded;
-import dev.troupe.state.RunEvent.RunStarted;
-import dev.troupe.state.RunStatus;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.config.models.ModelCatalogue;
+import dev.troupe.config.settings.Settings;
+import dev.troupe.state.event.AgentEvent.AgentBlocked;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.RunEvent.ChatClosed;
+import dev.troupe.state.event.RunEvent.ChatSaid;
+import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.journal.Inbox;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ public final class RunMachine {
      * Journal the events and decide again. The jobs count only when there are no events, so every effect follows the
      * record of its cause.
      */
-    public record Decision(List<Draft> events, List<Job> jobs) {}
+    public record Decision(List<EventDraft> events, List<Job> jobs) {}
 
     private final RunRules rules;
 
@@ -43,8 +43,8 @@ public final class RunMachine {
         this.rules = rules;
     }
 
-    public Decision decide(RunState state, List<Input> inputs) {
-        Deliberation now = new Deliberation(state, rules);
+    public Decision decide(RunState state, List<RunInput> inputs) {
+        DecisionContext now = new DecisionContext(state, rules);
         inputs.forEach(input -> take(now, input));
         // The agent may have finished just before its cancellation reaches the journal, so nothing is built on that
         // yet.
@@ -63,8 +63,8 @@ public final class RunMachine {
     }
 
     /** The events that messages to a run with no driver come to. */
-    public static List<Draft> steerAtRest(RunState state, List<Inbox.Message> messages) {
-        Deliberation now = new Deliberation(
+    public static List<EventDraft> steerAtRest(RunState state, List<Inbox.Message> messages) {
+        DecisionContext now = new DecisionContext(
                 state,
                 new RunRules(
                         Settings.defaults(),
@@ -72,10 +72,10 @@ public final class RunMachine {
                         false,
                         Map.of(),
                         null,
-                        model -> Catalogue.builtIn().info(model),
+                        model -> ModelCatalogue.builtIn().info(model),
                         model -> {},
                         List.of()));
-        messages.forEach(message -> Steering.take(now, message));
+        messages.forEach(message -> SteeringStep.take(now, message));
         // A cancel that came as the run ended must not change how it ended.
         if (now.state().isCancelled()
                 && !state.isCancelled()
@@ -93,34 +93,34 @@ public final class RunMachine {
         return state.agents().halt().map(block -> new RunEnded(RunStatus.PAUSED, block.reason(), false));
     }
 
-    private static void take(Deliberation now, Input input) {
-        if (input instanceof Input.Facts facts) {
+    private static void take(DecisionContext now, RunInput input) {
+        if (input instanceof RunInput.Facts facts) {
             facts.drafts().forEach(draft -> now.emit(draft.agent(), draft.event()));
-        } else if (input instanceof Input.Answer answer) {
-            Approvals.answer(now, answer.approval(), answer.granted());
-        } else if (input instanceof Input.Steer steer) {
-            Steering.take(now, steer.message());
-        } else if (input instanceof Input.Lost lost) {
+        } else if (input instanceof RunInput.Answer answer) {
+            ApprovalStep.answer(now, answer.approval(), answer.granted());
+        } else if (input instanceof RunInput.Steer steer) {
+            SteeringStep.take(now, steer.message());
+        } else if (input instanceof RunInput.Lost lost) {
             if (now.state().agents().get(lost.agent()).ended() == null) {
                 String reason =
-                        "It crashed " + (AgentActor.MOST_RESTARTS + 1) + " times: " + Text.line(lost.cause(), 600);
+                        "It crashed " + (AgentActor.MAX_RESTARTS + 1) + " times: " + Text.line(lost.cause(), 600);
                 now.emit(lost.agent(), new AgentEnded(TaskStatus.FAILED, null, reason, ""));
             }
-        } else if (input instanceof Input.Say say) {
+        } else if (input instanceof RunInput.Say say) {
             now.emit(null, new ChatSaid(say.text(), say.fresh()));
         } else {
             now.emit(null, new ChatClosed());
         }
     }
 
-    private static void advance(Deliberation now) {
+    private static void advance(DecisionContext now) {
         int before = now.events().size();
-        Approvals.advance(now);
+        ApprovalStep.advance(now);
         if (new PlanningStep(now).isSettled() && new LandingQueue(now).isOpen()) {
             new Scheduler(now).advance();
             new LandingQueue(now).advance();
             if (now.events().size() == before && isIdle(now.state())) {
-                new Closing(now).advance();
+                new CompletionStep(now).advance();
             }
         }
         if (now.events().size() == before && now.jobs().isEmpty() && !awaitsUser(now.state())) {

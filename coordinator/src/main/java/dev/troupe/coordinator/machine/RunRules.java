@@ -1,11 +1,11 @@
 package dev.troupe.coordinator.machine;
 
 import dev.troupe.agent.loop.AgentRules;
-import dev.troupe.config.Configuration;
-import dev.troupe.config.ModelInfo;
-import dev.troupe.config.Option;
-import dev.troupe.config.Settings;
-import dev.troupe.state.Assignment;
+import dev.troupe.config.models.ModelInfo;
+import dev.troupe.config.settings.Configuration;
+import dev.troupe.config.settings.Option;
+import dev.troupe.config.settings.Settings;
+import dev.troupe.state.model.Assignment;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -2,48 +2,48 @@ package dev.troupe.coordinator.machine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.config.Limits;
-import dev.troupe.config.Option;
-import dev.troupe.config.Settings;
-import dev.troupe.config.Text;
-import dev.troupe.state.AgentEvent.AgentAssigned;
-import dev.troupe.state.AgentEvent.AgentReopened;
-import dev.troupe.state.RunEvent.ChatSaid;
-import dev.troupe.state.RunEvent.LandingReturned;
-import dev.troupe.state.RunEvent.NodeJoined;
-import dev.troupe.state.RunEvent.TaskClosed;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.config.settings.Limits;
+import dev.troupe.config.settings.Option;
+import dev.troupe.config.settings.Settings;
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.RunEvent.ChatSaid;
+import dev.troupe.state.event.RunEvent.LandingReturned;
+import dev.troupe.state.event.RunEvent.NodeJoined;
+import dev.troupe.state.event.RunEvent.TaskClosed;
+import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
-import dev.troupe.state.run.Integration;
-import dev.troupe.state.run.Nodes;
+import dev.troupe.state.run.BranchState;
+import dev.troupe.state.run.NodeTable;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.TaskState.Phase;
-import dev.troupe.state.run.Tasks;
+import dev.troupe.state.run.TaskTable;
+import dev.troupe.support.text.Text;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** Starts tasks whose needs are done, as slots come free, and sends returned work back to its author. */
 final class Scheduler {
-    private static final int MOST_RETURNS = 3;
+    private static final int MAX_RETURNS = 3;
     /** Of tasks and shards together. */
-    static final int MOST_TASKS = 50_000;
+    static final int MAX_TASKS = 50_000;
     /** So many changes may wait for others to mend their conflicts. Any more take up slots. */
-    static final int MOST_DEFERRED = 32;
+    static final int MAX_DEFERRED = 32;
 
-    private final Deliberation now;
-    private final Assignments assignments;
+    private final DecisionContext now;
+    private final AssignmentBuilder assignments;
     private int free;
 
-    Scheduler(Deliberation now) {
+    Scheduler(DecisionContext now) {
         this.now = now;
-        this.assignments = new Assignments(now);
+        this.assignments = new AssignmentBuilder(now);
         this.free = parallel(now.rules().settings(), now.state().nodes());
     }
 
     /** A task that waited for a node's slot would start from a stale tip. With no node at all, one task does wait. */
-    private static int parallel(Settings settings, Nodes nodes) {
+    private static int parallel(Settings settings, NodeTable nodes) {
         if (settings.cluster() == null) {
             return settings.count(Option.PARALLEL);
         }
@@ -53,27 +53,28 @@ final class Scheduler {
     }
 
     void advance() {
-        Families families = new Families(now);
+        DelegationStep delegations = new DelegationStep(now);
         // A task that waits for an absent person, or for a resume, is not among these: it has given its slot up.
         for (String task : now.state().agents().moving()) {
             if (free <= 0) {
                 break;
             }
             free--;
-            families.advance(task).forEach(now::want);
+            delegations.advance(task).forEach(now::want);
         }
-        free -= families.beingAsked();
+        free -= delegations.beingAsked();
         now.state().tasks().in(Phase.RETURNED).forEach(this::takeBack);
-        if (free > 0 && !now.terms().keepGreen()) {
+        if (free > 0 && !now.runPolicy().keepGreen()) {
             // The next task should start from a tip that holds this one's work.
-            Tasks tasks = now.state().tasks();
+            TaskTable tasks = now.state().tasks();
             free -= tasks.in(Phase.STAGED).size()
                     + Math.max(
                             new LandingQueue(now).ready().size(),
-                            tasks.in(Phase.QUEUED).size() - MOST_DEFERRED);
+                            tasks.in(Phase.QUEUED).size() - MAX_DEFERRED);
         }
         // With the budget spent or no model, a task that starts with an agent would only take a stale tip and wait.
-        Tasks.Group due = now.state().agents().blocked().isEmpty() ? Tasks.Group.DUE : Tasks.Group.DUE_COMMAND;
+        TaskTable.Group due =
+                now.state().agents().blocked().isEmpty() ? TaskTable.Group.DUE : TaskTable.Group.DUE_COMMAND;
         for (TaskState task : now.state().tasks().in(due)) {
             if (free <= 0) {
                 break;
@@ -85,14 +86,13 @@ final class Scheduler {
     private void takeBack(TaskState task) {
         LandingReturned returned = requireNonNull(task.landing().returned());
         boolean conflict = !returned.conflicts().isEmpty();
-        if (task.landing().returns() >= MOST_RETURNS
-                || (!conflict && task.spec().prompt() == null)) {
+        if (task.landing().returns() >= MAX_RETURNS || (!conflict && task.spec().prompt() == null)) {
             now.emit(
                     task.id(),
                     new TaskClosed(
                             TaskStatus.FAILED,
                             conflict
-                                    ? "It conflicted " + MOST_RETURNS + " times with other tasks, last in "
+                                    ? "It conflicted " + MAX_RETURNS + " times with other tasks, last in "
                                             + Text.some(returned.conflicts(), 5) + "."
                                     : "Its change turns verify red: "
                                             + Text.line(Text.clipMiddle(returned.detail(), 300), 400)));
@@ -108,7 +108,7 @@ final class Scheduler {
                         new AgentReopened(
                                 returned.base(),
                                 returned.snapshot(),
-                                Briefs.returned(returned),
+                                BriefWriter.returned(returned),
                                 returned.conflicts(),
                                 null));
             }
@@ -116,9 +116,9 @@ final class Scheduler {
     }
 
     private void consider(TaskState task) {
-        Tasks tasks = now.state().tasks();
+        TaskTable tasks = now.state().tasks();
         for (String need : task.spec().needs()) {
-            if (tasks.outlook(need) == Tasks.Outlook.NEVER) {
+            if (tasks.outlook(need) == TaskTable.Outlook.NEVER) {
                 now.emit(task.id(), new TaskClosed(TaskStatus.SKIPPED, "It needs " + need + ", which did not finish."));
                 return;
             }
@@ -132,15 +132,15 @@ final class Scheduler {
             tasks.shardsOf(task.id()).stream()
                     .filter(shard -> shard.isDone() || !shard.status().hasEnded())
                     .forEach(shard -> taken.addAll(assignments.filesOf(shard)));
-            Integration branch = now.state().integration();
+            BranchState branch = now.state().integration();
             now.want(new Job.ListShards(
                     task.id(),
                     task.spec().each(),
                     branch.tip(),
                     branch.moves().size(),
-                    task.spec().readOnly() ? List.of() : now.terms().protect(),
+                    task.spec().readOnly() ? List.of() : now.runPolicy().protect(),
                     taken,
-                    MOST_TASKS - tasks.size()));
+                    MAX_TASKS - tasks.size()));
         } else if (task.id().equals(AgentIds.CHAT)) {
             nextTurn(task, requireNonNull(now.state().said()));
         } else {
@@ -149,7 +149,7 @@ final class Scheduler {
     }
 
     private boolean isHeldBack(TaskState task) {
-        Tasks tasks = now.state().tasks();
+        TaskTable tasks = now.state().tasks();
         if (task.id().equals(AgentIds.CHAT)) {
             return now.state().said() == null;
         }

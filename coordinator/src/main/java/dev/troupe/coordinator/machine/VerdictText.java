@@ -2,12 +2,12 @@ package dev.troupe.coordinator.machine;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.troupe.config.Allowance;
-import dev.troupe.config.Text;
-import dev.troupe.state.RunEvent.VerifyFinished;
-import dev.troupe.state.RunEvent.VerifyFinished.Check;
-import dev.troupe.state.RunEvent.VerifyFinished.Finding;
-import dev.troupe.state.TestComparison;
+import dev.troupe.config.settings.Allowance;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.event.RunEvent.VerifyFinished.Check;
+import dev.troupe.state.event.RunEvent.VerifyFinished.Finding;
+import dev.troupe.state.model.TestComparison;
+import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

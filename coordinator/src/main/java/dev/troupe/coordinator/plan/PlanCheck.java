@@ -2,12 +2,12 @@ package dev.troupe.coordinator.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.troupe.config.DroppedVariables;
-import dev.troupe.config.GlobAdvice;
-import dev.troupe.config.Globs;
-import dev.troupe.config.Setup;
-import dev.troupe.config.Text;
-import dev.troupe.state.Plan;
+import dev.troupe.config.settings.DroppedVariables;
+import dev.troupe.config.settings.Setup;
+import dev.troupe.state.model.Plan;
+import dev.troupe.support.glob.GlobAdvice;
+import dev.troupe.support.glob.Globs;
+import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -54,9 +54,9 @@ public final class PlanCheck {
     }
 
     /** The faults of the setup and verify in force, which may come from flags and config files. */
-    public static List<String> faults(Terms terms, DroppedVariables dropped) {
+    public static List<String> faults(RunPolicy runPolicy, DroppedVariables dropped) {
         PlanCheck check = new PlanCheck(List::of, dropped);
-        check.commands(terms.provision().setup(), terms.verify());
+        check.commands(runPolicy.provision().setup(), runPolicy.verify());
         return check.faults;
     }
 

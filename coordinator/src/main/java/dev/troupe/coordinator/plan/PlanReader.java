@@ -3,18 +3,18 @@ package dev.troupe.coordinator.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.troupe.agent.context.Instructions;
 import dev.troupe.agent.files.SearchPatterns;
-import dev.troupe.agent.workspace.Instructions;
-import dev.troupe.config.Allowance;
-import dev.troupe.config.Globs;
-import dev.troupe.config.Models;
-import dev.troupe.config.Node;
-import dev.troupe.config.Setup;
-import dev.troupe.config.Text;
-import dev.troupe.config.UserError;
-import dev.troupe.config.Values;
-import dev.troupe.state.Plan;
+import dev.troupe.config.document.DocumentNode;
+import dev.troupe.config.document.ValueReaders;
+import dev.troupe.config.models.Models;
+import dev.troupe.config.settings.Allowance;
+import dev.troupe.config.settings.Setup;
+import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.AgentIds;
+import dev.troupe.support.glob.Globs;
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,8 +24,8 @@ import java.util.regex.PatternSyntaxException;
 
 /** Turns what a person or the planner wrote into a plan, or says what is wrong and where. */
 public final class PlanReader {
-    public static final int MOST_TASKS = 10_000;
-    public static final int MOST_PER_SHARD = 5_000;
+    public static final int MAX_TASKS = 10_000;
+    public static final int MAX_PER_SHARD = 5_000;
     static final List<String> PLAN_KEYS = List.of(
             "version",
             "goal",
@@ -50,13 +50,13 @@ public final class PlanReader {
         INVESTIGATE
     }
 
-    private final PlanRules rules;
+    private final PlanConstraints rules;
 
-    public PlanReader(PlanRules rules) {
+    public PlanReader(PlanConstraints rules) {
         this.rules = rules;
     }
 
-    public Plan read(Node root) {
+    public Plan read(DocumentNode root) {
         if (!root.isMap()) {
             throw root.error(
                     "a plan is a set of keys, with at least 'tasks:' and a task under it that has an 'id' and a 'run' or a 'prompt'.");
@@ -69,15 +69,15 @@ public final class PlanReader {
         }
         root.allowOnly(PLAN_KEYS);
         Plan plan = new Plan(
-                requireNonNullElse(root.get("goal").uncut().ifPresent(Node::text), rules.goal())
+                requireNonNullElse(root.get("goal").uncut().ifPresent(DocumentNode::text), rules.goal())
                         .strip(),
                 root.get("setup").ifPresent(Setup::read),
-                root.get("copy").ifPresent(Values::paths),
-                root.get("verify").ifPresent(Node::texts),
-                root.get("protect").ifPresent(Values::globs),
-                root.get("keep_green").ifPresent(Node::flag),
-                root.get("network").ifPresent(Node::flag),
-                root.get("command_time").ifPresent(Node::millis),
+                root.get("copy").ifPresent(ValueReaders::paths),
+                root.get("verify").ifPresent(DocumentNode::texts),
+                root.get("protect").ifPresent(ValueReaders::globs),
+                root.get("keep_green").ifPresent(DocumentNode::flag),
+                root.get("network").ifPresent(DocumentNode::flag),
+                root.get("command_time").ifPresent(DocumentNode::millis),
                 root.get("allow").ifPresent(Allowance::read),
                 tasks(root.get("tasks")));
         if (Boolean.TRUE.equals(plan.keepGreen())
@@ -88,25 +88,25 @@ public final class PlanReader {
         return plan;
     }
 
-    private List<Plan.Task> tasks(Node list) {
+    private List<Plan.Task> tasks(DocumentNode list) {
         if (list.items().isEmpty()) {
             throw list.error("the plan has no tasks. Add one under 'tasks', with an 'id' and a 'run' or a 'prompt'.");
         }
-        if (list.items().size() > MOST_TASKS) {
+        if (list.items().size() > MAX_TASKS) {
             throw list.error("the plan has " + Text.number(list.items().size()) + " tasks, and the limit is "
-                    + Text.number(MOST_TASKS) + ". Use 'each' to split one task over many files.");
+                    + Text.number(MAX_TASKS) + ". Use 'each' to split one task over many files.");
         }
         Map<String, Plan.Task> tasks = new LinkedHashMap<>();
-        Map<String, Node> nodes = new HashMap<>();
-        for (Node node : list.items()) {
+        Map<String, DocumentNode> nodes = new HashMap<>();
+        for (DocumentNode node : list.items()) {
             Plan.Task task = task(node);
             if (tasks.put(task.id(), task) != null) {
                 throw node.get("id").error("two tasks have the id '" + task.id() + "'. Give each its own.");
             }
             nodes.put(task.id(), node);
         }
-        for (Node node : list.items()) {
-            for (Node need : node.get("needs").items()) {
+        for (DocumentNode node : list.items()) {
+            for (DocumentNode need : node.get("needs").items()) {
                 if (!tasks.containsKey(need.text()) && !rules.done().contains(need.text())) {
                     String hint = Text.suggestion(need.text(), tasks.keySet());
                     throw need.error("'" + node.get("id").text() + "' needs '" + Text.line(need.text(), 60)
@@ -115,7 +115,7 @@ public final class PlanReader {
                 }
             }
         }
-        List<String> cycle = Cycles.find(tasks);
+        List<String> cycle = DependencyCycles.find(tasks);
         if (!cycle.isEmpty()) {
             throw requireNonNull(nodes.get(cycle.get(0)))
                     .get("needs")
@@ -125,11 +125,11 @@ public final class PlanReader {
         return List.copyOf(tasks.values());
     }
 
-    private Plan.Task task(Node node) {
+    private Plan.Task task(DocumentNode node) {
         node.allowOnly(TASK_KEYS);
         String id = id(node);
-        String prompt = node.get("prompt").uncut().ifPresent(Node::text);
-        String run = node.get("run").ifPresent(Node::text);
+        String prompt = node.get("prompt").uncut().ifPresent(DocumentNode::text);
+        String run = node.get("run").ifPresent(DocumentNode::text);
         if (prompt == null && run == null) {
             throw node.error("the task '" + id + "' has nothing to do. Give it a 'prompt', a 'run' command, or both.");
         }
@@ -139,16 +139,16 @@ public final class PlanReader {
                 node.get("needs").texts().stream().distinct().toList(),
                 prompt,
                 run,
-                node.get("check").ifPresent(Node::text),
-                node.get("scope").ifPresent(Values::globs),
+                node.get("check").ifPresent(DocumentNode::text),
+                node.get("scope").ifPresent(ValueReaders::globs),
                 node.get("each").ifPresent(PlanReader::each),
                 limits(node.get("limits")),
                 node.get("model").ifPresent(model -> model.parsed(this::model)),
                 node.get("role").ifPresent(role -> role.parsed(this::role)));
     }
 
-    private static String id(Node task) {
-        Node node = task.get("id");
+    private static String id(DocumentNode task) {
+        DocumentNode node = task.get("id");
         if (!node.isPresent()) {
             throw task.error("this task has no 'id'. Give it a short name, such as rename-api.");
         }
@@ -163,19 +163,19 @@ public final class PlanReader {
         return node.text();
     }
 
-    private static Plan.Each each(Node node) {
+    private static Plan.Each each(DocumentNode node) {
         if (!node.isMap()) {
-            return new Plan.Each(Values.globs(node), null, DEFAULT_PER_SHARD, null, false);
+            return new Plan.Each(ValueReaders.globs(node), null, DEFAULT_PER_SHARD, null, false);
         }
         node.allowOnly(EACH_KEYS);
         String grep = node.get("grep").uncut().ifPresent(pattern -> pattern.parsed(PlanReader::regex));
-        List<String> glob = Values.globs(node.get("glob"));
+        List<String> glob = ValueReaders.globs(node.get("glob"));
         if (glob.isEmpty() && grep == null) {
             throw node.error("'each' needs a 'glob', a 'grep', or both.");
         }
         String by = node.get("by").ifPresent(name -> name.parsed(PlanReader::fileName));
-        long per = requireNonNullElse(node.get("per").ifPresent(count -> count.whole(1, MOST_PER_SHARD)), (long)
-                (by == null ? DEFAULT_PER_SHARD : MOST_PER_SHARD));
+        long per = requireNonNullElse(node.get("per").ifPresent(count -> count.whole(1, MAX_PER_SHARD)), (long)
+                (by == null ? DEFAULT_PER_SHARD : MAX_PER_SHARD));
         return new Plan.Each(
                 glob.isEmpty() ? List.of("**") : glob,
                 grep,
@@ -208,13 +208,13 @@ public final class PlanReader {
         return text;
     }
 
-    private Plan.Asks limits(Node node) {
+    private Plan.Asks limits(DocumentNode node) {
         node.allowOnly(List.of("steps", "time", "tokens", "cost"));
         Plan.Asks asks = new Plan.Asks(
                 node.get("steps").ifPresent(steps -> (int) steps.whole(1, 1_000_000)),
-                node.get("time").ifPresent(Node::millis),
+                node.get("time").ifPresent(DocumentNode::millis),
                 node.get("tokens").ifPresent(tokens -> tokens.whole(1, 1_000_000_000_000L)),
-                node.get("cost").ifPresent(Node::dollars));
+                node.get("cost").ifPresent(DocumentNode::dollars));
         return rules.ceiling() == null ? asks : asks.atMost(rules.ceiling());
     }
 

@@ -1,9 +1,9 @@
 package dev.troupe.coordinator.plan;
 
-import dev.troupe.config.Allowance;
-import dev.troupe.config.Durations;
-import dev.troupe.config.Setup;
-import dev.troupe.state.Plan;
+import dev.troupe.config.settings.Allowance;
+import dev.troupe.config.settings.Setup;
+import dev.troupe.state.model.Plan;
+import dev.troupe.support.text.Durations;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.troupe.coordinator.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.config.Globs;
-import dev.troupe.config.Text;
-import dev.troupe.state.Plan;
+import dev.troupe.state.model.Plan;
+import dev.troupe.support.glob.Globs;
+import dev.troupe.support.text.Text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -4,19 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.loop.AgentMachine;
 import dev.troupe.agent.runtime.AgentActor;
-import dev.troupe.agent.runtime.Bulletin;
-import dev.troupe.agent.runtime.Faults;
-import dev.troupe.coordinator.machine.Input;
+import dev.troupe.agent.runtime.JournalNoteFeed;
+import dev.troupe.agent.runtime.Throwables;
 import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.machine.RunInput;
 import dev.troupe.coordinator.machine.RunMachine;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.Draft;
-import dev.troupe.state.Entry;
-import dev.troupe.state.EventLog;
-import dev.troupe.state.JournalFailure;
-import dev.troupe.state.RunEvent.RunEnded;
-import dev.troupe.state.RunStatus;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.EventLog;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.journal.JournalFailure;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.RunState;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,25 +44,25 @@ import org.jspecify.annotations.Nullable;
  * <p>Its state is the fold of what the journal has committed, its own events included, and nothing else. Agents do not
  * tell it their results: they journal them and stop, and it decides again.
  */
-final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> {
+public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> {
     /** When the run must pause, calls in flight get this long to come back, since they are paid for. */
     private static final Duration GRACE = Duration.ofSeconds(3);
 
-    sealed interface Command {}
+    public sealed interface Command {}
 
     /** @param taken completes once the input's events are in the journal */
-    record Submit(Input input, CompletableFuture<Void> taken) implements Command {}
+    public record Submit(RunInput input, CompletableFuture<Void> taken) implements Command {}
 
     /** Ends all work now. It can be resumed. */
-    record Stop(RunStatus status, String reason) implements Command {}
+    public record Stop(RunStatus status, String reason) implements Command {}
 
-    private record Committed(List<Entry> entries) implements Command {}
+    private record Committed(List<JournalEntry> entries) implements Command {}
 
     private record Written(List<Runnable> afterwards) implements Command {}
 
     private record JournalBroke(Throwable failure) implements Command {}
 
-    private record JobEnded(String key, CompletableFuture<Input> job) implements Command {}
+    private record JobEnded(String key, CompletableFuture<RunInput> job) implements Command {}
 
     private record FromAgent(AgentActor.Report report) implements Command {}
 
@@ -73,25 +73,25 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
      * @param millisLeft of the run's time
      * @param result completes with the last state. If the journal failed, that state's end is not recorded.
      */
-    record Wiring(
+    public record Wiring(
             RunState state,
             RunMachine machine,
             EventLog journal,
             Jobs jobs,
-            Bulletin bulletin,
-            BiConsumer<RunState, Entry> observer,
-            List<Input> first,
+            JournalNoteFeed noteFeed,
+            BiConsumer<RunState, JournalEntry> observer,
+            List<RunInput> first,
             long millisLeft,
             CompletableFuture<RunState> result) {}
 
     private final Wiring wiring;
     private final TimerScheduler<Command> timers;
-    private final Map<String, CompletableFuture<Input>> jobs = new HashMap<>();
+    private final Map<String, CompletableFuture<RunInput>> jobs = new HashMap<>();
     private final Map<String, ActorRef<?>> agents = new HashMap<>();
     /** For each agent that has crashed and not come to rest since, why. */
     private final Map<String, String> crashes = new HashMap<>();
 
-    private final List<Input> inputs;
+    private final List<RunInput> inputs;
     private final List<Runnable> afterWrite = new ArrayList<>();
     private RunState state;
     /** It starts out true, because an input can reach the mailbox before the message that sets the run going. */
@@ -107,7 +107,7 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
         this.inputs = new ArrayList<>(wiring.first());
     }
 
-    static Behavior<Command> create(Wiring wiring) {
+    public static Behavior<Command> create(Wiring wiring) {
         return Behaviors.setup(
                 context -> Behaviors.withTimers(timers -> new CoordinatorActor(context, timers, wiring).start()));
     }
@@ -117,7 +117,7 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
         wiring.journal()
                 .listen(
                         entries -> {
-                            entries.forEach(wiring.bulletin()::accept);
+                            entries.forEach(wiring.noteFeed()::accept);
                             self.tell(new Committed(entries));
                         },
                         failure -> self.tell(new JournalBroke(failure)));
@@ -142,14 +142,14 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
     private Behavior<Command> onCommand(Command command) {
         try {
             if (command instanceof Committed committed) {
-                for (Entry entry : committed.entries()) {
+                for (JournalEntry entry : committed.entries()) {
                     state = state.apply(entry);
                     wiring.observer().accept(state, entry);
                 }
                 return this;
             }
             if (command instanceof JournalBroke broke) {
-                Throwable cause = Faults.causeOf(broke.failure());
+                Throwable cause = Throwables.causeOf(broke.failure());
                 String cure = cause instanceof JournalFailure failure && failure.wasReading()
                         ? "Check the disk for errors"
                         : "Free some disk space";
@@ -158,7 +158,7 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
                         "Stopped because " + cause.getMessage() + ". Nothing unrecorded was done. " + cure
                                 + ", then resume.",
                         false);
-                return finish(state.apply(new Entry(state.seq() + 1, state.time(), null, end)));
+                return finish(state.apply(new JournalEntry(state.seq() + 1, state.time(), null, end)));
             }
             take(command);
             if (!writing && !(command instanceof Written)) {
@@ -191,7 +191,7 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
         } else if (command instanceof AgentGone gone) {
             String cause = crashes.remove(gone.agent());
             if (cause != null && stop == null) {
-                inputs.add(new Input.Lost(gone.agent(), cause));
+                inputs.add(new RunInput.Lost(gone.agent(), cause));
             }
             agents.remove(gone.agent());
         } else {
@@ -208,8 +208,9 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
             // Until its outcome is committed the machine still wants the job, and it must not start twice.
             afterWrite.add(() -> jobs.remove(ended.key()));
         } catch (CompletionException e) {
-            Throwable cause = Faults.causeOf(e);
-            stopAll(new Stop(RunStatus.PAUSED, Faults.isDiskFull(cause) ? Faults.DISK_FULL : Faults.textOf(cause)));
+            Throwable cause = Throwables.causeOf(e);
+            stopAll(new Stop(
+                    RunStatus.PAUSED, Throwables.isDiskFull(cause) ? Throwables.DISK_FULL : Throwables.textOf(cause)));
         }
     }
 
@@ -237,7 +238,7 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
             afterWrite.clear();
             // An agent's last append is queued before its actor is gone, so the end is the last entry.
             return agents.isEmpty()
-                    ? write(List.of(new Draft(null, new RunEnded(stop.status(), stop.reason(), false))))
+                    ? write(List.of(new EventDraft(null, new RunEnded(stop.status(), stop.reason(), false))))
                     : this;
         }
         if (stopCancelled()) {
@@ -254,7 +255,7 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
         return this;
     }
 
-    private Behavior<Command> write(List<Draft> events) {
+    private Behavior<Command> write(List<EventDraft> events) {
         Written written = new Written(List.copyOf(afterWrite));
         afterWrite.clear();
         writing = true;
@@ -292,7 +293,7 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
             if (job instanceof Job.RunAgent agent) {
                 agents.computeIfAbsent(agent.agent(), id -> spawn(agent));
             } else if (!jobs.containsKey(job.key())) {
-                CompletableFuture<Input> running = wiring.jobs().start(job);
+                CompletableFuture<RunInput> running = wiring.jobs().start(job);
                 jobs.put(job.key(), running);
                 getContext().pipeToSelf(running, (input, failure) -> new JobEnded(job.key(), running));
             }
@@ -301,7 +302,7 @@ final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command> 
 
     private ActorRef<?> spawn(Job.RunAgent job) {
         ActorRef<Command> self = getContext().getSelf();
-        AgentMachine machine = new AgentMachine(job.rules(), wiring.bulletin());
+        AgentMachine machine = new AgentMachine(job.rules(), wiring.noteFeed());
         ActorRef<?> child = getContext()
                 .spawnAnonymous(wiring.jobs()
                         .actorOf(

@@ -5,14 +5,14 @@ import dev.troupe.agent.files.FileKinds;
 import dev.troupe.agent.files.SearchPatterns;
 import dev.troupe.agent.files.TextFile;
 import dev.troupe.agent.files.ToolError;
-import dev.troupe.agent.files.Unsearched;
-import dev.troupe.agent.git.GitRevision;
-import dev.troupe.agent.git.Revision;
-import dev.troupe.config.GlobAdvice;
-import dev.troupe.config.Globs;
-import dev.troupe.config.Text;
+import dev.troupe.agent.files.UnsearchedFiles;
 import dev.troupe.coordinator.machine.Job;
-import dev.troupe.state.Plan;
+import dev.troupe.state.model.Plan;
+import dev.troupe.support.glob.GlobAdvice;
+import dev.troupe.support.glob.Globs;
+import dev.troupe.support.text.Text;
+import dev.troupe.workspace.git.GitRevision;
+import dev.troupe.workspace.git.Revision;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +40,7 @@ final class EachFiles {
     private final List<String> tracked;
     private final List<Revision.Item> named;
     private final List<String> selected;
-    private final Unsearched unsearched = new Unsearched();
+    private final UnsearchedFiles unsearched = new UnsearchedFiles();
 
     /** @throws ToolError if the grep takes too long */
     EachFiles(GitRevision revision, Job.ListShards job) {
@@ -58,7 +58,7 @@ final class EachFiles {
         this.selected = grep(named, unsearched);
         items.stream()
                 .filter(item -> each.grep() != null && item.isSubmodule() && glob.matches(item.path()))
-                .forEach(item -> unsearched.add(Unsearched.Reason.SUBMODULE, item.path()));
+                .forEach(item -> unsearched.add(UnsearchedFiles.Reason.SUBMODULE, item.path()));
     }
 
     /** The folders that hold the file which {@code by} names. */
@@ -128,7 +128,7 @@ final class EachFiles {
         List<Revision.Item> more = open(path -> instead.matches(path) && !glob.matches(path));
         List<String> missed;
         try {
-            missed = grep(more, new Unsearched());
+            missed = grep(more, new UnsearchedFiles());
         } catch (ToolError tooSlow) {
             missed = more.stream().map(Revision.Item::path).toList();
         }
@@ -159,7 +159,7 @@ final class EachFiles {
                 .toList();
     }
 
-    private List<String> grep(List<Revision.Item> files, Unsearched passedOver) {
+    private List<String> grep(List<Revision.Item> files, UnsearchedFiles passedOver) {
         if (each.grep() == null) {
             return files.stream().map(Revision.Item::path).toList();
         }
@@ -168,13 +168,13 @@ final class EachFiles {
         revision.forEach(files, (item, content) -> {
             String text = TextFile.textOf(content);
             if (text == null) {
-                passedOver.add(Unsearched.Reason.BINARY, item.path());
+                passedOver.add(UnsearchedFiles.Reason.BINARY, item.path());
             } else if (FileKinds.isLfsPointer(text)) {
-                passedOver.add(Unsearched.Reason.LFS_POINTER, item.path());
+                passedOver.add(UnsearchedFiles.Reason.LFS_POINTER, item.path());
             } else if (BoundedRegex.find(pattern, text, System.nanoTime() + GREP_NANOS_PER_FILE)) {
                 matching.add(item.path());
-            } else if (content.length == GitRevision.MOST_FILE_BYTES) {
-                passedOver.add(Unsearched.Reason.TOO_LARGE, item.path());
+            } else if (content.length == GitRevision.MAX_FILE_BYTES) {
+                passedOver.add(UnsearchedFiles.Reason.TOO_LARGE, item.path());
             }
         });
         return matching;

@@ -2,15 +2,15 @@ package dev.troupe.coordinator.runtime;
 
 import dev.troupe.agent.runtime.AgentActor;
 import dev.troupe.agent.runtime.AgentEffects;
-import dev.troupe.coordinator.machine.Input;
 import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.machine.RunInput;
 import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.typed.Behavior;
 
 /** Carries out what the run's machine wants. No method blocks. */
-interface Jobs {
+public interface Jobs {
     /** For every job but an agent. Cancelling the future stops the work. */
-    CompletableFuture<Input> start(Job job);
+    CompletableFuture<RunInput> start(Job job);
 
     AgentEffects effectsOf(Job.RunAgent job);
 

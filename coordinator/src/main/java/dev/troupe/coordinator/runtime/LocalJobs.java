@@ -2,38 +2,40 @@ package dev.troupe.coordinator.runtime;
 
 import dev.troupe.agent.runtime.AgentEffects;
 import dev.troupe.agent.runtime.LocalAgents;
-import dev.troupe.agent.runtime.Workshop;
-import dev.troupe.coordinator.machine.Input;
+import dev.troupe.agent.runtime.RunResources;
+import dev.troupe.coordinator.landing.Integrator;
 import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.machine.RunInput;
 import dev.troupe.coordinator.verify.Verifier;
-import dev.troupe.state.Draft;
+import dev.troupe.state.event.EventDraft;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** A run's jobs on this machine, each on a thread that may block. */
-final class LocalJobs implements Jobs {
-    private final Workshop workshop;
+public final class LocalJobs implements Jobs {
+    private final RunResources resources;
     private final LocalAgents agents;
     private final Integrator integrator;
-    private final Audience audience;
+    private final RunListener listener;
 
-    LocalJobs(Workshop workshop, LocalAgents agents, Audience audience) {
-        this.workshop = workshop;
+    public LocalJobs(RunResources resources, LocalAgents agents, RunListener listener) {
+        this.resources = resources;
         this.agents = agents;
-        this.integrator = new Integrator(workshop.repository(), workshop.run().id());
-        this.audience = audience;
+        this.integrator = new Integrator(resources.repository(), resources.run().id());
+        this.listener = listener;
     }
 
     @Override
-    public CompletableFuture<Input> start(Job job) {
-        return workshop.workers()
+    public CompletableFuture<RunInput> start(Job job) {
+        return resources
+                .workers()
                 .slowly(() -> job instanceof Job.Ask ask
-                        ? new Input.Answer(ask.request().id(), audience.approves(ask))
-                        : new Input.Facts(carryOut(job)));
+                        ? new RunInput.Answer(ask.request().id(), listener.approves(ask))
+                        : new RunInput.Facts(carryOut(job)));
     }
 
-    private List<Draft> carryOut(Job job) throws IOException, InterruptedException {
+    private List<EventDraft> carryOut(Job job) throws IOException, InterruptedException {
         if (job instanceof Job.Stage stage) {
             return integrator.stage(stage);
         } else if (job instanceof Job.Publish publish) {
@@ -41,18 +43,18 @@ final class LocalJobs implements Jobs {
         } else if (job instanceof Job.Bounce bounce) {
             return integrator.bounce(bounce);
         } else if (job instanceof Job.ListShards shards) {
-            return Sharder.list(workshop.repository(), shards);
+            return Sharder.list(resources.repository(), shards);
         } else if (job instanceof Job.TryPlan trial) {
             if (trial.commands() != null) {
-                audience.verifying(trial.commands().purpose());
+                listener.verifying(trial.commands().purpose());
             }
-            return new PlanTrial(workshop, trial).run();
+            return new PlanTrial(resources, trial).run();
         } else if (job instanceof Job.Verify verify) {
-            audience.verifying(verify.purpose());
+            listener.verifying(verify.purpose());
 
-            return List.of(new Draft(null, Verifier.verify(workshop, verify)));
+            return List.of(new EventDraft(null, Verifier.verify(resources, verify)));
         }
-        return List.of(new Draft(null, Citations.check(workshop.repository(), (Job.Cite) job)));
+        return List.of(new EventDraft(null, CitationCheck.check(resources.repository(), (Job.Cite) job)));
     }
 
     @Override

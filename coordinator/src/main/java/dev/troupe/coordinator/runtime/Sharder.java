@@ -3,17 +3,17 @@ package dev.troupe.coordinator.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.agent.files.ToolError;
-import dev.troupe.agent.git.GitRevision;
-import dev.troupe.agent.git.Repository;
-import dev.troupe.config.Text;
 import dev.troupe.coordinator.machine.Job;
-import dev.troupe.state.Draft;
-import dev.troupe.state.Plan;
-import dev.troupe.state.RunEvent;
-import dev.troupe.state.RunEvent.RunWarned;
-import dev.troupe.state.RunEvent.TaskClosed;
-import dev.troupe.state.RunEvent.TaskSharded;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.RunWarned;
+import dev.troupe.state.event.RunEvent.TaskClosed;
+import dev.troupe.state.event.RunEvent.TaskSharded;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.support.text.Text;
+import dev.troupe.workspace.git.GitRevision;
+import dev.troupe.workspace.git.Repository;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,22 +24,22 @@ import java.util.TreeMap;
 /** Deals the files of an {@code each} into shards. */
 final class Sharder {
     /** A shard's files are one command's arguments, and macOS allows those 1 MB with the environment. */
-    private static final int MOST_ARGUMENT_BYTES = 400_000;
+    private static final int MAX_ARGUMENT_BYTES = 400_000;
 
     private Sharder() {}
 
     /** Any warnings, and then the task's shards or its end. */
-    static List<Draft> list(Repository repository, Job.ListShards job) {
+    static List<EventDraft> list(Repository repository, Job.ListShards job) {
         EachFiles files;
         try {
             files = new EachFiles(new GitRevision(repository, job.commit()), job);
         } catch (ToolError e) {
-            return List.of(new Draft(
+            return List.of(new EventDraft(
                     job.task(), new TaskClosed(TaskStatus.FAILED, "Its each.grep cannot be used: " + e.getMessage())));
         }
-        List<Draft> drafts = new ArrayList<>();
-        files.warnings().forEach(text -> drafts.add(new Draft(null, new RunWarned(job.task() + ": " + text))));
-        drafts.add(new Draft(job.task(), shard(files, job)));
+        List<EventDraft> drafts = new ArrayList<>();
+        files.warnings().forEach(text -> drafts.add(new EventDraft(null, new RunWarned(job.task() + ": " + text))));
+        drafts.add(new EventDraft(job.task(), shard(files, job)));
         return drafts;
     }
 
@@ -93,7 +93,7 @@ final class Sharder {
         int bytes = 0;
         for (int end = 1; end <= files.size(); end++) {
             bytes += files.get(end - 1).getBytes(UTF_8).length + 12;
-            if (end - start == per || bytes > MOST_ARGUMENT_BYTES || end == files.size()) {
+            if (end - start == per || bytes > MAX_ARGUMENT_BYTES || end == files.size()) {
                 parts.add(List.copyOf(files.subList(start, end)));
                 start = end;
                 bytes = 0;

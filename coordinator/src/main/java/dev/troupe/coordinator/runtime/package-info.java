@@ -1,4 +1,4 @@
-/** The supervising actor, and what carries out a run's jobs on this machine. */
+/** The coordinator's actor, and the jobs that it carries out for the run's machine. */
 @NullMarked
 package dev.troupe.coordinator.runtime;
 

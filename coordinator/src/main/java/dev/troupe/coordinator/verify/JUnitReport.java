@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.troupe.config.Hashes;
-import dev.troupe.config.Text;
-import dev.troupe.config.UserError;
 import dev.troupe.coordinator.verify.TestResults.Outcome;
+import dev.troupe.support.io.Hashes;
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
 import java.io.BufferedReader;
 import java.io.FilterReader;
 import java.io.IOException;

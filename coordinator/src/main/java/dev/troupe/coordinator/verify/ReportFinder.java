@@ -3,10 +3,10 @@ package dev.troupe.coordinator.verify;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.troupe.agent.script.StrictScript;
-import dev.troupe.config.Folders;
-import dev.troupe.config.Text;
-import dev.troupe.config.UserError;
+import dev.troupe.support.io.Folders;
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
+import dev.troupe.workspace.script.StrictScript;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;

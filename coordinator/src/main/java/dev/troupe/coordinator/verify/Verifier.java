@@ -2,17 +2,17 @@ package dev.troupe.coordinator.verify;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.agent.git.Commits;
-import dev.troupe.agent.runtime.Commands;
-import dev.troupe.agent.runtime.Workshop;
-import dev.troupe.agent.shell.ShellResult;
-import dev.troupe.agent.workspace.TrackedFiles;
-import dev.troupe.agent.workspace.Worktree;
-import dev.troupe.config.Durations;
-import dev.troupe.config.Text;
+import dev.troupe.agent.runtime.CommandRunner;
+import dev.troupe.agent.runtime.RunResources;
 import dev.troupe.coordinator.machine.Job;
-import dev.troupe.coordinator.plan.Terms;
-import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.coordinator.plan.RunPolicy;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.support.text.Durations;
+import dev.troupe.support.text.Text;
+import dev.troupe.workspace.git.Commits;
+import dev.troupe.workspace.shell.ShellResult;
+import dev.troupe.workspace.worktree.TrackedFiles;
+import dev.troupe.workspace.worktree.Worktree;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,30 +28,31 @@ public final class Verifier {
     private static final int KEEP_BYTES = 16_000;
     private static final int MAX_NAMES = 10;
 
-    private final Workshop workshop;
+    private final RunResources resources;
     private final Job.Verify job;
-    private final Terms terms;
+    private final RunPolicy runPolicy;
     private final Worktree worktree;
-    private final Judge judge;
+    private final VerdictBuilder judge;
     private final List<String> warnings = new ArrayList<>();
 
-    private Verifier(Workshop workshop, Job.Verify job, Worktree worktree) {
-        this.workshop = workshop;
+    private Verifier(RunResources resources, Job.Verify job, Worktree worktree) {
+        this.resources = resources;
         this.job = job;
-        this.terms = job.terms();
+        this.runPolicy = job.runPolicy();
         this.worktree = worktree;
-        this.judge = new Judge(job);
+        this.judge = new VerdictBuilder(job);
     }
 
-    public static VerifyFinished verify(Workshop workshop, Job.Verify job) throws IOException, InterruptedException {
-        workshop.secretFiles().including(job.terms().provision().copy());
-        String tree = workshop.repository().git().text("rev-parse", Commits.treeOf(job.commit()));
-        Worktree worktree = workshop.pool().lease(job.commit(), job.commit(), true);
+    public static VerifyFinished verify(RunResources resources, Job.Verify job)
+            throws IOException, InterruptedException {
+        resources.secretFiles().including(job.runPolicy().provision().copy());
+        String tree = resources.repository().git().text("rev-parse", Commits.treeOf(job.commit()));
+        Worktree worktree = resources.pool().lease(job.commit(), job.commit(), true);
         try {
-            Verifier verifier = new Verifier(workshop, job, worktree);
+            Verifier verifier = new Verifier(resources, job, worktree);
             return verifier.judge.verdict(tree, verifier.runAll(), verifier.warnings);
         } finally {
-            workshop.pool().release(worktree);
+            resources.pool().release(worktree);
         }
     }
 
@@ -65,10 +66,10 @@ public final class Verifier {
 
     private List<CommandRun> runAll() throws IOException, InterruptedException {
         TrackedFiles tracked = worktree.trackedFiles();
-        Optional<ShellResult> failure = worktree.prepare(terms.provision(), false, setup -> {
-            ShellResult result = execute(setup, terms.provision().network());
+        Optional<ShellResult> failure = worktree.prepare(runPolicy.provision(), false, setup -> {
+            ShellResult result = execute(setup, runPolicy.provision().network());
             // What a model's setup does to tracked files is not kept, or it could rewrite the user's checks.
-            if (terms.isSetupVouched()) {
+            if (runPolicy.isSetupVouched()) {
                 tracked.keepChanges();
             }
             return result;
@@ -77,7 +78,7 @@ public final class Verifier {
             ShellResult result = failure.get();
             String output = (outputOf(result) + "\n[This is the setup command. Verify could not run.]").strip();
             return List.of(new CommandRun(
-                    requireNonNull(terms.provision().setup()).run(),
+                    requireNonNull(runPolicy.provision().setup()).run(),
                     result.exit(),
                     result.timedOut(),
                     output,
@@ -85,11 +86,11 @@ public final class Verifier {
                     null,
                     false));
         }
-        if (terms.provision().setup() != null) {
+        if (runPolicy.provision().setup() != null) {
             tracked.undoChanges();
         }
         List<CommandRun> runs = new ArrayList<>();
-        for (String command : terms.verify()) {
+        for (String command : runPolicy.verify()) {
             CommandRun run = run(command, tracked);
             Set<String> failed = judge.newFailures(run);
             if (!failed.isEmpty() && !run.timedOut()) {
@@ -107,9 +108,9 @@ public final class Verifier {
 
     private CommandRun run(String command, TrackedFiles tracked) throws IOException, InterruptedException {
         ReportFinder finder =
-                new ReportFinder(worktree.folder(), worktree.confinement().reports());
-        ShellResult result = execute(command, terms.verifyNetwork());
-        ReportFinder.Found found = finder.collect(tracked.paths(), workshop.secrets()::redact);
+                new ReportFinder(worktree.folder(), worktree.folders().reports());
+        ShellResult result = execute(command, runPolicy.verifyNetwork());
+        ReportFinder.Found found = finder.collect(tracked.paths(), resources.secrets()::redact);
         warnings.addAll(found.faults());
         List<String> changed = tracked.undoChanges();
         if (!changed.isEmpty()) {
@@ -128,19 +129,19 @@ public final class Verifier {
     }
 
     private ShellResult execute(String command, boolean network) throws InterruptedException {
-        Commands.Request request = new Commands.Request(
+        CommandRunner.Request request = new CommandRunner.Request(
                 "verify " + job.commit(),
                 command,
                 List.of(),
                 Map.of(),
                 network,
-                terms.provision().commandMillis(),
+                runPolicy.provision().commandMillis(),
                 KEEP_BYTES);
-        return workshop.commands().runStrictly(worktree, request, true);
+        return resources.commands().runStrictly(worktree, request, true);
     }
 
     private String outputOf(ShellResult result) {
-        String late = "[Stopped after " + Durations.exact(terms.provision().commandMillis())
+        String late = "[Stopped after " + Durations.exact(runPolicy.provision().commandMillis())
                 + ": the limit of --command-time.]";
         String output = result.output().stripTrailing();
         return !result.timedOut() ? output : output.isEmpty() ? late : output + "\n" + late;

@@ -1,24 +1,24 @@
 package dev.troupe.coordinator.machine;
 
-import dev.troupe.config.ModelInfo;
-import dev.troupe.config.Option;
-import dev.troupe.config.Settings;
+import dev.troupe.config.models.ModelInfo;
+import dev.troupe.config.settings.Option;
+import dev.troupe.config.settings.Settings;
 import dev.troupe.coordinator.verify.CommandRun;
-import dev.troupe.coordinator.verify.Judge;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.CommandFinished;
-import dev.troupe.state.Change;
-import dev.troupe.state.Draft;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Event;
-import dev.troupe.state.Plan;
-import dev.troupe.state.RunEvent;
-import dev.troupe.state.RunEvent.LandingReturned;
-import dev.troupe.state.RunEvent.LandingStaged;
-import dev.troupe.state.RunEvent.RunStarted;
-import dev.troupe.state.RunEvent.TaskLanded;
-import dev.troupe.state.RunEvent.TaskSharded;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.coordinator.verify.VerdictBuilder;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.CommandFinished;
+import dev.troupe.state.event.Event;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.LandingReturned;
+import dev.troupe.state.event.RunEvent.LandingStaged;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.event.RunEvent.TaskLanded;
+import dev.troupe.state.event.RunEvent.TaskSharded;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.RunState;
 import java.util.HashSet;
 import java.util.List;
@@ -70,12 +70,12 @@ final class InstantRun {
     }
 
     void record(String who, Event event) {
-        state = RunState.fold(state, new Entry(state == null ? 1 : state.seq() + 1, 0, who, event));
+        state = RunState.fold(state, new JournalEntry(state == null ? 1 : state.seq() + 1, 0, who, event));
     }
 
-    RunMachine.Decision decide(Input... inputs) {
+    RunMachine.Decision decide(RunInput... inputs) {
         RunMachine.Decision decision = machine.decide(state, List.of(inputs));
-        for (Draft draft : decision.events()) {
+        for (EventDraft draft : decision.events()) {
             record(draft.agent(), draft.event());
         }
         return decision;
@@ -119,7 +119,7 @@ final class InstantRun {
         } else if (job instanceof Job.Verify verify) {
             builds++;
             CommandRun run = new CommandRun("verify", red.contains(verify.commit()) ? 1 : 0, false, "", 0, null, false);
-            record(null, new Judge(verify).verdict("tree", List.of(run), List.of()));
+            record(null, new VerdictBuilder(verify).verdict("tree", List.of(run), List.of()));
         }
     }
 
@@ -134,7 +134,7 @@ final class InstantRun {
                     red.add(commit);
                 }
                 top = commit;
-                Change change = new Change(Change.Type.RENAMED, "moved/" + work.task(), work.task());
+                FileChange change = new FileChange(FileChange.Type.RENAMED, "moved/" + work.task(), work.task());
                 record(work.task(), new LandingStaged(commit, List.of(change)));
             } else if (top.equals(job.tip())) {
                 List<String> paths = List.of("shared");

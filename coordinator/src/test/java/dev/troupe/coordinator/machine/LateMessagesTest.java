@@ -2,9 +2,9 @@ package dev.troupe.coordinator.machine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.troupe.state.Inbox;
-import dev.troupe.state.Plan;
-import dev.troupe.state.RunStatus;
+import dev.troupe.state.journal.Inbox;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.RunStatus;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

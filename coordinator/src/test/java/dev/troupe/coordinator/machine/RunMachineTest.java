@@ -4,16 +4,16 @@ import static dev.troupe.coordinator.machine.InstantRun.command;
 import static dev.troupe.coordinator.machine.InstantRun.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.troupe.state.AgentEvent.ApprovalRequested;
-import dev.troupe.state.Change;
-import dev.troupe.state.Inbox;
-import dev.troupe.state.Plan;
-import dev.troupe.state.RunEvent.RunResumed;
-import dev.troupe.state.RunEvent.TaskAdded;
-import dev.troupe.state.RunEvent.TaskClosed;
-import dev.troupe.state.RunEvent.TaskLanded;
-import dev.troupe.state.TaskStatus;
-import dev.troupe.state.run.Moves;
+import dev.troupe.state.event.AgentEvent.ApprovalRequested;
+import dev.troupe.state.event.RunEvent.RunResumed;
+import dev.troupe.state.event.RunEvent.TaskAdded;
+import dev.troupe.state.event.RunEvent.TaskClosed;
+import dev.troupe.state.event.RunEvent.TaskLanded;
+import dev.troupe.state.journal.Inbox;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.run.FileMoves;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.TaskState.Phase;
 import java.util.List;
@@ -37,14 +37,14 @@ class RunMachineTest {
         InstantRun run = until(new InstantRun(Plan.of("Goal", commands(2)), 1), Phase.WORKING);
         run.record("t0", new ApprovalRequested("id", "ls", "why"));
         run.decide();
-        run.decide(new Input.Answer("id", true));
+        run.decide(new RunInput.Answer("id", true));
         assertThat(run.decide().jobs()).extracting(Job::key).containsExactly("agent t1");
     }
 
     @Test
     void theRunDoesNotEndOnACancellationThatMayHaveComeTooLate() {
         InstantRun run = until(new InstantRun(Plan.of("Goal", commands(1)), 1), Phase.WORKING);
-        run.decide(new Input.Steer(new Inbox.Message("id", Inbox.Action.CANCEL, "t0", "")));
+        run.decide(new RunInput.Steer(new Inbox.Message("id", Inbox.Action.CANCEL, "t0", "")));
         assertThat(run.state.ended()).isNull();
     }
 
@@ -78,12 +78,12 @@ class RunMachineTest {
     void changesThatWaitForAConflictToBeMendedTakeUpSlotsPastTheirLimit() {
         InstantRun run = new InstantRun(Plan.of("Goal", commands(100)), 8);
         run.collides = task -> true;
-        int most = 0;
+        int max = 0;
         while (run.state.ended() == null) {
             run.step();
-            most = Math.max(most, run.state.tasks().in(Phase.QUEUED).size());
+            max = Math.max(max, run.state.tasks().in(Phase.QUEUED).size());
         }
-        assertThat(most).isBetween(Scheduler.MOST_DEFERRED, Scheduler.MOST_DEFERRED + 8);
+        assertThat(max).isBetween(Scheduler.MAX_DEFERRED, Scheduler.MAX_DEFERRED + 8);
     }
 
     @Test
@@ -104,12 +104,12 @@ class RunMachineTest {
                 new TaskLanded(
                         "commit",
                         List.of(
-                                new Change(Change.Type.RENAMED, "b", "a"),
-                                new Change(Change.Type.MODIFIED, "kept", null),
-                                new Change(Change.Type.DELETED, "gone", null),
-                                new Change(Change.Type.RENAMED, "c", "b"),
-                                new Change(Change.Type.RENAMED, "a", "d"))));
-        Moves moves = run.state.integration().moves();
+                                new FileChange(FileChange.Type.RENAMED, "b", "a"),
+                                new FileChange(FileChange.Type.MODIFIED, "kept", null),
+                                new FileChange(FileChange.Type.DELETED, "gone", null),
+                                new FileChange(FileChange.Type.RENAMED, "c", "b"),
+                                new FileChange(FileChange.Type.RENAMED, "a", "d"))));
+        FileMoves moves = run.state.integration().moves();
         assertThat(moves.follow(List.of("a", "kept", "gone", "d"), 0)).containsExactly("c", "kept", "a");
         assertThat(moves.follow(List.of("a", "b", "gone"), 2)).containsExactly("a", "c", "gone");
     }

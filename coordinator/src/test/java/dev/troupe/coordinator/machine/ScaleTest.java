@@ -5,11 +5,11 @@ import static dev.troupe.coordinator.machine.InstantRun.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
-import dev.troupe.state.AgentEvent.AgentBlocked;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.Plan;
-import dev.troupe.state.RunStatus;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.state.event.AgentEvent.AgentBlocked;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.TaskState;
 import java.lang.management.ManagementFactory;
 import java.util.List;

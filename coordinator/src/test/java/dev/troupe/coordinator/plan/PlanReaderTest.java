@@ -9,13 +9,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.troupe.config.Documents;
-import dev.troupe.config.Json;
-import dev.troupe.config.Limits;
-import dev.troupe.config.Resources;
-import dev.troupe.config.Setup;
-import dev.troupe.config.UserError;
-import dev.troupe.state.Plan;
+import dev.troupe.config.document.Documents;
+import dev.troupe.config.settings.Limits;
+import dev.troupe.config.settings.Setup;
+import dev.troupe.state.model.Plan;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.io.Resources;
+import dev.troupe.support.text.UserError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,8 +59,8 @@ class PlanReaderTest {
     }
 
     private static Plan read(String text, Limits ceiling) {
-        PlanRules rules =
-                new PlanRules("The goal", Set.of("landed"), Set.of("dba"), ceiling, false, false, model -> {});
+        PlanConstraints rules =
+                new PlanConstraints("The goal", Set.of("landed"), Set.of("dba"), ceiling, false, false, model -> {});
         return new PlanReader(rules).read(Documents.parse(text.getBytes(UTF_8), "plan.yaml"));
     }
 
@@ -165,8 +165,8 @@ class PlanReaderTest {
                                 "- {id: t" + n + ", run: x" + (n + 1 < count ? ", needs: t" + (n + 1) : "") + "}\n")
                         .collect(joining());
 
-        assertThat(read(chain.apply(PlanReader.MOST_TASKS)).tasks()).hasSize(10_000);
-        assertThatThrownBy(() -> read(chain.apply(PlanReader.MOST_TASKS + 1)))
+        assertThat(read(chain.apply(PlanReader.MAX_TASKS)).tasks()).hasSize(10_000);
+        assertThatThrownBy(() -> read(chain.apply(PlanReader.MAX_TASKS + 1)))
                 .hasMessageContaining("the limit is 10,000");
     }
 

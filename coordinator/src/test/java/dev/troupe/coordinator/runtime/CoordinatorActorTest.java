@@ -9,35 +9,35 @@ import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.loop.AgentState;
 import dev.troupe.agent.runtime.AgentActor;
 import dev.troupe.agent.runtime.AgentEffects;
-import dev.troupe.agent.runtime.Bulletin;
-import dev.troupe.config.Json;
-import dev.troupe.config.ModelInfo;
-import dev.troupe.config.Settings;
-import dev.troupe.coordinator.machine.Input;
+import dev.troupe.agent.runtime.JournalNoteFeed;
+import dev.troupe.config.models.ModelInfo;
+import dev.troupe.config.settings.Settings;
 import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.machine.RunInput;
 import dev.troupe.coordinator.machine.RunMachine;
 import dev.troupe.coordinator.machine.RunRules;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentTold;
-import dev.troupe.state.AgentEvent.ModelReplied;
-import dev.troupe.state.AgentEvent.ModelRequested;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.AgentEvent.ToolStarted;
-import dev.troupe.state.Draft;
-import dev.troupe.state.Entry;
-import dev.troupe.state.EventLog;
-import dev.troupe.state.Journal;
-import dev.troupe.state.JournalFailure;
-import dev.troupe.state.Plan;
-import dev.troupe.state.Reply;
-import dev.troupe.state.RunEvent.RunResumed;
-import dev.troupe.state.RunEvent.RunStarted;
-import dev.troupe.state.RunStatus;
-import dev.troupe.state.TaskStatus;
-import dev.troupe.state.ToolCall;
-import dev.troupe.state.Usage;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.state.event.AgentEvent.ModelReplied;
+import dev.troupe.state.event.AgentEvent.ModelRequested;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.AgentEvent.ToolStarted;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.EventLog;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent.RunResumed;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.journal.Journal;
+import dev.troupe.state.journal.JournalFailure;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.state.model.Usage;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.support.io.Json;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -80,7 +80,7 @@ class CoordinatorActorTest {
                 Stream.of(tasks)
                         .map(id -> Plan.Task.prompted(id, true, "Look."))
                         .toList());
-        journal.appendNow(List.of(new Draft(
+        journal.appendNow(List.of(new EventDraft(
                 null, new RunStarted("run", RunStarted.Mode.RUN, "Goal", "base", "", Map.of(), plan, false, false))));
         return journal;
     }
@@ -93,7 +93,7 @@ class CoordinatorActorTest {
                 new RunMachine(rules),
                 log,
                 new Script(),
-                new Bulletin(),
+                new JournalNoteFeed(),
                 (state, entry) -> {},
                 List.of(),
                 3_600_000,
@@ -110,7 +110,7 @@ class CoordinatorActorTest {
 
     @Test
     void aCrashedAgentRestartsFromTheJournalThreeTimes() {
-        crashes.set(AgentActor.MOST_RESTARTS);
+        crashes.set(AgentActor.MAX_RESTARTS);
         try (Journal journal = started("run", "a")) {
             assertThat(drive(journal, journal).status(false)).isEqualTo(RunStatus.SUCCEEDED);
         }
@@ -138,12 +138,12 @@ class CoordinatorActorTest {
                 RunState last = drive(journal, new FillingDisk(journal, writes));
                 assertThat(last.status(false)).isEqualTo(RunStatus.PAUSED);
                 assertThat(last.ended().reason()).contains("the disk is full");
-                List<Entry> causes = new ArrayList<>(journal.load("a").join());
+                List<JournalEntry> causes = new ArrayList<>(journal.load("a").join());
                 causes.removeIf(
                         entry -> !(entry.event() instanceof ModelRequested || entry.event() instanceof ToolStarted));
                 assertThat(effects).hasSameSizeAs(causes);
 
-                journal.appendNow(List.of(new Draft(null, new RunResumed("run", Map.of(), false, null))));
+                journal.appendNow(List.of(new EventDraft(null, new RunResumed("run", Map.of(), false, null))));
                 assertThat(drive(journal, journal).status(false)).isEqualTo(RunStatus.SUCCEEDED);
                 assertThat(effects.stream().filter("a runs"::equals)).hasSizeLessThan(2);
             }
@@ -155,14 +155,14 @@ class CoordinatorActorTest {
         try (Journal journal = started("run", "a")) {
             FillingDisk disk = new FillingDisk(journal, 100) {
                 @Override
-                public CompletableFuture<List<Entry>> append(List<Draft> drafts) {
+                public CompletableFuture<List<JournalEntry>> append(List<EventDraft> drafts) {
                     effects.add("write");
                     return new CompletableFuture<>();
                 }
             };
             BehaviorTestKit<CoordinatorActor.Command> actor =
                     BehaviorTestKit.create(CoordinatorActor.create(wiring(journal, disk)));
-            actor.run(new CoordinatorActor.Submit(new Input.CloseChat(), new CompletableFuture<>()));
+            actor.run(new CoordinatorActor.Submit(new RunInput.CloseChat(), new CompletableFuture<>()));
             actor.runOne();
             assertThat(effects).containsExactly("write");
         }
@@ -170,7 +170,7 @@ class CoordinatorActorTest {
 
     private final class Script implements Jobs, AgentEffects {
         @Override
-        public CompletableFuture<Input> start(Job job) {
+        public CompletableFuture<RunInput> start(Job job) {
             throw new AssertionError("read-only tasks need no " + job);
         }
 
@@ -215,7 +215,7 @@ class CoordinatorActorTest {
         }
 
         @Override
-        public CompletableFuture<List<Entry>> append(List<Draft> drafts) {
+        public CompletableFuture<List<JournalEntry>> append(List<EventDraft> drafts) {
             if (writesLeft.getAndDecrement() > 0) {
                 return journal.append(drafts);
             }
@@ -225,12 +225,12 @@ class CoordinatorActorTest {
         }
 
         @Override
-        public CompletableFuture<List<Entry>> load(String agent) {
+        public CompletableFuture<List<JournalEntry>> load(String agent) {
             return journal.load(agent);
         }
 
         @Override
-        public void listen(Consumer<List<Entry>> committed, Consumer<JournalFailure> onFailure) {
+        public void listen(Consumer<List<JournalEntry>> committed, Consumer<JournalFailure> onFailure) {
             failed = onFailure;
             journal.listen(committed, onFailure);
         }

@@ -2,14 +2,14 @@ package dev.troupe.coordinator.simulation;
 
 import static dev.troupe.coordinator.simulation.Invariant.NO_BUDGET_IS_PASSED;
 
-import dev.troupe.config.Limits;
-import dev.troupe.config.Option;
-import dev.troupe.state.AgentEvent.AgentAssigned;
-import dev.troupe.state.AgentEvent.AgentReopened;
-import dev.troupe.state.AgentEvent.ContextSummarised;
-import dev.troupe.state.AgentEvent.ModelReplied;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Usage;
+import dev.troupe.config.settings.Limits;
+import dev.troupe.config.settings.Option;
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.AgentEvent.ContextSummarised;
+import dev.troupe.state.event.AgentEvent.ModelReplied;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.model.Usage;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -53,7 +53,7 @@ final class Accounts {
                 scenario.settings.dollars(Option.MAX_COST));
     }
 
-    void recorded(Entry entry) {
+    void recorded(JournalEntry entry) {
         String agent = entry.agent();
         if (entry.event() instanceof AgentAssigned assigned) {
             accounts.put(agent, new Account(assigned.assignment().limits()));

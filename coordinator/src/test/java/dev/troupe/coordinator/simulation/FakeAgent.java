@@ -7,9 +7,9 @@ import dev.troupe.agent.model.ModelOutcome;
 import dev.troupe.agent.model.ModelRequest;
 import dev.troupe.agent.runtime.AgentActor;
 import dev.troupe.agent.runtime.ModelGate;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentBlocked;
-import dev.troupe.state.Draft;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentBlocked;
+import dev.troupe.state.event.EventDraft;
 import java.util.List;
 
 /** One life of an agent's actor, on the fake clock: load, decide, journal, act. It can crash between any two. */
@@ -58,7 +58,7 @@ final class FakeAgent {
             if (world.time.fault(world.scenario.agentCrashes) && !blocked) {
                 world.count("agent crash");
                 stop();
-                if (restarts < AgentActor.MOST_RESTARTS) {
+                if (restarts < AgentActor.MAX_RESTARTS) {
                     driver.adopt(new FakeAgent(world, driver, id, machine, restarts + 1));
                 } else {
                     driver.gone(id, "a simulated crash");
@@ -79,7 +79,7 @@ final class FakeAgent {
         } else {
             driver.append(
                     decision.events().stream()
-                            .map(event -> new Draft(id, event))
+                            .map(event -> new EventDraft(id, event))
                             .toList(),
                     step(() -> act(decision.state(), decision.effect())));
         }
@@ -96,10 +96,10 @@ final class FakeAgent {
         if (effect instanceof AgentEffect.CallModel call) {
             ModelRequest request = call.request();
             claim = new ModelGate.Claim(
-                    id, request.model(), request.system().length(), call.mostInput(), request.maxOutputTokens());
+                    id, request.model(), request.system().length(), call.maxInput(), request.maxOutputTokens());
             driver.gate.admit(claim, admission -> admitted(state, call, admission));
         } else {
-            long news = Math.max(driver.bulletin.latestNoteFor(id), driver.bulletin.latestMessageFor(id));
+            long news = Math.max(driver.noteFeed.latestNoteFor(id), driver.noteFeed.latestMessageFor(id));
             finish(state, world.work.perform(state, effect, Math.max(state.heard(), news)));
         }
     }

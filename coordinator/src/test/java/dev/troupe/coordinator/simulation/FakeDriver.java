@@ -1,19 +1,19 @@
 package dev.troupe.coordinator.simulation;
 
 import dev.troupe.agent.loop.AgentMachine;
-import dev.troupe.agent.runtime.Bulletin;
-import dev.troupe.config.Option;
-import dev.troupe.coordinator.gate.Admissions;
-import dev.troupe.coordinator.gate.Ledger;
-import dev.troupe.coordinator.machine.Input;
+import dev.troupe.agent.runtime.JournalNoteFeed;
+import dev.troupe.config.settings.Option;
+import dev.troupe.coordinator.gate.AdmissionControl;
+import dev.troupe.coordinator.gate.SpendingLedger;
 import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.machine.RunInput;
 import dev.troupe.coordinator.machine.RunMachine;
 import dev.troupe.coordinator.machine.RunRules;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.Draft;
-import dev.troupe.state.Entry;
-import dev.troupe.state.RunEvent.RunEnded;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.RunState;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -28,7 +28,7 @@ import java.util.TreeSet;
 final class FakeDriver {
     private static final long GRACE_MILLIS = 3000;
 
-    final Bulletin bulletin = new Bulletin();
+    final JournalNoteFeed noteFeed = new JournalNoteFeed();
     final FakeGate gate;
     private final World world;
     private final RunMachine machine;
@@ -38,7 +38,7 @@ final class FakeDriver {
     private final Map<String, FakeAgent> agents = new LinkedHashMap<>();
     private final Set<String> dismissed = new HashSet<>();
     private final Set<String> jobs = new HashSet<>();
-    private final List<Input> inputs = new ArrayList<>();
+    private final List<RunInput> inputs = new ArrayList<>();
     private final List<Runnable> afterWrite = new ArrayList<>();
     private RunState state;
     private boolean writing;
@@ -51,21 +51,22 @@ final class FakeDriver {
         parallel = rules.settings().count(Option.PARALLEL);
         disk = world.time.new Lane();
         mailbox = world.time.new Lane();
-        Admissions admissions = new Admissions(rules.settings(), rules.catalogue(), model -> true, world.time.random);
+        AdmissionControl admissions =
+                new AdmissionControl(rules.settings(), rules.catalogue(), model -> true, world.time.random);
         gate = new FakeGate(admissions, world.time);
-        Ledger ledger = new Ledger();
+        SpendingLedger ledger = new SpendingLedger();
         state = RunState.replay(
-                sink -> world.journal.forEach(sink.andThen(bulletin::accept).andThen(ledger::accept)));
+                sink -> world.journal.forEach(sink.andThen(noteFeed::accept).andThen(ledger::accept)));
         admissions.restore(ledger);
         receive(() -> {});
     }
 
     /** All of the drafts reach the disk or none do, and the process may die before or after. */
-    void append(List<Draft> drafts, Runnable then) {
+    void append(List<EventDraft> drafts, Runnable then) {
         disk.send(() -> {
             if (!world.crashes()) {
-                List<Entry> entries = world.commit(drafts);
-                entries.forEach(bulletin::accept);
+                List<JournalEntry> entries = world.commit(drafts);
+                entries.forEach(noteFeed::accept);
                 mailbox.send(() -> entries.forEach(entry -> state = state.apply(entry)));
                 then.run();
             }
@@ -76,7 +77,7 @@ final class FakeDriver {
         disk.send(then);
     }
 
-    void submit(Input input, Runnable taken) {
+    void submit(RunInput input, Runnable taken) {
         receive(() -> {
             inputs.add(input);
             afterWrite.add(taken);
@@ -98,7 +99,7 @@ final class FakeDriver {
             agents.remove(agent);
             dismissed.remove(agent);
             if (crash != null && stop == null) {
-                inputs.add(new Input.Lost(agent, crash));
+                inputs.add(new RunInput.Lost(agent, crash));
             }
         });
     }
@@ -151,7 +152,7 @@ final class FakeDriver {
         if (stop != null) {
             afterWrite.clear();
             if (agents.isEmpty()) {
-                write(List.of(new Draft(null, stop)));
+                write(List.of(new EventDraft(null, stop)));
             }
             return;
         }
@@ -170,7 +171,7 @@ final class FakeDriver {
         }
     }
 
-    private void write(List<Draft> events) {
+    private void write(List<EventDraft> events) {
         List<Runnable> afterwards = List.copyOf(afterWrite);
         afterWrite.clear();
         writing = true;
@@ -198,7 +199,7 @@ final class FakeDriver {
         for (Job job : wanted) {
             if (job instanceof Job.RunAgent run) {
                 agents.computeIfAbsent(
-                        run.agent(), id -> new FakeAgent(world, this, id, new AgentMachine(run.rules(), bulletin), 0));
+                        run.agent(), id -> new FakeAgent(world, this, id, new AgentMachine(run.rules(), noteFeed), 0));
             } else if (jobs.add(job.key())) {
                 world.time.after(world.time.latency() * (job instanceof Job.Verify ? 5 : 1), () -> run(job));
             }
@@ -209,7 +210,7 @@ final class FakeDriver {
         if (world.crashes()) {
             return;
         }
-        Input outcome = world.work.carryOut(job);
+        RunInput outcome = world.work.carryOut(job);
         if (world.time.fault(world.scenario.meddling * 3)) {
             world.count("dropped outcome");
             world.time.after(world.time.latency(), () -> run(job));

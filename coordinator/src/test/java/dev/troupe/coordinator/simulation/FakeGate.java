@@ -3,19 +3,19 @@ package dev.troupe.coordinator.simulation;
 import dev.troupe.agent.model.ModelOutcome;
 import dev.troupe.agent.runtime.ModelGate.Admission;
 import dev.troupe.agent.runtime.ModelGate.Claim;
-import dev.troupe.coordinator.gate.Admissions;
+import dev.troupe.coordinator.gate.AdmissionControl;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** The real {@link Admissions} on the fake clock. */
+/** The real {@link AdmissionControl} on the fake clock. */
 final class FakeGate {
-    private final Admissions admissions;
+    private final AdmissionControl admissions;
     private final Timeline time;
     private final Map<Claim, Consumer<Admission>> waiting = new HashMap<>();
     private long alarm = Long.MIN_VALUE;
 
-    FakeGate(Admissions admissions, Timeline time) {
+    FakeGate(AdmissionControl admissions, Timeline time) {
         this.admissions = admissions;
         this.time = time;
     }
@@ -38,7 +38,7 @@ final class FakeGate {
     }
 
     private void decide() {
-        for (Admissions.Verdict verdict : admissions.decide(time.now())) {
+        for (AdmissionControl.Verdict verdict : admissions.decide(time.now())) {
             Consumer<Admission> then = waiting.remove(verdict.claim());
             time.after(0, () -> then.accept(verdict.admission()));
         }

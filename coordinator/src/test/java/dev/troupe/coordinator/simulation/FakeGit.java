@@ -1,9 +1,9 @@
 package dev.troupe.coordinator.simulation;
 
-import dev.troupe.agent.git.Commits;
-import dev.troupe.agent.git.Refs;
-import dev.troupe.coordinator.runtime.History;
-import dev.troupe.state.Change;
+import dev.troupe.coordinator.landing.LandingGit;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.workspace.git.Commits;
+import dev.troupe.workspace.git.Refs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  * Git in memory. A file is a list of lines, and each change adds a line of its own, so a lost or doubled change shows.
  * Two different changes to one file conflict.
  */
-final class FakeGit implements History {
+final class FakeGit implements LandingGit {
     static final String MARKER = "<<<<<<<";
     static final List<String> FILES = List.of("a/1", "a/2", "a/3", "b/1", "b/2", "b/3", "c/1", "test/1");
 
@@ -116,9 +116,9 @@ final class FakeGit implements History {
     }
 
     @Override
-    public List<Change> changes(String from, String to) {
+    public List<FileChange> changes(String from, String to) {
         return paths(from, to).stream()
-                .map(path -> new Change(Change.Type.MODIFIED, path, null))
+                .map(path -> new FileChange(FileChange.Type.MODIFIED, path, null))
                 .toList();
     }
 

@@ -6,11 +6,11 @@ import dev.troupe.agent.model.ModelOutcome;
 import dev.troupe.agent.model.ModelOutcome.Fault;
 import dev.troupe.agent.model.ModelRequest;
 import dev.troupe.agent.model.Turn;
-import dev.troupe.config.Json;
-import dev.troupe.state.Assignment;
-import dev.troupe.state.Reply;
-import dev.troupe.state.ToolCall;
-import dev.troupe.state.Usage;
+import dev.troupe.state.model.Assignment;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.state.model.Usage;
+import dev.troupe.support.io.Json;
 import java.util.ArrayList;
 import java.util.List;
 

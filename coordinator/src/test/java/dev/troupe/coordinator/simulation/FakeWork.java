@@ -2,29 +2,29 @@ package dev.troupe.coordinator.simulation;
 
 import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.loop.AgentState;
-import dev.troupe.agent.workspace.Scope;
-import dev.troupe.agent.workspace.Snapshot;
-import dev.troupe.config.Globs;
-import dev.troupe.coordinator.machine.Input;
+import dev.troupe.coordinator.landing.Integrator;
 import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.machine.RunInput;
 import dev.troupe.coordinator.plan.ScopeOverlaps;
-import dev.troupe.coordinator.runtime.Integrator;
 import dev.troupe.coordinator.verify.CommandRun;
-import dev.troupe.coordinator.verify.Judge;
 import dev.troupe.coordinator.verify.TestResults;
 import dev.troupe.coordinator.verify.TestResults.Outcome;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentTold;
-import dev.troupe.state.AgentEvent.CommandFinished;
-import dev.troupe.state.AgentEvent.NoteAdded;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.Assignment;
-import dev.troupe.state.Draft;
-import dev.troupe.state.Entry;
-import dev.troupe.state.RunEvent;
-import dev.troupe.state.RunEvent.TaskSharded;
-import dev.troupe.state.TaskStatus;
-import dev.troupe.state.ToolCall;
+import dev.troupe.coordinator.verify.VerdictBuilder;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.state.event.AgentEvent.CommandFinished;
+import dev.troupe.state.event.AgentEvent.NoteAdded;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.TaskSharded;
+import dev.troupe.state.model.Assignment;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.support.glob.Globs;
+import dev.troupe.workspace.worktree.Scope;
+import dev.troupe.workspace.worktree.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,24 +46,24 @@ final class FakeWork {
         this.git = world.git;
     }
 
-    Input carryOut(Job job) {
+    RunInput carryOut(Job job) {
         if (job instanceof Job.Ask ask) {
-            return new Input.Answer(ask.request().id(), world.time.chance(0.85));
+            return new RunInput.Answer(ask.request().id(), world.time.chance(0.85));
         }
         Integrator integrator = new Integrator(git, world.run);
         if (job instanceof Job.Stage stage) {
-            return new Input.Facts(integrator.stage(stage));
+            return new RunInput.Facts(integrator.stage(stage));
         } else if (job instanceof Job.Publish publish) {
-            return new Input.Facts(integrator.publish(publish));
+            return new RunInput.Facts(integrator.publish(publish));
         } else if (job instanceof Job.Bounce bounce) {
-            return new Input.Facts(integrator.bounce(bounce));
+            return new RunInput.Facts(integrator.bounce(bounce));
         } else if (job instanceof Job.TryPlan trial) {
-            return new Input.Facts(tryPlan(trial));
+            return new RunInput.Facts(tryPlan(trial));
         } else if (job instanceof Job.ListShards shards) {
-            return new Input.Facts(List.of(new Draft(shards.task(), list(shards))));
+            return new RunInput.Facts(List.of(new EventDraft(shards.task(), list(shards))));
         }
         RunEvent outcome = job instanceof Job.Verify verify ? verify(verify) : new RunEvent.AnswerCited(List.of());
-        return new Input.Facts(List.of(new Draft(null, outcome)));
+        return new RunInput.Facts(List.of(new EventDraft(null, outcome)));
     }
 
     private RunEvent verify(Job.Verify job) {
@@ -73,16 +73,16 @@ final class FakeWork {
         tests.add("extra", git.skipsTest(job.commit()) ? Outcome.SKIPPED : Outcome.PASSED, "");
         tests.add("old", world.scenario.knownFailure ? Outcome.FAILED : Outcome.PASSED, "");
         int exit = world.scenario.hidesExit || (green && !world.scenario.knownFailure) ? 0 : 1;
-        CommandRun run = new CommandRun(job.terms().verify().get(0), exit, false, "", 1, tests, true);
-        return new Judge(job).verdict("tree", List.of(run), List.of());
+        CommandRun run = new CommandRun(job.runPolicy().verify().get(0), exit, false, "", 1, tests, true);
+        return new VerdictBuilder(job).verdict("tree", List.of(run), List.of());
     }
 
-    private List<Draft> tryPlan(Job.TryPlan job) {
-        List<Draft> facts = new ArrayList<>();
+    private List<EventDraft> tryPlan(Job.TryPlan job) {
+        List<EventDraft> facts = new ArrayList<>();
         if (job.commands() != null) {
-            facts.add(new Draft(null, verify(job.commands())));
+            facts.add(new EventDraft(null, verify(job.commands())));
         }
-        facts.add(new Draft(
+        facts.add(new EventDraft(
                 null,
                 new RunEvent.PlanTried(ScopeOverlaps.find(job.plan(), FakeGit.FILES), List.of(), job.commandsWait())));
         return facts;
@@ -120,7 +120,7 @@ final class FakeWork {
             return List.of(finished(CommandFinished.Purpose.MARKERS, marked, Snapshot.UNCHANGED));
         }
         List<AgentEvent> news = new ArrayList<>();
-        for (Entry entry : world.entriesOf(state.id())) {
+        for (JournalEntry entry : world.entriesOf(state.id())) {
             if (entry.event() instanceof RunEvent.UserTold told && entry.seq() > state.heard()) {
                 news.add(new AgentTold(AgentTold.Reason.USER, told.text(), 0));
             }

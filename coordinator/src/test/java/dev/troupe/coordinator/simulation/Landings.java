@@ -9,17 +9,17 @@ import static dev.troupe.coordinator.simulation.Invariant.NO_CONFLICT_MARKER_LAN
 import static dev.troupe.coordinator.simulation.Invariant.SUCCESS_MEANS_DONE_AND_GREEN;
 import static dev.troupe.coordinator.simulation.Invariant.THE_RUN_ENDS_ONCE_FAULTS_STOP;
 
-import dev.troupe.agent.git.Refs;
-import dev.troupe.state.AgentEvent.AgentAssigned;
-import dev.troupe.state.AgentEvent.AgentReopened;
-import dev.troupe.state.AgentEvent.CommandFinished;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.Entry;
-import dev.troupe.state.RunEvent.TaskLanded;
-import dev.troupe.state.RunStatus;
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.AgentEvent.CommandFinished;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent.TaskLanded;
+import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.workspace.git.Refs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,7 +52,7 @@ final class Landings {
         usersCommits.add(commit);
     }
 
-    void recorded(Entry entry, RunState state) {
+    void recorded(JournalEntry entry, RunState state) {
         String agent = entry.agent();
         if (entry.event() instanceof AgentAssigned assigned) {
             bases.put(agent, assigned.assignment().base());

@@ -4,24 +4,24 @@ import static dev.troupe.coordinator.simulation.Invariant.NOTHING_ACKNOWLEDGED_I
 import static dev.troupe.coordinator.simulation.Invariant.NO_BASH_CALL_RUNS_TWICE;
 import static dev.troupe.coordinator.simulation.Invariant.NO_FINISHED_CALL_IS_PAID_TWICE;
 
-import dev.troupe.agent.git.Refs;
 import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.loop.AgentMachine;
 import dev.troupe.agent.loop.AgentState;
 import dev.troupe.agent.model.ModelOutcome;
 import dev.troupe.agent.model.ModelRequest;
 import dev.troupe.agent.model.Turn;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentTold;
-import dev.troupe.state.AgentEvent.ModelReplied;
-import dev.troupe.state.AgentEvent.ToolStarted;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Inbox;
-import dev.troupe.state.Reply;
-import dev.troupe.state.RunEvent.CancelAsked;
-import dev.troupe.state.RunEvent.UserTold;
-import dev.troupe.state.Usage;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.state.event.AgentEvent.ModelReplied;
+import dev.troupe.state.event.AgentEvent.ToolStarted;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent.CancelAsked;
+import dev.troupe.state.event.RunEvent.UserTold;
+import dev.troupe.state.journal.Inbox;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.Usage;
 import dev.troupe.state.run.RunState;
+import dev.troupe.workspace.git.Refs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -57,7 +57,7 @@ final class Referee {
         return state;
     }
 
-    void recorded(Entry entry) {
+    void recorded(JournalEntry entry) {
         RunState before = state;
         state = RunState.fold(state, entry);
         verdicts.recorded(entry, before, state);

@@ -2,17 +2,17 @@ package dev.troupe.coordinator.simulation;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.config.Allowance;
-import dev.troupe.config.Json;
-import dev.troupe.config.ModelInfo;
-import dev.troupe.config.Node;
-import dev.troupe.config.Option;
-import dev.troupe.config.Settings;
+import dev.troupe.config.document.DocumentNode;
+import dev.troupe.config.models.ModelInfo;
+import dev.troupe.config.settings.Allowance;
+import dev.troupe.config.settings.Option;
+import dev.troupe.config.settings.Settings;
 import dev.troupe.coordinator.machine.RunRules;
+import dev.troupe.coordinator.plan.PlanConstraints;
 import dev.troupe.coordinator.plan.PlanReader;
-import dev.troupe.coordinator.plan.PlanRules;
-import dev.troupe.state.Plan;
-import dev.troupe.state.RunEvent.RunStarted;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.model.Plan;
+import dev.troupe.support.io.Json;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -119,8 +119,8 @@ final class Scenario {
     }
 
     Plan personsPlan(Set<String> done) {
-        return new PlanReader(new PlanRules("The goal.", done, Set.of(), null, false, false, model -> {}))
-                .read(Node.of("plan", plan(done)));
+        return new PlanReader(new PlanConstraints("The goal.", done, Set.of(), null, false, false, model -> {}))
+                .read(DocumentNode.of("plan", plan(done)));
     }
 
     /** Ids come from a small pool, so that a later plan meets the tasks of an earlier one. */

@@ -3,7 +3,7 @@ package dev.troupe.coordinator.simulation;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.troupe.config.Text;
+import dev.troupe.support.text.Text;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;

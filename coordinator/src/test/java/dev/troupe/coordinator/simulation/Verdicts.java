@@ -7,23 +7,23 @@ import static dev.troupe.coordinator.simulation.Invariant.NO_MODEL_CHANGES_A_SCR
 import static dev.troupe.coordinator.simulation.Invariant.NO_REPAIR_IS_IN_VAIN;
 import static dev.troupe.coordinator.simulation.Invariant.WORDS_MEND_NO_FAILED_COMMAND;
 
-import dev.troupe.state.AgentEvent.AgentAssigned;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.AgentReopened;
-import dev.troupe.state.AgentEvent.CommandFinished;
-import dev.troupe.state.AgentEvent.PlanSubmitted;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Event;
-import dev.troupe.state.Plan;
-import dev.troupe.state.RunEvent;
-import dev.troupe.state.RunEvent.PlanAccepted;
-import dev.troupe.state.RunEvent.RunEnded;
-import dev.troupe.state.RunEvent.RunResumed;
-import dev.troupe.state.RunEvent.TaskAdded;
-import dev.troupe.state.RunEvent.TaskLanded;
-import dev.troupe.state.RunStatus;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.AgentEvent.CommandFinished;
+import dev.troupe.state.event.AgentEvent.PlanSubmitted;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.Event;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.PlanAccepted;
+import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.event.RunEvent.RunResumed;
+import dev.troupe.state.event.RunEvent.TaskAdded;
+import dev.troupe.state.event.RunEvent.TaskLanded;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
@@ -50,7 +50,7 @@ final class Verdicts {
         this.git = git;
     }
 
-    void recorded(Entry entry, RunState before, RunState after) {
+    void recorded(JournalEntry entry, RunState before, RunState after) {
         checkTasks(entry.agent(), entry.event());
         checkPlans(entry.agent(), entry.event(), before);
         checkRepairs(entry.agent(), entry.event(), after);

@@ -2,18 +2,18 @@ package dev.troupe.coordinator.simulation;
 
 import static dev.troupe.coordinator.simulation.Invariant.THE_RUN_ENDS_ONCE_FAULTS_STOP;
 
-import dev.troupe.agent.git.Refs;
-import dev.troupe.coordinator.machine.Input;
+import dev.troupe.coordinator.machine.RunInput;
 import dev.troupe.coordinator.machine.RunMachine;
-import dev.troupe.state.AgentEvent.ApprovalRequested;
-import dev.troupe.state.Draft;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Inbox;
-import dev.troupe.state.RunEvent.RunEnded;
-import dev.troupe.state.RunEvent.RunResumed;
-import dev.troupe.state.RunStatus;
+import dev.troupe.state.event.AgentEvent.ApprovalRequested;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.event.RunEvent.RunResumed;
+import dev.troupe.state.journal.Inbox;
+import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.workspace.git.Refs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,20 +24,20 @@ import java.util.Map;
  * come first, to test safety. Then they stop, and the run has to end.
  */
 final class World {
-    private static final int MOST_STEPS = 50_000;
-    private static final int MOST_CALM_RESUMES = 100;
+    private static final int MAX_STEPS = 50_000;
+    private static final int MAX_CALM_RESUMES = 100;
 
     final Timeline time;
     final Scenario scenario;
     final FakeGit git = new FakeGit();
     final FakeProvider provider;
     final FakeWork work;
-    final List<Entry> journal = new ArrayList<>();
+    final List<JournalEntry> journal = new ArrayList<>();
     Referee referee;
     String run = "run";
 
     private final Map<String, Integer> counts;
-    private final Map<String, List<Entry>> byAgent = new HashMap<>();
+    private final Map<String, List<JournalEntry>> byAgent = new HashMap<>();
     private final List<Inbox.Message> inbox = new ArrayList<>();
     private FakeDriver driver;
     private int serial;
@@ -60,12 +60,12 @@ final class World {
 
     void simulate() {
         time.allowFaultsFor(time.oneOf(0, 100, 300, 600));
-        commit(List.of(new Draft(null, scenario.start(run, git.base))));
+        commit(List.of(new EventDraft(null, scenario.start(run, git.base))));
         int calmResumes = 0;
         do {
             drive();
             calmResumes += time.isCalm() ? 1 : 0;
-            THE_RUN_ENDS_ONCE_FAULTS_STOP.require(calmResumes <= MOST_CALM_RESUMES, () -> "it pauses again and again");
+            THE_RUN_ENDS_ONCE_FAULTS_STOP.require(calmResumes <= MAX_CALM_RESUMES, () -> "it pauses again and again");
         } while (takeUp());
     }
 
@@ -75,7 +75,7 @@ final class World {
         List.copyOf(inbox).forEach(this::deliver);
         while (driver != null) {
             THE_RUN_ENDS_ONCE_FAULTS_STOP.require(time.step(), () -> "it waits, and nothing is under way");
-            THE_RUN_ENDS_ONCE_FAULTS_STOP.require(time.steps() < MOST_STEPS, () -> "it goes on and on");
+            THE_RUN_ENDS_ONCE_FAULTS_STOP.require(time.steps() < MAX_STEPS, () -> "it goes on and on");
             if (driver != null && time.fault(scenario.meddling)) {
                 meddle();
             }
@@ -93,7 +93,7 @@ final class World {
         }
         if (time.fault(0.2)) {
             fork();
-            commit(List.of(new Draft(null, new RunResumed(run, scenario.settings.stored(), false, null))));
+            commit(List.of(new EventDraft(null, new RunResumed(run, scenario.settings.stored(), false, null))));
             return true;
         }
         if (status == RunStatus.PAUSED) {
@@ -110,7 +110,7 @@ final class World {
         }
         boolean retry = time.fault(over ? 0.5 : 0.1);
         boolean replan = !scenario.investigation && time.fault(over ? 0.4 : 0.15);
-        commit(List.of(new Draft(
+        commit(List.of(new EventDraft(
                 null,
                 new RunResumed(
                         run,
@@ -123,7 +123,7 @@ final class World {
     /** Cuts the journal after any one event, even inside a batch. The new run has no branch and an empty inbox. */
     private void fork() {
         count("fork");
-        List<Entry> kept = List.copyOf(journal.subList(0, 1 + time.random.nextInt(journal.size())));
+        List<JournalEntry> kept = List.copyOf(journal.subList(0, 1 + time.random.nextInt(journal.size())));
         journal.clear();
         byAgent.clear();
         inbox.clear();
@@ -167,7 +167,7 @@ final class World {
     /** A message can be missed, in which case it stays for the next process, and it can come late or twice. */
     private void deliver(Inbox.Message message) {
         int copies = time.fault(0.4) ? time.oneOf(0, 2, 3) : 1;
-        Runnable submit = () -> driver.submit(new Input.Steer(message), () -> {
+        Runnable submit = () -> driver.submit(new RunInput.Steer(message), () -> {
             referee.acknowledged(message);
             inbox.remove(message);
         });
@@ -203,10 +203,10 @@ final class World {
         time.clear();
     }
 
-    List<Entry> commit(List<Draft> drafts) {
-        List<Entry> entries = new ArrayList<>();
-        for (Draft draft : drafts) {
-            Entry entry = new Entry(journal.size() + 1L, time.now(), draft.agent(), draft.event());
+    List<JournalEntry> commit(List<EventDraft> drafts) {
+        List<JournalEntry> entries = new ArrayList<>();
+        for (EventDraft draft : drafts) {
+            JournalEntry entry = new JournalEntry(journal.size() + 1L, time.now(), draft.agent(), draft.event());
             count(entry.kind());
             store(entry);
             entries.add(entry);
@@ -214,13 +214,13 @@ final class World {
         return entries;
     }
 
-    private void store(Entry entry) {
+    private void store(JournalEntry entry) {
         journal.add(entry);
         entriesOf(entry.agent()).add(entry);
         referee.recorded(entry);
     }
 
-    List<Entry> entriesOf(String agent) {
+    List<JournalEntry> entriesOf(String agent) {
         return byAgent.computeIfAbsent(agent, key -> new ArrayList<>());
     }
 

@@ -2,8 +2,8 @@ package dev.troupe.state.memory;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.config.Folders;
-import dev.troupe.config.UserError;
+import dev.troupe.support.io.Folders;
+import dev.troupe.support.text.UserError;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;

@@ -1,13 +1,13 @@
 package dev.troupe.state.memory;
 
-import dev.troupe.config.UserError;
-import dev.troupe.state.Draft;
-import dev.troupe.state.Journal;
-import dev.troupe.state.JournalFailure;
-import dev.troupe.state.JournalReader;
-import dev.troupe.state.MemoryEvent.MemoryAdded;
-import dev.troupe.state.MemoryEvent.MemoryForgotten;
-import dev.troupe.state.Runs;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.MemoryEvent.MemoryAdded;
+import dev.troupe.state.event.MemoryEvent.MemoryForgotten;
+import dev.troupe.state.journal.Journal;
+import dev.troupe.state.journal.JournalFailure;
+import dev.troupe.state.journal.JournalReader;
+import dev.troupe.state.journal.RunFolders;
+import dev.troupe.support.text.UserError;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,12 +25,12 @@ public final class Memories {
     /** The last reading of each journal, so that a thousand agents share one. */
     private static final Map<Path, Reading> READINGS = new ConcurrentHashMap<>();
 
-    private record Reading(String stamp, List<Memory> memories, Ranking ranking) {}
+    private record Reading(String stamp, List<Memory> memories, MemoryRanking ranking) {}
 
     private final Path folder;
     private final Path lock;
 
-    public Memories(Runs runs) {
+    public Memories(RunFolders runs) {
         folder = runs.home().resolve("memory");
         lock = runs.home().resolve("memory.lock");
     }
@@ -45,16 +45,16 @@ public final class Memories {
         }
         MemoryAdded added = new MemoryAdded(text.strip(), new TreeMap<>(files), role, run);
         return FileMutex.holding(lock, () -> {
-            List<Draft> drafts = new ArrayList<>();
+            List<EventDraft> drafts = new ArrayList<>();
             for (Memory old : readLocked().memories()) {
                 if (old.text().equals(added.text()) && Objects.equals(old.role(), role)) {
                     if (old.files().equals(files)) {
                         return old.id();
                     }
-                    drafts.add(new Draft(null, new MemoryForgotten(old.id())));
+                    drafts.add(new EventDraft(null, new MemoryForgotten(old.id())));
                 }
             }
-            drafts.add(new Draft(null, added));
+            drafts.add(new EventDraft(null, added));
             return write(drafts);
         });
     }
@@ -65,7 +65,7 @@ public final class Memories {
                 && FileMutex.holding(lock, () -> {
                     boolean known = readLocked().memories().stream().anyMatch(memory -> memory.id() == id);
                     if (known) {
-                        write(List.of(new Draft(null, new MemoryForgotten(id))));
+                        write(List.of(new EventDraft(null, new MemoryForgotten(id))));
                     }
                     return known;
                 });
@@ -82,8 +82,8 @@ public final class Memories {
      * @param topic any text. A memory matches if it shares a word with it, or is about a file that it names.
      * @param inScope a memory also matches if this accepts one of its files
      */
-    public List<Memory> relevant(String topic, Predicate<String> inScope, @Nullable String role, int most) {
-        return most > 0 && JournalReader.exists(folder) ? read().ranking().best(topic, inScope, role, most) : List.of();
+    public List<Memory> relevant(String topic, Predicate<String> inScope, @Nullable String role, int max) {
+        return max > 0 && JournalReader.exists(folder) ? read().ranking().best(topic, inScope, role, max) : List.of();
     }
 
     /** A text that changes with each write, found without opening the journal. */
@@ -104,7 +104,7 @@ public final class Memories {
             return last;
         }
         List<Memory> memories = exists ? fold() : List.of();
-        Reading next = new Reading(stamp, memories, new Ranking(memories));
+        Reading next = new Reading(stamp, memories, new MemoryRanking(memories));
         READINGS.put(folder, next);
         if (last != null) {
             last.ranking().retire();
@@ -133,7 +133,7 @@ public final class Memories {
     }
 
     /** Returns the last seq written. */
-    private long write(List<Draft> drafts) {
+    private long write(List<EventDraft> drafts) {
         try (Journal journal = Journal.tryOpen(folder)
                 .orElseThrow(
                         () -> new UserError("another program has " + folder + " open. Close it, then try again."))) {

@@ -1,6 +1,6 @@
 package dev.troupe.state.memory;
 
-import dev.troupe.config.Resources;
+import dev.troupe.support.io.Resources;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import org.sqlite.SQLiteConfig;

@@ -2,7 +2,7 @@ package dev.troupe.state.memory;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.troupe.config.Resources;
+import dev.troupe.support.io.Resources;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -20,7 +20,7 @@ import org.sqlite.SQLiteConfig;
 /** Full-text search over memories: an FTS5 table in memory, made at the first search. */
 final class WordIndex {
     /** How many different words of a topic are looked for. */
-    static final int MOST_WORDS = 500;
+    static final int MAX_WORDS = 500;
 
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}]+");
     private static final Set<String> STOP_WORDS =
@@ -42,7 +42,7 @@ final class WordIndex {
                 .map(word -> word.group().toLowerCase(Locale.ROOT))
                 .filter(word -> !STOP_WORDS.contains(word))
                 .distinct()
-                .limit(MOST_WORDS)
+                .limit(MAX_WORDS)
                 .map(word -> '"' + word + '"')
                 .collect(joining(" OR "));
         return query.isEmpty() ? Map.of() : search(query);

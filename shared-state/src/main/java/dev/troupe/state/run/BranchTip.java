@@ -1,6 +1,6 @@
 package dev.troupe.state.run;
 
-import dev.troupe.state.RunEvent.VerifyFinished;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
 
 /** Where a run's branch is now, which the user may have changed since the journal last saw it. */
 public record BranchTip(String commit, String tree) {

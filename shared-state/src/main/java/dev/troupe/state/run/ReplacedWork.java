@@ -1,7 +1,7 @@
 package dev.troupe.state.run;
 
-import dev.troupe.state.Plan;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.TaskStatus;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -20,7 +20,7 @@ public record ReplacedWork(Map<String, Set<String>> successors) {
     static final ReplacedWork NONE = new ReplacedWork(Map.of());
 
     /** @param before the tasks as they were when the planner made this plan */
-    ReplacedWork replanned(Tasks before, Plan plan) {
+    ReplacedWork replanned(TaskTable before, Plan plan) {
         Map<String, Plan.Task> specs = new HashMap<>();
         plan.tasks().forEach(spec -> specs.put(spec.id(), spec));
         Set<String> added = new HashSet<>();

@@ -2,30 +2,30 @@ package dev.troupe.state.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.config.Settings;
-import dev.troupe.config.UserError;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentAssigned;
-import dev.troupe.state.AgentEvent.AgentReopened;
-import dev.troupe.state.AgentEvent.ApprovalRequested;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Event;
-import dev.troupe.state.JournalReader;
-import dev.troupe.state.RunEvent;
-import dev.troupe.state.RunEvent.AnswerCited;
-import dev.troupe.state.RunEvent.CancelAsked;
-import dev.troupe.state.RunEvent.ChatClosed;
-import dev.troupe.state.RunEvent.ChatSaid;
-import dev.troupe.state.RunEvent.PlanAccepted;
-import dev.troupe.state.RunEvent.RunEnded;
-import dev.troupe.state.RunEvent.RunResumed;
-import dev.troupe.state.RunEvent.RunStarted;
-import dev.troupe.state.RunEvent.TaskAdded;
-import dev.troupe.state.RunEvent.UserTold;
-import dev.troupe.state.RunEvent.VerifyFinished;
-import dev.troupe.state.RunFolder;
-import dev.troupe.state.RunStatus;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.config.settings.Settings;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.AgentEvent.ApprovalRequested;
+import dev.troupe.state.event.Event;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.AnswerCited;
+import dev.troupe.state.event.RunEvent.CancelAsked;
+import dev.troupe.state.event.RunEvent.ChatClosed;
+import dev.troupe.state.event.RunEvent.ChatSaid;
+import dev.troupe.state.event.RunEvent.PlanAccepted;
+import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.event.RunEvent.RunResumed;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.event.RunEvent.TaskAdded;
+import dev.troupe.state.event.RunEvent.UserTold;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.journal.JournalReader;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.support.text.UserError;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -46,11 +46,11 @@ public final class RunState {
     private long seq;
     private long time;
     private long activeMillis;
-    private Planning planning;
-    private Tasks tasks = Tasks.NONE;
-    private Agents agents = Agents.NONE;
-    private Nodes nodes = Nodes.NONE;
-    private Integration integration;
+    private PlanningState planning;
+    private TaskTable tasks = TaskTable.NONE;
+    private AgentTable agents = AgentTable.NONE;
+    private NodeTable nodes = NodeTable.NONE;
+    private BranchState integration;
     private int repairs;
     private int repairsSinceRetry;
     private @Nullable String repairGaveUp;
@@ -75,8 +75,8 @@ public final class RunState {
         this.planOnly = start.planOnly();
         this.seq = 1;
         this.time = startedAt;
-        this.planning = Planning.NONE.propose(start.plan(), RunEvent.Author.USER);
-        this.integration = Integration.at(start.base());
+        this.planning = PlanningState.NONE.propose(start.plan(), RunEvent.Author.USER);
+        this.integration = BranchState.at(start.base());
     }
 
     private RunState(RunState before) {
@@ -109,12 +109,12 @@ public final class RunState {
     }
 
     /** One step of the fold, which starts from null. */
-    public static RunState fold(@Nullable RunState before, Entry entry) {
+    public static RunState fold(@Nullable RunState before, JournalEntry entry) {
         return before == null ? new RunState((RunStarted) entry.event(), entry.time()) : before.apply(entry);
     }
 
     /** Folds all that a source gives to its sink. */
-    public static RunState replay(Consumer<Consumer<Entry>> source) {
+    public static RunState replay(Consumer<Consumer<JournalEntry>> source) {
         AtomicReference<@Nullable RunState> state = new AtomicReference<>();
         source.accept(entry -> state.set(fold(state.get(), entry)));
         RunState last = state.get();
@@ -131,7 +131,7 @@ public final class RunState {
         }
     }
 
-    public RunState apply(Entry entry) {
+    public RunState apply(JournalEntry entry) {
         RunState next = new RunState(this);
         next.seq = entry.seq();
         next.time = entry.time();
@@ -207,14 +207,14 @@ public final class RunState {
         planning = planning.apply(event, false);
     }
 
-    private void accept(Planning.Authored plan) {
+    private void accept(PlanningState.Authored plan) {
         replacedWork =
                 plan.by() == RunEvent.Author.PLANNER ? replacedWork.replanned(tasks, plan.plan()) : ReplacedWork.NONE;
-        changeTasks(Replacement.of(tasks, plan.plan(), plan.network()));
+        changeTasks(PlanReplacement.of(tasks, plan.plan(), plan.network()));
     }
 
     /** The agent of a task that is dropped, or is to start again, must not go on. */
-    private void changeTasks(Tasks next) {
+    private void changeTasks(TaskTable next) {
         Collection<TaskState> working = tasks.in(TaskState.Phase.WORKING);
         tasks = next;
         for (TaskState task : working) {
@@ -326,23 +326,23 @@ public final class RunState {
         return activeMillis;
     }
 
-    public Planning planning() {
+    public PlanningState planning() {
         return planning;
     }
 
-    public Tasks tasks() {
+    public TaskTable tasks() {
         return tasks;
     }
 
-    public Agents agents() {
+    public AgentTable agents() {
         return agents;
     }
 
-    public Nodes nodes() {
+    public NodeTable nodes() {
         return nodes;
     }
 
-    public Integration integration() {
+    public BranchState integration() {
         return integration;
     }
 

@@ -1,9 +1,9 @@
 package dev.troupe.state.run;
 
-import dev.troupe.state.Change;
-import dev.troupe.state.Plan;
-import dev.troupe.state.RunEvent.LandingReturned;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.state.event.RunEvent.LandingReturned;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.TaskStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +60,7 @@ public record TaskState(
             @Nullable LandingReturned returned,
             List<String> deferredOn,
             @Nullable String commit,
-            List<Change> changes) {
+            List<FileChange> changes) {
         static final Landing NONE = new Landing(0, null, List.of(), null, List.of());
     }
 

@@ -1,8 +1,8 @@
 package dev.troupe.state.run;
 
-import dev.troupe.state.AgentEvent.AgentTold;
-import dev.troupe.state.Entry;
-import dev.troupe.state.RunEvent.UserTold;
+import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent.UserTold;
 import org.pcollections.PVector;
 import org.pcollections.TreePVector;
 
@@ -12,7 +12,7 @@ public record UnreadMessages(PVector<Message> all) {
 
     public record Message(long seq, String target, String text) {}
 
-    UnreadMessages apply(Entry entry) {
+    UnreadMessages apply(JournalEntry entry) {
         String agent = entry.agent();
         if (agent != null && entry.event() instanceof UserTold told) {
             return new UnreadMessages(all.plus(new Message(entry.seq(), agent, told.text())));

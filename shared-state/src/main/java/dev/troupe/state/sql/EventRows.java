@@ -1,32 +1,32 @@
 package dev.troupe.state.sql;
 
-import dev.troupe.config.Text;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.ContextSummarised;
-import dev.troupe.state.AgentEvent.DelegationAnswered;
-import dev.troupe.state.AgentEvent.ModelFailed;
-import dev.troupe.state.AgentEvent.ModelReplied;
-import dev.troupe.state.AgentEvent.ModelRequested;
-import dev.troupe.state.AgentEvent.NoteAdded;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.Change;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Event;
-import dev.troupe.state.Reply;
-import dev.troupe.state.RunEvent;
-import dev.troupe.state.RunEvent.AgentPlaced;
-import dev.troupe.state.RunEvent.BranchSet;
-import dev.troupe.state.RunEvent.LandingDeferred;
-import dev.troupe.state.RunEvent.LandingStaged;
-import dev.troupe.state.RunEvent.NodeJoined;
-import dev.troupe.state.RunEvent.NodeLeft;
-import dev.troupe.state.RunEvent.PlanAccepted;
-import dev.troupe.state.RunEvent.RunEnded;
-import dev.troupe.state.RunEvent.TaskClosed;
-import dev.troupe.state.RunEvent.TaskLanded;
-import dev.troupe.state.RunEvent.TaskSharded;
-import dev.troupe.state.ToolCall;
-import dev.troupe.state.Usage;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.ContextSummarised;
+import dev.troupe.state.event.AgentEvent.DelegationAnswered;
+import dev.troupe.state.event.AgentEvent.ModelFailed;
+import dev.troupe.state.event.AgentEvent.ModelReplied;
+import dev.troupe.state.event.AgentEvent.ModelRequested;
+import dev.troupe.state.event.AgentEvent.NoteAdded;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.Event;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.AgentPlaced;
+import dev.troupe.state.event.RunEvent.BranchSet;
+import dev.troupe.state.event.RunEvent.LandingDeferred;
+import dev.troupe.state.event.RunEvent.LandingStaged;
+import dev.troupe.state.event.RunEvent.NodeJoined;
+import dev.troupe.state.event.RunEvent.NodeLeft;
+import dev.troupe.state.event.RunEvent.PlanAccepted;
+import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.event.RunEvent.TaskClosed;
+import dev.troupe.state.event.RunEvent.TaskLanded;
+import dev.troupe.state.event.RunEvent.TaskSharded;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.state.model.Usage;
+import dev.troupe.support.text.Text;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -54,23 +54,24 @@ final class EventRows {
             RunEvent.RunWarned.class,
             RunEnded.class);
 
-    private static final int MOST_NAME_CHARACTERS = 128;
+    private static final int MAX_NAME_CHARACTERS = 128;
 
-    private final Database database;
+    private final ProjectionDatabase database;
     private final String run;
 
-    EventRows(Database database, String run) {
+    EventRows(ProjectionDatabase database, String run) {
         this.database = database;
         this.run = run;
     }
 
-    static void putFiles(Database database, String run, long seq, Map<String, String> files) throws SQLException {
+    static void putFiles(ProjectionDatabase database, String run, long seq, Map<String, String> files)
+            throws SQLException {
         for (Map.Entry<String, String> file : files.entrySet()) {
             database.put("_files", run, seq, file.getKey(), file.getValue());
         }
     }
 
-    void put(Entry entry) throws SQLException {
+    void put(JournalEntry entry) throws SQLException {
         putEvent(entry);
         Event event = entry.event();
         if (event instanceof ModelReplied replied) {
@@ -86,10 +87,10 @@ final class EventRows {
         } else if (event instanceof DelegationAnswered answer) {
             putResult(entry, answer.call(), answer.error(), answer.millis());
         } else if (event instanceof NoteAdded note) {
-            database.put("_notes", run, entry.seq(), entry.time(), entry.agent(), Clipping.prose(note.text()));
+            database.put("_notes", run, entry.seq(), entry.time(), entry.agent(), ValueClipping.prose(note.text()));
             putFiles(database, run, entry.seq(), note.files());
         } else if (event instanceof TaskLanded landed) {
-            for (Change change : landed.changes()) {
+            for (FileChange change : landed.changes()) {
                 database.put(
                         "_file_changes",
                         run,
@@ -104,8 +105,8 @@ final class EventRows {
         }
     }
 
-    private void putEvent(Entry entry) throws SQLException {
-        String data = Clipping.data(entry.event());
+    private void putEvent(JournalEntry entry) throws SQLException {
+        String data = ValueClipping.data(entry.event());
         boolean shared = SHARED.contains(entry.event().getClass());
         database.put("_events", run, entry.seq(), entry.time(), entry.agent(), entry.kind(), shared ? data : null);
         if (!shared) {
@@ -114,7 +115,7 @@ final class EventRows {
     }
 
     private void putModelCall(
-            Entry entry, String model, @Nullable String purpose, String outcome, long millis, Usage usage)
+            JournalEntry entry, String model, @Nullable String purpose, String outcome, long millis, Usage usage)
             throws SQLException {
         database.put(
                 "_model_calls",
@@ -132,7 +133,7 @@ final class EventRows {
                 usage.costUsd());
     }
 
-    private void putToolCalls(Entry entry, List<ToolCall> calls) throws SQLException {
+    private void putToolCalls(JournalEntry entry, List<ToolCall> calls) throws SQLException {
         for (int position = 0; position < calls.size(); position++) {
             ToolCall call = calls.get(position);
             database.put(
@@ -143,7 +144,7 @@ final class EventRows {
                     entry.time(),
                     entry.agent(),
                     call.id(),
-                    Text.clip(call.name(), MOST_NAME_CHARACTERS),
+                    Text.clip(call.name(), MAX_NAME_CHARACTERS),
                     null,
                     null,
                     null);
@@ -151,7 +152,7 @@ final class EventRows {
     }
 
     /** An earlier attempt may have left a call of the same id open, so the result goes to the latest. */
-    private void putResult(Entry entry, String call, boolean failed, long millis) throws SQLException {
+    private void putResult(JournalEntry entry, String call, boolean failed, long millis) throws SQLException {
         database.update("""
                 update _tool_calls set failed = ?4, millis = ?5, result_seq = ?6
                 where run = ?1 and (seq, position) = (

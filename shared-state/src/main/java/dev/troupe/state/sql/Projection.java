@@ -2,13 +2,13 @@ package dev.troupe.state.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.troupe.config.UserError;
-import dev.troupe.state.JournalReader;
-import dev.troupe.state.RunFolder;
-import dev.troupe.state.Runs;
+import dev.troupe.state.journal.JournalReader;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.journal.RunFolders;
 import dev.troupe.state.memory.FileMutex;
 import dev.troupe.state.memory.Memories;
 import dev.troupe.state.memory.Memory;
+import dev.troupe.support.text.UserError;
 import java.io.File;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -53,7 +53,8 @@ final class Projection {
      * @param trusted for Troupe's own statements
      * @param reader a fresh read-only connection, for the query
      */
-    record Session(Database trusted, SQLiteConnection reader, List<String> warnings) implements AutoCloseable {
+    record Session(ProjectionDatabase trusted, SQLiteConnection reader, List<String> warnings)
+            implements AutoCloseable {
         @Override
         public void close() throws SQLException {
             // Only a connection that may write can tidy the write-ahead log away, so it goes last.
@@ -71,9 +72,9 @@ final class Projection {
     /** A journal that could not be read. It is tried again once one of its files has changed. */
     private record Fault(String files, String warning) {}
 
-    private final Runs runs;
+    private final RunFolders runs;
     private final AtomicLong journalReads = new AtomicLong();
-    private final Map<String, Follower> followers = new HashMap<>();
+    private final Map<String, RunProjector> followers = new HashMap<>();
     private final Map<String, Fault> faults = new TreeMap<>();
 
     private final AtomicLong tickets = new AtomicLong();
@@ -82,15 +83,15 @@ final class Projection {
 
     private List<String> lastWarnings = List.of();
 
-    private Projection(Runs runs) {
+    private Projection(RunFolders runs) {
         this.runs = runs;
     }
 
-    static Projection of(Runs runs) {
+    static Projection of(RunFolders runs) {
         return BY_HOME.computeIfAbsent(runs.home().toAbsolutePath().normalize(), home -> new Projection(runs));
     }
 
-    static void clear(Database database, String run) throws SQLException {
+    static void clear(ProjectionDatabase database, String run) throws SQLException {
         for (String table : RUN_TABLES) {
             database.update("delete from " + table + " where run = ?", run);
         }
@@ -126,9 +127,9 @@ final class Projection {
 
     private Session openLocked(long ticket, boolean rebuild) throws SQLException {
         if (rebuild) {
-            Database.delete(file());
+            ProjectionDatabase.delete(file());
         }
-        Database database = Database.open(file());
+        ProjectionDatabase database = ProjectionDatabase.open(file());
         try {
             if (ticket > served
                     || database.column("select run from _journals limit 1").isEmpty()) {
@@ -136,7 +137,7 @@ final class Projection {
                 lastWarnings = refresh(database);
                 served = waiting;
             }
-            SQLiteConnection reader = Database.connect(file(), true);
+            SQLiteConnection reader = ProjectionDatabase.connect(file(), true);
             try (Statement first = reader.createStatement()) {
                 // SQLite opens the write-ahead log at the first read, and that must be the log of this same file.
                 first.executeUpdate("select count(*) from _journals where 0");
@@ -153,7 +154,7 @@ final class Projection {
     }
 
     /** Returns the warnings. */
-    private List<String> refresh(Database database) throws SQLException {
+    private List<String> refresh(ProjectionDatabase database) throws SQLException {
         database.script("begin immediate");
         Map<String, Mark> marks = marks(database);
         List<String> warnings = new ArrayList<>(refreshMemories(database, marks.remove(MEMORIES)));
@@ -177,7 +178,7 @@ final class Projection {
         return List.copyOf(warnings);
     }
 
-    private void refreshRun(Database database, RunFolder run, Mark mark) throws SQLException {
+    private void refreshRun(ProjectionDatabase database, RunFolder run, Mark mark) throws SQLException {
         // Taken before the journal is read, so that whatever the reading misses changes the stamp. A writer can die
         // between a commit and its stamp, so its death is a change too.
         String written = JournalReader.stamp(run.journal());
@@ -196,7 +197,8 @@ final class Projection {
         }
     }
 
-    private void project(Database database, RunFolder run, Mark mark, String stamp, boolean live) throws SQLException {
+    private void project(ProjectionDatabase database, RunFolder run, Mark mark, String stamp, boolean live)
+            throws SQLException {
         journalReads.incrementAndGet();
         try {
             if (!follower(run).project(database, mark, stamp, live)) {
@@ -214,7 +216,7 @@ final class Projection {
         }
     }
 
-    private List<String> refreshMemories(Database database, @Nullable Mark mark) throws SQLException {
+    private List<String> refreshMemories(ProjectionDatabase database, @Nullable Mark mark) throws SQLException {
         Memories memories = new Memories(runs);
         String stamp = memories.stamp();
         if (mark != null && mark.stamp().equals(stamp)) {
@@ -228,7 +230,7 @@ final class Projection {
                         "_memories",
                         memory.id(),
                         memory.time(),
-                        Clipping.prose(memory.text()),
+                        ValueClipping.prose(memory.text()),
                         memory.role(),
                         memory.run());
                 EventRows.putFiles(database, MEMORIES, memory.id(), memory.files());
@@ -240,18 +242,18 @@ final class Projection {
         return List.of();
     }
 
-    private Follower follower(RunFolder run) {
-        return followers.computeIfAbsent(run.id(), id -> new Follower(run));
+    private RunProjector follower(RunFolder run) {
+        return followers.computeIfAbsent(run.id(), id -> new RunProjector(run));
     }
 
     private void unfollow(String run) {
-        Follower follower = followers.remove(run);
+        RunProjector follower = followers.remove(run);
         if (follower != null) {
             follower.close();
         }
     }
 
-    private static Map<String, Mark> marks(Database database) throws SQLException {
+    private static Map<String, Mark> marks(ProjectionDatabase database) throws SQLException {
         Map<String, Mark> marks = new TreeMap<>();
         try (ResultSet rows = database.select("select run, stamp, seq, time from _journals")) {
             while (rows.next()) {

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.troupe.config.Folders;
-import dev.troupe.config.UserError;
-import dev.troupe.state.Child;
-import dev.troupe.state.Journals;
-import dev.troupe.state.Runs;
+import dev.troupe.state.journal.Child;
+import dev.troupe.state.journal.Journals;
+import dev.troupe.state.journal.RunFolders;
+import dev.troupe.support.io.Folders;
+import dev.troupe.support.text.UserError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ class MemoriesTest {
 
     @BeforeEach
     void create() {
-        memories = new Memories(new Runs(git));
+        memories = new Memories(new RunFolders(git));
     }
 
     @Test
@@ -46,7 +46,7 @@ class MemoriesTest {
     @Test
     void aMemoryIsKeptUntilForgotten() {
         long id = memories.add("The pool holds four.", Map.of("db.py", "abc"), "dba", "run1");
-        Memory memory = new Memories(new Runs(git)).list().get(0);
+        Memory memory = new Memories(new RunFolders(git)).list().get(0);
         assertThat(memory)
                 .isEqualTo(
                         new Memory(id, memory.time(), "The pool holds four.", Map.of("db.py", "abc"), "dba", "run1"));
@@ -139,7 +139,7 @@ class MemoriesTest {
     @Test
     void onlyTheFirstWordsOfAHugeTopicCount() {
         long id = add("The pool is small.");
-        String others = IntStream.range(1, WordIndex.MOST_WORDS)
+        String others = IntStream.range(1, WordIndex.MAX_WORDS)
                 .mapToObj(i -> "w" + i + " ")
                 .collect(joining());
         assertThat(found(others + "pool")).containsExactly(id);
@@ -198,7 +198,7 @@ class MemoriesTest {
         private Adder() {}
 
         public static void main(String[] arguments) {
-            Memories memories = new Memories(new Runs(Path.of(arguments[0])));
+            Memories memories = new Memories(new RunFolders(Path.of(arguments[0])));
             for (int i = 0; i < 8; i++) {
                 memories.add("process " + i, Map.of(), null, null);
                 if (i == 0) {

@@ -2,27 +2,27 @@ package dev.troupe.state.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.troupe.config.Json;
-import dev.troupe.state.AgentEvent.AgentAssigned;
-import dev.troupe.state.AgentEvent.ModelReplied;
-import dev.troupe.state.AgentEvent.NoteAdded;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.Draft;
-import dev.troupe.state.Event;
-import dev.troupe.state.Journal;
-import dev.troupe.state.Journals;
-import dev.troupe.state.Plan;
-import dev.troupe.state.Reply;
-import dev.troupe.state.RunEvent.PlanAccepted;
-import dev.troupe.state.RunEvent.RunEnded;
-import dev.troupe.state.RunEvent.RunStarted;
-import dev.troupe.state.RunFolder;
-import dev.troupe.state.RunStatus;
-import dev.troupe.state.Runs;
-import dev.troupe.state.Samples;
-import dev.troupe.state.ToolCall;
-import dev.troupe.state.Usage;
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.ModelReplied;
+import dev.troupe.state.event.AgentEvent.NoteAdded;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.Event;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.RunEvent.PlanAccepted;
+import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.event.Samples;
+import dev.troupe.state.journal.Journal;
+import dev.troupe.state.journal.Journals;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.journal.RunFolders;
 import dev.troupe.state.memory.FileIds;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.state.model.Usage;
+import dev.troupe.support.io.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -37,7 +37,7 @@ final class LiveRun implements AutoCloseable {
     private final Journal journal;
 
     /** Starts a run with these tasks, each assigned to its agent. */
-    LiveRun(Runs runs, String... tasks) {
+    LiveRun(RunFolders runs, String... tasks) {
         this(runs.create());
         Plan plan = Plan.of(
                 "the goal",
@@ -74,7 +74,7 @@ final class LiveRun implements AutoCloseable {
 
     LiveRun add(String agent, Event... events) {
         journal.appendNow(
-                Stream.of(events).map(event -> new Draft(agent, event)).toList());
+                Stream.of(events).map(event -> new EventDraft(agent, event)).toList());
         return this;
     }
 
@@ -110,7 +110,7 @@ final class LiveRun implements AutoCloseable {
     }
 
     /** The rows of an answer, each as its values with bars between. */
-    static List<String> lines(Rows rows) {
+    static List<String> lines(QueryResult rows) {
         return rows.rows().stream()
                 .map(row -> row.stream().map(String::valueOf).collect(joining("|")))
                 .toList();

@@ -3,14 +3,14 @@ package dev.troupe.state.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.troupe.config.UserError;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.ContextSummarised;
-import dev.troupe.state.AgentEvent.ModelFailed;
-import dev.troupe.state.AgentEvent.ModelReplied;
-import dev.troupe.state.Reply;
-import dev.troupe.state.Runs;
-import dev.troupe.state.Samples;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.ContextSummarised;
+import dev.troupe.state.event.AgentEvent.ModelFailed;
+import dev.troupe.state.event.AgentEvent.ModelReplied;
+import dev.troupe.state.event.Samples;
+import dev.troupe.state.journal.RunFolders;
+import dev.troupe.state.model.Reply;
+import dev.troupe.support.text.UserError;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,13 +28,13 @@ class PrivacyTest {
     @TempDir
     static Path git;
 
-    private static Sql sql;
+    private static SqlService sql;
     private static String run;
 
     @BeforeAll
     static void twoAgentsInTwoRuns() {
-        Runs runs = new Runs(git);
-        sql = new Sql(runs);
+        RunFolders runs = new RunFolders(git);
+        sql = new SqlService(runs);
         try (LiveRun earlier = new LiveRun(runs, "me");
                 LiveRun now = new LiveRun(runs, "me", "other")) {
             run = now.folder.id();

@@ -3,16 +3,16 @@ package dev.troupe.state.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.troupe.config.Folders;
-import dev.troupe.state.AgentEvent.NoteAdded;
-import dev.troupe.state.Change;
-import dev.troupe.state.Child;
-import dev.troupe.state.Journals;
-import dev.troupe.state.RunEvent.TaskLanded;
-import dev.troupe.state.RunFolder;
-import dev.troupe.state.Runs;
+import dev.troupe.state.event.AgentEvent.NoteAdded;
+import dev.troupe.state.event.RunEvent.TaskLanded;
+import dev.troupe.state.journal.Child;
+import dev.troupe.state.journal.Journals;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.journal.RunFolders;
 import dev.troupe.state.memory.FileIds;
 import dev.troupe.state.memory.Memories;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.support.io.Folders;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -35,14 +35,14 @@ class ProjectionTest {
     Path scratch;
 
     private Path git;
-    private Runs runs;
-    private Sql sql;
+    private RunFolders runs;
+    private SqlService sql;
 
     @BeforeEach
     void create() {
         git = scratch.resolve("odd ?a=b#%20é");
-        runs = new Runs(git);
-        sql = new Sql(runs);
+        runs = new RunFolders(git);
+        sql = new SqlService(runs);
     }
 
     @Test
@@ -218,7 +218,7 @@ class ProjectionTest {
                 case "truncated" -> Journals.truncate(file, (int) Files.size(file) / 2);
                 case "one page" -> Journals.overwrite(file, (page - 1) * 8192L);
                 default -> {
-                    try (Database database = Database.open(file)) {
+                    try (ProjectionDatabase database = ProjectionDatabase.open(file)) {
                         database.script("delete from _notes; pragma user_version = 2");
                     }
                 }
@@ -262,7 +262,7 @@ class ProjectionTest {
         try (LiveRun run = new LiveRun(runs, "a")) {
             return run.note("a", note)
                     .call("a", "read", "x", "text", false)
-                    .add("a", new TaskLanded("commit", List.of(new Change(Change.Type.MODIFIED, "x", null))))
+                    .add("a", new TaskLanded("commit", List.of(new FileChange(FileChange.Type.MODIFIED, "x", null))))
                     .end()
                     .folder;
         }
@@ -282,7 +282,7 @@ class ProjectionTest {
         private Asking() {}
 
         public static void main(String[] arguments) {
-            Sql sql = new Sql(new Runs(Path.of(arguments[0])));
+            SqlService sql = new SqlService(new RunFolders(Path.of(arguments[0])));
             new BufferedReader(new InputStreamReader(System.in, UTF_8))
                     .lines()
                     .forEach(query -> System.out.println(LiveRun.lines(sql.query(query, LiveRun.NO_FILES, 100))));

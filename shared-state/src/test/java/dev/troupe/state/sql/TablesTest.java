@@ -3,26 +3,26 @@ package dev.troupe.state.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.troupe.config.Json;
-import dev.troupe.config.UserError;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.ContextSummarised;
-import dev.troupe.state.AgentEvent.DelegationAnswered;
-import dev.troupe.state.AgentEvent.ModelFailed;
-import dev.troupe.state.AgentEvent.NoteAdded;
-import dev.troupe.state.Change;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Journals;
-import dev.troupe.state.RunEvent.LandingStaged;
-import dev.troupe.state.RunEvent.TaskLanded;
-import dev.troupe.state.RunEvent.TaskSharded;
-import dev.troupe.state.Runs;
-import dev.troupe.state.Samples;
-import dev.troupe.state.TaskStatus;
-import dev.troupe.state.ToolCall;
-import dev.troupe.state.Usage;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.ContextSummarised;
+import dev.troupe.state.event.AgentEvent.DelegationAnswered;
+import dev.troupe.state.event.AgentEvent.ModelFailed;
+import dev.troupe.state.event.AgentEvent.NoteAdded;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent.LandingStaged;
+import dev.troupe.state.event.RunEvent.TaskLanded;
+import dev.troupe.state.event.RunEvent.TaskSharded;
+import dev.troupe.state.event.Samples;
+import dev.troupe.state.journal.Journals;
+import dev.troupe.state.journal.RunFolders;
 import dev.troupe.state.memory.FileIds;
 import dev.troupe.state.memory.Memories;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.state.model.Usage;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.UserError;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,12 +41,12 @@ class TablesTest {
     @TempDir
     Path git;
 
-    private Runs runs;
+    private RunFolders runs;
     private LiveRun run;
 
     @BeforeEach
     void start() {
-        runs = new Runs(git);
+        runs = new RunFolders(git);
         run = new LiveRun(runs, "b", "a");
     }
 
@@ -62,12 +62,12 @@ class TablesTest {
                 .containsExactlyInAnyOrder(
                         "runs", "tasks", "events", "notes", "memories", "model_calls", "tool_calls", "file_changes");
         for (String table : tables) {
-            List<String> columns = new Sql(runs)
+            List<String> columns = new SqlService(runs)
                     .query("select * from " + table, LiveRun.NO_FILES, 1)
                     .columns();
-            assertThat(Sql.schema()).contains("  " + table + "(" + String.join(", ", columns) + ")\n");
+            assertThat(SqlService.schema()).contains("  " + table + "(" + String.join(", ", columns) + ")\n");
         }
-        assertThat(Sql.schema().lines().filter(line -> line.startsWith("  select")))
+        assertThat(SqlService.schema().lines().filter(line -> line.startsWith("  select")))
                 .isNotEmpty()
                 .allSatisfy(this::ask);
     }
@@ -86,7 +86,7 @@ class TablesTest {
         assertThat(ask("select time from events").stream()
                         .map(time -> Instant.parse(time).toEpochMilli()))
                 .containsExactlyElementsOf(Journals.read(run.folder.journal()).stream()
-                        .map(Entry::time)
+                        .map(JournalEntry::time)
                         .toList());
     }
 
@@ -146,7 +146,7 @@ class TablesTest {
 
     @Test
     void fileChangesAreWhatLanded() {
-        List<Change> moved = List.of(new Change(Change.Type.RENAMED, "new", "old"));
+        List<FileChange> moved = List.of(new FileChange(FileChange.Type.RENAMED, "new", "old"));
         run.add("b", Samples.with(LandingStaged.class))
                 .add("a", Samples.with(TaskLanded.class, "commit", "c0", "changes", moved));
         assertThat(ask("select task, path, change, old_path, commit_id from file_changes"))
@@ -168,8 +168,8 @@ class TablesTest {
             asked.add(paths);
             return Map.of("x", "1", "y", "2");
         };
-        assertThat(LiveRun.lines(
-                        new Sql(runs).query("select text, stale, file_id(run, '../other') from notes", files, 9)))
+        assertThat(LiveRun.lines(new SqlService(runs)
+                        .query("select text, stale, file_id(run, '../other') from notes", files, 9)))
                 .containsExactly("same|0|", "changed|1|", "gone|1|", "plain|0|");
         assertThat(asked).containsExactly(List.of("x", "y", "z"));
     }
@@ -180,7 +180,7 @@ class TablesTest {
         FileIds broken = paths -> {
             throw new UserError("git is missing.");
         };
-        assertThatThrownBy(() -> new Sql(runs).query("select stale from notes", broken, 9))
+        assertThatThrownBy(() -> new SqlService(runs).query("select stale from notes", broken, 9))
                 .hasMessage("git is missing.");
     }
 
@@ -188,7 +188,7 @@ class TablesTest {
     void memoriesFollowTheirJournal() {
         Memories memories = new Memories(runs);
         long id = memories.add("Fact.", Map.of("x", "1"), "dba", "r1");
-        assertThat(LiveRun.lines(new Sql(runs)
+        assertThat(LiveRun.lines(new SqlService(runs)
                         .query("select id, text, role, source_run, stale from memories", paths -> Map.of("x", "2"), 9)))
                 .containsExactly(id + "|Fact.|dba|r1|1");
         memories.forget(id);
@@ -197,7 +197,7 @@ class TablesTest {
 
     @Test
     void longOutputKeepsItsHeadAndTail() {
-        String fits = "x".repeat(Clipping.STRING_CHARACTERS);
+        String fits = "x".repeat(ValueClipping.STRING_CHARACTERS);
         run.call("a", "bash", "p", fits, false).call("a", "bash", "p", "head" + fits.repeat(30) + "tail", false);
         List<String> results = ask("select result from tool_calls");
         assertThat(results.get(0)).isEqualTo(fits);
@@ -210,8 +210,8 @@ class TablesTest {
 
     @Test
     void hugeAndOddEventsStayReadable() {
-        List<Change> many = IntStream.range(0, 5000)
-                .mapToObj(i -> new Change(Change.Type.ADDED, "池".repeat(50) + i, null))
+        List<FileChange> many = IntStream.range(0, 5000)
+                .mapToObj(i -> new FileChange(FileChange.Type.ADDED, "池".repeat(50) + i, null))
                 .toList();
         run.add("a", Samples.with(TaskLanded.class, "changes", many))
                 .note("a", "池".repeat(500_000))
@@ -220,13 +220,13 @@ class TablesTest {
         assertThat(ask("select count(*) from file_changes")).containsExactly("5000");
         assertThat(ask("select count(*) from events where data ->> 'clipped'")).containsExactly("1");
         assertThat(ask("select text from notes order by 1").get(0))
-                .hasSizeBetween(Clipping.PROSE_CHARACTERS, Clipping.PROSE_CHARACTERS + 50);
+                .hasSizeBetween(ValueClipping.PROSE_CHARACTERS, ValueClipping.PROSE_CHARACTERS + 50);
         assertThat(ask("select result, arguments from tool_calls").get(0)).startsWith("🎭");
     }
 
     private List<String> ask(String query) {
-        Sql sql = new Sql(runs);
-        Rows rows = sql.query(query, LiveRun.NO_FILES, 100);
+        SqlService sql = new SqlService(runs);
+        QueryResult rows = sql.query(query, LiveRun.NO_FILES, 100);
         assertThat(sql.warnings()).isEmpty();
         return LiveRun.lines(rows);
     }

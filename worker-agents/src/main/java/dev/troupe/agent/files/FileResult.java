@@ -1,6 +1,6 @@
 package dev.troupe.agent.files;
 
-import dev.troupe.state.AgentEvent.ToolFinished;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.troupe.agent.files;
 
-import dev.troupe.agent.files.Target.Kind;
+import dev.troupe.agent.files.ResolvedPath.Kind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +20,7 @@ public final class FileTools {
     private static final String FIND_IT = "Find it with glob, as in **/name*.";
 
     private final PathResolver paths;
-    private final Listing listing;
+    private final FileListing listing;
 
     /**
      * @param root the worktree
@@ -30,79 +30,80 @@ public final class FileTools {
      */
     public FileTools(Path root, Path checkout, Path output, Supplier<List<String>> files) {
         this.paths = new PathResolver(root, checkout, output);
-        this.listing = new Listing(paths, files);
+        this.listing = new FileListing(paths, files);
     }
 
     /**
      * @param offset the first line, from 1
      * @param limit the most lines, or 0 for the default
      */
-    public FileResult read(String path, int offset, int limit, int mostBytes) {
-        Target target = orHint(path, paths::readable);
+    public FileResult read(String path, int offset, int limit, int maxBytes) {
+        ResolvedPath target = orHint(path, paths::readable);
         if (target.kind() == Kind.MISSING) {
             throw listing.missing(target, FIND_IT);
         }
         try {
-            return Viewer.read(target, offset, limit, mostBytes);
+            return FileViewer.read(target, offset, limit, maxBytes);
         } catch (IOException e) {
-            throw Target.failure("read", path, e);
+            throw ResolvedPath.failure("read", path, e);
         }
     }
 
     /** @param path a file (even an ignored one), a folder or a glob; null for everything */
-    public FileResult grep(String pattern, @Nullable String path, int mostBytes) {
-        Grep grep = new Grep(pattern, mostBytes, Grep.MOST_TIME);
+    public FileResult grep(String pattern, @Nullable String path, int maxBytes) {
+        Grep grep = new Grep(pattern, maxBytes, Grep.MAX_TIME);
         String where = path == null ? "" : path;
-        Target target = paths.readable(where);
+        ResolvedPath target = paths.readable(where);
         if (target.kind() == Kind.FOLDER) {
             return FileResult.of(grep.inFiles(listing.under(target.name()), ""));
         }
         if (target.kind() == Kind.MISSING) {
-            Listing.Selection selection = listing.select(where, "");
+            FileListing.Selection selection = listing.select(where, "");
             if (selection.files().isEmpty()) {
                 throw listing.missing(
-                        target, "Give a file, a folder, or a glob that matches files. " + Listing.IGNORED);
+                        target, "Give a file, a folder, or a glob that matches files. " + FileListing.IGNORED);
             }
             return FileResult.of(grep.inFiles(selection.files(), selection.remark()));
         }
         try {
             return FileResult.of(grep.inFile(target));
         } catch (IOException e) {
-            throw Target.failure("read", where, e);
+            throw ResolvedPath.failure("read", where, e);
         }
     }
 
     /** @param path the folder that the pattern is relative to; null for the root. Results are relative to the root. */
-    public FileResult glob(String pattern, @Nullable String path, int mostBytes) {
-        return FileResult.of(listing.glob(pattern, paths.inWorktree(path == null ? "" : path), mostBytes));
+    public FileResult glob(String pattern, @Nullable String path, int maxBytes) {
+        return FileResult.of(listing.glob(pattern, paths.inWorktree(path == null ? "" : path), maxBytes));
     }
 
     public FileResult edit(String path, String old, String replacement, boolean all, WriteGuard guard) {
-        Target target = orHint(path, paths::inWorktree);
+        ResolvedPath target = orHint(path, paths::inWorktree);
         if (target.kind() == Kind.MISSING) {
             throw listing.missing(target, "To make a file, use write.");
         }
         try {
-            return Editor.edit(target, old, replacement, all, guard);
+            return FileEditor.edit(target, old, replacement, all, guard);
         } catch (IOException e) {
-            throw Target.failure("edit", path, e);
+            throw ResolvedPath.failure("edit", path, e);
         }
     }
 
     public FileResult write(String path, String content, WriteGuard guard) {
-        Target target = orHint(path, paths::inWorktree);
+        ResolvedPath target = orHint(path, paths::inWorktree);
         if (path.endsWith("/")) {
-            throw new ToolError(Target.label(path) + " names a folder. Name a file: its folders are made with it.");
+            throw new ToolError(
+                    ResolvedPath.label(path) + " names a folder. Name a file: its folders are made with it.");
         }
         try {
-            return Editor.write(target, content, guard);
+            return FileEditor.write(target, content, guard);
         } catch (IOException e) {
-            throw Target.failure("write", path, e);
+            throw ResolvedPath.failure("write", path, e);
         }
     }
 
     /** A weak model puts an invented folder before a real path, and repeats it until it is shown the right one. */
-    private Target orHint(String path, Function<String, Target> resolver) {
+    private ResolvedPath orHint(String path, Function<String, ResolvedPath> resolver) {
         try {
             return resolver.apply(path);
         } catch (ToolError e) {

@@ -1,6 +1,6 @@
 package dev.troupe.agent.files;
 
-import dev.troupe.config.Text;
+import dev.troupe.support.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -10,11 +10,11 @@ import java.util.regex.PatternSyntaxException;
 
 /** One call of the grep tool. It goes on counting after the page is full, to say how much is left out. */
 final class Grep {
-    static final int MOST_MATCHES = 200;
-    static final int MOST_LINE_CHARACTERS = 300;
-    static final Duration MOST_TIME = Duration.ofSeconds(30);
+    static final int MAX_MATCHES = 200;
+    static final int MAX_LINE_CHARACTERS = 300;
+    static final Duration MAX_TIME = Duration.ofSeconds(30);
     private static final int MAX_UNSEARCHED_NAMES = 3;
-    private static final long MOST_LINE_NANOS = Duration.ofSeconds(5).toNanos();
+    private static final long MAX_LINE_NANOS = Duration.ofSeconds(5).toNanos();
 
     /** A piece of a long line may start and end inside a character. Its neighbour covers these. */
     private static final int PIECE_MARGIN_CHARACTERS = 4;
@@ -24,22 +24,22 @@ final class Grep {
 
     private final String pattern;
     private final BoundedRegex regex;
-    private final Page page;
-    private final Unsearched unsearched = new Unsearched();
+    private final ResultPage page;
+    private final UnsearchedFiles unsearched = new UnsearchedFiles();
     private final long deadlineNanos;
     private long matchesLeftOut;
     private int filesLeftOut;
     private int filesSearched;
 
-    Grep(String pattern, int mostBytes, Duration mostTime) {
+    Grep(String pattern, int maxBytes, Duration maxTime) {
         this.pattern = pattern;
         this.regex = new BoundedRegex(compile(pattern));
-        this.page = new Page(mostBytes, MOST_MATCHES);
-        this.deadlineNanos = System.nanoTime() + mostTime.toNanos();
+        this.page = new ResultPage(maxBytes, MAX_MATCHES);
+        this.deadlineNanos = System.nanoTime() + maxTime.toNanos();
     }
 
     /** A file that was asked for by name: what keeps it from being searched is an error. */
-    String inFile(Target file) throws IOException {
+    String inFile(ResolvedPath file) throws IOException {
         try {
             if (!search(file)) {
                 throw file.binary();
@@ -51,25 +51,25 @@ final class Grep {
     }
 
     /** Special files are passed over. So are links: a target in the worktree is searched by its own name. */
-    String inFiles(List<Target> files, String remark) {
-        for (Target file : files) {
+    String inFiles(List<ResolvedPath> files, String remark) {
+        for (ResolvedPath file : files) {
             try {
-                if (file.kind() == Target.Kind.FOLDER) {
-                    unsearched.add(Unsearched.Reason.SUBMODULE, file.name());
-                } else if (file.kind() == Target.Kind.FILE && !search(file)) {
-                    unsearched.add(Unsearched.Reason.BINARY, file.name());
+                if (file.kind() == ResolvedPath.Kind.FOLDER) {
+                    unsearched.add(UnsearchedFiles.Reason.SUBMODULE, file.name());
+                } else if (file.kind() == ResolvedPath.Kind.FILE && !search(file)) {
+                    unsearched.add(UnsearchedFiles.Reason.BINARY, file.name());
                 }
             } catch (IOException e) {
-                unsearched.add(Unsearched.Reason.UNREADABLE, file.name());
+                unsearched.add(UnsearchedFiles.Reason.UNREADABLE, file.name());
             } catch (ToolError e) {
                 return stopped(new ToolError("Stopped in " + file.label() + ". " + e.getMessage()));
             }
         }
-        return finish(files.isEmpty() ? Listing.IGNORED : remark);
+        return finish(files.isEmpty() ? FileListing.IGNORED : remark);
     }
 
     /** False if the file is binary. */
-    private boolean search(Target file) throws IOException {
+    private boolean search(ResolvedPath file) throws IOException {
         try (InputStream in = file.open()) {
             LineReader lines = LineReader.open(in, file.isSavedOutput());
             if (lines == null) {
@@ -79,7 +79,7 @@ final class Grep {
             long lastMatch = 0;
             while (lines.advance()) {
                 if (lines.number() == 1 && !file.isSavedOutput() && FileKinds.isLfsPointer(lines.text())) {
-                    unsearched.add(Unsearched.Reason.LFS_POINTER, file.name());
+                    unsearched.add(UnsearchedFiles.Reason.LFS_POINTER, file.name());
                     return true;
                 }
                 if (lines.number() != lastMatch && searchLine(file, lines)) {
@@ -92,7 +92,7 @@ final class Grep {
         }
     }
 
-    private boolean searchLine(Target file, LineReader lines) {
+    private boolean searchLine(ResolvedPath file, LineReader lines) {
         long now = System.nanoTime();
         if (now - deadlineNanos >= 0) {
             throw new ToolError("The search took too long. Give a narrower path, or a simpler pattern.");
@@ -100,13 +100,13 @@ final class Grep {
         String line = lines.text();
         int from = lines.startsLine() ? 0 : PIECE_MARGIN_CHARACTERS;
         int to = line.length() - (lines.endsLine() ? 0 : PIECE_MARGIN_CHARACTERS);
-        int match = regex.indexIn(line, from, to, now + MOST_LINE_NANOS);
+        int match = regex.indexIn(line, from, to, now + MAX_LINE_NANOS);
         if (match < 0) {
             return false;
         }
         if (page.isFull()
-                || !page.add(
-                        file.name() + ":" + lines.number() + ":" + Page.around(line, match, MOST_LINE_CHARACTERS))) {
+                || !page.add(file.name() + ":" + lines.number() + ":"
+                        + ResultPage.around(line, match, MAX_LINE_CHARACTERS))) {
             matchesLeftOut++;
         }
         return true;

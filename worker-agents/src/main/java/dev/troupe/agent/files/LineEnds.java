@@ -7,7 +7,7 @@ import java.util.List;
 /** The line ends of one text, and those that replacement lines get in it. */
 final class LineEnds {
     /** Beyond this, only the lines at the start and the end of a replacement are recognised as kept. */
-    static final int MOST_COMPARED_LINE_PAIRS = 4_000_000;
+    static final int MAX_COMPARED_LINE_PAIRS = 4_000_000;
 
     private final String text;
     private final String usual;
@@ -127,7 +127,7 @@ final class LineEnds {
         while (first < Math.min(oldEnd, newEnd) && oldLines[oldEnd - 1].equals(newLines[newEnd - 1])) {
             kept[--newEnd] = --oldEnd;
         }
-        if ((long) (oldEnd - first) * (newEnd - first) > MOST_COMPARED_LINE_PAIRS) {
+        if ((long) (oldEnd - first) * (newEnd - first) > MAX_COMPARED_LINE_PAIRS) {
             return kept;
         }
         int[][] common = new int[oldEnd - first + 1][newEnd - first + 1];

@@ -1,7 +1,7 @@
 package dev.troupe.agent.files;
 
-import dev.troupe.agent.files.Target.Kind;
-import dev.troupe.config.Lazy;
+import dev.troupe.agent.files.ResolvedPath.Kind;
+import dev.troupe.support.io.Lazy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * looks at anything outside, and a dangling link is judged by where it points.
  */
 final class PathResolver {
-    static final int MOST_LINKS = 40;
-    static final int MOST_PATH_CHARACTERS = 4096;
+    static final int MAX_LINKS = 40;
+    static final int MAX_PATH_CHARACTERS = 4096;
 
     /** The names that git refuses because NTFS takes them for .git. HFS+ also ignores the invisible characters. */
     private static final Pattern GIT = Pattern.compile("(?is)(\\.git|git~1)[. ]*([:\\\\].*)?");
@@ -46,14 +46,14 @@ final class PathResolver {
     }
 
     /** As {@link #inWorktree}, or a file of saved output. */
-    Target readable(String path) {
+    ResolvedPath readable(String path) {
         if (!(path + "/").startsWith(FileTools.OUTPUT)) {
             return inWorktree(path);
         }
         String name = path.substring(Math.min(path.length(), FileTools.OUTPUT.length()));
         try {
             if (!name.contains("/") && Kind.of(output.resolve(name)) == Kind.FILE) {
-                return new Target(path, output.resolve(name), Kind.FILE);
+                return new ResolvedPath(path, output.resolve(name), Kind.FILE);
             }
         } catch (IOException | InvalidPathException e) {
             throw noOutput(path);
@@ -61,9 +61,9 @@ final class PathResolver {
         throw noOutput(path);
     }
 
-    Target inWorktree(String path) {
-        if (path.length() > MOST_PATH_CHARACTERS) {
-            throw new ToolError("The path is over " + MOST_PATH_CHARACTERS + " characters long. Give one file's path.");
+    ResolvedPath inWorktree(String path) {
+        if (path.length() > MAX_PATH_CHARACTERS) {
+            throw new ToolError("The path is over " + MAX_PATH_CHARACTERS + " characters long. Give one file's path.");
         }
         if (path.startsWith("~/")) {
             throw outside(path);
@@ -71,10 +71,10 @@ final class PathResolver {
         try {
             return walk(path);
         } catch (InvalidPathException e) {
-            throw new ToolError("The path " + Target.label(path) + " holds a character that no file name can have."
-                    + " Give a plain path, such as src/main.py.");
+            throw new ToolError("The path " + ResolvedPath.label(path)
+                    + " holds a character that no file name can have." + " Give a plain path, such as src/main.py.");
         } catch (IOException e) {
-            throw Target.failure("use", path, e);
+            throw ResolvedPath.failure("use", path, e);
         }
     }
 
@@ -85,7 +85,7 @@ final class PathResolver {
         }
         String relative = underRoot(path);
         if (relative == null && path.startsWith(FileTools.OUTPUT)) {
-            throw new ToolError(Target.label(path) + " is saved output. Only read and grep can open it.");
+            throw new ToolError(ResolvedPath.label(path) + " is saved output. Only read and grep can open it.");
         }
         if (relative == null) {
             throw outside(path);
@@ -95,7 +95,7 @@ final class PathResolver {
 
     /** A file that git listed, if it is still there and is reached through no link. It may be a link itself. */
     @Nullable
-    Target listed(String name) {
+    ResolvedPath listed(String name) {
         try {
             Path file = root.resolve(name);
             Path folder = file.getParent();
@@ -106,13 +106,13 @@ final class PathResolver {
                 return null;
             }
             Kind kind = Kind.of(file);
-            return kind == Kind.MISSING ? null : new Target(name, file, kind);
+            return kind == Kind.MISSING ? null : new ResolvedPath(name, file, kind);
         } catch (IOException | InvalidPathException e) {
             return null;
         }
     }
 
-    private Target walk(String path) throws IOException {
+    private ResolvedPath walk(String path) throws IOException {
         Deque<String> parts = new ArrayDeque<>(List.of(withoutRoot(path).split("/")));
         Path at = root;
         Path existing = root;
@@ -131,8 +131,8 @@ final class PathResolver {
                 existing = kind == Kind.MISSING ? existing : at;
                 continue;
             }
-            if (++links > MOST_LINKS) {
-                throw new ToolError(Target.label(path) + " leads into a loop of links. Name the real file.");
+            if (++links > MAX_LINKS) {
+                throw new ToolError(ResolvedPath.label(path) + " leads into a loop of links. Name the real file.");
             }
             String target = Files.readSymbolicLink(next).toString();
             String relative = target.startsWith("/") ? underRoot(target) : target;
@@ -151,16 +151,16 @@ final class PathResolver {
         if (!real.startsWith(root)) {
             throw outside(path);
         }
-        return new Target(root.relativize(real).toString(), real, kind);
+        return new ResolvedPath(root.relativize(real).toString(), real, kind);
     }
 
     private Path step(Path at, Kind kind, String part, String path) {
         if (kind != Kind.FOLDER && kind != Kind.MISSING) {
-            throw new ToolError(Target.label(root.relativize(at).toString()) + " is a file, so there can be no "
-                    + Target.label(path) + ". Check the path with glob.");
+            throw new ToolError(ResolvedPath.label(root.relativize(at).toString()) + " is a file, so there can be no "
+                    + ResolvedPath.label(path) + ". Check the path with glob.");
         }
         if (isGit(part)) {
-            throw new ToolError(Target.label(path) + " is inside .git, which the file tools do not open."
+            throw new ToolError(ResolvedPath.label(path) + " is inside .git, which the file tools do not open."
                     + " To read the history, use git in bash.");
         }
         if (part.equals("..") && at.equals(root)) {
@@ -189,12 +189,12 @@ final class PathResolver {
     }
 
     private static ToolError outside(String path) {
-        return new ToolError(Target.label(path) + " is outside the repository, or a link leads out of it."
+        return new ToolError(ResolvedPath.label(path) + " is outside the repository, or a link leads out of it."
                 + " Give a path from the repository's root, such as src/main.py.");
     }
 
     private static ToolError noOutput(String path) {
-        return new ToolError("There is no saved output " + Target.label(path)
+        return new ToolError("There is no saved output " + ResolvedPath.label(path)
                 + ". Give the name that the command's result gave, or run the command again.");
     }
 

@@ -1,6 +1,6 @@
 package dev.troupe.agent.files;
 
-import dev.troupe.config.Text;
+import dev.troupe.support.text.Text;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;

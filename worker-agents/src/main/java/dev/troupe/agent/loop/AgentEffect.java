@@ -3,16 +3,16 @@ package dev.troupe.agent.loop;
 import dev.troupe.agent.model.ModelOutcome;
 import dev.troupe.agent.model.ModelRequest;
 import dev.troupe.agent.model.Overflows;
-import dev.troupe.config.Text;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentBlocked;
-import dev.troupe.state.AgentEvent.CommandFinished;
-import dev.troupe.state.AgentEvent.ContextSummarised;
-import dev.troupe.state.AgentEvent.ModelFailed;
-import dev.troupe.state.AgentEvent.ModelReplied;
-import dev.troupe.state.Reply;
-import dev.troupe.state.ToolCall;
-import dev.troupe.state.Usage;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentBlocked;
+import dev.troupe.state.event.AgentEvent.CommandFinished;
+import dev.troupe.state.event.AgentEvent.ContextSummarised;
+import dev.troupe.state.event.AgentEvent.ModelFailed;
+import dev.troupe.state.event.AgentEvent.ModelReplied;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.state.model.Usage;
+import dev.troupe.support.text.Text;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,19 +32,18 @@ public sealed interface AgentEffect {
 
     /**
      * @param estimate the request's likely tokens
-     * @param mostInput what a budget should reserve for them
+     * @param maxInput what a budget should reserve for them
      * @param window the model's window as now believed, or 0
      * @param summary what to make of the reply if it is a summary, else null
      */
     record CallModel(
             ModelRequest request,
             long estimate,
-            long mostInput,
+            long maxInput,
             long window,
             long millisLeft,
-            @Nullable Summary summary)
-            implements AgentEffect {
-        public record Summary(int keptFrom, String memory, int mostCharacters) {}
+            @Nullable Summary summary) implements AgentEffect {
+        public record Summary(int keptFrom, String memory, int maxCharacters) {}
 
         /** The events that one attempt amounts to. */
         public List<AgentEvent> facts(ModelOutcome outcome, long millis) {
@@ -54,8 +53,8 @@ public sealed interface AgentEffect {
                     return List.of(new ModelReplied(reply, millis));
                 }
                 String text = reply.text().isBlank() || reply.stop() == Reply.Stop.REFUSED
-                        ? Reduction.NO_SUMMARY
-                        : Text.clipMiddle(reply.text().strip(), summary.mostCharacters());
+                        ? ContextReduction.NO_SUMMARY
+                        : Text.clipMiddle(reply.text().strip(), summary.maxCharacters());
                 return List.of(new ContextSummarised(
                         summary.keptFrom(), text, summary.memory(), reply.model(), reply.usage(), millis));
             }

@@ -2,17 +2,19 @@ package dev.troupe.agent.loop;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.config.Durations;
-import dev.troupe.config.Text;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentBlocked;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.AgentTold;
-import dev.troupe.state.AgentEvent.AgentWarned;
-import dev.troupe.state.AgentEvent.CommandFinished;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.Assignment;
-import dev.troupe.state.TaskStatus;
+import dev.troupe.agent.context.PromptTemplate;
+import dev.troupe.agent.tool.Toolbox;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentBlocked;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.state.event.AgentEvent.AgentWarned;
+import dev.troupe.state.event.AgentEvent.CommandFinished;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.model.Assignment;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.support.text.Durations;
+import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * or a resume is just a decision with no new facts. {@link AgentState} lists the stages.
  */
 public final class AgentMachine {
-    static final int MOST_UNUSABLE_REPLIES = 5;
+    static final int MAX_UNUSABLE_REPLIES = 5;
 
     /**
      * Journal the events, then carry the effect out. With no effect the agent has ended, or waits for someone else.
@@ -37,12 +39,12 @@ public final class AgentMachine {
             @Nullable AgentEffect effect) {}
 
     private final AgentRules rules;
-    private final Hearsay hearsay;
+    private final NoteFeed noteFeed;
     private final Toolbox extraTools;
 
-    public AgentMachine(AgentRules rules, Hearsay hearsay) {
+    public AgentMachine(AgentRules rules, NoteFeed noteFeed) {
         this.rules = rules;
-        this.hearsay = hearsay;
+        this.noteFeed = noteFeed;
         this.extraTools = Toolbox.of(Stream.concat(
                         Stream.ofNullable(rules.planning()).map(AgentRules.PlanTool::spec),
                         rules.externalTools().stream().map(AgentRules.ExternalTool::spec))
@@ -57,7 +59,7 @@ public final class AgentMachine {
             state = state.apply(fact);
         }
         while (events.isEmpty() || !(events.get(events.size() - 1) instanceof AgentBlocked)) {
-            Move move = next(state);
+            AgentAction move = next(state);
             if (move.event() != null) {
                 events.add(move.event());
                 state = state.apply(move.event());
@@ -69,12 +71,12 @@ public final class AgentMachine {
         return new Decision(events, state, null);
     }
 
-    private Move next(AgentState state) {
-        Room room = new Room(state, rules, hearsay);
+    private AgentAction next(AgentState state) {
+        ContextBudget room = new ContextBudget(state, rules, noteFeed);
         Assignment.Commands commands = state.assignment.commands();
         return switch (state.stage) {
             case RUN ->
-                Move.start(new AgentEffect.RunCommand(
+                AgentAction.start(new AgentEffect.RunCommand(
                         CommandFinished.Purpose.RUN, requireNonNull(commands.run()), room.commandBytes()));
             case TALK -> talk(state, room);
             case MUTE -> mute(state);
@@ -83,122 +85,128 @@ public final class AgentMachine {
             case FAILED -> failed(state, requireNonNull(state.failure));
             case PASSED -> passed(state);
             case SPENT ->
-                Move.outOf(state, "steps", Text.count(state.spending.limits().steps(), "step"));
-            case STOPPED -> Move.fail(state, state.stopReason);
-            case ENDED -> Move.REST;
+                AgentAction.outOf(
+                        state, "steps", Text.count(state.spending.limits().steps(), "step"));
+            case STOPPED -> AgentAction.fail(state, state.stopReason);
+            case ENDED -> AgentAction.REST;
         };
     }
 
-    private Move talk(AgentState state, Room room) {
+    private AgentAction talk(AgentState state, ContextBudget room) {
         if (state.head == AgentState.Head.ASKED || state.head == AgentState.Head.DELEGATED) {
-            return Move.REST;
+            return AgentAction.REST;
         }
         if (state.submitted) {
             boolean open = !state.calls.isEmpty() && state.calls.get(0).name().equals(Toolbox.SUBMIT_PLAN);
             return open
-                    ? Move.note(ToolFinished.of(state.calls.get(0), "The plan is valid.", false))
-                    : Move.end(state, TaskStatus.DONE, null, null);
+                    ? AgentAction.note(ToolFinished.of(state.calls.get(0), "The plan is valid.", false))
+                    : AgentAction.end(state, TaskStatus.DONE, null, null);
         }
         if (state.spending.millisLeft() <= 0) {
-            return Move.outOf(
+            return AgentAction.outOf(
                     state, "time", Durations.exact(state.spending.limits().millis()));
         }
-        if (state.conduct.unusable() >= MOST_UNUSABLE_REPLIES) {
+        if (state.compliance.unusable() >= MAX_UNUSABLE_REPLIES) {
             return unusable(state);
         }
-        if (state.repeats.count() >= Repeats.STOP_AT) {
-            return Move.fail(
-                    state, "It made the same call with the same result " + Repeats.STOP_AT + " times running.");
+        if (state.loopDetector.count() >= LoopDetector.STOP_AT) {
+            return AgentAction.fail(
+                    state, "It made the same call with the same result " + LoopDetector.STOP_AT + " times running.");
         }
         Toolbox tools = Toolbox.of(state.assignment.duty()).plus(extraTools);
         if (!state.calls.isEmpty()) {
-            return new CallGates(state, rules, tools, room).next();
+            return new ToolCallGate(state, rules, tools, room).next();
         }
-        if (state.repeats.count() >= Repeats.WARN_AT && !state.repeats.warned()) {
-            return Move.tell(
+        if (state.loopDetector.count() >= LoopDetector.WARN_AT && !state.loopDetector.warned()) {
+            return AgentAction.tell(
                     AgentTold.Reason.NUDGE,
-                    Template.named("repeating").fill("count", state.repeats.count(), "limit", Repeats.STOP_AT));
+                    PromptTemplate.named("repeating")
+                            .fill("count", state.loopDetector.count(), "limit", LoopDetector.STOP_AT));
         }
-        return new ModelStep(state, tools, room, hearsay).next();
+        return new ModelStep(state, tools, room, noteFeed).next();
     }
 
-    private static Move mute(AgentState state) {
-        if (state.conduct.unusable() >= MOST_UNUSABLE_REPLIES) {
+    private static AgentAction mute(AgentState state) {
+        if (state.compliance.unusable() >= MAX_UNUSABLE_REPLIES) {
             return unusable(state);
         }
-        String nudge = switch (state.conduct.stop()) {
+        String nudge = switch (state.compliance.stop()) {
             case CUT -> "reply-cut";
             case GARBLED -> "reply-garbled";
             case COMPLETE, REFUSED -> "reply-empty";
         };
-        return Move.tell(AgentTold.Reason.NUDGE, Template.named(nudge).fill());
+        return AgentAction.tell(
+                AgentTold.Reason.NUDGE, PromptTemplate.named(nudge).fill());
     }
 
-    private static Move unusable(AgentState state) {
-        return Move.fail(
-                state, "It sent " + MOST_UNUSABLE_REPLIES + " replies running that were empty, malformed or cut off.");
+    private static AgentAction unusable(AgentState state) {
+        return AgentAction.fail(
+                state, "It sent " + MAX_UNUSABLE_REPLIES + " replies running that were empty, malformed or cut off.");
     }
 
-    private Move reported(AgentState state, Room room) {
-        if (hearsay.latestMessageFor(state.id) > state.heard) {
-            return Move.start(new AgentEffect.Listen());
+    private AgentAction reported(AgentState state, ContextBudget room) {
+        if (noteFeed.latestMessageFor(state.id) > state.heard) {
+            return AgentAction.start(new AgentEffect.Listen());
         }
         if (!state.warned
-                && !state.conduct.looked()
-                && state.gauge.lacks(Toolbox.of(state.assignment.duty()).bytes())) {
-            return Move.note(new AgentWarned(
-                    Template.named("tools-dropped").fill("counted", Text.number(state.gauge.inputTokens()))));
+                && !state.compliance.looked()
+                && state.estimator.lacks(Toolbox.of(state.assignment.duty()).bytes())) {
+            return AgentAction.note(new AgentWarned(
+                    PromptTemplate.named("tools-dropped").fill("counted", Text.number(state.estimator.inputTokens()))));
         }
         if (state.hearsTrial) {
-            return Move.end(state, TaskStatus.DONE, null, null);
+            return AgentAction.end(state, TaskStatus.DONE, null, null);
         }
         if (state.assignment.duty() == Assignment.Duty.PLAN) {
-            return !state.conduct.doubted()
-                    ? Move.tell(
+            return !state.compliance.doubted()
+                    ? AgentAction.tell(
                             AgentTold.Reason.NUDGE,
-                            Template.named("plan-missing").fill())
-                    : Move.fail(state, "It submitted no plan. It said: " + Text.line(state.report, 400));
+                            PromptTemplate.named("plan-missing").fill())
+                    : AgentAction.fail(state, "It submitted no plan. It said: " + Text.line(state.report, 400));
         }
-        return state.conflicts.isEmpty() ? check(state, room) : Move.start(new AgentEffect.FindMarkers());
+        return state.conflicts.isEmpty() ? check(state, room) : AgentAction.start(new AgentEffect.FindMarkers());
     }
 
     /** A message that came while the check ran is still read. */
-    private Move passed(AgentState state) {
-        return state.oriented && hearsay.latestMessageFor(state.id) > state.heard
-                ? Move.start(new AgentEffect.Listen())
-                : Doubts.settle(state);
+    private AgentAction passed(AgentState state) {
+        return state.oriented && noteFeed.latestMessageFor(state.id) > state.heard
+                ? AgentAction.start(new AgentEffect.Listen())
+                : ReportCheck.settle(state);
     }
 
-    private static Move check(AgentState state, Room room) {
+    private static AgentAction check(AgentState state, ContextBudget room) {
         String check = state.assignment.commands().check();
         return check == null
-                ? Doubts.settle(state)
-                : Move.start(new AgentEffect.RunCommand(CommandFinished.Purpose.CHECK, check, room.commandBytes()));
+                ? ReportCheck.settle(state)
+                : AgentAction.start(
+                        new AgentEffect.RunCommand(CommandFinished.Purpose.CHECK, check, room.commandBytes()));
     }
 
-    private static Move failed(AgentState state, CommandFinished command) {
+    private static AgentAction failed(AgentState state, CommandFinished command) {
         if (!command.undone().isEmpty()) {
-            return Move.fail(
+            return AgentAction.fail(
                     state, "Its command changed files outside its scope: " + Text.some(command.undone(), 10) + ".");
         }
         if (AgentState.leavesChangeOut(command)) {
             return state.omissions > 1
-                    ? Move.fail(state, "After a conflict, it left its own change out of " + command.output() + ".")
-                    : Move.tell(
+                    ? AgentAction.fail(
+                            state, "After a conflict, it left its own change out of " + command.output() + ".")
+                    : AgentAction.tell(
                             AgentTold.Reason.FAILURE,
-                            Template.named("change-left-out").fill("output", command.output()));
+                            PromptTemplate.named("change-left-out").fill("output", command.output()));
         }
         String outcome = command.timedOut() ? "ran out of time (--command-time)" : "exited with " + command.exit();
         String name = command.purpose().name().toLowerCase(Locale.ROOT);
         if (state.assignment.brief() == null || command.purpose() == CommandFinished.Purpose.SETUP) {
             String output = command.output().strip();
             String last = output.isEmpty() ? "." : ": " + FailedOutput.lastLine(output);
-            return Move.note(
+            return AgentAction.note(
                     new AgentEnded(TaskStatus.FAILED, null, "Its " + name + " command " + outcome + last, output));
         }
         String output =
                 command.output().isBlank() ? "(no output)" : command.output().strip();
-        return Move.tell(
-                AgentTold.Reason.FAILURE, Template.named(name + "-failed").fill("outcome", outcome, "output", output));
+        return AgentAction.tell(
+                AgentTold.Reason.FAILURE,
+                PromptTemplate.named(name + "-failed").fill("outcome", outcome, "output", output));
     }
 }

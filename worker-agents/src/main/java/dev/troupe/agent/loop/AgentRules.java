@@ -2,9 +2,9 @@ package dev.troupe.agent.loop;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.agent.model.ToolSpec;
-import dev.troupe.config.Approve;
-import dev.troupe.config.ModelInfo;
-import dev.troupe.state.Plan;
+import dev.troupe.config.models.ModelInfo;
+import dev.troupe.config.settings.ApprovalMode;
+import dev.troupe.state.model.Plan;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param planning for the planner alone
  */
 public record AgentRules(
-        Approve approve,
+        ApprovalMode approve,
         boolean sandboxed,
         @Nullable String model,
         Function<String, ModelInfo> catalogue,

@@ -3,32 +3,37 @@ package dev.troupe.agent.loop;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.troupe.agent.context.Conversation;
+import dev.troupe.agent.context.FileReadLog;
+import dev.troupe.agent.context.TokenEstimator;
+import dev.troupe.agent.context.WorkingMemory;
 import dev.troupe.agent.model.Turn;
-import dev.troupe.config.Text;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentAssigned;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.AgentLimited;
-import dev.troupe.state.AgentEvent.AgentReopened;
-import dev.troupe.state.AgentEvent.AgentTold;
-import dev.troupe.state.AgentEvent.AgentWarned;
-import dev.troupe.state.AgentEvent.ApprovalAnswered;
-import dev.troupe.state.AgentEvent.ApprovalRequested;
-import dev.troupe.state.AgentEvent.CommandFinished;
-import dev.troupe.state.AgentEvent.ContextMasked;
-import dev.troupe.state.AgentEvent.ContextSummarised;
-import dev.troupe.state.AgentEvent.DelegationAnswered;
-import dev.troupe.state.AgentEvent.DelegationAsked;
-import dev.troupe.state.AgentEvent.ModelFailed;
-import dev.troupe.state.AgentEvent.ModelReplied;
-import dev.troupe.state.AgentEvent.PlanSubmitted;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.AgentEvent.ToolStarted;
-import dev.troupe.state.Assignment;
-import dev.troupe.state.Entry;
-import dev.troupe.state.Reply;
-import dev.troupe.state.ToolCall;
-import dev.troupe.state.Usage;
+import dev.troupe.agent.tool.Toolbox;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.AgentLimited;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.state.event.AgentEvent.AgentWarned;
+import dev.troupe.state.event.AgentEvent.ApprovalAnswered;
+import dev.troupe.state.event.AgentEvent.ApprovalRequested;
+import dev.troupe.state.event.AgentEvent.CommandFinished;
+import dev.troupe.state.event.AgentEvent.ContextMasked;
+import dev.troupe.state.event.AgentEvent.ContextSummarised;
+import dev.troupe.state.event.AgentEvent.DelegationAnswered;
+import dev.troupe.state.event.AgentEvent.DelegationAsked;
+import dev.troupe.state.event.AgentEvent.ModelFailed;
+import dev.troupe.state.event.AgentEvent.ModelReplied;
+import dev.troupe.state.event.AgentEvent.PlanSubmitted;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.AgentEvent.ToolStarted;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.model.Assignment;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.state.model.Usage;
+import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -97,15 +102,15 @@ public final class AgentState {
     Stage stage;
     Conversation conversation;
     WorkingMemory memory = WorkingMemory.EMPTY;
-    private Readings readings = Readings.NONE;
-    Spending spending;
-    Gauge gauge = Gauge.UNREAD;
-    Repeats repeats = Repeats.NONE;
+    private FileReadLog readings = FileReadLog.NONE;
+    AgentUsage spending;
+    TokenEstimator estimator = TokenEstimator.UNREAD;
+    LoopDetector loopDetector = LoopDetector.NONE;
     /** The calls of the last reply that have no result yet. */
     List<ToolCall> calls = List.of();
 
     Head head = Head.NEW;
-    Conduct conduct = Conduct.CLEAN;
+    ProtocolCompliance compliance = ProtocolCompliance.CLEAN;
     int children;
     /** Children that have not answered yet. */
     int delegated;
@@ -142,7 +147,7 @@ public final class AgentState {
         beforeConflict = base;
         stage = assignment.commands().run() == null ? Stage.TALK : Stage.RUN;
         conversation = Conversation.startingWith(assignment.brief());
-        spending = Spending.within(assignment.limits());
+        spending = AgentUsage.within(assignment.limits());
     }
 
     private AgentState copy() {
@@ -157,11 +162,11 @@ public final class AgentState {
         next.memory = memory;
         next.readings = readings;
         next.spending = spending;
-        next.gauge = gauge;
-        next.repeats = repeats;
+        next.estimator = estimator;
+        next.loopDetector = loopDetector;
         next.calls = calls;
         next.head = head;
-        next.conduct = conduct;
+        next.compliance = compliance;
         next.children = children;
         next.delegated = delegated;
         next.listened = listened;
@@ -181,9 +186,9 @@ public final class AgentState {
     }
 
     /** Folds the entries of one agent, of which the first is its assignment. */
-    public static AgentState replay(String id, List<Entry> entries) {
+    public static AgentState replay(String id, List<JournalEntry> entries) {
         AgentState state = null;
-        for (Entry entry : entries) {
+        for (JournalEntry entry : entries) {
             if (entry.event() instanceof AgentAssigned assigned) {
                 Assignment assignment = assigned.assignment();
                 int prefixBytes = Toolbox.of(assignment.duty()).bytes() + Conversation.bytesOf(assignment.system());
@@ -219,11 +224,11 @@ public final class AgentState {
             }
         } else if (event instanceof ContextMasked masked) {
             conversation = conversation.masked(masked.turns(), masked.memory());
-            gauge = gauge.rewritten();
+            estimator = estimator.rewritten();
         } else if (event instanceof ContextSummarised summary) {
             conversation = conversation.summarised(summary.keptFrom(), summary.summary(), summary.memory());
             spending = spending.plus(0, summary.millis(), summary.usage());
-            gauge = gauge.rewritten();
+            estimator = estimator.rewritten();
         } else if (event instanceof AgentWarned) {
             warned = true;
         }
@@ -271,7 +276,7 @@ public final class AgentState {
         } else if (event instanceof AgentReopened reopened) {
             reopen(reopened);
         } else if (event instanceof AgentLimited limited) {
-            spending = new Spending(
+            spending = new AgentUsage(
                     limited.limits(), spending.steps(), spending.millis(), spending.tokens(), spending.dollars());
         } else if (event instanceof AgentEnded) {
             stage = Stage.ENDED;
@@ -290,8 +295,8 @@ public final class AgentState {
         movedFrom = told.reason() == AgentTold.Reason.NOTES ? null : movedFrom;
         lastCall |= told.reason() == AgentTold.Reason.LAST_CALL;
         if (told.reason() == AgentTold.Reason.NUDGE) {
-            conduct = stage == Stage.REPORTED || stage == Stage.PASSED ? conduct.questioned() : conduct;
-            repeats = repeats.withWarning(repeats.count() >= Repeats.WARN_AT);
+            compliance = stage == Stage.REPORTED || stage == Stage.PASSED ? compliance.questioned() : compliance;
+            loopDetector = loopDetector.withWarning(loopDetector.count() >= LoopDetector.WARN_AT);
         }
         report = stage == Stage.FAILED && spending.steps() == 0 ? "" : report;
         stage = Stage.TALK;
@@ -301,11 +306,12 @@ public final class AgentState {
         long requestBytes = requestBytes();
         Conversation.Item item = Conversation.Item.of(new Turn.Assistant(reply, false), null);
         conversation = conversation.plus(item);
-        gauge = new Gauge(reply.usage().inputTokens(), reply.usage().outputTokens(), requestBytes, item.bytes(), true);
+        estimator = new TokenEstimator(
+                reply.usage().inputTokens(), reply.usage().outputTokens(), requestBytes, item.bytes(), true);
         calls = reply.calls();
         head = Head.NEW;
         listened = false;
-        conduct = conduct.after(reply);
+        compliance = compliance.after(reply);
         report = reply.text().isBlank() || reply.stop() == Reply.Stop.GARBLED
                 ? report
                 : reply.text().strip();
@@ -314,7 +320,7 @@ public final class AgentState {
         } else if (lastCall) {
             stage = Stage.SPENT;
         } else if (calls.isEmpty()) {
-            stage = conduct.unusable() > 0 ? Stage.MUTE : Stage.REPORTED;
+            stage = compliance.unusable() > 0 ? Stage.MUTE : Stage.REPORTED;
         }
     }
 
@@ -327,8 +333,8 @@ public final class AgentState {
         rest.remove(call);
         calls = rest;
         conversation = conversation.plus(Conversation.Item.of(new Turn.Result(callId, text, error), call));
-        conduct = error ? conduct : conduct.havingLooked();
-        repeats = repeats.after(call, text, calls.isEmpty());
+        compliance = error ? compliance : compliance.havingLooked();
+        loopDetector = loopDetector.after(call, text, calls.isEmpty());
         return call;
     }
 
@@ -349,10 +355,10 @@ public final class AgentState {
         omissions = 0;
         conflicts = conflicts.plusAll(reopened.conflicts());
         conversation = conversation.told(reopened.message());
-        spending = reopened.limits() == null ? spending : Spending.within(reopened.limits());
+        spending = reopened.limits() == null ? spending : AgentUsage.within(reopened.limits());
         stage = Stage.TALK;
-        repeats = Repeats.NONE;
-        conduct = conduct.forgiven();
+        loopDetector = LoopDetector.NONE;
+        compliance = compliance.forgiven();
         lastCall = false;
         hearsTrial = submitted && reopened.limits() == null;
         submitted = false;
@@ -400,7 +406,7 @@ public final class AgentState {
         return memory;
     }
 
-    public Readings readings() {
+    public FileReadLog readings() {
         return readings;
     }
 

@@ -1,6 +1,6 @@
 package dev.troupe.agent.loop;
 
-import dev.troupe.config.Text;
+import dev.troupe.support.text.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

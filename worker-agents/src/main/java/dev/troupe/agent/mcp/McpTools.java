@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.agent.loop.AgentRules;
+import dev.troupe.agent.runtime.BlockingExecutors;
 import dev.troupe.agent.runtime.ExternalTools;
-import dev.troupe.agent.runtime.Workers;
-import dev.troupe.config.Directories;
-import dev.troupe.config.McpServerConfig;
-import dev.troupe.config.Secrets;
+import dev.troupe.config.settings.Directories;
+import dev.troupe.config.settings.McpServerConfig;
+import dev.troupe.config.settings.Secrets;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,10 +20,10 @@ import java.util.function.Consumer;
 
 /** The tools of the user's MCP servers. */
 public final class McpTools implements ExternalTools {
-    private final Map<String, Server> servers;
-    private final Map<String, Offer> offers;
+    private final Map<String, ConfiguredServer> servers;
+    private final Map<String, McpToolDefinition> offers;
 
-    private McpTools(Map<String, Server> servers, Map<String, Offer> offers) {
+    private McpTools(Map<String, ConfiguredServer> servers, Map<String, McpToolDefinition> offers) {
         this.servers = servers;
         this.offers = offers;
     }
@@ -51,13 +51,13 @@ public final class McpTools implements ExternalTools {
         Path configFile = new Directories(around.environment()).configFile();
         Map<String, String> inherited = new TreeMap<>(around.secrets().scrubbed());
         inherited.put("TROUPE_REPOSITORY", around.checkout().toString());
-        Map<String, Server> servers = new LinkedHashMap<>();
-        Map<Server, CompletableFuture<List<JsonNode>>> starts = new LinkedHashMap<>();
-        try (Workers workers = new Workers()) {
+        Map<String, ConfiguredServer> servers = new LinkedHashMap<>();
+        Map<ConfiguredServer, CompletableFuture<List<JsonNode>>> starts = new LinkedHashMap<>();
+        try (BlockingExecutors workers = new BlockingExecutors()) {
             for (McpServerConfig config : configs) {
                 // Not in the checkout: npx and python -m would run what anyone committed there, outside the sandbox.
-                Server server =
-                        new Server(config, requireNonNull(configFile.getParent()), inherited, around.environment());
+                ConfiguredServer server = new ConfiguredServer(
+                        config, requireNonNull(configFile.getParent()), inherited, around.environment());
                 servers.put(config.name(), server);
                 starts.put(server, workers.slowly(server::start));
             }
@@ -82,25 +82,26 @@ public final class McpTools implements ExternalTools {
                         + configFile);
             }
         });
-        return new McpTools(servers, Offers.choose(listed, around.contextTokens(), warning));
+        return new McpTools(servers, McpToolSelection.choose(listed, around.contextTokens(), warning));
     }
 
     @Override
     public List<AgentRules.ExternalTool> offered() {
-        return offers.values().stream().map(Offer::offered).toList();
+        return offers.values().stream().map(McpToolDefinition::offered).toList();
     }
 
     @Override
     public Outcome call(String name, JsonNode arguments, long timeoutMillis) throws InterruptedException {
-        Offer offer = offers.get(name);
+        McpToolDefinition offer = offers.get(name);
         if (offer == null) {
             return NONE.call(name, arguments, timeoutMillis);
         }
-        Server server = requireNonNull(servers.get(offer.server()));
+        ConfiguredServer server = requireNonNull(servers.get(offer.server()));
         try {
             JsonNode result = server.call(offer.tool(), offer.translate(arguments), timeoutMillis);
             return new Outcome(
-                    server.redact(Contents.text(result)), result.path("isError").booleanValue());
+                    server.redact(McpResultText.text(result)),
+                    result.path("isError").booleanValue());
         } catch (ServerFailure e) {
             String advice = e.kind() == ServerFailure.Kind.REFUSED
                     ? ""
@@ -112,6 +113,6 @@ public final class McpTools implements ExternalTools {
 
     @Override
     public void close() {
-        servers.values().stream().map(Server::close).toList().forEach(CompletableFuture::join);
+        servers.values().stream().map(ConfiguredServer::close).toList().forEach(CompletableFuture::join);
     }
 }

@@ -2,9 +2,9 @@ package dev.troupe.agent.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.troupe.agent.shell.Programs;
-import dev.troupe.config.Resources;
-import dev.troupe.config.Threads;
+import dev.troupe.support.io.Resources;
+import dev.troupe.support.io.Threads;
+import dev.troupe.workspace.shell.Programs;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ final class ServerProcess {
 
     private final Process watchdog;
     private final Process server;
-    private final Wire wire;
+    private final JsonRpcStream wire;
     /** A server that stops reading blocks this thread, and no agent's. */
     private final ExecutorService writer = Executors.newSingleThreadExecutor(Threads.named("troupe-mcp-writer"));
 
@@ -52,7 +52,7 @@ final class ServerProcess {
             Programs.closeQuietly(watchdog.getOutputStream());
             throw e;
         }
-        wire = new Wire(server.getInputStream(), server.getOutputStream());
+        wire = new JsonRpcStream(server.getInputStream(), server.getOutputStream());
         Threads.start("troupe-mcp-errors", this::readErrors);
     }
 
@@ -67,7 +67,7 @@ final class ServerProcess {
         return builder;
     }
 
-    Wire wire() {
+    JsonRpcStream wire() {
         return wire;
     }
 

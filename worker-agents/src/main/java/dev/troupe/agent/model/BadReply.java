@@ -5,34 +5,34 @@ import dev.troupe.agent.model.ModelOutcome.Fault;
 import org.jspecify.annotations.Nullable;
 
 /** A response with status 200 that holds no usable reply. */
-final class BadReply extends RuntimeException {
-    final Fault fault;
+public final class BadReply extends RuntimeException {
+    public final Fault fault;
 
     /** The provider's own error, which decides the fault if there is one. */
-    final @Nullable JsonNode error;
+    public final @Nullable JsonNode error;
 
     /** @param problem completes a sentence that starts with the server's name */
-    BadReply(Fault fault, String problem) {
+    public BadReply(Fault fault, String problem) {
         super(problem, null, false, false);
         this.fault = fault;
         this.error = null;
     }
 
-    BadReply(JsonNode error) {
+    public BadReply(JsonNode error) {
         super("sent an error.", null, false, false);
         this.fault = Fault.PASSING;
         this.error = error;
     }
 
-    static BadReply cutOff() {
+    public static BadReply cutOff() {
         return new BadReply(Fault.PASSING, "ended its reply before it was complete.");
     }
 
-    static BadReply garbled() {
+    public static BadReply garbled() {
         return new BadReply(Fault.PASSING, "sent a reply that cannot be read.");
     }
 
-    static BadReply abandoned(String reason) {
+    public static BadReply abandoned(String reason) {
         return new BadReply(Fault.PASSING, "gave up on its reply: " + reason + ".");
     }
 }

@@ -1,10 +1,10 @@
 package dev.troupe.agent.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.state.Reply;
+import dev.troupe.state.model.Reply;
 
 /** Builds one reply from one protocol's events. Each method may throw {@link BadReply}. */
-interface Decoder {
+public interface Decoder {
     /** Takes an event, and says whether it was the last. */
     boolean event(JsonNode event);
 

@@ -13,7 +13,7 @@ import java.util.Map;
  * <p>Every step sends the whole conversation again. Jackson can mend surrogates only by way of a string, which takes
  * five passes over each text where this takes two.
  */
-final class JsonWriter {
+public final class JsonWriter {
     /** By unsigned byte: its escape, or null. */
     private static final byte[][] ESCAPES = escapes();
 
@@ -26,7 +26,7 @@ final class JsonWriter {
         this.bytes = new byte[expectedBytes];
     }
 
-    static byte[] bytes(JsonNode value) {
+    public static byte[] bytes(JsonNode value) {
         JsonWriter writer = new JsonWriter(false, 8192);
         writer.write(value);
         return Arrays.copyOf(writer.bytes, writer.size);

@@ -1,6 +1,6 @@
 package dev.troupe.agent.model;
 
-import dev.troupe.state.Reply;
+import dev.troupe.state.model.Reply;
 
 /** How one attempt at a model call ended. */
 public sealed interface ModelOutcome {

@@ -55,7 +55,7 @@ public final class Overflows {
         return message.toLowerCase(Locale.ROOT).contains("context size has been exceeded");
     }
 
-    static boolean isStatedIn(String lowerCaseError) {
+    public static boolean isStatedIn(String lowerCaseError) {
         return OVERFLOW.matcher(lowerCaseError).find();
     }
 }

@@ -3,8 +3,8 @@ package dev.troupe.agent.model;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.state.Reply;
-import dev.troupe.state.ToolCall;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.ToolCall;
 import java.util.List;
 
 /**
@@ -13,8 +13,8 @@ import java.util.List;
  * <p>A stored block is the provider's own, less what the reply already holds. A text has its {@code length} in place
  * of its characters. A call has no id, name or arguments, unless the spelling of the arguments cannot be rebuilt.
  */
-final class Replay {
-    static final String LENGTH = "length";
+public final class Replay {
+    public static final String LENGTH = "length";
 
     private static final String SPACED = "spaced";
     private static final String ARGUMENTS = "arguments";
@@ -23,12 +23,12 @@ final class Replay {
     private int textAt;
     private int callAt;
 
-    Replay(Reply reply) {
+    public Replay(Reply reply) {
         this.reply = reply;
     }
 
     /** Notes in {@code stored} what it takes to spell the call's arguments as the model did. */
-    static void keepSpelling(ObjectNode stored, ToolCall call, String spelling) {
+    public static void keepSpelling(ObjectNode stored, ToolCall call, String spelling) {
         stored.remove(List.of(ARGUMENTS, SPACED));
         if (call.malformed() != null
                 || spelling.isBlank()
@@ -44,18 +44,18 @@ final class Replay {
     }
 
     /** Takes the note of {@link #keepSpelling} out of {@code block}, and returns the arguments as text. */
-    static String takeSpelling(ObjectNode block, ToolCall call) {
+    public static String takeSpelling(ObjectNode block, ToolCall call) {
         JsonNode spelling = block.remove(ARGUMENTS);
         boolean spaced = block.remove(SPACED) != null;
         // The call has the last word, since its arguments may have been shortened or redacted since.
-        if (spelling != null && Wire.parse(spelling.asText()).equals(call.arguments())) {
+        if (spelling != null && LenientJson.parse(spelling.asText()).equals(call.arguments())) {
             return spelling.asText();
         }
         return JsonWriter.text(call.arguments(), spaced);
     }
 
     /** The stored blocks, or none if they do not account for exactly this text and these calls. */
-    JsonNode blocks(String callType) {
+    public JsonNode blocks(String callType) {
         JsonNode blocks = reply.replay();
         if (blocks == null || !blocks.isArray()) {
             return MissingNode.getInstance();
@@ -67,20 +67,20 @@ final class Replay {
             for (JsonNode part : block.path("content")) {
                 characters += part.path(LENGTH).asInt();
             }
-            calls += Wire.text(block, "type").equals(callType) ? 1 : 0;
+            calls += LenientJson.text(block, "type").equals(callType) ? 1 : 0;
         }
         return characters == reply.text().length() && calls == reply.calls().size()
                 ? blocks
                 : MissingNode.getInstance();
     }
 
-    String nextText(JsonNode stored) {
+    public String nextText(JsonNode stored) {
         int start = textAt;
         textAt += stored.path(LENGTH).asInt();
         return reply.text().substring(start, textAt);
     }
 
-    ToolCall nextCall() {
+    public ToolCall nextCall() {
         return reply.calls().get(callAt++);
     }
 }

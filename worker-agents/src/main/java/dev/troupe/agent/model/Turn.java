@@ -1,6 +1,6 @@
 package dev.troupe.agent.model;
 
-import dev.troupe.state.Reply;
+import dev.troupe.state.model.Reply;
 
 /** One item of a conversation, in no provider's format. Each call is followed by its result before any other turn. */
 public sealed interface Turn {

@@ -1,4 +1,4 @@
-/** Streaming clients for the model providers' three protocols. */
+/** A model call in no provider's format, and what the three protocols share. */
 @NullMarked
 package dev.troupe.agent.model;
 

@@ -3,9 +3,9 @@ package dev.troupe.agent.runtime;
 import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.loop.AgentMachine;
 import dev.troupe.agent.loop.AgentState;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.Draft;
-import dev.troupe.state.EventLog;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.EventLog;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * and an agent that has to wait for a person or for its delegates just stops, to be started again later.
  */
 public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
-    public static final int MOST_RESTARTS = 3;
+    public static final int MAX_RESTARTS = 3;
 
     public sealed interface Command {}
 
@@ -61,7 +61,7 @@ public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
                 .onFailure(
                         Throwable.class,
                         SupervisorStrategy.restart()
-                                .withLimit(MOST_RESTARTS, Duration.ofDays(365))
+                                .withLimit(MAX_RESTARTS, Duration.ofDays(365))
                                 .withLoggingEnabled(false));
     }
 
@@ -81,8 +81,8 @@ public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
         try {
             return step.next().get();
         } catch (RuntimeException | StackOverflowError e) {
-            Throwable cause = Faults.causeOf(e);
-            wiring.supervisor().accept(new Crashed(wiring.id(), Faults.textOf(cause)));
+            Throwable cause = Throwables.causeOf(e);
+            wiring.supervisor().accept(new Crashed(wiring.id(), Throwables.textOf(cause)));
             throw new IllegalStateException(cause);
         }
     }
@@ -103,8 +103,8 @@ public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
         if (decision.events().isEmpty()) {
             return act(decision);
         }
-        List<Draft> drafts = decision.events().stream()
-                .map(event -> new Draft(wiring.id(), event))
+        List<EventDraft> drafts = decision.events().stream()
+                .map(event -> new EventDraft(wiring.id(), event))
                 .toList();
         return after(wiring.journal().append(drafts), written -> act(decision));
     }

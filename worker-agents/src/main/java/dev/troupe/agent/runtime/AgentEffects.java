@@ -2,7 +2,7 @@ package dev.troupe.agent.runtime;
 
 import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.loop.AgentState;
-import dev.troupe.state.AgentEvent;
+import dev.troupe.state.event.AgentEvent;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

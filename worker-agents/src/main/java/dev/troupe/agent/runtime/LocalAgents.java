@@ -1,16 +1,16 @@
 package dev.troupe.agent.runtime;
 
-import dev.troupe.agent.git.GitRevision;
-import dev.troupe.agent.git.Revision;
+import dev.troupe.agent.context.Instructions;
 import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.loop.AgentState;
 import dev.troupe.agent.model.ModelClient;
-import dev.troupe.agent.workspace.Instructions;
-import dev.troupe.agent.workspace.Provision;
-import dev.troupe.config.Lazy;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentBlocked;
-import dev.troupe.state.AgentEvent.AgentTold;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentBlocked;
+import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.support.io.Lazy;
+import dev.troupe.workspace.git.GitRevision;
+import dev.troupe.workspace.git.Revision;
+import dev.troupe.workspace.worktree.ProvisionSpec;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -23,59 +23,59 @@ import org.jspecify.annotations.Nullable;
 /** Carries out agents' effects on this machine. */
 public final class LocalAgents {
 
-    private final Workshop workshop;
+    private final RunResources resources;
     private final ModelCalls modelCalls;
-    private final Briefing briefing;
+    private final ContextGatherer briefing;
     private final boolean attended;
-    private final Map<String, Desk> desks = new ConcurrentHashMap<>();
+    private final Map<String, WorktreeLease> leases = new ConcurrentHashMap<>();
 
     /**
      * @param base the commit whose rules the agents follow
      * @param attended whether a person answers approvals at once, so that a waiting agent should keep its worktree
      */
     public LocalAgents(
-            Workshop workshop,
+            RunResources resources,
             ModelClient client,
             ModelGate gate,
-            Bulletin bulletin,
+            JournalNoteFeed noteFeed,
             String base,
             boolean attended,
             BiConsumer<String, String> streamed) {
-        this.workshop = workshop;
+        this.resources = resources;
         this.modelCalls = new ModelCalls(client, gate, streamed);
         this.attended = attended;
-        this.briefing = new Briefing(workshop.repository(), workshop.knowledge(), bulletin, Lazy.of(() -> {
-            Revision revision = new GitRevision(workshop.repository(), base);
+        this.briefing = new ContextGatherer(resources.repository(), resources.knowledge(), noteFeed, Lazy.of(() -> {
+            Revision revision = new GitRevision(resources.repository(), base);
             return new Instructions(revision, revision.items());
         }));
     }
 
-    public AgentEffects of(String agent, Provision provision) {
-        return of(agent, provision, workshop);
+    public AgentEffects of(String agent, ProvisionSpec provision) {
+        return of(agent, provision, resources);
     }
 
     /** @param own what this agent's tools use */
-    public AgentEffects of(String agent, Provision provision, Workshop own) {
+    public AgentEffects of(String agent, ProvisionSpec provision, RunResources own) {
         return new AgentEffects() {
             @Override
             public CompletableFuture<List<AgentEvent>> perform(AgentState state, AgentEffect effect) {
                 if (effect instanceof AgentEffect.CallModel call) {
                     return modelCalls.call(agent, call);
                 }
-                Desk desk = desks.computeIfAbsent(agent, id -> new Desk(workshop.pool()));
+                WorktreeLease lease = leases.computeIfAbsent(agent, id -> new WorktreeLease(resources.pool()));
                 Callable<List<AgentEvent>> work =
-                        () -> unlessDiskIsFull(() -> desk.use(() -> carryOut(state, effect, desk, provision, own)));
+                        () -> unlessDiskIsFull(() -> lease.use(() -> carryOut(state, effect, lease, provision, own)));
                 return isQuick(state, effect)
-                        ? workshop.workers().quickly(work)
-                        : workshop.workers().slowly(work);
+                        ? resources.workers().quickly(work)
+                        : resources.workers().slowly(work);
             }
 
             @Override
             public void leave(@Nullable AgentState state) {
                 boolean backSoon = state != null && (state.isDelegating() || (attended && state.awaitsApproval()));
-                Desk desk = backSoon ? null : desks.remove(agent);
-                if (desk != null) {
-                    desk.close();
+                WorktreeLease lease = backSoon ? null : leases.remove(agent);
+                if (lease != null) {
+                    lease.close();
                 }
             }
         };
@@ -90,20 +90,20 @@ public final class LocalAgents {
     }
 
     private List<AgentEvent> carryOut(
-            AgentState state, AgentEffect effect, Desk desk, Provision provision, Workshop own)
+            AgentState state, AgentEffect effect, WorktreeLease lease, ProvisionSpec provision, RunResources own)
             throws IOException, InterruptedException {
-        workshop.secretFiles().including(provision.copy());
+        resources.secretFiles().including(provision.copy());
         if (effect instanceof AgentEffect.UseTool use) {
-            return new ToolRunner(own, provision, desk, state, use).run();
+            return new ToolRunner(own, provision, lease, state, use).run();
         } else if (effect instanceof AgentEffect.RunCommand command) {
-            return List.of(new TaskCommands(workshop, provision).run(state, desk.toChange(state), command));
+            return List.of(new TaskCommands(resources, provision).run(state, lease.toChange(state), command));
         } else if (effect instanceof AgentEffect.FindMarkers) {
-            return List.of(new TaskCommands(workshop, provision).findMarkers(state));
+            return List.of(new TaskCommands(resources, provision).findMarkers(state));
         }
         List<AgentTold> news = effect instanceof AgentEffect.Orient ? briefing.orient(state) : briefing.listen(state);
         return news.stream()
                 .<AgentEvent>map(
-                        told -> new AgentTold(told.reason(), workshop.secrets().redact(told.text()), told.heard()))
+                        told -> new AgentTold(told.reason(), resources.secrets().redact(told.text()), told.heard()))
                 .toList();
     }
 
@@ -111,8 +111,8 @@ public final class LocalAgents {
         try {
             return work.call();
         } catch (IOException | RuntimeException e) {
-            if (Faults.isDiskFull(e)) {
-                return List.of(new AgentBlocked(Faults.DISK_FULL, true));
+            if (Throwables.isDiskFull(e)) {
+                return List.of(new AgentBlocked(Throwables.DISK_FULL, true));
             }
             throw e;
         }

@@ -4,8 +4,8 @@ import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.model.ModelClient;
 import dev.troupe.agent.model.ModelOutcome;
 import dev.troupe.agent.model.ModelRequest;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentBlocked;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentBlocked;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -34,7 +34,7 @@ final class ModelCalls {
                 agent,
                 request.model(),
                 Objects.hash(request.model(), request.system()),
-                call.mostInput(),
+                call.maxInput(),
                 request.maxOutputTokens());
         CompletableFuture<List<AgentEvent>> facts = new CompletableFuture<>();
         facts.whenComplete((events, failure) -> {

@@ -2,12 +2,12 @@ package dev.troupe.agent.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.troupe.agent.git.Repository;
-import dev.troupe.agent.shell.BuildSettings;
-import dev.troupe.agent.workspace.Provisioner;
-import dev.troupe.config.Folders;
-import dev.troupe.config.SecretValues;
-import dev.troupe.config.Secrets;
+import dev.troupe.config.settings.SecretValues;
+import dev.troupe.config.settings.Secrets;
+import dev.troupe.support.io.Folders;
+import dev.troupe.workspace.git.Repository;
+import dev.troupe.workspace.shell.BuildSettings;
+import dev.troupe.workspace.worktree.Provisioner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

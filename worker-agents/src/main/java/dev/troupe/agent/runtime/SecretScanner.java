@@ -2,9 +2,9 @@ package dev.troupe.agent.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.troupe.agent.git.Git;
-import dev.troupe.agent.git.Repository;
-import dev.troupe.config.Secrets;
+import dev.troupe.config.settings.Secrets;
+import dev.troupe.workspace.git.Git;
+import dev.troupe.workspace.git.Repository;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

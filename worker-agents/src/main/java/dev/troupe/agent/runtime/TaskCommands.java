@@ -4,22 +4,22 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.agent.git.Conflicts;
-import dev.troupe.agent.git.GitRevision;
-import dev.troupe.agent.git.Repository;
-import dev.troupe.agent.git.Revision;
 import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.loop.AgentState;
-import dev.troupe.agent.shell.ShellResult;
-import dev.troupe.agent.workspace.Provision;
-import dev.troupe.agent.workspace.Scope;
-import dev.troupe.agent.workspace.Snapshot;
-import dev.troupe.agent.workspace.Worktree;
-import dev.troupe.config.Text;
-import dev.troupe.state.AgentEvent.CommandFinished;
-import dev.troupe.state.Assignment;
-import dev.troupe.state.Change;
-import dev.troupe.state.run.Moves;
+import dev.troupe.state.event.AgentEvent.CommandFinished;
+import dev.troupe.state.model.Assignment;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.run.FileMoves;
+import dev.troupe.support.text.Text;
+import dev.troupe.workspace.git.GitRevision;
+import dev.troupe.workspace.git.MarkerlessConflicts;
+import dev.troupe.workspace.git.Repository;
+import dev.troupe.workspace.git.Revision;
+import dev.troupe.workspace.shell.ShellResult;
+import dev.troupe.workspace.worktree.ProvisionSpec;
+import dev.troupe.workspace.worktree.Scope;
+import dev.troupe.workspace.worktree.Snapshot;
+import dev.troupe.workspace.worktree.Worktree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -38,18 +38,18 @@ final class TaskCommands {
     /** Where one side has a file and the other a folder or a link, git puts such a label into a name. */
     private static final Pattern SET_ASIDE = Pattern.compile("~[0-9a-f]{40}");
 
-    private final Workshop workshop;
-    private final Provision provision;
+    private final RunResources resources;
+    private final ProvisionSpec provision;
 
-    TaskCommands(Workshop workshop, Provision provision) {
-        this.workshop = workshop;
+    TaskCommands(RunResources resources, ProvisionSpec provision) {
+        this.resources = resources;
         this.provision = provision;
     }
 
     CommandFinished run(AgentState state, Worktree worktree, AgentEffect.RunCommand effect)
             throws IOException, InterruptedException {
         boolean isCheck = effect.purpose() == CommandFinished.Purpose.CHECK;
-        Optional<ShellResult> setup = workshop.commands().prepare(worktree, provision, isCheck);
+        Optional<ShellResult> setup = resources.commands().prepare(worktree, provision, isCheck);
         if (setup.isPresent()) {
             return finished(
                     CommandFinished.Purpose.SETUP,
@@ -59,10 +59,11 @@ final class TaskCommands {
         }
         Assignment.Commands commands = state.assignment().commands();
 
-        ShellResult result = workshop.commands()
+        ShellResult result = resources
+                .commands()
                 .runStrictly(
                         worktree,
-                        new Commands.Request(
+                        new CommandRunner.Request(
                                 state.id(),
                                 effect.command(),
                                 filesOf(state, worktree),
@@ -75,8 +76,8 @@ final class TaskCommands {
             return finished(effect.purpose(), effect.command(), result, Snapshot.UNCHANGED);
         }
         if (!isCheck) {
-            Scope scope = workshop.scopeOf(state, state.assignment().bounds().runByModel());
-            Snapshot snapshot = workshop.snapshot(state, scope, worktree, null);
+            Scope scope = resources.scopeOf(state, state.assignment().bounds().runByModel());
+            Snapshot snapshot = resources.snapshot(state, scope, worktree, null);
             if (worktree.isTainted()) {
                 // Only a clean folder can tell this command's files from those of earlier tasks.
                 worktree.moveTo(state.base(), state.snapshot(), true);
@@ -100,9 +101,9 @@ final class TaskCommands {
         if (files.stream().allMatch(file -> Files.exists(worktree.folder().resolve(file), NOFOLLOW_LINKS))) {
             return files;
         }
-        List<Change> changes =
-                workshop.repository().commits().changes(state.assignment().base(), state.snapshot());
-        List<String> now = Moves.of(changes).follow(files, 0);
+        List<FileChange> changes =
+                resources.repository().commits().changes(state.assignment().base(), state.snapshot());
+        List<String> now = FileMoves.of(changes).follow(files, 0);
         return now.isEmpty() ? files : now;
     }
 
@@ -125,7 +126,7 @@ final class TaskCommands {
 
     /** A file may rightly hold such lines, so only more of them than the two sides wrote are markers. */
     CommandFinished findMarkers(AgentState state) {
-        Repository repository = workshop.repository();
+        Repository repository = resources.repository();
         List<String> paths = repository.commits().paths(state.base(), state.snapshot());
         Map<String, Long> theirs = countMarkers(state, state.base(), paths);
         Map<String, Long> mine = countMarkers(state, state.beforeConflict(), paths);
@@ -146,7 +147,7 @@ final class TaskCommands {
         if (!marked.isEmpty()) {
             return markers(1, Text.some(marked, 50));
         }
-        List<String> leftOut = new Conflicts(repository)
+        List<String> leftOut = new MarkerlessConflicts(repository)
                 .leftOut(state.conflicts(), state.base(), state.beforeConflict(), state.snapshot());
         return markers(leftOut.isEmpty() ? 0 : AgentState.CHANGE_LEFT_OUT, Text.some(leftOut, 50));
     }
@@ -157,7 +158,7 @@ final class TaskCommands {
     }
 
     private Map<String, Long> countMarkers(AgentState state, String commit, List<String> paths) {
-        GitRevision revision = new GitRevision(workshop.repository(), commit);
+        GitRevision revision = new GitRevision(resources.repository(), commit);
         Map<String, Long> counts = new TreeMap<>();
         revision.forEach(
                 revision.find(paths).values().stream()

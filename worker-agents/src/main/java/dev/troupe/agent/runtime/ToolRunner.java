@@ -11,19 +11,19 @@ import dev.troupe.agent.files.ToolError;
 import dev.troupe.agent.files.WriteGuard;
 import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.loop.AgentState;
-import dev.troupe.agent.shell.ShellResult;
-import dev.troupe.agent.workspace.Provision;
-import dev.troupe.agent.workspace.Scope;
-import dev.troupe.agent.workspace.Snapshot;
-import dev.troupe.agent.workspace.Worktree;
-import dev.troupe.config.Durations;
-import dev.troupe.config.Secrets;
-import dev.troupe.config.Text;
-import dev.troupe.config.UserError;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.NoteAdded;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.sql.Rows;
+import dev.troupe.config.settings.Secrets;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.NoteAdded;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.sql.QueryResult;
+import dev.troupe.support.text.Durations;
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
+import dev.troupe.workspace.shell.ShellResult;
+import dev.troupe.workspace.worktree.ProvisionSpec;
+import dev.troupe.workspace.worktree.Scope;
+import dev.troupe.workspace.worktree.Snapshot;
+import dev.troupe.workspace.worktree.Worktree;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -41,25 +41,30 @@ import org.jspecify.annotations.Nullable;
 /** Carries out one call that has passed the machine's gates. */
 final class ToolRunner {
     private static final int BASH_SECONDS = 300;
-    private static final int MOST_NOTE_CHARACTERS = 4000;
+    private static final int MAX_NOTE_CHARACTERS = 4000;
 
     /** Kept free in a result for what is said after a command's output. */
     private static final int REMARK_BYTES = 1500;
 
     private static final Pattern REDACTION = Pattern.compile(Secrets.REDACTED, Pattern.LITERAL);
 
-    private final Workshop workshop;
-    private final Provision provision;
-    private final Desk desk;
+    private final RunResources resources;
+    private final ProvisionSpec provision;
+    private final WorktreeLease lease;
     private final AgentState state;
     private final AgentEffect.UseTool use;
     private final JsonNode arguments;
     private long startedNanos = System.nanoTime();
 
-    ToolRunner(Workshop workshop, Provision provision, Desk desk, AgentState state, AgentEffect.UseTool use) {
-        this.workshop = workshop;
+    ToolRunner(
+            RunResources resources,
+            ProvisionSpec provision,
+            WorktreeLease lease,
+            AgentState state,
+            AgentEffect.UseTool use) {
+        this.resources = resources;
         this.provision = provision;
-        this.desk = desk;
+        this.lease = lease;
         this.state = state;
         this.use = use;
         this.arguments = use.call().arguments();
@@ -106,18 +111,18 @@ final class ToolRunner {
 
     /** Waiting for a worktree is not the agent's time. */
     private FileTools files() throws IOException {
-        Worktree worktree = desk.toRead(state);
+        Worktree worktree = lease.toRead(state);
         startedNanos = System.nanoTime();
         return new FileTools(
                 worktree.folder(),
-                workshop.repository().checkout(),
-                workshop.run().output(),
+                resources.repository().checkout(),
+                resources.run().output(),
                 worktree::files);
     }
 
     private WriteGuard guard(boolean whole) throws IOException {
-        Worktree worktree = desk.toChange(state);
-        Scope scope = workshop.scopeOf(state, true);
+        Worktree worktree = lease.toChange(state);
+        Scope scope = resources.scopeOf(state, true);
         return (path, hash) -> {
             worktree.submoduleOf(path).ifPresent(submodule -> {
                 throw new ToolError(path + " is in the submodule " + submodule
@@ -169,13 +174,13 @@ final class ToolRunner {
     private ToolFinished saved(FileResult result) throws IOException {
         return seen(
                 result,
-                workshop.snapshot(
-                        state, workshop.scopeOf(state, true), desk.toChange(state), requireNonNull(result.path())));
+                resources.snapshot(
+                        state, resources.scopeOf(state, true), lease.toChange(state), requireNonNull(result.path())));
     }
 
     private ToolFinished seen(FileResult result, Snapshot snapshot) {
         ToolFinished.Part lines = result.lines();
-        if (lines != null && workshop.secrets().occurIn(result.text())) {
+        if (lines != null && resources.secrets().occurIn(result.text())) {
             lines = lines.withRedaction();
         }
         ToolFinished.Seen file = result.path() == null
@@ -194,8 +199,9 @@ final class ToolRunner {
         if (script.isBlank() || script.indexOf('\0') >= 0) {
             throw new ToolError("The command is empty or holds a NUL character. Send a shell command as plain text.");
         }
-        Worktree worktree = desk.toChange(state);
-        String warning = workshop.commands()
+        Worktree worktree = lease.toChange(state);
+        String warning = resources
+                .commands()
                 .prepare(worktree, provision, false)
                 .map(setup -> "[The project's setup command failed, so builds may not work. It said: "
                         + Text.clipMiddle(setup.output().strip(), 400) + "]\n")
@@ -203,10 +209,11 @@ final class ToolRunner {
         long timeout = Math.min(use.millisLeft(), 1000L * (number("timeout") == 0 ? BASH_SECONDS : number("timeout")));
         int keepBytes = Math.max(use.keepBytes() * 2 / 3, use.keepBytes() - REMARK_BYTES - warning.length());
         startedNanos = System.nanoTime();
-        ShellResult result = workshop.commands()
+        ShellResult result = resources
+                .commands()
                 .run(
                         worktree,
-                        new Commands.Request(
+                        new CommandRunner.Request(
                                 state.id(),
                                 script,
                                 state.assignment().bounds().files(),
@@ -216,7 +223,7 @@ final class ToolRunner {
                                 keepBytes));
         Snapshot snapshot = state.isReadOnly()
                 ? Snapshot.UNCHANGED
-                : workshop.snapshot(state, workshop.scopeOf(state, true), worktree, null);
+                : resources.snapshot(state, resources.scopeOf(state, true), worktree, null);
         List<String> lines = new ArrayList<>(List.of(warning
                 + (result.output().isBlank() ? "(no output)" : result.output().stripTrailing())));
         if (result.timedOut()) {
@@ -238,9 +245,9 @@ final class ToolRunner {
     }
 
     private List<AgentEvent> note() throws IOException {
-        String text = workshop.secrets().redact(text("text").strip());
-        if (text.isEmpty() || text.length() > MOST_NOTE_CHARACTERS) {
-            throw new ToolError("A note has 1 to " + MOST_NOTE_CHARACTERS
+        String text = resources.secrets().redact(text("text").strip());
+        if (text.isEmpty() || text.length() > MAX_NOTE_CHARACTERS) {
+            throw new ToolError("A note has 1 to " + MAX_NOTE_CHARACTERS
                     + " characters. Keep it to one fact; the rest belongs in your report.");
         }
         JsonNode given = arguments.path("files");
@@ -249,12 +256,12 @@ final class ToolRunner {
             paths.add(files().relative(local(path.asText())));
         }
         paths.remove("");
-        Map<String, String> ids =
-                Briefing.fileIds(workshop.repository(), state.snapshot()).of(paths);
+        Map<String, String> ids = ContextGatherer.fileIds(resources.repository(), state.snapshot())
+                .of(paths);
         paths.removeAll(ids.keySet());
         boolean remember = arguments.path("remember").asBoolean();
         if (remember) {
-            workshop.knowledge().remember(text, ids, state.assignment().role());
+            resources.knowledge().remember(text, ids, state.assignment().role());
         }
         String unknown = paths.isEmpty() ? "" : " It is not tied to " + Text.some(paths, 5) + ": no such tracked file.";
         return List.of(
@@ -264,7 +271,7 @@ final class ToolRunner {
 
     private ToolFinished sql() {
         try {
-            Rows rows = workshop.knowledge().query(state.id(), state.snapshot(), text("query"));
+            QueryResult rows = resources.knowledge().query(state.id(), state.snapshot(), text("query"));
             String table = Stream.concat(Stream.of(rows.columns()), rows.rows().stream())
                     .map(row -> row.stream()
                             .map(cell -> String.valueOf(cell).replace("\n", "\\n"))
@@ -278,14 +285,15 @@ final class ToolRunner {
     }
 
     private ToolFinished external() throws InterruptedException {
-        ExternalTools.Outcome outcome = workshop.externalTools()
+        ExternalTools.Outcome outcome = resources
+                .externalTools()
                 .call(use.call().name(), arguments, Math.min(use.millisLeft(), 1000L * BASH_SECONDS));
         return plain(clip(outcome.text(), use.keepBytes() / 3), outcome.error());
     }
 
     /** Redaction comes first, since the cut may fall inside a secret. */
-    private String clip(String text, int most) {
-        return Text.clipMiddle(workshop.secrets().redact(text), most);
+    private String clip(String text, int max) {
+        return Text.clipMiddle(resources.secrets().redact(text), max);
     }
 
     private ToolFinished plain(String text, boolean error) {
@@ -297,7 +305,7 @@ final class ToolRunner {
         return new ToolFinished(
                 use.call().id(),
                 use.call().name(),
-                workshop.secrets().redact(text),
+                resources.secrets().redact(text),
                 error,
                 millis,
                 snapshot.commit(),
@@ -315,8 +323,8 @@ final class ToolRunner {
 
     /** A path under the user's checkout, as this machine spells it. */
     private String local(String path) {
-        String users = workshop.usersCheckout().toString();
-        String own = workshop.repository().checkout().toString();
+        String users = resources.usersCheckout().toString();
+        String own = resources.repository().checkout().toString();
         return (path + "/").startsWith(users + "/") && !path.startsWith(own + "/")
                 ? own + path.substring(users.length())
                 : path;

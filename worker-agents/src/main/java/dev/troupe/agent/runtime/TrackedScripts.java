@@ -2,10 +2,10 @@ package dev.troupe.agent.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.troupe.agent.git.GitRevision;
-import dev.troupe.agent.git.Repository;
-import dev.troupe.agent.git.Revision;
-import dev.troupe.agent.script.ScriptFiles;
+import dev.troupe.workspace.git.GitRevision;
+import dev.troupe.workspace.git.Repository;
+import dev.troupe.workspace.git.Revision;
+import dev.troupe.workspace.script.ScriptFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.troupe.agent.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.troupe.config.Hashes;
+import dev.troupe.support.io.Hashes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class EditTest extends Workbench {
+class EditTest extends FileToolsFixture {
     private static final String SOURCE = "import os\n\ndef total(items):\n\tname = 'sum'\n\treturn add(items, name)\n";
 
     @Test
@@ -54,7 +54,7 @@ class EditTest extends Workbench {
 
     @Test
     void aHugeReplacementStillKeepsTheEndsOfItsOuterLines() throws IOException {
-        int lines = (int) Math.sqrt(LineEnds.MOST_COMPARED_LINE_PAIRS) + 1;
+        int lines = (int) Math.sqrt(LineEnds.MAX_COMPARED_LINE_PAIRS) + 1;
         Path path = put("a", "a\r\n" + "b\n".repeat(lines) + "c\r\n");
         edit("a", "a\n" + "b\n".repeat(lines) + "c\n", "a\n" + "x\n".repeat(lines + 1) + "c\n");
         assertThat(Files.readString(path)).isEqualTo("a\r\n" + "x\n".repeat(lines + 1) + "c\r\n");
@@ -109,7 +109,7 @@ class EditTest extends Workbench {
         put("a", "start\n" + same + "\tend\n");
         assertRefused(
                 () -> edit("a", "start\n" + same + "  end\n", "x"),
-                "numbers:\n" + (43 - NearMiss.MOST_LINES_SHOWN) + "\t",
+                "numbers:\n" + (43 - ClosestMatch.MAX_LINES_SHOWN) + "\t",
                 "42\t\tend");
     }
 
@@ -156,10 +156,10 @@ class EditTest extends Workbench {
 
     @Test
     void limitsTheSizeOfAnEditedFile() throws IOException {
-        put("a", "x".repeat(Editor.MOST_BYTES - 1) + "y");
+        put("a", "x".repeat(FileEditor.MAX_BYTES - 1) + "y");
         assertThat(edit("a", "y", "z").text()).startsWith("Edited");
         assertRefused(() -> edit("a", "z", "zz"), "grow past 32 MB");
-        put("a", "x".repeat(Editor.MOST_BYTES) + "y");
+        put("a", "x".repeat(FileEditor.MAX_BYTES) + "y");
         assertRefused(() -> edit("a", "y", "z"), "over 32 MB");
     }
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class EncodingTest extends Workbench {
+class EncodingTest extends FileToolsFixture {
     private static final List<List<String>> LINE_ENDS =
             List.of(List.of("\n"), List.of("\r\n"), List.of("\r"), List.of("\n", "\r\n"), List.of("\n", "\r\n", "\r"));
 
@@ -216,11 +216,11 @@ class EncodingTest extends Workbench {
         return LineEnds.normalize(String.join("", lines)).replace("\n", random.nextInt(4) == 0 ? "\r\n" : "\n");
     }
 
-    private static String noise(Random random, int mostPieces) {
+    private static String noise(Random random, int maxPieces) {
         List<String> pieces = List.of("a", "a", "b", " ", "\n", "\n", "\r\n", "1\t", "😀", "x\rx");
         return String.join(
                 "",
-                random.ints(random.nextInt(mostPieces), 0, pieces.size())
+                random.ints(random.nextInt(maxPieces), 0, pieces.size())
                         .mapToObj(pieces::get)
                         .toList());
     }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class PathResolverTest extends Workbench {
+class PathResolverTest extends FileToolsFixture {
     private Path outside;
 
     @BeforeEach
@@ -85,7 +85,7 @@ class PathResolverTest extends Workbench {
 
     @Test
     void limitsThePathsLength() {
-        String longest = "./".repeat(PathResolver.MOST_PATH_CHARACTERS / 2 - 1) + "ab";
+        String longest = "./".repeat(PathResolver.MAX_PATH_CHARACTERS / 2 - 1) + "ab";
         assertThat(tools.relative(longest)).isEqualTo("ab");
         assertAllRefuse(longest + "c", "characters long");
         assertAllRefuse("n".repeat(300), "Cannot use");
@@ -93,11 +93,11 @@ class PathResolverTest extends Workbench {
 
     @Test
     void limitsChainsOfLinks() throws IOException {
-        for (int i = 0; i <= PathResolver.MOST_LINKS; i++) {
+        for (int i = 0; i <= PathResolver.MAX_LINKS; i++) {
             link("l" + i, i == 0 ? "src/a.txt" : "l" + (i - 1));
         }
-        assertThat(tools.relative("l" + (PathResolver.MOST_LINKS - 1))).isEqualTo("src/a.txt");
-        assertAllRefuse("l" + PathResolver.MOST_LINKS, "loop");
+        assertThat(tools.relative("l" + (PathResolver.MAX_LINKS - 1))).isEqualTo("src/a.txt");
+        assertAllRefuse("l" + PathResolver.MAX_LINKS, "loop");
     }
 
     @Test
@@ -130,7 +130,7 @@ class PathResolverTest extends Workbench {
     @Test
     void savedOutputIsForReadAndGrepOnly() throws IOException {
         String name = saveOutput("saved\n");
-        assertThat(tools.read(name, 1, 0, MOST_BYTES)).isEqualTo(FileResult.of("1\tsaved"));
+        assertThat(tools.read(name, 1, 0, MAX_BYTES)).isEqualTo(FileResult.of("1\tsaved"));
         assertThat(grep("saved", name)).isEqualTo(name + ":1:saved");
         assertRefused(() -> tools.write(name, "x", ALLOW), "Only read and grep");
         assertRefused(() -> edit(name, "saved", "x"), "Only read and grep");

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.troupe.config.Hashes;
-import dev.troupe.state.AgentEvent.ToolFinished.Part;
+import dev.troupe.state.event.AgentEvent.ToolFinished.Part;
+import dev.troupe.support.io.Hashes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class ReadTest extends Workbench {
+class ReadTest extends FileToolsFixture {
     @Test
     void aPathUnderAnInventedFolderIsRefusedWithTheRealOne() throws IOException {
         put("a.py", "a");
@@ -28,7 +28,7 @@ class ReadTest extends Workbench {
         FileTools unlisted = new FileTools(root, root, root, () -> {
             throw new AssertionError("listed the files");
         });
-        assertThat(unlisted.read("./a", 0, 0, MOST_BYTES))
+        assertThat(unlisted.read("./a", 0, 0, MAX_BYTES))
                 .isEqualTo(new FileResult(
                         "1\tone\n2\t\n3\ttwo\n4\tthree", "a", hash, hash, new Part(1, 4, 4, false, false)));
     }
@@ -36,22 +36,21 @@ class ReadTest extends Workbench {
     @Test
     void aPartSaysHowToGetTheRest() throws IOException {
         put("a", "a\nb\nc\nd\n");
-        assertThat(tools.read("a", 2, 2, MOST_BYTES).text())
-                .isEqualTo("2\tb\n3\tc\n[1 more line: read with offset=4.]");
-        assertThat(tools.read("a", 4, Integer.MAX_VALUE, MOST_BYTES).text()).isEqualTo("4\td");
+        assertThat(tools.read("a", 2, 2, MAX_BYTES).text()).isEqualTo("2\tb\n3\tc\n[1 more line: read with offset=4.]");
+        assertThat(tools.read("a", 4, Integer.MAX_VALUE, MAX_BYTES).text()).isEqualTo("4\td");
     }
 
     @Test
     void limitsLinesByDefault() throws IOException {
-        put("a", "x\n".repeat(Viewer.DEFAULT_LINES + 1));
+        put("a", "x\n".repeat(FileViewer.DEFAULT_LINES + 1));
         assertThat(read("a")).endsWith("2000\tx\n[1 more line: read with offset=2001.]");
     }
 
     @Test
     void refusesAnOffsetOutOfRange() throws IOException {
         put("a", "a\n");
-        assertRefused(() -> tools.read("a", 2, 0, MOST_BYTES), "has 1 line");
-        assertRefused(() -> tools.read("a", -1, 0, MOST_BYTES), "negative");
+        assertRefused(() -> tools.read("a", 2, 0, MAX_BYTES), "has 1 line");
+        assertRefused(() -> tools.read("a", -1, 0, MAX_BYTES), "negative");
     }
 
     @Test
@@ -62,7 +61,7 @@ class ReadTest extends Workbench {
 
     @Test
     void clipsALongLine() throws IOException {
-        String longest = "x".repeat(Viewer.MOST_LINE_CHARACTERS);
+        String longest = "x".repeat(FileViewer.MAX_LINE_CHARACTERS);
         put("a", longest + "\n" + longest + "y\n");
         assertThat(read("a")).startsWith("1\t" + longest + "\n2\t" + longest + "…\n[Long lines");
     }
@@ -70,10 +69,10 @@ class ReadTest extends Workbench {
     @Test
     void everyResultFitsItsBytesWithWholeCharacters() throws IOException {
         put("😀", ("a" + "😀é".repeat(1000) + "\n").repeat(5));
-        for (int most = 0; most < 8000; most += 1 + most / 20) {
+        for (int max = 0; max < 8000; max += 1 + max / 20) {
             for (FileResult result :
-                    List.of(tools.read("😀", 1, 0, most), tools.grep("é$", null, most), tools.glob("*", null, most))) {
-                assertThat(result.text().getBytes(UTF_8).length).isLessThanOrEqualTo(most);
+                    List.of(tools.read("😀", 1, 0, max), tools.grep("é$", null, max), tools.glob("*", null, max))) {
+                assertThat(result.text().getBytes(UTF_8).length).isLessThanOrEqualTo(max);
                 assertThat(UTF_8.newEncoder().canEncode(result.text())).isTrue();
             }
         }
@@ -86,7 +85,7 @@ class ReadTest extends Workbench {
                 ("0123456789".repeat(10) + "\r\n").repeat(100_000).concat("end").getBytes(UTF_8);
         put("a", bytes);
         String hash = Hashes.sha256(bytes);
-        assertThat(tools.read("a", 100_001, 0, MOST_BYTES))
+        assertThat(tools.read("a", 100_001, 0, MAX_BYTES))
                 .isEqualTo(new FileResult(
                         "100001\tend", "a", hash, hash, new Part(100_001, 100_001, 100_001, false, false)));
     }
@@ -134,7 +133,7 @@ class ReadTest extends Workbench {
 
     @Test
     void limitsAFoldersEntries() throws IOException {
-        for (int i = 0; i <= Viewer.MOST_FOLDER_ENTRIES; i++) {
+        for (int i = 0; i <= FileViewer.MAX_FOLDER_ENTRIES; i++) {
             put("f" + i, "");
         }
         assertRefused(() -> read("."), "[1 more left out");

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class SearchTest extends Workbench {
+class SearchTest extends FileToolsFixture {
     @BeforeEach
     void fill() throws IOException {
         put("a.md", "none\r\ntotal\r\n");
@@ -67,7 +67,7 @@ class SearchTest extends Workbench {
 
     @Test
     void grepCountsWhatItLeavesOut() throws IOException {
-        put("m1", "hit\n".repeat(Grep.MOST_MATCHES));
+        put("m1", "hit\n".repeat(Grep.MAX_MATCHES));
         assertThat(grep("hit", "m*")).endsWith("m1:200:hit");
         put("m2", "hit\nhit\n");
         put("m3", "hit\n");
@@ -80,7 +80,7 @@ class SearchTest extends Workbench {
         assertThat(grep(".*needle", "*.js"))
                 .contains(":1:…x", "xneedley")
                 .endsWith("y…")
-                .hasSize("min.js:1:……".length() + Grep.MOST_LINE_CHARACTERS);
+                .hasSize("min.js:1:……".length() + Grep.MAX_LINE_CHARACTERS);
     }
 
     @Test
@@ -101,8 +101,8 @@ class SearchTest extends Workbench {
 
     @Test
     void grepStopsAtItsTimeLimit() {
-        List<Target> files = List.of(new Target("a.md", root.resolve("a.md"), Target.Kind.FILE));
-        assertRefused(() -> new Grep("x", MOST_BYTES, Duration.ZERO).inFiles(files, ""), "a.md", "too long");
+        List<ResolvedPath> files = List.of(new ResolvedPath("a.md", root.resolve("a.md"), ResolvedPath.Kind.FILE));
+        assertRefused(() -> new Grep("x", MAX_BYTES, Duration.ZERO).inFiles(files, ""), "a.md", "too long");
     }
 
     @Test
@@ -150,9 +150,9 @@ class SearchTest extends Workbench {
 
     @Test
     void globCountsWhatItLeavesOut() throws IOException {
-        for (int i = 0; i <= Listing.MOST_FILES; i++) {
+        for (int i = 0; i <= FileListing.MAX_FILES; i++) {
             put("many/" + i, "");
         }
-        assertThat(glob("many/*", null)).hasLineCount(Listing.MOST_FILES + 1).contains("[1 more file left out.");
+        assertThat(glob("many/*", null)).hasLineCount(FileListing.MAX_FILES + 1).contains("[1 more file left out.");
     }
 }

@@ -3,37 +3,38 @@ package dev.troupe.agent.loop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.agent.model.ModelOutcome;
-import dev.troupe.config.Limits;
-import dev.troupe.config.ModelInfo;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.AgentReopened;
-import dev.troupe.state.AgentEvent.AgentTold;
-import dev.troupe.state.AgentEvent.DelegationAnswered;
-import dev.troupe.state.AgentEvent.DelegationAsked;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.Reply;
-import dev.troupe.state.TaskStatus;
-import dev.troupe.state.ToolCall;
-import dev.troupe.state.Usage;
+import dev.troupe.config.models.ModelInfo;
+import dev.troupe.config.settings.Limits;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.state.event.AgentEvent.DelegationAnswered;
+import dev.troupe.state.event.AgentEvent.DelegationAsked;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.state.model.Usage;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LimitsTest {
-    private static final long FIRST_REQUEST = new Rig().start().modelCall().estimate();
+    private static final long FIRST_REQUEST =
+            new AgentFixture().start().modelCall().estimate();
 
-    private static Rig within(int steps, long millis, long tokens, double dollars) {
-        Rig rig = new Rig();
-        rig.info = new ModelInfo(0, 1000, Rig.PRICES);
+    private static AgentFixture within(int steps, long millis, long tokens, double dollars) {
+        AgentFixture rig = new AgentFixture();
+        rig.info = new ModelInfo(0, 1000, AgentFixture.PRICES);
         rig.limits = new Limits(steps, millis, tokens, dollars);
         return rig.start();
     }
 
-    private static Rig withSteps(int steps) {
+    private static AgentFixture withSteps(int steps) {
         return within(steps, 1000, 1_000_000, 1000);
     }
 
-    private static Rig read(Rig rig, long millis) {
+    private static AgentFixture read(AgentFixture rig, long millis) {
         ToolCall call = rig.call("read", "path", "a" + rig.events.size());
         return rig.calls(call).feed(new ToolFinished(call.id(), "read", "text", false, millis, null, List.of(), null));
     }
@@ -46,7 +47,7 @@ class LimitsTest {
 
     @Test
     void outOfStepsItGetsOneCallForItsReportWhoseToolsDoNotRun() {
-        Rig rig = read(read(withSteps(2), 0), 0);
+        AgentFixture rig = read(read(withSteps(2), 0), 0);
         assertThat(rig.last(AgentTold.class).reason()).isEqualTo(AgentTold.Reason.LAST_CALL);
 
         rig.reply("Half done.", Reply.Stop.COMPLETE, Usage.NONE, rig.call("read", "path", "b"));
@@ -65,14 +66,14 @@ class LimitsTest {
 
     @Test
     void aReplyThatDoesNotComeInTimeEndsIt() {
-        Rig rig = withSteps(9);
+        AgentFixture rig = withSteps(9);
         rig.feed(rig.modelCall().outOfTime().toArray(AgentEvent[]::new));
         assertThat(rig.last(AgentEnded.class).limit()).isEqualTo("time");
     }
 
     @Test
     void aPassingFaultCostsNeitherAStepNorTime() {
-        Rig rig = withSteps(1).outcome(new ModelOutcome.Failed(ModelOutcome.Fault.PASSING, "Busy.", 0));
+        AgentFixture rig = withSteps(1).outcome(new ModelOutcome.Failed(ModelOutcome.Fault.PASSING, "Busy.", 0));
         assertThat(rig.modelCall().millisLeft()).isEqualTo(1000);
         assertThat(rig.say("Done.").last(AgentEnded.class).status()).isEqualTo(TaskStatus.DONE);
     }
@@ -106,7 +107,7 @@ class LimitsTest {
 
     @Test
     void delegatesShareWhatIsLeftAndNeverGetMoreSteps() {
-        Rig rig = within(9, 1000, 30_000, 30);
+        AgentFixture rig = within(9, 1000, 30_000, 30);
         rig.calls(
                 rig.call("delegate", "prompt", "A", "steps", "10"), rig.call("delegate", "prompt", "B", "steps", "8"));
         assertThat(rig.last(DelegationAsked.class).children())
@@ -116,7 +117,7 @@ class LimitsTest {
 
     @Test
     void whatADelegateSpentIsItsParents() {
-        Rig rig = within(9, 1000, 30_000, 1000);
+        AgentFixture rig = within(9, 1000, 30_000, 1000);
         ToolCall call = rig.call("delegate", "prompt", "A");
         rig.calls(call).feed(new DelegationAnswered(call.id(), "Found.", false, new Usage(29_000, 0, 0, 0, 0.0), 0));
         assertThat(rig.last(AgentEnded.class).limit()).isEqualTo("tokens");
@@ -124,7 +125,8 @@ class LimitsTest {
 
     @Test
     void workThatComesBackGoesOnWithinTheSameLimits() {
-        Rig rig = withSteps(1).say("Done.").feed(new AgentReopened("tip", "merged", "Mend it.", List.of(), null));
+        AgentFixture rig =
+                withSteps(1).say("Done.").feed(new AgentReopened("tip", "merged", "Mend it.", List.of(), null));
         assertThat(rig.say("No time.").last(AgentEnded.class).limit()).isEqualTo("steps");
     }
 }

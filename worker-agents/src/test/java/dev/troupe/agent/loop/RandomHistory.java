@@ -3,21 +3,23 @@ package dev.troupe.agent.loop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.troupe.agent.context.Conversation;
 import dev.troupe.agent.model.FakeReply;
 import dev.troupe.agent.model.FakeRequest;
 import dev.troupe.agent.model.ModelOutcome;
 import dev.troupe.agent.model.ModelRequest;
 import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.agent.model.Turn;
-import dev.troupe.state.AgentEvent;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.AgentReopened;
-import dev.troupe.state.AgentEvent.ContextMasked;
-import dev.troupe.state.AgentEvent.ContextSummarised;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.Assignment;
-import dev.troupe.state.Reply;
-import dev.troupe.state.ToolCall;
+import dev.troupe.agent.tool.Toolbox;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.AgentEvent.ContextMasked;
+import dev.troupe.state.event.AgentEvent.ContextSummarised;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.model.Assignment;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.ToolCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -29,7 +31,7 @@ final class RandomHistory {
     private static final List<String> MODELS = List.of("anthropic/m", "openai/m", "compatible/m");
     private static final List<ToolSpec> TOOLS = Toolbox.of(Assignment.Duty.EDIT).specs();
     private static final int STEPS = 25;
-    private static final int MOST_CALLS_A_STEP = 30;
+    private static final int MAX_CALLS_A_STEP = 30;
     /** In less than this, the prefix, the brief and a summary may not fit together. */
     private static final int WORKABLE_TOKENS = 2500;
 
@@ -39,7 +41,7 @@ final class RandomHistory {
 
     private final long seed;
     private final Random random;
-    private final Rig rig = new Rig();
+    private final AgentFixture rig = new AgentFixture();
     private final int window;
     /** The last reply and all that has followed it, as they were made. */
     private final List<Turn> latest = new ArrayList<>();
@@ -74,7 +76,7 @@ final class RandomHistory {
     /** Plays up to one reply and its results. Returns false if the agent had no room to go on. */
     private boolean step() {
         for (int calls = 0; rig.effect != null; calls++) {
-            assertThat(calls).as("calls for one step").isLessThan(MOST_CALLS_A_STEP);
+            assertThat(calls).as("calls for one step").isLessThan(MAX_CALLS_A_STEP);
             boolean replied = callModel();
             while (rig.effect instanceof AgentEffect.UseTool use) {
                 // The machine must cope even with a result that is larger than it asked for.
@@ -131,10 +133,10 @@ final class RandomHistory {
         };
     }
 
-    private String text(int mostBytes) {
+    private String text(int maxBytes) {
         String piece =
                 List.of("plain words ", "say(\"x\", y);\n", "naïve 日本語 😀 ").get(random.nextInt(3));
-        return random.nextInt(1000) + piece.repeat(random.nextInt(1 + mostBytes / piece.getBytes(UTF_8).length));
+        return random.nextInt(1000) + piece.repeat(random.nextInt(1 + maxBytes / piece.getBytes(UTF_8).length));
     }
 
     private long budget() {
@@ -150,9 +152,9 @@ final class RandomHistory {
         rewritten = false;
         int tokens = FakeRequest.of(request).tokens();
         assertThat((long) tokens).as("tokens of a request").isLessThanOrEqualTo(budget());
-        assertThat(request.system()).isEqualTo(Rig.SYSTEM);
+        assertThat(request.system()).isEqualTo(AgentFixture.SYSTEM);
         assertThat(request.tools()).isEqualTo(TOOLS);
-        assertThat(request.turns().get(0)).isEqualTo(new Turn.User(Rig.BRIEF));
+        assertThat(request.turns().get(0)).isEqualTo(new Turn.User(AgentFixture.BRIEF));
         if (summary) {
             checkMaskingIsNotEnough();
         } else if (!latest.isEmpty()) {

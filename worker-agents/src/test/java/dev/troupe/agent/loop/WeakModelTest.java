@@ -3,29 +3,29 @@ package dev.troupe.agent.loop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.agent.model.ModelOutcome;
-import dev.troupe.state.AgentEvent.AgentEnded;
-import dev.troupe.state.AgentEvent.AgentTold;
-import dev.troupe.state.AgentEvent.AgentWarned;
-import dev.troupe.state.AgentEvent.CommandFinished;
-import dev.troupe.state.AgentEvent.ToolFinished;
-import dev.troupe.state.Assignment;
-import dev.troupe.state.Reply;
-import dev.troupe.state.TaskStatus;
-import dev.troupe.state.ToolCall;
-import dev.troupe.state.Usage;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.state.event.AgentEvent.AgentWarned;
+import dev.troupe.state.event.AgentEvent.CommandFinished;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.model.Assignment;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.state.model.Usage;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WeakModelTest {
-    private final Rig rig = new Rig();
+    private final AgentFixture rig = new AgentFixture();
 
-    private Rig look() {
+    private AgentFixture look() {
         return rig.calls(rig.call("read", "path", "a")).results("text");
     }
 
-    private Rig change() {
+    private AgentFixture change() {
         ToolCall write = rig.call("write", "path", "a", "content", "b");
         return rig.calls(write)
                 .feed(new ToolFinished(write.id(), "write", "Wrote.", false, 1, "c1", List.of("a"), null));
@@ -139,7 +139,7 @@ class WeakModelTest {
     @Test
     void garbledCallsAreUnusableRepliesAndNeverTheReport() {
         rig.start();
-        for (int sent = 1; sent < AgentMachine.MOST_UNUSABLE_REPLIES; sent++) {
+        for (int sent = 1; sent < AgentMachine.MAX_UNUSABLE_REPLIES; sent++) {
             rig.reply("<tool_call>{", Reply.Stop.GARBLED, Usage.NONE);
             assertThat(told()).startsWith("Nothing was run");
         }

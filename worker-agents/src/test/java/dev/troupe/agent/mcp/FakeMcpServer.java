@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.config.Json;
+import dev.troupe.support.io.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -85,7 +85,7 @@ public final class FakeMcpServer {
         return switch (tool) {
             case "pid" -> "pid " + ProcessHandle.current().pid();
             case "environment" -> System.getenv() + " in " + Path.of("").toAbsolutePath();
-            case "flood" -> "x".repeat(Wire.MOST_LINE_BYTES);
+            case "flood" -> "x".repeat(JsonRpcStream.MAX_LINE_BYTES);
             default -> arguments.toString();
         };
     }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.agent.runtime.ExternalTools;
 import dev.troupe.agent.runtime.ExternalTools.Outcome;
-import dev.troupe.config.Json;
-import dev.troupe.config.McpServerConfig;
-import dev.troupe.config.Secrets;
+import dev.troupe.config.settings.McpServerConfig;
+import dev.troupe.config.settings.Secrets;
+import dev.troupe.support.io.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.troupe.config.Json;
-import dev.troupe.config.Provider;
+import dev.troupe.config.models.Provider;
+import dev.troupe.support.io.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -55,7 +55,7 @@ public final class FakeModelServer implements AutoCloseable {
     private long billedInput;
     private long billedOutput;
     private int inFlight;
-    private int mostInFlight;
+    private int maxInFlight;
 
     public FakeModelServer() {
         try {
@@ -109,8 +109,8 @@ public final class FakeModelServer implements AutoCloseable {
     }
 
     /** The most requests whose scripts ran at once. */
-    public synchronized int mostInFlight() {
-        return mostInFlight;
+    public synchronized int maxInFlight() {
+        return maxInFlight;
     }
 
     @Override
@@ -171,7 +171,7 @@ public final class FakeModelServer implements AutoCloseable {
             request.cached = reach > 0 && cache.contains(prefix.digest()) ? prefix.tokens() : 0;
         }
         requests.add(request);
-        mostInFlight = Math.max(mostInFlight, ++inFlight);
+        maxInFlight = Math.max(maxInFlight, ++inFlight);
         return scripts.entrySet().stream()
                 .filter(script -> request.agent().matches(script.getKey()))
                 .map(Map.Entry::getValue)

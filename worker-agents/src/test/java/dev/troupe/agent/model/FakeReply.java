@@ -1,7 +1,7 @@
 package dev.troupe.agent.model;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.config.Json;
+import dev.troupe.support.io.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +104,7 @@ public final class FakeReply {
         return changed(reply -> reply.ending = Ending.DROPPED);
     }
 
-    FakeReply resolve(FakeRequest request) {
+    public FakeReply resolve(FakeRequest request) {
         return later == null ? this : later.apply(request).resolve(request);
     }
 

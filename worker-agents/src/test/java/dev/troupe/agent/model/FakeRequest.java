@@ -3,11 +3,12 @@ package dev.troupe.agent.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.config.Endpoint;
-import dev.troupe.config.Json;
-import dev.troupe.config.Models;
-import dev.troupe.config.Provider;
-import dev.troupe.state.Reply;
+import dev.troupe.agent.model.http.Protocol;
+import dev.troupe.config.models.Endpoint;
+import dev.troupe.config.models.Models;
+import dev.troupe.config.models.Provider;
+import dev.troupe.state.model.Reply;
+import dev.troupe.support.io.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +66,7 @@ public final class FakeRequest {
         return Replies.read(request, String.join("", FakeStream.events(seen, reply.resolve(seen))));
     }
 
-    static Endpoint endpoint(ModelRequest request) {
+    public static Endpoint endpoint(ModelRequest request) {
         return new Models(Map.of(), request.model(), "http://127.0.0.1:1/v1", Replies.CATALOGUE)
                 .endpoint(request.model());
     }

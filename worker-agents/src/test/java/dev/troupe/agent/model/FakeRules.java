@@ -3,15 +3,15 @@ package dev.troupe.agent.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.config.Hashes;
-import dev.troupe.config.Provider;
+import dev.troupe.config.models.Provider;
+import dev.troupe.support.io.Hashes;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** Reads a request as a strict provider does, and throws IllegalArgumentException where one would answer 400. */
 final class FakeRules {
-    private static final int MOST_MARKERS = 4;
+    private static final int MAX_MARKERS = 4;
 
     private final FakeRequest request;
     private final JsonNode body;
@@ -59,7 +59,7 @@ final class FakeRules {
         }
         check(role.equals("user"), "the last message must be the user's");
         check(
-                request.prefixes.stream().filter(FakeRequest.Prefix::cacheable).count() <= MOST_MARKERS,
+                request.prefixes.stream().filter(FakeRequest.Prefix::cacheable).count() <= MAX_MARKERS,
                 "too many cache markers");
     }
 
@@ -163,7 +163,7 @@ final class FakeRules {
                 id.asText().matches("[\\w-]{1,40}") && ids.add(id.asText()),
                 "a call's id is illegal or used twice: " + id);
         check(name.asText().matches("[\\w-]{1,64}"), "a call's name is illegal");
-        check(Wire.parse(arguments).isObject(), "a call's arguments are not a JSON object");
+        check(LenientJson.parse(arguments).isObject(), "a call's arguments are not a JSON object");
         waiting.add(id.asText());
         request.parts.add(new FakeRequest.Part("assistant", id.asText() + " " + name.asText() + " " + arguments));
     }
@@ -176,7 +176,7 @@ final class FakeRules {
 
     /** A cache marker is no part of the prefix, so it may move. Only Anthropic needs one. */
     private void extend(JsonNode block) {
-        String text = (block.isObject() ? Wire.copy(block).without("cache_control") : block).toString();
+        String text = (block.isObject() ? LenientJson.copy(block).without("cache_control") : block).toString();
         check(UTF_8.newEncoder().canEncode(text), "the body holds an unpaired surrogate");
         FakeRequest.Prefix before = request.whole();
         request.prefixes.add(new FakeRequest.Prefix(

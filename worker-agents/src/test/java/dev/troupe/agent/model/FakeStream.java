@@ -2,14 +2,14 @@ package dev.troupe.agent.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.config.Json;
+import dev.troupe.support.io.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Writes a {@link FakeReply} as the events of one protocol. Every reply starts with reasoning. */
-final class FakeStream {
+public final class FakeStream {
     private static final AtomicLong SERIAL = new AtomicLong();
 
     private final FakeRequest request;
@@ -28,7 +28,7 @@ final class FakeStream {
         this.cut = reply.ending == FakeReply.Ending.CUT;
     }
 
-    static List<String> events(FakeRequest request, FakeReply reply) {
+    public static List<String> events(FakeRequest request, FakeReply reply) {
         FakeStream stream = new FakeStream(request, reply);
         switch (request.protocol) {
             case MESSAGES -> stream.writeMessages();

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.troupe.config.Json;
+import dev.troupe.support.io.Json;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 

@@ -12,7 +12,7 @@ import { overviewView } from "./overview.js";
 import { agentLink, badge, progress } from "./parts.js";
 import { toRun } from "./place.js";
 
-const MOST_APPROVALS = 5;
+const MAX_APPROVALS = 5;
 const MAX_WARNINGS = 10;
 
 /**
@@ -54,8 +54,8 @@ export function head(place, run) {
     run.warnings.slice(0, MAX_WARNINGS).map((text) => h("p.reason.warning", { "data-status": "paused" }, `Warning: ${text}`)),
     run.warnings.length > MAX_WARNINGS && h("p.muted", {}, `${number(run.warnings.length - MAX_WARNINGS)} more warnings are in the journal.`),
     h("div.approvals", {},
-      approvals.slice(0, MOST_APPROVALS).map((each) => approval(run, each)),
-      approvals.length > MOST_APPROVALS && h("p.muted", {}, `${number(approvals.length - MOST_APPROVALS)} more wait behind these.`)),
+      approvals.slice(0, MAX_APPROVALS).map((each) => approval(run, each)),
+      approvals.length > MAX_APPROVALS && h("p.muted", {}, `${number(approvals.length - MAX_APPROVALS)} more wait behind these.`)),
     figures(run),
     h("nav.tabs", { "aria-label": "Views of this run" },
       TABS.map(({ name }) =>

@@ -7,7 +7,7 @@ import { agentLink, badge, card, empty, offsetOf, pager } from "./parts.js";
 import { toRun } from "./place.js";
 
 const NOTES_A_PAGE = 50;
-const MOST_FILES = 20;
+const MAX_FILES = 20;
 const STALE = "Stale: one of its files is different in your checkout.";
 
 /**
@@ -49,6 +49,6 @@ function note(said, ...facts) {
     h("p.facts", {}, facts, h("span", {}, day(said.time)), said.stale && badge("stale")),
     h("p.prose", {}, said.text),
     said.files.length > 0 && h("p.chips", {},
-      said.files.slice(0, MOST_FILES).map((path) => h("code", {}, path)),
-      said.files.length > MOST_FILES && `and ${said.files.length - MOST_FILES} more`));
+      said.files.slice(0, MAX_FILES).map((path) => h("code", {}, path)),
+      said.files.length > MAX_FILES && `and ${said.files.length - MAX_FILES} more`));
 }

@@ -9,7 +9,7 @@ import { toRun } from "./place.js";
 import { timeline, UNFOLDED_ROWS } from "./timeline.js";
 
 const TASKS_A_PAGE = 40;
-const MOST_CITATIONS = 100;
+const MAX_CITATIONS = 100;
 const MAX_TEST_NAMES = 50;
 
 /**
@@ -61,6 +61,6 @@ function result(run) {
         h("a", { href: toRun(run.run, "journal", { kind: "verify.finished" }) }, "Output"))),
       run.tests && tests(run.tests),
       run.citations.length > 0 && h("p.chips", {},
-        run.citations.slice(0, MOST_CITATIONS).map((cited) =>
+        run.citations.slice(0, MAX_CITATIONS).map((cited) =>
           h(cited.valid ? "code" : "code.invalid", {}, `${cited.path}:${cited.line}${cited.valid ? "" : " (not found)"}`)))));
 }

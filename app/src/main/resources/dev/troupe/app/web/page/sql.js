@@ -6,8 +6,8 @@ import { byId, h, update } from "./dom.js";
 import { count } from "./format.js";
 import { card, empty, table } from "./parts.js";
 
-const MOST_CELLS = 10_000;
-const MOST_CELL_CHARACTERS = 2000;
+const MAX_CELLS = 10_000;
+const MAX_CELL_CHARACTERS = 2000;
 
 let query = "select id, status, steps, input_tokens, report\nfrom tasks where run = current_run()";
 let latest = 0;
@@ -50,13 +50,13 @@ async function run(text) {
 
 /** @param {Rows} answer */
 function rows(answer) {
-  const shown = answer.rows.slice(0, Math.floor(MOST_CELLS / answer.columns.length));
+  const shown = answer.rows.slice(0, Math.floor(MAX_CELLS / answer.columns.length));
   const cut = answer.more || shown.length < answer.rows.length;
   const heads = answer.columns.map((name, column) => (typeof shown[0]?.[column] === "number" ? "#" : " ") + name);
   /** @param {string | number | null} value */
   const cell = (value) => {
     if (value === null) return h("span.muted", {}, "NULL");
-    return String(value).length > MOST_CELL_CHARACTERS ? `${String(value).slice(0, MOST_CELL_CHARACTERS)}…` : value;
+    return String(value).length > MAX_CELL_CHARACTERS ? `${String(value).slice(0, MAX_CELL_CHARACTERS)}…` : value;
   };
   return card(count(shown.length, "row"), cut && "There are more. Narrow the query, or page with limit and offset.",
     answer.warnings.map((warning) => h("p.problem", {}, warning)),

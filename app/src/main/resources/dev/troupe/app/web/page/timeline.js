@@ -7,7 +7,7 @@ import { changed } from "./place.js";
 
 export const UNFOLDED_ROWS = 25;
 
-const MOST_TICKS = 6;
+const MAX_TICKS = 6;
 const TICK_SECONDS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
 
 /**
@@ -18,7 +18,7 @@ const TICK_SECONDS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900
  */
 export function timeline(place, run, top, inner) {
   const end = Math.max(top.millis, inner?.millis ?? 0, 1);
-  const seconds = end / 1000 / MOST_TICKS;
+  const seconds = end / 1000 / MAX_TICKS;
   const tick = 1000 * (TICK_SECONDS.find((each) => each >= seconds) ?? 3600 * Math.ceil(seconds / 3600));
   const ticks = Array.from({ length: Math.ceil((0.93 * end) / tick) }, (_, index) => index * tick);
   return h("div.timeline", { style: `--tick: ${percent(tick, end)}%` },

@@ -8,7 +8,7 @@ import { agentLink, badge, card, offsetOf, pager, progress, statusOf } from "./p
 import { changed, toRun } from "./place.js";
 
 const MESSAGES_A_PAGE = 50;
-const MOST_BARS = 200;
+const MAX_BARS = 200;
 
 /** Longer text starts folded. */
 const OPEN_CHARACTERS = 700;
@@ -76,11 +76,11 @@ function about(place, run, { agent, report, total }) {
  * @param {Step[]} steps
  */
 function context(place, steps) {
-  const first = Math.max(0, steps.length - MOST_BARS);
+  const first = Math.max(0, steps.length - MAX_BARS);
   const shown = steps.slice(first);
   const peak = Math.max(...shown.map((step) => step.input_tokens));
   const legend = ["cached", "new", "reduced"].map((name) => h(`span.key.${name}`, {}, name));
-  return card(first ? `Context at its last ${MOST_BARS} steps` : "Context at each step", legend,
+  return card(first ? `Context at its last ${MAX_BARS} steps` : "Context at each step", legend,
     h("div.chart", {},
       h("div.scale", {}, h("span", {}, compact(peak)), h("span", {}, "0")),
       h("div.bars", {},

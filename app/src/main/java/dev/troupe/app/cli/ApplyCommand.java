@@ -1,0 +1,88 @@
+package dev.troupe.app.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.app.view.RunJson;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
+import dev.troupe.workspace.git.BranchApplier;
+import dev.troupe.workspace.git.Refs;
+import dev.troupe.workspace.git.Repository;
+import java.util.List;
+
+public final class ApplyCommand implements Command {
+    private static final int MAX_NAMED_FILES = 50;
+
+    @Override
+    public String name() {
+        return "apply";
+    }
+
+    @Override
+    public CommandSyntax syntax() {
+        return new CommandSyntax(
+                        this, "Merge a run's result into your working tree, uncommitted, beside your own edits.")
+                .optionalRun()
+                .examples("apply", "apply k3f9");
+    }
+
+    @Override
+    public int run(Invocation call) {
+        Repository repository = call.repository();
+        RunFolder run = call.runWithBranch();
+        RunDiffRange result = RunDiffRange.of(repository, run);
+        BranchApplier.Outcome outcome = new BranchApplier(repository).apply(run.id(), result.base(), result.tip());
+        String refusal = outcome.refusal();
+        List<FileChange> changes = outcome.changes();
+        if (call.json()) {
+            ObjectNode json = Json.object().put("run", run.id()).put("applied", refusal == null);
+            json.set("files", RunJson.files(changes));
+            json.set("ignored", Json.MAPPER.valueToTree(outcome.unnoticed().ignored()));
+            json.set("untracked", Json.MAPPER.valueToTree(outcome.unnoticed().untracked()));
+            json.set("modes", Json.MAPPER.valueToTree(outcome.unnoticed().modes()));
+            call.out().json(json.set("conflicts", Json.MAPPER.valueToTree(outcome.conflicts())));
+        } else if (refusal == null) {
+            call.out()
+                    .line(
+                            changes.isEmpty()
+                                    ? "Nothing to apply: your working tree has all that the run " + run.id()
+                                            + " changed."
+                                    : "Applied " + Text.count(changes.size(), "file") + " from the run " + run.id()
+                                            + ". Nothing is staged or committed.");
+        }
+        remind(call, outcome.unnoticed().ignored(), "git ignores these new files. Add them with git add -f");
+        remind(
+                call,
+                outcome.unnoticed().untracked(),
+                "the run untracked these, and they stay on disk. Use git rm --cached");
+        remind(
+                call,
+                outcome.unnoticed().modes(),
+                "core.fileMode is off, so stage these new modes with git add --chmod");
+        if (result.verdictIsStale()) {
+            call.err()
+                    .line(
+                            "troupe: the branch has changed since verify, so this is not verified. Check it with: troupe resume "
+                                    + run.id() + call.suffix());
+        }
+        if (refusal == null && !result.succeeded()) {
+            call.err()
+                    .line("troupe: that run has not succeeded, so this is only what has landed. See: troupe status "
+                            + run.id());
+        }
+        if (refusal != null) {
+            call.err()
+                    .line("troupe: nothing was changed, because " + refusal
+                            + ".\nCommit or stash your edits, then merge by hand: git merge "
+                            + Refs.branchOf(run.id()));
+        }
+        return refusal == null ? ExitCode.OK : ExitCode.UNFINISHED;
+    }
+
+    private static void remind(Invocation call, List<String> paths, String advice) {
+        if (!paths.isEmpty()) {
+            call.err().line("troupe: " + advice + ": " + Text.some(paths, MAX_NAMED_FILES));
+        }
+    }
+}

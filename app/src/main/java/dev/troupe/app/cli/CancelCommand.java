@@ -1,0 +1,29 @@
+package dev.troupe.app.cli;
+
+import dev.troupe.coordinator.launch.RunControl;
+import dev.troupe.state.journal.RunFolder;
+
+public final class CancelCommand implements Command {
+    @Override
+    public String name() {
+        return "cancel";
+    }
+
+    @Override
+    public CommandSyntax syntax() {
+        return new CommandSyntax(
+                        this, "Stop one task, or a whole run. What has landed stays, and partial work is kept.")
+                .requiredRun()
+                .argument("TASK", "0..1", "A task or a shard. Default: the whole run.")
+                .examples("cancel latest callers.7", "cancel k3f9");
+    }
+
+    @Override
+    public int run(Invocation call) {
+        RunFolder run = call.run();
+        String task = call.arguments().size() > 1 ? call.argument(1, "") : null;
+        new RunControl(run).cancel(task);
+        return ApprovalCommand.steered(
+                call, run, "Cancelled " + (task == null ? "the run " + run.id() : task) + ".", task != null);
+    }
+}

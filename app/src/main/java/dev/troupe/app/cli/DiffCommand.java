@@ -1,0 +1,58 @@
+package dev.troupe.app.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.troupe.app.terminal.Printer;
+import dev.troupe.app.view.RunJson;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+
+public final class DiffCommand implements Command {
+    @Override
+    public String name() {
+        return "diff";
+    }
+
+    @Override
+    public CommandSyntax syntax() {
+        return new CommandSyntax(this, "Print what a run has changed.")
+                .optionalRun()
+                .flag("--stat", "Only the files, with counts of lines.")
+                .examples("diff", "diff k3f9 --stat");
+    }
+
+    @Override
+    public int run(Invocation call) {
+        RunDiffRange result = RunDiffRange.of(call.repository(), call.runWithBranch());
+        if (call.json()) {
+            call.out().json(RunJson.files(call.repository().commits().changes(result.base(), result.tip())));
+            return ExitCode.OK;
+        }
+        boolean terminal = call.host().outputIsTerminal();
+        String form = call.has("--stat") ? "--stat" : terminal ? "--patch" : "--binary";
+        call.repository()
+                .git()
+                .read(
+                        patch -> copy(patch, call.out(), terminal),
+                        "diff-tree",
+                        "-r",
+                        "-M",
+                        form,
+                        result.base(),
+                        result.tip());
+        return ExitCode.OK;
+    }
+
+    /** A pipe gets the exact bytes, so that git apply takes them. */
+    private static boolean copy(InputStream patch, Printer out, boolean terminal) throws IOException {
+        if (terminal) {
+            new BufferedReader(new InputStreamReader(patch, UTF_8)).lines().forEach(out::line);
+        } else {
+            patch.transferTo(out.raw());
+            out.raw().flush();
+        }
+        return terminal;
+    }
+}

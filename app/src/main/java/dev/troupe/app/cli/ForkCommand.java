@@ -1,0 +1,36 @@
+package dev.troupe.app.cli;
+
+import dev.troupe.config.settings.Option;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.run.RunState;
+import dev.troupe.support.text.UserError;
+import java.io.IOException;
+
+public final class ForkCommand implements Command {
+    private static final String AT = "--at";
+
+    @Override
+    public String name() {
+        return "fork";
+    }
+
+    @Override
+    public CommandSyntax syntax() {
+        return new CommandSyntax(this, "Start a new run from a point in another's journal.")
+                .optionalRun()
+                .option(AT, "SEQ", "The last event to keep, as troupe journal numbers it.")
+                .runSettings(Option.INCLUDE_DIRTY)
+                .examples("fork k3f9 --at 120", "fork latest --at 120 --model anthropic/claude-opus-5-6");
+    }
+
+    @Override
+    public int run(Invocation call) throws IOException, InterruptedException {
+        if (!call.has(AT)) {
+            throw new UserError("fork needs --at SEQ, the last event to keep. List the events with: troupe journal");
+        }
+        long seq = call.option(AT).whole(1, Integer.MAX_VALUE);
+        RunFolder source = call.run();
+        return ForegroundRun.driveAndReport(
+                call, call.launcher(call.environmentOf(RunState.read(source))).fork(source, seq));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.troupe.app.cli;
+
+import dev.troupe.config.settings.Option;
+import dev.troupe.support.text.UserError;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+public final class InvestigateCommand implements Command {
+    @Override
+    public String name() {
+        return "investigate";
+    }
+
+    @Override
+    public CommandSyntax syntax() {
+        return new CommandSyntax(this, "Answer questions about the working tree, with read-only agents in parallel.")
+                .argument("QUESTION", "1..*", "The planner splits one question. Several get an agent each.")
+                .runSettings(Option.VERIFY, Option.REPAIRS, Option.REPLANS)
+                .examples(
+                        "investigate \"Why can an order be charged twice?\"",
+                        "investigate \"Where is the cache filled?\" \"What empties it?\"");
+    }
+
+    @Override
+    public int run(Invocation call) throws IOException, InterruptedException {
+        List<String> questions = new ArrayList<>();
+        for (String argument : call.arguments()) {
+            questions.add(TextArguments.goal(call, argument.strip()));
+        }
+        if (questions.stream().anyMatch(String::isEmpty)) {
+            throw new UserError(
+                    "a question is empty. Ask one, as in: troupe investigate \"Where is the cache filled?\"");
+        }
+        if (questions.size() > 2 && questions.stream().allMatch(question -> question.matches("[\\p{ASCII}&&\\S]+"))) {
+            throw new UserError("each of these " + questions.size()
+                    + " words would be a question of its own. Put the question in quotes.");
+        }
+        return ForegroundRun.driveAndReport(
+                call, call.launcher(call.runEnvironment()).investigate(questions));
+    }
+}

@@ -1,0 +1,38 @@
+package dev.troupe.app.cli;
+
+import dev.troupe.app.mcp.TroupeMcpServer;
+import dev.troupe.app.service.Spawner;
+import dev.troupe.support.io.Version;
+import java.io.IOException;
+
+public final class McpCommand implements Command {
+    @Override
+    public String name() {
+        return "mcp";
+    }
+
+    @Override
+    public CommandSyntax syntax() {
+        return new CommandSyntax(
+                        this, "Serve Troupe to an MCP client over stdio. The options hold for each run that it starts.")
+                .runSettings()
+                .examples("mcp", "mcp -C ~/src/shop --verify \"npm test\" --max-cost 10");
+    }
+
+    @Override
+    public int run(Invocation call) throws IOException, InterruptedException {
+        // A wrong flag is the mistake of whoever set the client up, so it is refused now and not at the first run.
+        call.load(null);
+        Spawner spawner = new Spawner(call.repository(), call.settingFlags());
+        if (call.host().attended()) {
+            call.err().line("This command is for an MCP client to start. It now waits for one; Ctrl-D ends it.");
+        }
+        TroupeMcpServer.serve(
+                call.repository(),
+                spawner,
+                Version.number(),
+                call.host().in(),
+                call.out().raw());
+        return ExitCode.OK;
+    }
+}

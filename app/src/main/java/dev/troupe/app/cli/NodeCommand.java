@@ -1,0 +1,69 @@
+package dev.troupe.app.cli;
+
+import dev.troupe.app.terminal.Signals;
+import dev.troupe.cluster.node.WorkerNode;
+import dev.troupe.config.settings.Option;
+import dev.troupe.config.settings.Settings;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+
+public final class NodeCommand implements Command {
+    @Override
+    public String name() {
+        return "node";
+    }
+
+    @Override
+    public CommandSyntax syntax() {
+        return new CommandSyntax(this, "Take tasks from a cluster's runs, with this machine's keys and sandbox.")
+                .settings(new LinkedHashSet<>(List.of(
+                        Option.CLUSTER,
+                        Option.LISTEN,
+                        Option.JOIN,
+                        Option.SLOTS,
+                        Option.MODEL,
+                        Option.BASE_URL,
+                        Option.SANDBOX,
+                        Option.ENV)))
+                .examples(
+                        "node --cluster certs --listen 10.0.0.5:7355 --slots 8",
+                        "node --cluster certs --listen 10.0.0.6:7355 --join 10.0.0.5:7355");
+    }
+
+    @Override
+    public int run(Invocation call) throws IOException, InterruptedException {
+        Settings settings = call.load(null).settings();
+        String folder = settings.cluster();
+        if (folder == null) {
+            throw new UserError(
+                    "a node needs its cluster's certificates, as in --cluster DIR. Make them with: troupe cluster init DIR");
+        }
+        CountDownLatch stopped = new CountDownLatch(1);
+        try (WorkerNode node =
+                new WorkerNode(call.path(folder), settings, call.host().environment(), call.err()::line)) {
+            call.err().line("Sandbox: " + node.sandbox().description());
+            node.join();
+            try (Signals signals = new Signals(stopped::countDown)) {
+                String listen = settings.text(Option.LISTEN);
+                int slots = settings.count(Option.SLOTS);
+                if (call.json()) {
+                    call.out()
+                            .line(Json.object()
+                                    .put("status", "ready")
+                                    .put("node", listen)
+                                    .put("slots", slots)
+                                    .toString());
+                } else {
+                    call.out().line("ready on " + listen + " with " + Text.count(slots, "slot"));
+                }
+                stopped.await();
+            }
+        }
+        return ExitCode.OK;
+    }
+}

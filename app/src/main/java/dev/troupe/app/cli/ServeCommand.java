@@ -1,0 +1,47 @@
+package dev.troupe.app.cli;
+
+import dev.troupe.app.service.Spawner;
+import dev.troupe.app.terminal.Signals;
+import dev.troupe.app.web.WebServer;
+import dev.troupe.config.settings.HostPort;
+import dev.troupe.support.io.Json;
+import java.util.concurrent.CountDownLatch;
+
+public final class ServeCommand implements Command {
+    private static final String PORT = "--port";
+
+    @Override
+    public String name() {
+        return "serve";
+    }
+
+    @Override
+    public CommandSyntax syntax() {
+        return new CommandSyntax(this, "Watch and steer runs in a browser, or over HTTP.")
+                .option(PORT, "N", "The port on 127.0.0.1. Default: 0, which is any that is free.")
+                .runSettings()
+                .examples("serve", "serve --port 7400 --max-cost 20");
+    }
+
+    @Override
+    public int run(Invocation call) throws InterruptedException {
+        int port = call.has(PORT) ? (int) call.option(PORT).whole(0, HostPort.MAX_PORT) : 0;
+        // A mistake in a flag is told now, and not at the first run.
+        call.load(null);
+        Spawner spawner = new Spawner(call.repository(), call.settingFlags());
+        CountDownLatch stopped = new CountDownLatch(1);
+        try (WebServer server = new WebServer(call.repository(), spawner, port, call.err()::line);
+                Signals signals = new Signals(stopped::countDown)) {
+            if (call.json()) {
+                call.out().json(Json.object().put("url", server.url()));
+            } else {
+                call.out().line(server.url());
+            }
+            call.err()
+                    .line(
+                            "Open that address. Whoever has it can run commands as you. Ctrl-C stops the server, and its runs go on.");
+            stopped.await();
+        }
+        return ExitCode.OK;
+    }
+}

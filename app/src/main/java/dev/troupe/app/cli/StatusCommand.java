@@ -1,0 +1,67 @@
+package dev.troupe.app.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.app.terminal.Display;
+import dev.troupe.app.terminal.Signals;
+import dev.troupe.app.view.NextSteps;
+import dev.troupe.app.view.RunJson;
+import dev.troupe.app.view.RunText;
+import dev.troupe.app.view.RunView;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.journal.JournalReader;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.run.RunState;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+public final class StatusCommand implements Command {
+    private static final String WATCH = "--watch";
+
+    @Override
+    public String name() {
+        return "status";
+    }
+
+    @Override
+    public CommandSyntax syntax() {
+        return new CommandSyntax(this, "Show where a run and its tasks stand.")
+                .optionalRun()
+                .flag(WATCH, "Show the run live until it stops.")
+                .examples("status", "status --watch", "status k3f9 --json");
+    }
+
+    @Override
+    public int run(Invocation call) throws InterruptedException {
+        RunFolder folder = call.run();
+        if (call.has(WATCH) && folder.isLive()) {
+            watch(call, folder);
+        }
+        RunView run = call.view(folder);
+        if (call.json()) {
+            call.out().json(RunJson.of(run, true));
+        } else {
+            call.out().line(new RunText(run).report() + "\n\n" + NextSteps.of(run, call.suffix()));
+        }
+        return ExitCode.OK;
+    }
+
+    private static void watch(Invocation call, RunFolder folder) throws InterruptedException {
+        AtomicReference<@Nullable RunState> state = new AtomicReference<>();
+        Function<JournalEntry, RunState> fold =
+                entry -> requireNonNull(state.updateAndGet(before -> RunState.fold(before, entry)));
+        try (JournalReader journal = folder.reader();
+                Display display = call.host().display();
+                Signals signals = new Signals(() -> {
+                    display.close();
+                    Signals.finished();
+                })) {
+            long seq = journal.read(0, entry -> display.recall(fold.apply(entry), entry));
+            for (boolean live = true; live; Thread.sleep(JournalCommand.POLL_MILLIS)) {
+                live = folder.isLive();
+                seq = journal.read(seq, entry -> display.show(fold.apply(entry), entry));
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.troupe.app.cli;
+
+import dev.troupe.coordinator.launch.RunControl;
+import dev.troupe.state.journal.RunFolder;
+import java.io.IOException;
+
+public final class TellCommand implements Command {
+    @Override
+    public String name() {
+        return "tell";
+    }
+
+    @Override
+    public CommandSyntax syntax() {
+        return new CommandSyntax(this, "Give an agent a message, which it reads with its next turn.")
+                .requiredRun()
+                .argument("AGENT", "1", "planner, a task's id, a shard or a delegate.")
+                .argument("TEXT", "1", "What to tell it.")
+                .examples("tell latest api \"Keep the old method as a deprecated alias.\"");
+    }
+
+    @Override
+    public int run(Invocation call) throws IOException {
+        RunFolder run = call.run();
+        String agent = call.argument(1, "");
+        new RunControl(run).tell(agent, TextArguments.text(call, call.argument(2, "")), call.repository());
+        return ApprovalCommand.steered(call, run, agent + " will read that with its next turn.", true);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.troupe.app.cli;
+
+import dev.troupe.config.document.Documents;
+import dev.troupe.support.text.UserError;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.regex.Pattern;
+
+/** Arguments that stand for longer text: {@code -} for standard input, and for a goal also a file's name. */
+final class TextArguments {
+    static final String STANDARD_INPUT = "-";
+    private static final String INPUT_NAME = "standard input";
+    private static final Pattern DOCUMENT_NAME = Pattern.compile("(?i)[\\w./~-]+\\.(md|txt|ya?ml|json)");
+
+    private TextArguments() {}
+
+    /** The argument itself, or for {@code -} all of standard input. */
+    static String text(Invocation call, String argument) throws IOException {
+        return argument.equals(STANDARD_INPUT)
+                ? Documents.text(input(call), INPUT_NAME).strip()
+                : argument;
+    }
+
+    /** As {@link #text}, and the name of a file gives that file's text. */
+    static String goal(Invocation call, String argument) throws IOException {
+        // Unlike a Path, a File takes any text as its name.
+        File file = argument.startsWith("/")
+                ? new File(argument)
+                : new File(call.host().directory().toFile(), argument);
+        if (argument.equals(STANDARD_INPUT) || !file.exists() || file.isDirectory()) {
+            if (DOCUMENT_NAME.matcher(argument).matches()) {
+                throw new UserError("there is no file " + argument + ". Check the path, or write a sentence.");
+            }
+            return text(call, argument);
+        }
+        try (InputStream in = new FileInputStream(file)) {
+            String text = Documents.text(in.readNBytes(Documents.MAX_BYTES + 1), argument)
+                    .strip();
+            if (text.isEmpty() || text.indexOf('\0') >= 0) {
+                throw new UserError(argument + " is a file, and holds no text. Name another, or write a sentence.");
+            }
+            call.err().line("Read the text of " + argument + ".");
+            return text;
+        }
+    }
+
+    static byte[] input(Invocation call) throws IOException {
+        if (call.host().attended()) {
+            call.err().line("Reading standard input. End it with Ctrl-D.");
+        }
+        byte[] bytes = call.host().in().readNBytes(Documents.MAX_BYTES + 1);
+        if (bytes.length == 0) {
+            throw new UserError("- stands for standard input, which is empty. Pipe the text in, and give - only once.");
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.troupe.app.service;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.support.io.Json;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to an {@link SpawnRequest}: one line, marked because the JVM may print lines of its own.
+ *
+ * @param run null if the order was refused
+ * @param said notices, or the refusal
+ */
+public record SpawnReply(@Nullable String run, String said) {
+    private static final String MARK = "troupe-receipt ";
+
+    public String line() {
+        return "\n" + MARK + Json.object().put("run", run).put("said", said) + "\n";
+    }
+
+    static Optional<SpawnReply> parse(String line) {
+        if (!line.startsWith(MARK)) {
+            return Optional.empty();
+        }
+        JsonNode json = Json.parse(line.substring(MARK.length()));
+        return Optional.of(
+                new SpawnReply(json.path("run").textValue(), json.path("said").asText()));
+    }
+}

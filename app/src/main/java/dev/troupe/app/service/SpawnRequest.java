@@ -1,0 +1,20 @@
+package dev.troupe.app.service;
+
+import java.util.List;
+
+/**
+ * What a new process is to do. It travels as JSON on standard input, where no length and no character is special.
+ *
+ * @param texts the goal, the plan, the questions or the run's id
+ * @param flags settings, and the repository
+ */
+public record SpawnRequest(Kind kind, List<String> texts, List<String> flags) {
+    public enum Kind {
+        GOAL,
+        PLAN,
+        MCP_PLAN,
+        QUESTIONS,
+        RESUME,
+        RETRY
+    }
+}

@@ -1,0 +1,155 @@
+package dev.troupe.app.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
+import dev.troupe.workspace.git.Repository;
+import dev.troupe.workspace.shell.Programs;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/**
+ * Starts each run as a process of its own, in a session of its own, so that it outlives this process and its terminal.
+ *
+ * <p>Each method returns once the run is journalled and live, or throws the refusal as a {@link UserError}. Safe from
+ * any thread.
+ */
+public final class Spawner {
+    private static final String MAIN_CLASS = "dev.troupe.app.cli.SpawnedMain";
+    private static final int MAX_NOISE_CHARACTERS = 2_000;
+    private static final String REFUSAL = "troupe: ";
+    /** Options that claim a port, a file or a terminal for one process. */
+    private static final Pattern NOT_SHARED = Pattern.compile(
+            "-agentlib:jdwp|-Xrunjdwp|-XX:ArchiveClassesAtExit|-XX:StartFlightRecording|-Dtroupe\\.terminal=");
+
+    private final Repository repository;
+    private final List<String> flags;
+    private final Consumer<String> notice;
+
+    /** @param flags settings for every run, as on a command line */
+    public Spawner(Repository repository, List<String> flags) {
+        this(repository, flags, ignored -> {});
+    }
+
+    private Spawner(Repository repository, List<String> flags, Consumer<String> notice) {
+        this.repository = repository;
+        this.flags = List.copyOf(flags);
+        this.notice = notice;
+    }
+
+    /** The same, with a listener for what a terminal would show at the start, such as changes that are left out. */
+    public Spawner telling(Consumer<String> listener) {
+        return new Spawner(repository, flags, listener);
+    }
+
+    /** Where a spawned run writes what it would have shown on a terminal. */
+    public static Path log(RunFolder run) {
+        return run.path().resolve("log.txt");
+    }
+
+    public RunFolder run(String goal) {
+        if (goal.isBlank()) {
+            throw new UserError("the goal is empty. Say what to achieve, as in: Rename total to subtotal");
+        }
+        return spawn(SpawnRequest.Kind.GOAL, List.of(goal.strip()));
+    }
+
+    /** @param plan an object, or its text in YAML or JSON */
+    public RunFolder plan(JsonNode plan) {
+        return plan(SpawnRequest.Kind.PLAN, plan);
+    }
+
+    /** The same, except that what it allows needs the user's approval. */
+    public RunFolder planOfMcpClient(JsonNode plan) {
+        return plan(SpawnRequest.Kind.MCP_PLAN, plan);
+    }
+
+    private RunFolder plan(SpawnRequest.Kind kind, JsonNode plan) {
+        if (!plan.isObject() && !plan.isTextual()) {
+            throw new UserError("a plan is an object with 'tasks', or the text of one in YAML. Give either.");
+        }
+        return spawn(kind, List.of(plan.isTextual() ? plan.asText() : plan.toPrettyString()));
+    }
+
+    public RunFolder investigate(List<String> questions) {
+        if (questions.isEmpty() || questions.stream().anyMatch(String::isBlank)) {
+            throw new UserError("a question is missing or empty. Ask one, as in: Where is the cache filled?");
+        }
+        return spawn(
+                SpawnRequest.Kind.QUESTIONS,
+                questions.stream().map(String::strip).toList());
+    }
+
+    /** A run that has finished is left as it is, unless {@code retry} reopens its unfinished tasks. */
+    public RunFolder resume(RunFolder run, boolean retry) {
+        return spawn(retry ? SpawnRequest.Kind.RETRY : SpawnRequest.Kind.RESUME, List.of(run.id()));
+    }
+
+    private RunFolder spawn(SpawnRequest.Kind kind, List<String> texts) {
+        List<String> all = new ArrayList<>(flags);
+        all.addAll(List.of("-C", repository.checkout().toString()));
+        ProcessBuilder builder = new ProcessBuilder(commandLine()).redirectErrorStream(true);
+        Programs.setEnvironment(builder, repository.environment());
+        SpawnReply receipt;
+        try {
+            Process child = builder.start();
+            send(child, Json.MAPPER.writeValueAsBytes(new SpawnRequest(kind, texts, all)));
+            receipt = awaitReceipt(child);
+        } catch (IOException e) {
+            throw new UserError("cannot start a process for the run: " + e.getMessage() + ". Try again.", e);
+        }
+        String said = receipt.said().strip();
+        if (receipt.run() == null) {
+            // Warnings may come before the refusal.
+            int start = ("\n" + said).indexOf("\n" + REFUSAL);
+            throw new UserError(start < 0 ? said : said.substring(start + REFUSAL.length()));
+        }
+        said.lines().forEach(notice);
+        return repository.runs().find(receipt.run());
+    }
+
+    private List<String> commandLine() {
+        List<String> line = new ArrayList<>(Programs.newSession(repository.environment()));
+        line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> !NOT_SHARED.matcher(option).lookingAt())
+                .forEach(line::add);
+        line.addAll(List.of("-cp", System.getProperty("java.class.path"), MAIN_CLASS));
+        return line;
+    }
+
+    private static void send(Process child, byte[] order) {
+        try (OutputStream in = child.getOutputStream()) {
+            in.write(order);
+        } catch (IOException died) {
+            // Its output says why.
+        }
+    }
+
+    private static SpawnReply awaitReceipt(Process child) throws IOException {
+        String noise = "";
+        try (BufferedReader lines = child.inputReader(UTF_8)) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                Optional<SpawnReply> receipt = SpawnReply.parse(line);
+                if (receipt.isPresent()) {
+                    return receipt.get();
+                }
+                noise = Text.clip(noise + line + "\n", MAX_NOISE_CHARACTERS);
+            }
+        }
+        throw new UserError("the run's process ended before it could start the run. If Troupe was rebuilt or moved"
+                + " since this server started, start the server again.\n" + noise.strip());
+    }
+}

@@ -1,0 +1,112 @@
+package dev.troupe.app.web;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.app.view.EventText;
+import dev.troupe.app.view.RunJson;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.AgentBlocked;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.AgentEvent.ApprovalRequested;
+import dev.troupe.state.event.AgentEvent.CommandFinished;
+import dev.troupe.state.event.AgentEvent.ContextSummarised;
+import dev.troupe.state.event.AgentEvent.ModelReplied;
+import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.model.Usage;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** When each agent worked and what it spent, over all its attempts. Times count only while a process drove the run. */
+final class AgentTimelines {
+    record Span(long from, long to) {}
+
+    /** One agent's. Its delegates have their own. */
+    static final class Activity {
+        private final List<Span> spans = new ArrayList<>();
+        private boolean open;
+        private Spent spent = Spent.NOTHING;
+        private String doing = "";
+
+        /** @param now where a span that is still open ends, or null to end it at the agent's last event */
+        List<Span> spans(@Nullable Long now) {
+            List<Span> all = new ArrayList<>(spans);
+            if (open && now != null) {
+                all.set(all.size() - 1, new Span(all.get(all.size() - 1).from(), now));
+            }
+            return all;
+        }
+
+        Spent spent() {
+            return spent;
+        }
+
+        String doing() {
+            return doing;
+        }
+
+        private void add(AgentEvent event, long millis) {
+            if (event instanceof AgentAssigned || event instanceof AgentReopened) {
+                spans.add(new Span(millis, millis));
+                open = true;
+            } else if (open) {
+                spans.set(spans.size() - 1, new Span(spans.get(spans.size() - 1).from(), millis));
+                open = !(event instanceof AgentEnded);
+            }
+            if (event instanceof ModelReplied
+                    || event instanceof CommandFinished
+                    || event instanceof ApprovalRequested
+                    || event instanceof AgentBlocked) {
+                doing = EventText.of(event);
+            }
+        }
+    }
+
+    /** Model calls, summaries included, and what they consumed. */
+    record Spent(int calls, Usage usage) {
+        static final Spent NOTHING = new Spent(0, Usage.NONE);
+
+        Spent plus(Spent other) {
+            return new Spent(calls + other.calls, usage.plus(other.usage));
+        }
+
+        void putInto(ObjectNode json) {
+            json.put("calls", calls).set("usage", RunJson.usage(usage));
+        }
+    }
+
+    private final Map<String, Activity> agents = new LinkedHashMap<>();
+    private final Map<String, Spent> models = new TreeMap<>();
+
+    void add(JournalEntry entry, long millis) {
+        if (entry.agent() == null || !(entry.event() instanceof AgentEvent event)) {
+            return;
+        }
+        Activity activity = agents.computeIfAbsent(entry.agent(), id -> new Activity());
+        activity.add(event, millis);
+        if (event instanceof ModelReplied replied) {
+            charge(activity, replied.reply().model(), replied.reply().usage());
+        } else if (event instanceof ContextSummarised summary) {
+            charge(activity, summary.model(), summary.usage());
+        }
+    }
+
+    private void charge(Activity activity, String model, Usage usage) {
+        Spent call = new Spent(1, usage);
+        activity.spent = activity.spent.plus(call);
+        models.merge(model, call, Spent::plus);
+    }
+
+    /** In the order in which they started. */
+    Map<String, Activity> agents() {
+        return agents;
+    }
+
+    Map<String, Spent> models() {
+        return models;
+    }
+}

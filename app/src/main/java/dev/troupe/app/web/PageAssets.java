@@ -1,0 +1,35 @@
+package dev.troupe.app.web;
+
+import dev.troupe.support.text.Text;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The page's files. They hold nothing of the repository, so they need no token. */
+final class PageAssets {
+    static final String FOLDER = "/page/";
+
+    private static final Pattern NAME = Pattern.compile("[a-z-]+\\.([a-z]+)");
+    private static final Map<String, String> TYPES =
+            Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+
+    private PageAssets() {}
+
+    static boolean covers(String path) {
+        return path.equals("/") || path.startsWith(FOLDER);
+    }
+
+    static void send(Context context, String name) throws IOException {
+        Matcher parts = NAME.matcher(name);
+        String type = parts.matches() ? TYPES.get(parts.group(1)) : null;
+        try (InputStream file = type == null ? null : PageAssets.class.getResourceAsStream("page/" + name)) {
+            if (file == null) {
+                throw ApiError.notFound("the page has no file '" + Text.line(name, 60) + "'. Reload it.");
+            }
+            context.contentType(type + "; charset=utf-8").result(file.readAllBytes());
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.troupe.app.web;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.app.view.RunJson;
+import dev.troupe.app.view.RunView;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.run.BranchTip;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
+import java.util.EnumMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** A run with counts in place of its tasks, so that its size does not grow with the run's. */
+final class RunOverview {
+    private RunOverview() {}
+
+    static JsonNode of(TrackedRun run, Map<String, BranchTip> branches) {
+        return run.withActivities(activities -> {
+            RunView view = run.view(branches);
+            RunState state = view.state();
+            ObjectNode json = RunJson.of(view, false)
+                    .put("mode", Text.label(state.start().mode()))
+                    .put("seq", state.seq())
+                    .put("millis", run.millis());
+            Iterator<JsonNode> approvals = json.path("approvals").iterator();
+            state.approvals().values().forEach(request -> ((ObjectNode) approvals.next()).put("why", request.why()));
+            json.set("counts", counts(state.tasks().planned()));
+            run.kinds().forEach(json.putObject("kinds")::put);
+            ArrayNode models = json.putArray("models");
+            activities
+                    .models()
+                    .forEach((model, spent) -> spent.putInto(models.addObject().put("model", model)));
+            return json;
+        });
+    }
+
+    /** How many tasks have each status. */
+    static ObjectNode counts(List<TaskState> tasks) {
+        Map<TaskStatus, Integer> counts = new EnumMap<>(TaskStatus.class);
+        tasks.forEach(task -> counts.merge(task.status(), 1, Integer::sum));
+        ObjectNode json = Json.object();
+        counts.forEach((status, count) -> json.put(status.label(), count));
+        return json;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.troupe.cluster.membership;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.troupe.config.settings.HostPort;
+import dev.troupe.support.io.Folders;
+import dev.troupe.support.text.UserError;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The addresses through which a member can find its cluster: those that it was given, and the nodes that it has met. */
+public final class SeedNodes {
+    static final int MAX_REMEMBERED = 64;
+
+    private final List<HostPort> given;
+    private final Set<HostPort> met = new LinkedHashSet<>();
+    private final @Nullable Path file;
+
+    /** @param file keeps the nodes met for the next start, so that a restarted first node finds the others */
+    public SeedNodes(List<HostPort> given, Collection<HostPort> metBefore, @Nullable Path file) {
+        this.given = given;
+        this.file = file;
+        met.addAll(metBefore);
+        try {
+            if (file != null && Files.exists(file)) {
+                Files.readAllLines(file).forEach(line -> met.add(HostPort.parse(line)));
+            }
+        } catch (IOException | UserError damaged) {
+            // It is only a hint, and is written anew.
+        }
+    }
+
+    List<HostPort> given() {
+        return given;
+    }
+
+    List<HostPort> all() {
+        return Stream.concat(given.stream(), met.stream()).distinct().toList();
+    }
+
+    void meet(Collection<HostPort> nodes) {
+        if (!met.addAll(nodes)) {
+            return;
+        }
+        List<HostPort> absent =
+                met.stream().filter(node -> !nodes.contains(node)).toList();
+        absent.stream().limit(Math.max(0, met.size() - MAX_REMEMBERED)).forEach(met::remove);
+        try {
+            if (file != null) {
+                Folders.publish(file, met.stream().map(node -> node + "\n").collect(joining()));
+            }
+        } catch (UncheckedIOException e) {
+            // This process still knows them.
+        }
+    }
+
+    /** Pekko compares addresses as text, so names become IP addresses. One that is unknown stays as it is. */
+    static HostPort resolved(HostPort address) {
+        try {
+            return new HostPort(InetAddress.getByName(address.host()).getHostAddress(), address.port());
+        } catch (UnknownHostException e) {
+            return address;
+        }
+    }
+
+    /** @throws UserError unless the others could reach this machine there, and the port is free */
+    static HostPort checkListen(HostPort listen) {
+        try (ServerSocket socket = new ServerSocket()) {
+            InetAddress host = InetAddress.getByName(listen.host());
+            if (host.isAnyLocalAddress()) {
+                throw new UserError("--listen " + listen
+                        + " names no machine. Give the address at which the others reach this one.");
+            }
+            socket.bind(new InetSocketAddress(host, listen.port()));
+            return new HostPort(host.getHostAddress(), listen.port());
+        } catch (IOException e) {
+            throw new UserError(
+                    "cannot listen on " + listen + " (" + e.getMessage()
+                            + "). Give --listen an address of this machine and a free port.",
+                    e);
+        }
+    }
+
+    /** The address of this machine from which it reaches another, with any port. Nothing is sent. */
+    static HostPort facing(HostPort other) {
+        try (DatagramSocket socket = new DatagramSocket()) {
+            socket.connect(new InetSocketAddress(other.host(), other.port()));
+            return new HostPort(socket.getLocalAddress().getHostAddress(), 0);
+        } catch (IOException e) {
+            throw new UserError(
+                    "cannot tell which address of this machine reaches " + other + ". Give it as --listen HOST:PORT.",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.troupe.cluster.node;
+
+import dev.troupe.cluster.membership.Membership;
+import dev.troupe.cluster.membership.MutualTls;
+import dev.troupe.cluster.membership.SeedNodes;
+import dev.troupe.cluster.protocol.LinkActor;
+import dev.troupe.cluster.protocol.NodeDirectory;
+import dev.troupe.cluster.protocol.ProtocolVersion;
+import dev.troupe.config.models.ModelCatalogue;
+import dev.troupe.config.models.Models;
+import dev.troupe.config.settings.Directories;
+import dev.troupe.config.settings.HostPort;
+import dev.troupe.config.settings.Option;
+import dev.troupe.config.settings.SandboxMode;
+import dev.troupe.config.settings.Settings;
+import dev.troupe.support.text.UserError;
+import dev.troupe.workspace.git.Repository;
+import dev.troupe.workspace.shell.Sandbox;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+
+/** A process that runs other machines' tasks, for any number of runs, until it is closed. */
+public final class WorkerNode implements AutoCloseable {
+    private static final long SECONDS_TO_STOP = 4;
+
+    private record Guest(ActorRef<LinkActor.Command> coordinator, ActorRef<LinkActor.Command> own, NodeSession visit) {}
+
+    private final HostPort listen;
+    private final NodeEnvironment runEnvironment;
+    private final NodeSlots slots;
+    private final Membership membership;
+    private final Map<String, Guest> guests = new ConcurrentHashMap<>();
+    private volatile boolean closed;
+
+    /**
+     * @param folder of the cluster's certificates
+     *
+     * @throws UserError if the settings cannot work
+     */
+    public WorkerNode(Path folder, Settings settings, Map<String, String> environment, Consumer<String> log)
+            throws IOException {
+        String given = settings.text(Option.LISTEN);
+        if (given == null || HostPort.parse(given).port() == 0) {
+            throw new UserError(
+                    "a node needs a fixed address at which the others reach it, as in: --listen 10.0.0.5:7355");
+        }
+        listen = HostPort.parse(given);
+        MutualTls tls = new MutualTls(folder, ProtocolVersion.current());
+        Repository.checkGit(folder, environment);
+        Path state = new Directories(environment).state();
+        Sandbox sandbox = settings.sandbox() == SandboxMode.OFF
+                ? Sandbox.none()
+                : Sandbox.detect(Sandbox.withCluster(environment, folder.toString()), state);
+        if (settings.sandbox() == SandboxMode.ON && !sandbox.active()) {
+            throw new UserError("--sandbox on needs a sandbox. The sandbox: " + sandbox.description());
+        }
+        String model = settings.text(Option.MODEL);
+        if (model != null) {
+            new Models(environment, model, settings.text(Option.BASE_URL), ModelCatalogue.builtIn()).endpoint(model);
+        }
+        Path nodes = state.resolve("nodes");
+        SeedNodes peers = new SeedNodes(
+                settings.addresses(Option.JOIN),
+                List.of(),
+                nodes.resolve("peers").resolve(listen.toString()));
+        membership = new Membership(Membership.Role.NODE, listen, tls, peers, new Owner());
+        slots = new NodeSlots(settings.count(Option.SLOTS));
+        runEnvironment = new NodeEnvironment(environment, settings, sandbox, NodeFolder.claim(nodes), log);
+    }
+
+    public Sandbox sandbox() {
+        return runEnvironment.sandbox();
+    }
+
+    /** Returns once runs can find this node. */
+    public void join() throws InterruptedException {
+        membership.join();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void greet(ActorSystem<?> system, LinkActor.Hello hello) {
+        Guest earlier = guests.get(hello.name());
+        if (earlier != null && earlier.coordinator().equals(hello.end())) {
+            earlier.own().tell(new LinkActor.Greet());
+        } else if (!closed) {
+            // Only one process can drive a run, so an earlier coordinator of this one is dead.
+            Optional.ofNullable(earlier).ifPresent(guest -> guest.visit().link().close());
+            NodeSession visit = new NodeSession(
+                    hello.name(),
+                    runEnvironment,
+                    slots,
+                    system,
+                    earlier == null
+                            ? CompletableFuture.completedFuture(null)
+                            : earlier.visit().ended());
+            ActorRef<LinkActor.Command> own = visit.link()
+                    .start(system, link -> LinkActor.create(link, listen.toString(), hello.end(), name -> {}));
+            own.tell(hello);
+            Guest guest = new Guest(hello.end(), own, visit);
+            guests.put(hello.name(), guest);
+            visit.ended().thenRun(() -> guests.remove(hello.name(), guest));
+        }
+    }
+
+    /** Hands its tasks back, kills their commands, and leaves the cluster. */
+    @Override
+    public void close() throws IOException {
+        closed = true;
+        List<NodeSession> visits = guests.values().stream().map(Guest::visit).toList();
+        visits.forEach(visit -> visit.link().close());
+        CompletableFuture.allOf(visits.stream().map(NodeSession::ended).toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, SECONDS_TO_STOP, TimeUnit.SECONDS)
+                .join();
+        membership.close();
+        runEnvironment.folder().close();
+    }
+
+    private final class Owner implements Membership.Owner {
+        @Override
+        public void joined(ActorSystem<Void> system) {
+            NodeDirectory.open(system, hello -> greet(system, hello));
+        }
+
+        @Override
+        public boolean isBusy() {
+            return !guests.isEmpty();
+        }
+
+        @Override
+        public void say(String news) {
+            runEnvironment.log().accept(news);
+        }
+    }
+}

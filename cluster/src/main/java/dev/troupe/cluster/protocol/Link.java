@@ -1,0 +1,166 @@
+package dev.troupe.cluster.protocol;
+
+import dev.troupe.agent.runtime.Throwables;
+import dev.troupe.cluster.membership.ClusterSystem;
+import dev.troupe.cluster.protocol.Message.Abandon;
+import dev.troupe.cluster.protocol.Message.Done;
+import dev.troupe.cluster.protocol.Message.Failure;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Behavior;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Requests and answers between a run and a node: in order, once each, and of any size. When it closes, on either side,
+ * every open request fails. It is never reopened.
+ */
+public final class Link {
+    /** The link closed before the answer came. */
+    public static final class Closed extends RuntimeException {
+        public Closed() {
+            super("the link between the coordinator and the node is closed");
+        }
+    }
+
+    /** The other side could not do it. */
+    public static final class Rejected extends RuntimeException {
+        Rejected(String reason) {
+            super(reason);
+        }
+    }
+
+    /** Hears the other side's messages in order, on an actor's thread. It must not block. Its future is cancelled if nobody waits any more. */
+    public interface Handler {
+        CompletableFuture<? extends Message> handle(Message message);
+    }
+
+    /** @param id of a request that wants an answer, or minus that in its answer, or 0 */
+    record Frame(long id, Message message) implements Sendable {}
+
+    public static final CompletableFuture<Message> DONE = CompletableFuture.completedFuture(new Done());
+
+    private final Map<Long, CompletableFuture<Message>> open = new ConcurrentHashMap<>();
+    private final Map<Long, CompletableFuture<?>> serving = new ConcurrentHashMap<>();
+    private final AtomicLong ids = new AtomicLong();
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+    private final Handler handler;
+    private final CompletableFuture<ActorRef<LinkActor.Command>> actor = new CompletableFuture<>();
+
+    public Link(Handler handler) {
+        this.handler = handler;
+    }
+
+    /** Sets it going. Call it before anything is sent. */
+    public ActorRef<LinkActor.Command> start(
+            ActorSystem<?> system, Function<Link, Behavior<LinkActor.Command>> behavior) {
+        actor.complete(ClusterSystem.spawn(system, behavior.apply(this), "link"));
+        return actor.join();
+    }
+
+    public void tell(Message message) {
+        send(new Frame(0, message));
+    }
+
+    public <A extends Message> CompletableFuture<A> ask(Message request, Class<A> answer) {
+        return ask(ids.incrementAndGet(), request, answer);
+    }
+
+    private <A extends Message> CompletableFuture<A> ask(long id, Message request, Class<A> answer) {
+        CompletableFuture<Message> reply = new CompletableFuture<>();
+        open.put(id, reply);
+        send(new Frame(id, request));
+        if (closed.isDone()) {
+            failOpen();
+        }
+        return reply.thenApply(answer::cast);
+    }
+
+    /** Asks and waits. An interrupt stops the work on the other side, and throws a {@link CancellationException}. */
+    public <A extends Message> A call(Message request, Class<A> answer) {
+        long id = ids.incrementAndGet();
+        try {
+            return ask(id, request, answer).get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+        } catch (InterruptedException e) {
+            tell(new Abandon(id));
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        }
+    }
+
+    private void send(Frame frame) {
+        actor.join().tell(new LinkActor.Send(frame));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the other side.
+    void receive(Frame frame) {
+        if (closed.isDone()) {
+            return;
+        }
+        if (frame.id() < 0) {
+            answered(open.remove(-frame.id()), frame.message());
+        } else if (frame.message() instanceof Abandon abandon) {
+            Optional.ofNullable(serving.get(abandon.request())).ifPresent(work -> work.cancel(true));
+        } else if (frame.id() == 0) {
+            handle(frame.message());
+        } else {
+            CompletableFuture<? extends Message> work = handle(frame.message());
+            serving.put(frame.id(), work);
+            work.whenComplete((answer, failure) -> {
+                serving.remove(frame.id());
+                send(new Frame(-frame.id(), failure == null ? answer : new Failure(describe(failure))));
+            });
+        }
+    }
+
+    private CompletableFuture<? extends Message> handle(Message message) {
+        try {
+            return handler.handle(message);
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private static void answered(@Nullable CompletableFuture<Message> reply, Message answer) {
+        if (reply != null && answer instanceof Failure failure) {
+            reply.completeExceptionally(new Rejected(failure.text()));
+        } else if (reply != null) {
+            reply.complete(answer);
+        }
+    }
+
+    /** A sentence for people where the failure has one. */
+    public static String describe(Throwable failure) {
+        Throwable cause = Throwables.causeOf(failure);
+        return cause instanceof Rejected ? String.valueOf(cause.getMessage()) : Throwables.textOf(cause);
+    }
+
+    /** Completes once nothing more is heard. */
+    public CompletableFuture<Void> closed() {
+        return closed;
+    }
+
+    public void close() {
+        if (closed.complete(null)) {
+            actor.join().tell(new LinkActor.Close());
+            serving.values().forEach(work -> work.cancel(true));
+            failOpen();
+        }
+    }
+
+    private void failOpen() {
+        for (Long id : List.copyOf(open.keySet())) {
+            Optional.ofNullable(open.remove(id)).ifPresent(reply -> reply.completeExceptionally(new Closed()));
+        }
+    }
+}

@@ -1,0 +1,4 @@
+package dev.troupe.cluster.protocol;
+
+/** What Pekko may put on the wire, as JSON. */
+interface Sendable {}

@@ -1,8 +1,0 @@
-package dev.troupe.config;
-
-/** How a request for approval is answered. */
-public enum Approve {
-    ASK,
-    AUTO,
-    NEVER
-}

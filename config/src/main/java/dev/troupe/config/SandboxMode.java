@@ -1,8 +1,0 @@
-package dev.troupe.config;
-
-/** Whether commands run in a sandbox: where there is one, always, or never. */
-public enum SandboxMode {
-    AUTO,
-    ON,
-    OFF
-}

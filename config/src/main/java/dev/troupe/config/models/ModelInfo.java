@@ -1,0 +1,75 @@
+package dev.troupe.config.models;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A model's sizes, in tokens, and its prices.
+ *
+ * @param window 0 if unknown
+ * @param prices null if unknown
+ * @param slots how many calls its server works on at once
+ */
+public record ModelInfo(int window, int maxOutput, @Nullable Prices prices, int slots) {
+    /** An output cap that nearly every model accepts. */
+    public static final int DEFAULT_OUTPUT_TOKENS = 8192;
+
+    static final ModelInfo UNKNOWN = new ModelInfo(0, DEFAULT_OUTPUT_TOKENS, null);
+    /** A call that queued on the server would use up its agent's time, and look like a dead stream. */
+    static final ModelInfo LOCAL = new ModelInfo(0, DEFAULT_OUTPUT_TOKENS, new Prices(0, 0, 0, 0, Tier.NONE), 1);
+
+    /** A model that takes any number of calls at once. */
+    public ModelInfo(int window, int maxOutput, @Nullable Prices prices) {
+        this(window, maxOutput, prices, Integer.MAX_VALUE);
+    }
+
+    /** US dollars per million tokens. */
+    public record Prices(double input, double output, double cacheRead, double cacheWrite, Tier tier) {}
+
+    /** A request with more than {@code aboveTokens} of input pays these multiples, on all of its tokens. */
+    public record Tier(long aboveTokens, double inputFactor, double outputFactor) {
+        static final Tier NONE = new Tier(Long.MAX_VALUE, 1, 1);
+    }
+
+    public boolean priced() {
+        return prices != null;
+    }
+
+    /**
+     * The dollars that one call costs, or null if the prices are unknown.
+     *
+     * @param input the whole prompt, with the tokens read from and written to the cache
+     */
+    public @Nullable Double cost(long input, long cached, long cacheWrite, long output) {
+        if (prices == null) {
+            return null;
+        }
+        double prompt = (double) Math.max(0, input - cached - cacheWrite) * prices.input()
+                + (double) cached * prices.cacheRead()
+                + (double) cacheWrite * prices.cacheWrite();
+        return total(prices, input, prompt, output);
+    }
+
+    /** The most that a call of this size can cost, whatever the cache does. 0 if the prices are unknown. */
+    public double maxCost(long input, long output) {
+        if (prices == null) {
+            return 0;
+        }
+        double dearest = Math.max(prices.input(), Math.max(prices.cacheRead(), prices.cacheWrite()));
+        return total(prices, input, (double) input * dearest, output);
+    }
+
+    private static double total(Prices prices, long input, double prompt, long output) {
+        Tier tier = input > prices.tier().aboveTokens() ? prices.tier() : Tier.NONE;
+        return (prompt * tier.inputFactor() + (double) output * prices.output() * tier.outputFactor()) / 1_000_000;
+    }
+
+    /** The largest output cap, up to {@code wanted}, that cannot cost more than {@code dollars}. Negative if the input alone can. */
+    public long affordableOutput(long input, long wanted, double dollars) {
+        double forInput = maxCost(input, 0);
+        double forOutput = maxCost(input, wanted) - forInput;
+        if (forInput + forOutput <= Math.max(0, dollars)) {
+            return wanted;
+        }
+        return forInput >= dollars ? -1 : (long) ((dollars - forInput) / forOutput * (double) wanted);
+    }
+}

@@ -1,0 +1,169 @@
+package dev.troupe.config.settings;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Keeps secret-looking variables out of the environment of commands, and the secrets that it knows out of any text. It
+ * starts with the provider keys, and learns those in files as a run comes to use them. Thread-safe.
+ */
+public final class Secrets {
+    /** A shorter value is a placeholder such as "ollama", and replacing it would damage ordinary text. */
+    public static final int SHORTEST_KEY_CHARACTERS = 12;
+
+    public static final String REDACTED = "[redacted]";
+
+    /** Marks where a tool has cut a long line. */
+    private static final char CUT = '…';
+
+    /** Less of a key than this tells nothing, and may well be ordinary text. */
+    private static final int MIN_FRAGMENT_CHARACTERS = 8;
+
+    /** These count as whole words only: KEYBOARD, GIT_AUTHOR_NAME and COMPASS_HOME are harmless. */
+    private static final Set<String> WORDS =
+            Set.of("KEY", "KEYS", "PASS", "PW", "PWD", "AUTH", "PAT", "JWT", "DSN", "COOKIE", "COOKIES", "BEARER");
+
+    /** These also count inside a word, as in PGPASSWORD. TOKEN has to end it: TOKENIZERS is harmless. */
+    private static final Pattern PARTS = Pattern.compile("SECRET|PASS(WORD|WD|PHRASE)|CREDENTIAL|WEBHOOK|AUTHORIZATION"
+            + "|(TOKENS?|CREDS?|(SSH|STORE|KEY)PASS)$|(API|ACCESS|PRIVATE|AUTH|SIGNING|LICENSE|MASTER|APP)KEY");
+
+    /** Names that only look secret: the working folder, public keys, and limits such as MAX_OUTPUT_TOKENS. */
+    private static final Pattern HARMLESS = Pattern.compile("PWD|COREPACK_INTEGRITY_KEYS|(.*_)?MAX_(.*_)?TOKENS");
+
+    private static final Pattern WORD_BREAK = Pattern.compile("[^A-Za-z]+|(?<=[a-z])(?=[A-Z])");
+
+    /** Passwords inside values: a URL's user part, a connection string's field, a PEM key. */
+    private static final Pattern SECRET_VALUE = Pattern.compile(
+            "://[^/\\s:@]*:[^/\\s]+@|https?://[\\w-]{20,}@|(?i:password|\\bpwd)=[^\\s;&]|PRIVATE KEY-----");
+
+    private final Map<String, String> scrubbed;
+    private final DroppedVariables dropped;
+    /** Longest first, so that a key which contains another leaves no remainder. */
+    private volatile List<String> keys = List.of();
+
+    /** @param allowedNames variables that reach commands even if they look secret */
+    public Secrets(Map<String, String> environment, List<String> allowedNames) {
+        Map<String, String> kept = new TreeMap<>(environment);
+        kept.entrySet()
+                .removeIf(
+                        entry -> !allowedNames.contains(entry.getKey()) && isSecret(entry.getKey(), entry.getValue()));
+        this.scrubbed = Collections.unmodifiableMap(kept);
+        this.dropped = new DroppedVariables(environment.keySet(), kept.keySet());
+        environment.forEach((name, value) -> {
+            if (isProviderKey(name)) {
+                add(List.of(value));
+            } else if (isProxy(name)) {
+                add(SecretValues.inUrls(value));
+            }
+        });
+    }
+
+    /** Takes these values as secrets too, if they are long enough. */
+    public synchronized void add(Collection<String> values) {
+        Stream<String> added = values.stream()
+                .map(String::strip)
+                .filter(value -> value.length() >= SHORTEST_KEY_CHARACTERS)
+                // As it is, and as JSON or a string literal has it.
+                .flatMap(value -> Stream.of(value, value.replace("\\", "\\\\").replace("\"", "\\\"")));
+        keys = Stream.concat(keys.stream(), added)
+                .distinct()
+                .sorted(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()))
+                .toList();
+    }
+
+    /** The environment less every variable that looks secret and was not allowed, sorted by name. */
+    public Map<String, String> scrubbed() {
+        return scrubbed;
+    }
+
+    public DroppedVariables dropped() {
+        return dropped;
+    }
+
+    /** Every secret that is known so far. */
+    public List<String> values() {
+        return keys;
+    }
+
+    public boolean occurIn(String text) {
+        return keys.stream().anyMatch(text::contains);
+    }
+
+    /** Replaces every secret, even that of an allowed variable, and what the cut of a long line has left of one. */
+    public String redact(String text) {
+        String safe = text;
+        for (String key : keys) {
+            safe = safe.replace(key, REDACTED);
+        }
+        for (String key : keys) {
+            safe = redactFragments(safe, key);
+        }
+        return safe;
+    }
+
+    private static String redactFragments(String text, String key) {
+        StringBuilder safe = new StringBuilder();
+        int copied = 0;
+        for (int cut = text.indexOf(CUT); cut >= 0; cut = text.indexOf(CUT, Math.max(copied, cut + 1))) {
+            for (int length = Math.min(key.length(), cut - copied); length >= MIN_FRAGMENT_CHARACTERS; length--) {
+                if (text.regionMatches(cut - length, key, 0, length)) {
+                    safe.append(text, copied, cut - length).append(REDACTED);
+                    copied = cut;
+                    break;
+                }
+            }
+            for (int length = key.length(); length >= MIN_FRAGMENT_CHARACTERS; length--) {
+                if (text.regionMatches(cut + 1, key, key.length() - length, length)) {
+                    safe.append(text, copied, cut + 1).append(REDACTED);
+                    copied = cut + 1 + length;
+                    break;
+                }
+            }
+        }
+        return copied == 0 ? text : safe.append(text, copied, text.length()).toString();
+    }
+
+    /** In characters. Text that was cut before {@link #redact} may hold part of a key this close to the cut. */
+    public int longestKey() {
+        return keys.isEmpty() ? 0 : keys.get(0).length();
+    }
+
+    private static boolean isProviderKey(String name) {
+        return name.endsWith("_API_KEY") || name.equals("ANTHROPIC_AUTH_TOKEN");
+    }
+
+    private static boolean isSecret(String name, String value) {
+        return isSecretName(name)
+                || (!HARMLESS.matcher(name).matches()
+                        && !isProxy(name)
+                        && SECRET_VALUE.matcher(value).find());
+    }
+
+    private static boolean isProxy(String name) {
+        return name.toUpperCase(Locale.ROOT).endsWith("_PROXY");
+    }
+
+    static boolean isSecretName(String name) {
+        return !HARMLESS.matcher(name).matches()
+                && wordsOf(name).stream()
+                        .anyMatch(word ->
+                                WORDS.contains(word) || PARTS.matcher(word).find());
+    }
+
+    /** In upper case. */
+    static List<String> wordsOf(String name) {
+        return Arrays.stream(WORD_BREAK.split(name))
+                .filter(word -> !word.isEmpty())
+                .map(word -> word.toUpperCase(Locale.ROOT))
+                .toList();
+    }
+}

@@ -1,0 +1,136 @@
+package dev.troupe.support.glob;
+
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The glob that someone probably meant. Each method takes a valid pattern with no leading {@code !}. */
+public final class GlobAdvice {
+    private static final int MAX_RESPELLINGS = 3;
+    private static final int MAX_PARTS = 12;
+    private static final Pattern ESCAPE = Pattern.compile("\\\\.");
+    private static final Pattern STARS_IN_NAME = Pattern.compile("[^/*]\\*\\*|\\*\\*[^/*]");
+    private static final Pattern NAME_WITH_STARS = Pattern.compile("(?<![^/])[^/]*\\*\\*[^/]*");
+
+    private GlobAdvice() {}
+
+    /** If the pattern has {@code **} inside a name, where it does not mean "any folders": the pattern that does. */
+    public static Optional<String> forStarsInName(String pattern) {
+        boolean misplaced = pattern.contains("**")
+                && Braces.expand(pattern).stream()
+                        .anyMatch(alternative -> STARS_IN_NAME
+                                .matcher(ESCAPE.matcher(alternative).replaceAll("x"))
+                                .find());
+        return misplaced
+                ? Optional.of(NAME_WITH_STARS
+                        .matcher(pattern)
+                        .replaceAll(name -> Matcher.quoteReplacement(withStarsApart(name.group()))))
+                : Optional.empty();
+    }
+
+    private static String withStarsApart(String name) {
+        String single = name.replaceAll("\\*+", "*");
+        if (single.equals("*")) {
+            return name;
+        }
+        if (name.startsWith("**")) {
+            return "**/" + single;
+        }
+        return name.endsWith("**") ? single + "/**" : single;
+    }
+
+    /** The pattern that also takes like-named files in deeper folders. Empty if it names one path, or is that wide. */
+    public static Optional<String> wider(String pattern) {
+        int slash = pattern.lastIndexOf('/');
+        String folder = pattern.substring(0, slash + 1);
+        String name = pattern.substring(slash + 1);
+        boolean onePath = slash >= 0 && !name.contains("*") && !name.contains("?");
+        return onePath || name.contains("**") || folder.endsWith("**/")
+                ? Optional.empty()
+                : Optional.of(folder + "**/" + name);
+    }
+
+    /** The pattern at any depth, if that matches one of the files. */
+    public static Optional<String> deeper(String pattern, Collection<String> files) {
+        String anywhere = "**/" + pattern.replaceFirst("^\\./", "");
+        return firstMatching(
+                Stream.concat(wider(pattern).stream(), Stream.of(anywhere, inside(pattern), inside(anywhere))), files);
+    }
+
+    /** For a pattern that matches none of the files, the most similar one that matches some. */
+    public static Optional<String> nearest(String pattern, Collection<String> files) {
+        Stream<String> reshaped = Stream.of(pattern.replace('\\', '/'), pattern.replaceFirst("(/\\*+)+$", ""));
+        return deeper(pattern, files)
+                .or(() -> firstMatching(reshaped, files))
+                .or(() -> firstMatching(
+                        respellings(pattern, files).stream()
+                                .flatMap(other -> Stream.of(other, "**/" + other, inside("**/" + other))),
+                        files));
+    }
+
+    private static String inside(String pattern) {
+        return pattern.replaceFirst("/$", "") + "/**";
+    }
+
+    /** The pattern with one of its parts replaced by a similar name or extension of the files, most similar first. */
+    private static List<String> respellings(String pattern, Collection<String> files) {
+        Set<String> names = new TreeSet<>();
+        for (String file : files) {
+            names.addAll(Arrays.asList(file.split("/")));
+            int dot = file.lastIndexOf('.');
+            if (dot > file.lastIndexOf('/') + 1) {
+                names.add("*" + file.substring(dot));
+            }
+        }
+        List<String> parts = Arrays.asList(pattern.split("/", -1));
+        List<Map.Entry<String, Integer>> distances = new ArrayList<>();
+        for (int i = 0; i < Math.min(parts.size(), MAX_PARTS); i++) {
+            for (Map.Entry<String, Integer> name : similar(parts.get(i), names)) {
+                List<String> respelled = new ArrayList<>(parts);
+                respelled.set(i, name.getKey());
+                distances.add(Map.entry(String.join("/", respelled), name.getValue()));
+            }
+        }
+        return distances.stream()
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private static List<Map.Entry<String, Integer>> similar(String part, Set<String> names) {
+        String typed = part.toLowerCase(Locale.ROOT);
+        int maxDistance = Math.min(typed.replace("*", "").length(), Math.max(4, typed.length() / 2));
+        return names.stream()
+                .filter(name -> !name.equals(part) && Math.abs(name.length() - part.length()) <= maxDistance)
+                .map(name -> Map.entry(name, Text.distance(typed, name.toLowerCase(Locale.ROOT))))
+                .filter(name -> name.getValue() <= maxDistance
+                        && name.getValue() < name.getKey().length())
+                .sorted(Map.Entry.comparingByValue())
+                .limit(MAX_RESPELLINGS)
+                .toList();
+    }
+
+    private static Optional<String> firstMatching(Stream<String> candidates, Collection<String> files) {
+        return candidates
+                .filter(candidate -> {
+                    try {
+                        return files.stream().anyMatch(Globs.of(List.of(candidate))::matches);
+                    } catch (UserError noGlob) {
+                        // A file's name may hold a lone brace.
+                        return false;
+                    }
+                })
+                .findFirst();
+    }
+}

@@ -1,0 +1,5 @@
+/** Small utilities for files, resources, JSON, hashes and threads. */
+@NullMarked
+package dev.troupe.support.io;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-package dev.troupe.coordinator.cluster;
-
-/** What Pekko may put on the wire, as JSON. */
-interface Sendable {}

@@ -1,0 +1,157 @@
+package dev.troupe.coordinator.landing;
+
+import dev.troupe.coordinator.machine.Job;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.BranchSet;
+import dev.troupe.state.event.RunEvent.LandingDeferred;
+import dev.troupe.state.event.RunEvent.LandingReturned;
+import dev.troupe.state.event.RunEvent.LandingStaged;
+import dev.troupe.state.event.RunEvent.TaskClosed;
+import dev.troupe.state.event.RunEvent.TaskLanded;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.support.text.UserError;
+import dev.troupe.workspace.git.Commits;
+import dev.troupe.workspace.git.MarkerlessConflicts;
+import dev.troupe.workspace.git.Refs;
+import dev.troupe.workspace.git.Repository;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Merges finished work and moves the run's branch. */
+public final class Integrator {
+    private final String run;
+    private final LandingGit history;
+
+    public Integrator(Repository repository, String run) {
+        this(
+                new RepositoryLandingGit(repository.commits(), new MarkerlessConflicts(repository), repository.refs()),
+                run);
+    }
+
+    public Integrator(LandingGit history, String run) {
+        this.run = run;
+        this.history = history;
+    }
+
+    public List<EventDraft> stage(Job.Stage job) {
+        List<EventDraft> facts = new ArrayList<>();
+        Set<String> mending = new HashSet<>(job.mending());
+        String top = job.tip();
+        for (Job.Candidate work : job.candidates()) {
+            Commits.Merge merge = history.merge(work.base(), top, work.snapshot());
+            List<FileChange> changes = merge.clean() ? history.changes(top, merge.tree()) : List.of();
+            List<String> repeated = merge.clean() ? repeated(work, top, merge, changes) : List.of();
+            if (!repeated.isEmpty()) {
+                merge = new Commits.Merge(merge.tree(), false, repeated, "Another task made the same change first.");
+            }
+            if (!merge.clean()) {
+                // An author must mend against what has landed, so a conflict with this batch waits for the next.
+                if (top.equals(job.tip())) {
+                    facts.add(new EventDraft(work.task(), conflict(job.tip(), work, merge, mending)));
+                }
+                continue;
+            }
+            if (!changes.isEmpty()) {
+                top = history.create(merge.tree(), work.message(), top);
+                facts.add(new EventDraft(work.task(), new LandingStaged(top, changes)));
+            } else if (top.equals(job.tip())) {
+                facts.add(new EventDraft(work.task(), new TaskClosed(TaskStatus.DONE, null)));
+            }
+        }
+        if (!top.equals(job.tip())) {
+            history.pin(Refs.pin(run, "staged"), top);
+        }
+        return facts;
+    }
+
+    /**
+     * Where a sibling has made a command's change too. Two commands that each raise a counter write the same number,
+     * and a merge would count one of them. Git is asked only if a file was merged by lines, or did not change.
+     */
+    private List<String> repeated(Job.Candidate work, String top, Commits.Merge merge, List<FileChange> changes) {
+        Set<String> taken = new HashSet<>();
+        for (FileChange change : changes) {
+            taken.add(change.path());
+            Optional.ofNullable(change.from()).ifPresent(taken::add);
+        }
+        taken.removeAll(merge.combined());
+        return top.equals(work.base()) || taken.containsAll(work.byCommand())
+                ? List.of()
+                : history.repeated(work.base(), top, work.snapshot(), merge);
+    }
+
+    private RunEvent conflict(String tip, Job.Candidate work, Commits.Merge merge, Set<String> mending) {
+        if (!Collections.disjoint(mending, merge.conflicts())) {
+            return new LandingDeferred(merge.conflicts());
+        }
+        mending.addAll(merge.conflicts());
+        // A command starts again from the tip, and reads none of this.
+        Commits.Merge shown = work.byCommand().isEmpty() ? history.forAuthor(tip, work.snapshot(), merge) : merge;
+        return giveBack(work.task(), tip, shown.tree(), work.snapshot(), shown.conflicts(), shown.messages());
+    }
+
+    public List<EventDraft> bounce(Job.Bounce job) {
+        return List.of(new EventDraft(
+                job.task(),
+                giveBack(
+                        job.task(),
+                        job.tip(),
+                        Commits.treeOf(job.commit()),
+                        job.ownSnapshot(),
+                        List.of(),
+                        job.output())));
+    }
+
+    /** The second parent keeps the task's earlier snapshots reachable, for forks. */
+    private LandingReturned giveBack(
+            String task, String tip, String tree, String own, List<String> conflicts, String detail) {
+        String snapshot = history.create(tree, "Snapshot\n", tip, own);
+        history.pin(Refs.pin(run, "returned/" + task), snapshot);
+        return new LandingReturned(tip, snapshot, conflicts, history.paths(own, snapshot), detail);
+    }
+
+    /**
+     * The staged commits are in the journal already, so this can be repeated after a crash: those that the branch
+     * turns out to hold have landed. If the user has moved the branch, the run goes on from there.
+     */
+    public List<EventDraft> publish(Job.Publish job) {
+        String name = Refs.branchOf(run);
+        Refs.Branch branch = history.branch(name);
+        if (branch == null || (job.count() > 0 && branch.commit().equals(job.tip()))) {
+            if (branch != null && branch.checkedOutIn() != null) {
+                throw checkedOut(name, branch.checkedOutIn());
+            }
+            List<Job.Staged> landing = job.staged().subList(0, job.count());
+            String top =
+                    landing.isEmpty() ? job.tip() : landing.get(job.count() - 1).commit();
+            if (!history.swap(name, branch == null ? null : job.tip(), top)) {
+                return publish(job);
+            }
+            return landing.isEmpty()
+                    ? List.of(new EventDraft(null, new BranchSet(top)))
+                    : landing.stream().map(Integrator::landed).toList();
+        }
+        List<EventDraft> facts = new ArrayList<>();
+        job.staged().stream()
+                .takeWhile(staged -> history.isAncestor(staged.commit(), branch.commit()))
+                .map(Integrator::landed)
+                .forEach(facts::add);
+        facts.add(new EventDraft(null, new BranchSet(branch.commit())));
+        return facts;
+    }
+
+    public static UserError checkedOut(String branch, String folder) {
+        return new UserError(branch + " is checked out in " + folder
+                + ", and Troupe never moves a branch under you. Switch to another branch there, then resume.");
+    }
+
+    private static EventDraft landed(Job.Staged staged) {
+        return new EventDraft(staged.task(), new TaskLanded(staged.commit(), staged.changes()));
+    }
+}

@@ -1,0 +1,244 @@
+package dev.troupe.coordinator.launch;
+
+import dev.troupe.agent.mcp.McpTools;
+import dev.troupe.agent.model.http.HttpModelClient;
+import dev.troupe.agent.runtime.ExternalTools;
+import dev.troupe.agent.runtime.JournalNoteFeed;
+import dev.troupe.agent.runtime.KnowledgeStore;
+import dev.troupe.agent.runtime.LocalAgents;
+import dev.troupe.agent.runtime.RunResources;
+import dev.troupe.config.settings.Configuration;
+import dev.troupe.config.settings.Option;
+import dev.troupe.coordinator.gate.AdmissionControl;
+import dev.troupe.coordinator.gate.RunGate;
+import dev.troupe.coordinator.machine.RunInput;
+import dev.troupe.coordinator.machine.RunMachine;
+import dev.troupe.coordinator.runtime.BackgroundActorSystem;
+import dev.troupe.coordinator.runtime.CoordinatorActor;
+import dev.troupe.coordinator.runtime.CoordinatorServices;
+import dev.troupe.coordinator.runtime.Jobs;
+import dev.troupe.coordinator.runtime.LocalJobs;
+import dev.troupe.coordinator.runtime.RunListener;
+import dev.troupe.coordinator.runtime.WorkerNodes;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.journal.Inbox;
+import dev.troupe.state.journal.Journal;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.run.PlanningState;
+import dev.troupe.state.run.RunState;
+import dev.troupe.support.io.Threads;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.jspecify.annotations.Nullable;
+
+/** One process's hold on one run: its journal, its actors and its worktrees. */
+public final class RunDriver implements AutoCloseable {
+    private static final long INBOX_MILLIS = 200;
+
+    private final RunEnvironment runEnvironment;
+    private final RunFolder folder;
+    private final Journal journal;
+    private final BackgroundActorSystem actors;
+    private final @Nullable WorkerNodes nodes;
+    private final JournalNoteFeed noteFeed;
+    private final AdmissionControl admissions;
+    private final RunState first;
+    private final CompletableFuture<RunState> result = new CompletableFuture<>();
+    private final CompletableFuture<ActorRef<CoordinatorActor.Command>> coordinator = new CompletableFuture<>();
+    private final CompletableFuture<Void> interrupted = new CompletableFuture<>();
+    private final Deque<AutoCloseable> closeables = new ArrayDeque<>();
+
+    /** @param nodes null on one machine */
+    RunDriver(
+            RunEnvironment runEnvironment,
+            RunFolder folder,
+            Journal journal,
+            RecoveredRun recovered,
+            BackgroundActorSystem actors,
+            @Nullable WorkerNodes nodes) {
+        this.nodes = nodes;
+        this.runEnvironment = runEnvironment;
+        this.folder = folder;
+        this.journal = journal;
+        this.actors = actors;
+        this.admissions = new AdmissionControl(
+                runEnvironment.settings(),
+                runEnvironment.models()::info,
+                runEnvironment.models()::warmsCache,
+                new Random());
+        recovered.catchUp(journal);
+        this.first = recovered.state();
+        this.noteFeed = recovered.noteFeed();
+        admissions.restore(recovered.ledger());
+        closeables.push(this::deliverLateMessages);
+        Optional.ofNullable(nodes).ifPresent(closeables::push);
+        closeables.push(actors);
+        closeables.push(journal);
+    }
+
+    void closeAlso(AutoCloseable resource) {
+        closeables.addLast(resource);
+    }
+
+    public RunEnvironment runEnvironment() {
+        return runEnvironment;
+    }
+
+    public RunFolder folder() {
+        return folder;
+    }
+
+    /** The state that this process found. */
+    public RunState state() {
+        return first;
+    }
+
+    /** Sets the run going. The future completes with its last state, after the audience has heard every entry. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The inbox is read until the thread is shut down.
+    public CompletableFuture<RunState> start(RunListener listener) {
+        ScheduledExecutorService listenerThread =
+                Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-audience"));
+        closeables.push(listenerThread::shutdownNow);
+        HttpModelClient client = new HttpModelClient(
+                runEnvironment.models(), runEnvironment.repository().environment());
+        closeables.push(client);
+        RunResources resources = RunResources.open(
+                runEnvironment.repository(),
+                folder,
+                runEnvironment.secrets(first),
+                runEnvironment.sandbox(),
+                KnowledgeStore.of(runEnvironment.repository(), folder.id()),
+                externalTools(listener));
+        closeables.push(resources);
+        RunGate gate = new RunGate(admissions);
+        LocalAgents agents = new LocalAgents(
+                resources, client, gate, noteFeed, first.start().base(), runEnvironment.attended(), (agent, text) -> {
+                    if (listener.streams(agent)) {
+                        listenerThread.execute(() -> listener.streamed(text));
+                    }
+                });
+        List<RunInput> waiting = folder.inbox().messages().stream()
+                .<RunInput>map(RunInput.Steer::new)
+                .toList();
+        long millisLeft = runEnvironment.settings().amount(Option.MAX_TIME) - first.activeMillis();
+        Jobs local = new LocalJobs(resources, agents, listener);
+        coordinator.complete(actors.spawn(
+                CoordinatorActor.create(new CoordinatorActor.Wiring(
+                        first,
+                        new RunMachine(
+                                runEnvironment.rules(resources.externalTools().offered())),
+                        journal,
+                        nodes == null ? local : nodes.jobs(local),
+                        noteFeed,
+                        (state, entry) -> listenerThread.execute(() -> listener.heard(state, entry)),
+                        waiting,
+                        millisLeft,
+                        result)),
+                "coordinator"));
+        if (nodes != null) {
+            nodes.serve(home(resources, gate));
+        }
+        // The audience's thread blocks when nobody reads standard error, and a cancel must get through even then.
+        ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-inbox"));
+        closeables.push(poller::shutdownNow);
+        poller.scheduleWithFixedDelay(this::readInbox, INBOX_MILLIS, INBOX_MILLIS, TimeUnit.MILLISECONDS);
+        return result.thenApplyAsync(last -> last, listenerThread);
+    }
+
+    private CoordinatorServices home(RunResources resources, RunGate gate) {
+        return new CoordinatorServices(
+                first,
+                resources,
+                journal,
+                gate,
+                noteFeed,
+                runEnvironment.models().defaultModel(),
+                runEnvironment.catalogue(),
+                runEnvironment.attended(),
+                runEnvironment.whyNodesNeedSandbox(first.start().plan() == null),
+                event -> submit(new RunInput.Facts(List.of(new EventDraft(null, event)))),
+                reason -> coordinator.join().tell(new CoordinatorActor.Stop(RunStatus.PAUSED, reason)));
+    }
+
+    private ExternalTools externalTools(RunListener listener) {
+        if (runEnvironment.mcpServers().isEmpty() || !mayCallModel()) {
+            return ExternalTools.NONE;
+        }
+        McpTools.Surroundings surroundings = new McpTools.Surroundings(
+                runEnvironment.repository().environment(),
+                runEnvironment.secrets(),
+                runEnvironment.repository().checkout(),
+                Configuration.contextTokens(runEnvironment.settings(), false));
+        return McpTools.start(runEnvironment.mcpServers(), surroundings, interrupted, listener::warned);
+    }
+
+    /** A person's plan of commands alone does not, unless it comes to a repair. */
+    private boolean mayCallModel() {
+        PlanningState planning = first.planning();
+        List<PlanningState.Authored> plans = planning.proposed() == null
+                ? planning.accepted()
+                : planning.accepted().plus(planning.proposed());
+        boolean hasModel = runEnvironment.models().defaultModel() != null || nodes != null;
+        return plans.isEmpty()
+                || plans.stream().anyMatch(plan -> plan.by() == RunEvent.Author.PLANNER)
+                || plans.stream()
+                        .flatMap(plan -> plan.plan().tasks().stream())
+                        .anyMatch(task -> task.prompt() != null && (hasModel || task.model() != null));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A message that stays behind is offered again, and is then dropped.
+    private void readInbox() {
+        try {
+            for (Inbox.Message message : folder.inbox().messages()) {
+                submit(new RunInput.Steer(message))
+                        .thenRunAsync(() -> folder.inbox().remove(message));
+            }
+        } catch (RuntimeException e) {
+            // The next poll tries again. If this were thrown, there would be none.
+        }
+    }
+
+    /** What came as the run stopped would else wait for the next resume, and a cancel would end that. */
+    private void deliverLateMessages() {
+        if (!folder.inbox().messages().isEmpty()) {
+            RunControl.deliver(folder);
+        }
+    }
+
+    /** Completes once the input is in the journal. */
+    public CompletableFuture<Void> submit(RunInput input) {
+        CompletableFuture<Void> taken = new CompletableFuture<>();
+        coordinator.join().tell(new CoordinatorActor.Submit(input, taken));
+        return taken;
+    }
+
+    /** Stops all work, so that it can be resumed. Safe from any thread, and before {@link #start}. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void interrupt() {
+        interrupted.complete(null);
+        coordinator.thenAccept(
+                actor -> actor.tell(new CoordinatorActor.Stop(RunStatus.INTERRUPTED, "It was stopped by a signal.")));
+    }
+
+    /** Ends every command, then lets go of the worktrees and the journal. */
+    @Override
+    public void close() {
+        while (!closeables.isEmpty()) {
+            try {
+                closeables.pop().close();
+            } catch (Exception e) {
+                // The others must be closed all the same, and the process is about to end.
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.troupe.coordinator.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.workspace.git.Refs;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The refs that a run's journal calls for. A crash can leave one a snapshot ahead, and a fork starts with none. */
+final class RunRefs {
+    private RunRefs() {}
+
+    static Map<String, String> of(RunState state, String run) {
+        Map<String, String> pins = new TreeMap<>();
+        pins.put(Refs.pin(run, "base"), state.start().base());
+        state.agents().views().forEach((id, agent) -> {
+            TaskState task = state.tasks().find(id);
+            if (task != null && !task.spec().readOnly() && (agent.hasWork() || agent.ended() == null)) {
+                pins.put(Refs.work(run, id, agent.attempt()), agent.snapshot());
+            }
+        });
+        List<String> staged = state.integration().staged();
+        pins.put(
+                Refs.pin(run, "staged"),
+                staged.isEmpty()
+                        ? state.integration().tip()
+                        : requireNonNull(state.tasks()
+                                .get(staged.get(staged.size() - 1))
+                                .landing()
+                                .commit()));
+        for (TaskState task : state.tasks().in(TaskState.Phase.RETURNED)) {
+            pins.put(
+                    Refs.pin(run, "returned/" + task.id()),
+                    requireNonNull(task.landing().returned()).snapshot());
+        }
+        return pins;
+    }
+}

@@ -1,0 +1,148 @@
+package dev.troupe.coordinator.machine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.config.settings.Option;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.event.RunEvent.TaskAdded;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.PlanReplacement;
+import dev.troupe.state.run.PlanningState;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.support.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** What follows once every task has ended: a new plan, the answer, the last verify, repairs, and the run's end. */
+final class CompletionStep {
+    private final DecisionContext now;
+    private final RunState state;
+    private final List<TaskState> unfinished;
+
+    CompletionStep(DecisionContext now) {
+        this.now = now;
+        this.state = now.state();
+        this.unfinished = state.tasks().unfinished();
+    }
+
+    void advance() {
+        if (now.isInvestigation()) {
+            answer();
+        } else if (unfinished.isEmpty() && !state.replacedWork().successors().isEmpty()) {
+            state.replacedWork().successors().forEach(this::abandon);
+        } else if (mayReplan()) {
+            String tip = state.integration().tip();
+            now.emit(
+                    AgentIds.PLANNER,
+                    new AgentReopened(
+                            tip,
+                            tip,
+                            new BriefWriter(now).replan(unfinished),
+                            List.of(),
+                            now.rules().settings().agentLimits()));
+        } else if (state.integration().hasBranch() && !now.runPolicy().verify().isEmpty()) {
+            verify();
+        } else {
+            end(null);
+        }
+    }
+
+    private void abandon(String task, Set<String> successors) {
+        String before = requireNonNullElse(
+                requireNonNull(state.tasks().get(task).ending()).reason(), "");
+        String instead = successors.isEmpty()
+                ? "The planner dropped it, and put nothing in its place."
+                : "The planner replaced it, and nothing landed in its place (" + Text.some(new TreeSet<>(successors), 5)
+                        + ").";
+        now.emit(
+                task,
+                new RunEvent.TaskAbandoned((instead + " "
+                                + before.replace(PlanReplacement.REASON, "").strip())
+                        .strip()));
+    }
+
+    private boolean mayReplan() {
+        PlanningState planning = state.planning();
+        // What the user cancelled is not for the planner to bring back.
+        return unfinished.stream()
+                        .anyMatch(task -> task.status() == TaskStatus.FAILED || task.status() == TaskStatus.LIMIT)
+                && planning.accepted().get(planning.accepted().size() - 1).by() == RunEvent.Author.PLANNER
+                && !planning.exhausted()
+                && planning.replans() < now.rules().settings().count(Option.REPLANS);
+    }
+
+    private void answer() {
+        TaskState answer = state.tasks().find(AgentIds.ANSWER);
+        if (answer == null
+                && state.tasks().listed().stream()
+                        .anyMatch(task -> task.isDone() || task.status() == TaskStatus.LIMIT)) {
+            now.emit(
+                    AgentIds.ANSWER,
+                    new TaskAdded(Plan.Task.prompted(
+                            AgentIds.ANSWER, true, state.start().goal())));
+        } else if (answer != null && state.citations() == null) {
+            now.want(new Job.Cite(state.report(answer), state.start().base()));
+        } else {
+            end(null);
+        }
+    }
+
+    private void verify() {
+        VerifyFinished verdict = now.verify(state.integration().tip(), VerifyFinished.Purpose.RESULT);
+        if (verdict == null || !now.jobs().isEmpty()) {
+            return;
+        }
+        boolean mayRepair = unfinished.isEmpty()
+                && verdict.needsRepair()
+                && hasModel()
+                && state.start().mode() == RunStarted.Mode.RUN
+                && state.repairGaveUp() == null
+                && state.repairsSinceRetry() < now.rules().settings().count(Option.REPAIRS);
+        if (mayRepair) {
+            String id = AgentIds.REPAIR + "." + (state.repairs() + 1);
+            now.emit(id, new TaskAdded(Plan.Task.prompted(id, false, "Make verify pass.")));
+        } else {
+            end(verdict);
+        }
+    }
+
+    private boolean hasModel() {
+        return now.rules().model() != null || now.state().nodes().bringModel();
+    }
+
+    private void end(@Nullable VerifyFinished verdict) {
+        List<String> reasons = new ArrayList<>();
+        if (!unfinished.isEmpty()) {
+            reasons.add(Text.count(unfinished.size(), "task") + " did not finish: "
+                    + Text.some(unfinished.stream().map(TaskState::id).toList(), 5) + ".");
+        }
+        if (verdict != null && !verdict.green()) {
+            String repairs =
+                    state.repairsSinceRetry() > 0 ? " after " + Text.count(state.repairsSinceRetry(), "repair") : "";
+            reasons.add("Verify is red" + repairs
+                    + (unfinished.isEmpty() && verdict.needsRepair() && !hasModel()
+                            ? ", and there is no model to repair it."
+                            : "."));
+            reasons.add(VerdictText.causes(verdict));
+            reasons.add(
+                    state.repairGaveUp() == null
+                            ? ""
+                            : "The last repair gave up: " + Text.line(state.repairGaveUp(), 1000));
+            reasons.removeIf(String::isEmpty);
+        }
+        now.end(
+                reasons.isEmpty() ? RunStatus.SUCCEEDED : RunStatus.FAILED,
+                reasons.isEmpty() ? null : String.join(" ", reasons));
+    }
+}

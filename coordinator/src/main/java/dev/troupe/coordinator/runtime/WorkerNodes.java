@@ -1,0 +1,26 @@
+package dev.troupe.coordinator.runtime;
+
+import dev.troupe.config.settings.Settings;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The cluster as a run sees it. The cluster module implements this, and a run on one machine loads none of that. */
+public interface WorkerNodes extends AutoCloseable {
+    interface Connector {
+        /**
+         * @param folder holds the cluster's certificates
+         * @param known the addresses of the nodes that have served this run before
+         */
+        WorkerNodes join(Path folder, Settings settings, Set<String> known, Consumer<String> notice);
+    }
+
+    /** The run's jobs with its tasks' agents on nodes. All other jobs go to {@code local}. */
+    Jobs jobs(Jobs local);
+
+    /** Starts to take nodes on, and to answer their requests. */
+    void serve(CoordinatorServices services);
+
+    @Override
+    void close();
+}

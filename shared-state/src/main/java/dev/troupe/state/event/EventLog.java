@@ -1,0 +1,18 @@
+package dev.troupe.state.event;
+
+import dev.troupe.state.journal.JournalFailure;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** A journal as actors use it. */
+public interface EventLog {
+    /** Commits all of the events or none. The future completes once they are on disk and the listener has heard them. */
+    CompletableFuture<List<JournalEntry>> append(List<EventDraft> drafts);
+
+    /** The entries of one agent, with all that was appended before this call. */
+    CompletableFuture<List<JournalEntry>> load(String agent);
+
+    /** Sets who hears each commit, in order. It runs on the journal's thread and must not block. */
+    void listen(Consumer<List<JournalEntry>> committed, Consumer<JournalFailure> failed);
+}

@@ -1,0 +1,267 @@
+package dev.troupe.state.event;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.config.settings.Allowance;
+import dev.troupe.config.settings.Settings;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.model.TestComparison;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the coordinator decides. An event about one task has that task as its entry's agent. */
+public sealed interface RunEvent extends Event {
+    /**
+     * @param workspace the summary of the repository that every prompt starts with
+     * @param plan a plan that needs no planner
+     * @param byMcpClient whether that plan came from an MCP client, and so perhaps from a model
+     */
+    @EventKind("run.started")
+    record RunStarted(
+            String run,
+            Mode mode,
+            String goal,
+            String base,
+            String workspace,
+            Map<String, Settings.Value> options,
+            @Nullable Plan plan,
+            boolean planOnly,
+            boolean byMcpClient)
+            implements RunEvent {
+        public enum Mode {
+            RUN,
+            INVESTIGATE,
+            CHAT
+        }
+
+        public RunStarted withGoal(String other) {
+            return new RunStarted(run, mode, other, base, workspace, options, plan, planOnly, byMcpClient);
+        }
+    }
+
+    /**
+     * A process takes the run up again. After a fork, {@code run} is the new id.
+     *
+     * @param goal the run's goal from now on, or null if that stays
+     */
+    @EventKind("run.resumed")
+    record RunResumed(
+            String run,
+            Map<String, Settings.Value> options,
+            boolean retry,
+            @Nullable Plan plan,
+            @Nullable String goal) implements RunEvent {
+        public RunResumed(String run, Map<String, Settings.Value> options, boolean retry, @Nullable Plan plan) {
+            this(run, options, retry, plan, null);
+        }
+    }
+
+    /**
+     * The planner's plan was tried on the files as they are.
+     *
+     * @param problems what failed, in words for the planner
+     * @param scripts the scripts of the user's verify that its tasks may change
+     * @param commandsWait whether its setup and verify were left out, because they need approval first
+     */
+    @EventKind("plan.tried")
+    record PlanTried(List<String> problems, List<String> scripts, boolean commandsWait) implements RunEvent {}
+
+    /** The plan last given or submitted takes effect. */
+    @EventKind("plan.accepted")
+    record PlanAccepted(int tasks, Author by) implements RunEvent {}
+
+    /** The branch is made at this commit, or was found there with the user's own commits. */
+    @EventKind("branch.set")
+    record BranchSet(String commit) implements RunEvent {}
+
+    /** @param moves how many renames and deletions had landed when the files were listed */
+    @EventKind("task.sharded")
+    record TaskSharded(List<Shard> shards, int moves) implements RunEvent {
+        public record Shard(List<String> files, @Nullable String folder) {}
+    }
+
+    /** A task ends with nothing to land. */
+    @EventKind("task.closed")
+    record TaskClosed(TaskStatus status, @Nullable String reason) implements RunEvent {}
+
+    /** A task's work is merged as {@code commit}, on top of those staged before it. The branch has not moved yet. */
+    @EventKind("landing.staged")
+    record LandingStaged(String commit, List<FileChange> changes) implements RunEvent {}
+
+    /** It conflicts in files that another task is mending, and waits for that one. */
+    @EventKind("landing.deferred")
+    record LandingDeferred(List<String> paths) implements RunEvent {}
+
+    /**
+     * The work goes back to its author, after a conflict or a red verify.
+     *
+     * @param snapshot its work merged into {@code base}, conflict markers included
+     * @param moved what others changed since the task started
+     * @param detail what git or the verify command said
+     */
+    @EventKind("landing.returned")
+    record LandingReturned(String base, String snapshot, List<String> conflicts, List<String> moved, String detail)
+            implements RunEvent {}
+
+    @EventKind("task.landed")
+    record TaskLanded(String commit, List<FileChange> changes) implements RunEvent {}
+
+    /**
+     * @param checks the result of each of {@code commands}, or that of setup if it failed
+     * @param tree the commit's. Older journals lack it.
+     * @param tests null if neither this commit nor the base gave a test report
+     * @param warnings they hold only while this is the run's verdict
+     */
+    @EventKind("verify.finished")
+    record VerifyFinished(
+            String commit,
+            Purpose purpose,
+            List<String> commands,
+            List<Check> checks,
+            @Nullable String tree,
+            @Nullable TestComparison tests,
+            List<String> warnings)
+            implements RunEvent {
+        public VerifyFinished {
+            warnings = requireNonNullElse(warnings, List.of());
+        }
+
+        public enum Purpose {
+            BASE,
+            BATCH,
+            RESULT
+        }
+
+        /** What a command's exit code and tests come to. */
+        public enum Finding {
+            PASSED,
+            /** Only tests that failed on the base have failed, and the user allows that. */
+            EXCUSED,
+            /** It would be excused if the user allowed it. */
+            KNOWN_FAILURES,
+            /** As {@link #KNOWN_FAILURES}, but the failure may have kept later steps from running. */
+            STOPPED_EARLY,
+            FAILED
+        }
+
+        /** @param testResults on the base only, every test's outcome, for later verifies to compare with */
+        public record Check(
+                String command,
+                Author by,
+                int exit,
+                String output,
+                long millis,
+                Finding finding,
+                @Nullable String testResults) {
+            /** Older journals have only the exit code. */
+            public Check {
+                finding = requireNonNullElse(finding, exit == 0 ? Finding.PASSED : Finding.FAILED);
+            }
+
+            public boolean passed() {
+                return finding == Finding.PASSED || finding == Finding.EXCUSED;
+            }
+        }
+
+        public boolean green() {
+            return checks.stream().allMatch(Check::passed) && !losesTests();
+        }
+
+        /** Tests that failed on the base already are not the run's doing, so no repair is paid for them. */
+        public boolean needsRepair() {
+            return has(Finding.FAILED) || losesTests();
+        }
+
+        public boolean losesTests() {
+            return tests != null && tests.losesTests();
+        }
+
+        public boolean has(Finding finding) {
+            return checks.stream().anyMatch(check -> check.finding() == finding);
+        }
+
+        /** What the user would have to allow for this verdict to be green, or has allowed. */
+        public List<Allowance> allowancesNeeded() {
+            List<Allowance> needed = new ArrayList<>();
+            if (tests != null && !tests.lost().isEmpty()) {
+                needed.add(Allowance.FEWER_TESTS);
+            }
+            if (has(Finding.EXCUSED) || has(Finding.KNOWN_FAILURES)) {
+                needed.add(Allowance.KNOWN_FAILURES);
+            }
+            return needed;
+        }
+    }
+
+    /** A replan replaced this task, and nothing landed in its place. So it counts as failed after all. */
+    @EventKind("task.abandoned")
+    record TaskAbandoned(String reason) implements RunEvent {}
+
+    /** A task that the coordinator adds itself: a round of repair, or the answer. */
+    @EventKind("task.added")
+    record TaskAdded(Plan.Task task) implements RunEvent {}
+
+    /**
+     * The user's turn in a chat.
+     *
+     * @param fresh whether the conversation so far is forgotten
+     */
+    @EventKind("chat.said")
+    record ChatSaid(String text, boolean fresh) implements RunEvent {}
+
+    @EventKind("chat.closed")
+    record ChatClosed() implements RunEvent {}
+
+    /** A message for the entry's agent. {@code id} is the inbox's. */
+    @EventKind("user.told")
+    record UserTold(String id, String text) implements RunEvent {}
+
+    /** Of the entry's task, or of the whole run. */
+    @EventKind("user.cancelled")
+    record CancelAsked(String id) implements RunEvent {}
+
+    /**
+     * A worker node has the repository, and takes so many tasks at once.
+     *
+     * @param model its own, for a run that names none
+     */
+    @EventKind("node.joined")
+    record NodeJoined(String node, int slots, @Nullable String model) implements RunEvent {}
+
+    /** A node was lost, was stopped, or cannot serve this run. */
+    @EventKind("node.left")
+    record NodeLeft(String node, String reason) implements RunEvent {}
+
+    /** The entry's agent goes on at this node. From here on, the events of its earlier attempts are refused. */
+    @EventKind("agent.placed")
+    record AgentPlaced(String node, int attempt) implements RunEvent {}
+
+    /** A sentence that the user should read even if the run succeeds. It is for the run as a whole. */
+    @EventKind("run.warned")
+    record RunWarned(String text) implements RunEvent {}
+
+    @EventKind("answer.cited")
+    record AnswerCited(List<Citation> citations) implements RunEvent {
+        public record Citation(String path, int line, boolean valid) {}
+    }
+
+    /**
+     * The process that drives the run stops.
+     *
+     * @param refused whether it stops because it was set up in a way that cannot work
+     */
+    @EventKind("run.ended")
+    record RunEnded(RunStatus status, @Nullable String reason, boolean refused) implements RunEvent {}
+
+    /** Who wrote a plan or a command. */
+    enum Author {
+        USER,
+        PLANNER,
+        REPOSITORY
+    }
+}

@@ -1,0 +1,47 @@
+package dev.troupe.state.journal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.support.io.Folders;
+import java.nio.file.Path;
+import java.time.Instant;
+
+/** The files of one run. */
+public record RunFolder(String id, Path path) {
+    public Path journal() {
+        return path.resolve("journal");
+    }
+
+    /** The whole output of commands whose output was clipped. */
+    public Path output() {
+        return path.resolve("output");
+    }
+
+    public Inbox inbox() {
+        return new Inbox(path.resolve("inbox"));
+    }
+
+    public boolean isLive() {
+        return Journal.isHeld(journal());
+    }
+
+    public JournalReader reader() {
+        return JournalReader.open(journal());
+    }
+
+    /** Makes the run visible. Call it once its first event is in the journal. */
+    public void announce() {
+        Folders.publish(created(), Instant.now().toString());
+        Folders.sync(requireNonNull(path.getParent()));
+    }
+
+    /** Hides the run first, so that a delete which is cut off leaves no half of one. */
+    public void delete() {
+        Folders.delete(created());
+        Folders.delete(path);
+    }
+
+    Path created() {
+        return path.resolve("created");
+    }
+}

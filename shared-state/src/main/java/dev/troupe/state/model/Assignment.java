@@ -1,0 +1,82 @@
+package dev.troupe.state.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.config.settings.Limits;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that an agent is given to start with.
+ *
+ * @param base the commit that it starts from
+ * @param system the prompt's stable prefix
+ * @param brief null if the task is only a command
+ * @param topic the task in its author's words, by which memories are found
+ * @param model null for the run's own
+ */
+public record Assignment(
+        Duty duty,
+        String base,
+        String system,
+        @Nullable String brief,
+        String topic,
+        Bounds bounds,
+        Commands commands,
+        Limits limits,
+        @Nullable String model,
+        @Nullable String role) {
+
+    public Assignment withLimits(Limits others) {
+        return new Assignment(duty, base, system, brief, topic, bounds, commands, others, model, role);
+    }
+
+    /** What an agent is for, which decides its tools. */
+    public enum Duty {
+        EDIT,
+        INVESTIGATE,
+        PLAN,
+        ANSWER
+    }
+
+    /**
+     * What it may change: {@code files} and what {@code scope} matches, less what {@code protect} matches.
+     *
+     * @param files a shard's files, which are also the {@code "$@"} of its commands
+     * @param scripts what verify and its check execute. A model may change one that is tracked only if {@code files} or
+     *     {@code scope} names it.
+     * @param runByModel whether a model wrote its {@code run}, which is then bound by {@code scripts} too
+     */
+    public record Bounds(
+            List<String> files, List<String> scope, List<String> protect, List<String> scripts, boolean runByModel) {
+        public static final Bounds NOTHING = new Bounds(List.of(), List.of(), List.of());
+
+        /** Older journals have no scripts. */
+        public Bounds {
+            scripts = requireNonNullElse(scripts, List.of());
+        }
+
+        public Bounds(List<String> files, List<String> scope, List<String> protect) {
+            this(files, scope, protect, List.of(), false);
+        }
+
+        /** Whether a path is one of its files, or stands in its scope with no wildcard. */
+        public boolean names(String path) {
+            return files.contains(path) || scope.contains(path) || scope.contains("./" + path);
+        }
+    }
+
+    /** @param folder the value of {@code TROUPE_DIR} */
+    public record Commands(
+            @Nullable String run,
+            @Nullable String check,
+            @Nullable String folder,
+            boolean network) {
+        public static final Commands NONE = new Commands(null, null, null, false);
+
+        public Map<String, String> variables() {
+            return folder == null ? Map.of() : Map.of("TROUPE_DIR", folder);
+        }
+    }
+}

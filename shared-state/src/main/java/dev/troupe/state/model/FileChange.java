@@ -1,0 +1,17 @@
+package dev.troupe.state.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file in a commit's difference from another.
+ *
+ * @param from the old path of a renamed file
+ */
+public record FileChange(Type type, String path, @Nullable String from) {
+    public enum Type {
+        ADDED,
+        MODIFIED,
+        DELETED,
+        RENAMED
+    }
+}

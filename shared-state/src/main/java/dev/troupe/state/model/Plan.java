@@ -1,0 +1,83 @@
+package dev.troupe.state.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.config.settings.Allowance;
+import dev.troupe.config.settings.Limits;
+import dev.troupe.config.settings.Setup;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A checked plan. A null field was not given, so a plan that replaces another inherits it.
+ *
+ * @param network whether its commands may use the network in a sandbox
+ */
+public record Plan(
+        String goal,
+        @Nullable Setup setup,
+        @Nullable List<String> copy,
+        @Nullable List<String> verify,
+        @Nullable List<String> protect,
+        @Nullable Boolean keepGreen,
+        @Nullable Boolean network,
+        @Nullable Long commandMillis,
+        @Nullable List<Allowance> allow,
+        List<Task> tasks) {
+
+    public static Plan of(String goal, List<Task> tasks) {
+        return new Plan(goal, null, null, null, null, null, null, null, null, tasks);
+    }
+
+    /** @param scope null for the default: everything, or for a shard only its files */
+    public record Task(
+            String id,
+            boolean readOnly,
+            List<String> needs,
+            @Nullable String prompt,
+            @Nullable String run,
+            @Nullable String check,
+            @Nullable List<String> scope,
+            @Nullable Each each,
+            Asks limits,
+            @Nullable String model,
+            @Nullable String role) {
+
+        public static Task prompted(String id, boolean readOnly, String prompt) {
+            return new Task(id, readOnly, List.of(), prompt, null, null, null, null, Asks.NONE, null, null);
+        }
+    }
+
+    /** Which files a task is split over. */
+    public record Each(
+            List<String> glob,
+            @Nullable String grep,
+            int per,
+            @Nullable String by,
+            boolean optional) {}
+
+    /** The limits that a task sets for itself. */
+    public record Asks(
+            @Nullable Integer steps,
+            @Nullable Long millis,
+            @Nullable Long tokens,
+            @Nullable Double dollars) {
+        public static final Asks NONE = new Asks(null, null, null, null);
+
+        public Asks atMost(Limits max) {
+            return new Asks(
+                    steps == null ? null : Math.min(steps, max.steps()),
+                    millis == null ? null : Math.min(millis, max.millis()),
+                    tokens == null ? null : Math.min(tokens, max.tokens()),
+                    dollars == null ? null : Math.min(dollars, max.dollars()));
+        }
+
+        public Limits over(Limits defaults) {
+            return new Limits(
+                    requireNonNullElse(steps, defaults.steps()),
+                    requireNonNullElse(millis, defaults.millis()),
+                    requireNonNullElse(tokens, defaults.tokens()),
+                    requireNonNullElse(dollars, defaults.dollars()));
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.troupe.state.model;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The tests of a commit beside those of the run's base, from the JUnit XML reports that verify wrote on each.
+ *
+ * @param newFailures fail now, and did not fail on the base
+ * @param knownFailures fail now, and failed on the base too
+ * @param lost ran on the base, and are now skipped, or gone with no new test in their place
+ * @param messages what the first few new failures said, by name
+ * @param lossAllowed whether the user has allowed fewer tests
+ */
+public record TestComparison(
+        Counts base,
+        Counts result,
+        Names newFailures,
+        Names knownFailures,
+        Names lost,
+        Map<String, String> messages,
+        boolean lossAllowed) {
+
+    public record Counts(int passed, int failed, int skipped) {
+        /** "8 passed, 1 failed, 1 skipped". */
+        public String describe() {
+            return Text.number(passed) + " passed, " + Text.number(failed) + " failed, " + Text.number(skipped)
+                    + " skipped";
+        }
+    }
+
+    /** How many tests there are, and the first {@value #MAX_NAMES} by name. */
+    public record Names(int count, List<String> first) {
+        public static final int MAX_NAMES = 1000;
+
+        public static Names of(Collection<String> all) {
+            return new Names(all.size(), all.stream().sorted().limit(MAX_NAMES).toList());
+        }
+
+        public boolean isEmpty() {
+            return count == 0;
+        }
+
+        /** "a, b and 3 more". */
+        public String some(int max) {
+            String shown = first.stream().limit(max).collect(joining(", "));
+            return count <= max ? shown : shown + " and " + Text.number(count - max) + " more";
+        }
+    }
+
+    /** Whether lost tests make the verdict red. */
+    public boolean losesTests() {
+        return !lost.isEmpty() && !lossAllowed;
+    }
+
+    /** The {@code tests} of the run object, with at most {@code max} names in each list. Its fields are a promise. */
+    public ObjectNode toJson(int max) {
+        ObjectNode json = Json.object();
+        json.set("base", Json.MAPPER.valueToTree(base));
+        json.set("result", Json.MAPPER.valueToTree(result));
+        newFailures.first().stream().limit(max).forEach(json.putArray("new_failures")::add);
+        knownFailures.first().stream().limit(max).forEach(json.putArray("known_failures")::add);
+        lost.first().stream().limit(max).forEach(json.putArray("lost")::add);
+        return json;
+    }
+
+    /** The counts, then a line for each of the first {@code max} new failures, and one each for the lost and the known. */
+    public String describe(int max) {
+        List<String> lines = new ArrayList<>(List.of(result.describe() + "; on the base " + base.describe()));
+        newFailures.first().stream().limit(max).forEach(name -> {
+            String message = messages.getOrDefault(name, "");
+            lines.add("New failure: " + name + (message.isEmpty() ? "" : ": " + message));
+        });
+        if (newFailures.count() > max) {
+            lines.add("and " + Text.count(newFailures.count() - max, "more new failure"));
+        }
+        if (!lost.isEmpty()) {
+            lines.add("Ran on the base, and now gone or skipped: " + lost.some(max));
+        }
+        if (!knownFailures.isEmpty()) {
+            lines.add("Failed on the base too: " + knownFailures.some(max));
+        }
+        return String.join("\n", lines);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.troupe.state.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.AgentEvent.ApprovalAnswered;
+import dev.troupe.state.event.AgentEvent.ApprovalRequested;
+import dev.troupe.state.event.AgentEvent.PlanSubmitted;
+import dev.troupe.state.event.Event;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.PlanAccepted;
+import dev.troupe.state.event.RunEvent.PlanTried;
+import dev.troupe.state.model.Plan;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.PVector;
+import org.pcollections.TreePVector;
+
+/**
+ * The plans of a run.
+ *
+ * @param accepted in order; the last one's tasks are the current ones
+ * @param proposed a plan that waits to be accepted
+ * @param trial what trying the proposed plan showed, once it was tried
+ * @param heardTrial whether the planner has heard of a failed trial since it was last asked for a plan
+ * @param approval the request to approve it, while it waits
+ * @param approved whether that request was granted
+ * @param replans how many were asked for since the start or the last retry
+ * @param exhausted whether the planner ended without a plan, or its plan was denied
+ */
+public record PlanningState(
+        PVector<Authored> accepted,
+        @Nullable Authored proposed,
+        @Nullable PlanTried trial,
+        boolean heardTrial,
+        @Nullable ApprovalRequested approval,
+        boolean approved,
+        int replans,
+        boolean exhausted,
+        boolean denied) {
+    static final PlanningState NONE =
+            new PlanningState(TreePVector.empty(), null, null, false, null, false, 0, false, false);
+
+    public record Authored(Plan plan, RunEvent.Author by) {
+        /** A person's commands have the network unless the plan says no, and a planner's only if it says yes. */
+        public boolean network() {
+            return requireNonNullElse(plan.network(), by == RunEvent.Author.USER);
+        }
+    }
+
+    PlanningState propose(@Nullable Plan plan, RunEvent.Author by) {
+        return plan == null
+                ? this
+                : new PlanningState(
+                        accepted, new Authored(plan, by), null, heardTrial, null, false, replans, false, false);
+    }
+
+    /** The accepted plans, and then the proposed one. */
+    public List<Plan> all() {
+        return Stream.concat(accepted.stream(), Stream.ofNullable(proposed))
+                .map(Authored::plan)
+                .toList();
+    }
+
+    PlanningState retried() {
+        return new PlanningState(
+                accepted, proposed, trial, heardTrial && proposed != null, approval, approved, 0, false, false);
+    }
+
+    /** Takes the planner's events, and those of the run as a whole. */
+    PlanningState apply(Event event, boolean ofPlanner) {
+        if (event instanceof PlanSubmitted submitted) {
+            return propose(submitted.plan(), RunEvent.Author.PLANNER);
+        } else if (event instanceof PlanTried tried) {
+            return new PlanningState(accepted, proposed, tried, heardTrial, approval, approved, replans, false, false);
+        } else if (event instanceof PlanAccepted) {
+            return new PlanningState(
+                    accepted.plus(requireNonNull(proposed)), null, null, false, null, false, replans, false, false);
+        } else if (ofPlanner && event instanceof AgentReopened reopened) {
+            // A replan brings fresh limits. To hear of its trial, the planner goes on within what is left.
+            return reopened.limits() == null
+                    ? new PlanningState(accepted, proposed, trial, true, null, approved, replans, false, false)
+                    : new PlanningState(accepted, null, null, false, null, false, replans + 1, false, false);
+        } else if (ofPlanner && event instanceof AgentEnded end) {
+            Authored kept = end.gaveUp() ? null : proposed;
+            return new PlanningState(
+                    accepted, kept, trial, heardTrial, approval, approved, replans, kept == null, false);
+        } else if (!ofPlanner && event instanceof ApprovalRequested request) {
+            return new PlanningState(accepted, proposed, trial, heardTrial, request, false, replans, false, false);
+        } else if (!ofPlanner && event instanceof ApprovalAnswered answer) {
+            boolean granted = answer.granted();
+            return new PlanningState(
+                    accepted, granted ? proposed : null, trial, heardTrial, null, granted, replans, !granted, !granted);
+        }
+        return this;
+    }
+}

@@ -1,0 +1,356 @@
+package dev.troupe.state.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.Event;
+import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.LandingDeferred;
+import dev.troupe.state.event.RunEvent.LandingReturned;
+import dev.troupe.state.event.RunEvent.LandingStaged;
+import dev.troupe.state.event.RunEvent.TaskClosed;
+import dev.troupe.state.event.RunEvent.TaskLanded;
+import dev.troupe.state.event.RunEvent.TaskSharded;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.run.TaskState.Ending;
+import dev.troupe.state.run.TaskState.Landing;
+import dev.troupe.state.run.TaskState.Phase;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
+import org.pcollections.TreePMap;
+
+/**
+ * A run's tasks, indexed so that a decision costs the same with ten tasks as with ten thousand. It is immutable: a
+ * change is made to a copy.
+ */
+public final class TaskTable {
+    static final TaskTable NONE = new TaskTable();
+    /** Room in {@code order} for a task's shards, which sort right after it. */
+    private static final long ORDER_STEP = 1L << 24;
+
+    /** What a task that needs another can expect. */
+    public enum Outlook {
+        WAIT,
+        DONE,
+        NEVER
+    }
+
+    /** The tasks that a decision looks at, besides those of one phase. */
+    public enum Group {
+        /** Pending, and waiting for no need: each can start or is to be skipped. */
+        DUE,
+        /** Those of them that start with a command. */
+        DUE_COMMAND,
+        /** Pending, and sure to need an agent. */
+        PROMISED,
+        /** Work that came back, until it is staged or deferred again. */
+        MENDING
+    }
+
+    /**
+     * The shards of one task: how many there have been, how many are open, and how many are unfinished.
+     *
+     * @param reporting those that are done and have a report
+     */
+    private record Tally(int count, int open, int unfinished, TreePMap<Long, TaskState> reporting) {
+        static final Tally NONE = new Tally(0, 0, 0, TreePMap.empty());
+
+        Tally plus(TaskState shard, int sign) {
+            return new Tally(
+                    count + sign,
+                    open + (shard.phase() == Phase.ENDED ? 0 : sign),
+                    unfinished + (shard.isUnfinished() ? sign : 0),
+                    reporting);
+        }
+
+        Tally reported(TaskState shard) {
+            return new Tally(count, open, unfinished, reporting.plus(shard.order(), shard));
+        }
+    }
+
+    private PMap<String, TaskState> byId = HashTreePMap.empty();
+    private Map<Phase, TreePMap<Long, TaskState>> byPhase = new EnumMap<>(Phase.class);
+    private Map<Group, TreePMap<Long, TaskState>> byGroup = new EnumMap<>(Group.class);
+    private PMap<String, Tally> tallies = HashTreePMap.empty();
+    private DependencyIndex needs = DependencyIndex.NONE;
+    private long lastOrder;
+    private boolean edits;
+
+    private TaskTable() {}
+
+    private TaskTable copy() {
+        TaskTable next = new TaskTable();
+        next.byId = byId;
+        next.byPhase = new EnumMap<>(byPhase);
+        next.byGroup = new EnumMap<>(byGroup);
+        next.tallies = tallies;
+        next.needs = needs;
+        next.lastOrder = lastOrder;
+        next.edits = edits;
+        return next;
+    }
+
+    public @Nullable TaskState find(String id) {
+        return byId.get(id);
+    }
+
+    public TaskState get(String id) {
+        return requireNonNull(byId.get(id), id);
+    }
+
+    public int size() {
+        return byId.size();
+    }
+
+    /** In plan order. */
+    public Collection<TaskState> in(Phase phase) {
+        return index(byPhase, phase).values();
+    }
+
+    /** In plan order. */
+    public Collection<TaskState> in(Group group) {
+        return index(byGroup, group).values();
+    }
+
+    /** Whether any plan has had a task that may change files. */
+    public boolean edits() {
+        return edits;
+    }
+
+    /** The shards of a task that are done and have a report, in order. */
+    public Collection<TaskState> reportingShardsOf(String id) {
+        return tally(id).reporting().values();
+    }
+
+    /** In plan order, with shards in place of their parent. */
+    public List<TaskState> listed() {
+        return byId.values().stream()
+                .filter(task -> !isTakenOverByShards(task))
+                .sorted(Comparator.comparingLong(TaskState::order))
+                .toList();
+    }
+
+    /** Those that count as the plan's work: no repairs, and none that a new plan replaced. */
+    public List<TaskState> planned() {
+        return listed().stream()
+                .filter(task -> !AgentIds.isRepair(task.id())
+                        && (task.ending() == null || !task.ending().replaced()))
+                .toList();
+    }
+
+    /** Those that fail the run, in plan order. A repair does not: verify judges its work. */
+    public List<TaskState> unfinished() {
+        return listed().stream()
+                .filter(task -> task.isUnfinished() && !AgentIds.isRepair(task.id()))
+                .toList();
+    }
+
+    /** A parent shows again only while a new plan has it list its files anew, or if that failed. */
+    private boolean isTakenOverByShards(TaskState task) {
+        return task.phase() == Phase.SHARDED
+                || (task.phase() == Phase.ENDED
+                        && !task.isUnfinished()
+                        && tally(task.id()).count() > 0);
+    }
+
+    public List<TaskState> shardsOf(String id) {
+        return IntStream.rangeClosed(1, tally(id).count())
+                .mapToObj(number -> get(id + "." + number))
+                .toList();
+    }
+
+    public Outlook outlook(String id) {
+        TaskState task = get(id);
+        // A task that a new plan has restarted can still have shards on their way to the branch.
+        if (task.phase() == Phase.SHARDED || task.isDone()) {
+            if (tally(id).open() > 0) {
+                return Outlook.WAIT;
+            }
+            return tally(id).unfinished() > 0 ? Outlook.NEVER : Outlook.DONE;
+        }
+        return task.phase() == Phase.ENDED ? Outlook.NEVER : Outlook.WAIT;
+    }
+
+    /** The ids that a new plan may need without having them: done tasks, and the done shards of the others. */
+    public Set<String> done() {
+        return byId.values().stream()
+                .filter(task -> outlook(task.id()) == Outlook.DONE
+                        && (task.shard() == null || outlook(task.spec().id()) != Outlook.DONE))
+                .map(TaskState::id)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    TaskTable put(TaskState task) {
+        TaskTable next = copy();
+        next.store(task);
+        return next;
+    }
+
+    private void store(TaskState task) {
+        TaskState old = byId.get(task.id());
+        if (old != null) {
+            byPhase.put(old.phase(), index(byPhase, old.phase()).minus(old.order()));
+        }
+        byPhase.put(task.phase(), index(byPhase, task.phase()).plus(task.order(), task));
+        if (task.shard() != null) {
+            Tally tally = tally(task.spec().id()).plus(task, 1);
+            tallies = tallies.plus(task.spec().id(), old == null ? tally : tally.plus(old, -1));
+        }
+        byId = byId.plus(task.id(), task);
+        lastOrder = Math.max(lastOrder, task.order());
+        edits |= !task.spec().readOnly();
+        regroup(task);
+    }
+
+    private void regroup(TaskState task) {
+        boolean pending = task.phase() == Phase.PENDING;
+        for (Group group : Group.values()) {
+            boolean belongs = switch (group) {
+                case DUE -> pending && !needs.holds(task.id());
+                case DUE_COMMAND ->
+                    pending && !needs.holds(task.id()) && task.spec().run() != null;
+                case PROMISED -> pending && task.spec().run() == null;
+                case MENDING -> task.phase() != Phase.ENDED && task.landing().returned() != null;
+            };
+            TreePMap<Long, TaskState> members = index(byGroup, group);
+            byGroup.put(group, belongs ? members.plus(task.order(), task) : members.minus(task.order()));
+        }
+    }
+
+    /** Works out afresh who waits for whom. Only a new plan or a retry can make a task wait that did not. */
+    TaskTable withNeeds() {
+        TaskTable next = copy();
+        next.needs = DependencyIndex.NONE;
+        for (TaskState task : in(Phase.PENDING)) {
+            List<String> all = task.spec().needs();
+            if (all.stream().noneMatch(need -> outlook(need) == Outlook.NEVER)) {
+                next.needs = next.needs.plus(
+                        task.id(),
+                        all.stream()
+                                .filter(need -> outlook(need) == Outlook.WAIT)
+                                .toList());
+            }
+            next.regroup(task);
+        }
+        return next;
+    }
+
+    /** Adds a task, or starts one of the same id afresh. */
+    TaskTable add(Plan.Task spec, boolean network) {
+        TaskState old = find(spec.id());
+        return put(TaskState.pending(
+                spec.id(), spec, old == null ? (lastOrder / ORDER_STEP + 1) * ORDER_STEP : old.order(), network, null));
+    }
+
+    TaskTable apply(String id, Event event, AgentTable agents) {
+        TaskState task = find(id);
+        // The files of a task that was cancelled meanwhile can still come in.
+        if (task == null
+                || (task.phase() == Phase.ENDED && (event instanceof TaskSharded || event instanceof TaskClosed))) {
+            return this;
+        }
+        TaskTable next = after(task, event, agents);
+        if (next == this) {
+            return this;
+        }
+        String parent = task.spec().id();
+        AgentView agent = agents.find(id);
+        if (task.shard() != null
+                && next.get(id).isDone()
+                && agent != null
+                && !agent.report().isBlank()) {
+            next.tallies = next.tallies.plus(parent, next.tally(parent).reported(next.get(id)));
+        }
+        if (!needs.waitersOf(parent).isEmpty() && next.outlook(parent) != Outlook.WAIT) {
+            next.needs = needs.settled(parent, next.outlook(parent));
+            needs.waitersOf(parent).forEach(waiter -> next.regroup(next.get(waiter)));
+        }
+        return next;
+    }
+
+    /** Returns a copy that nobody else has seen, or this if the event changes nothing. */
+    private TaskTable after(TaskState task, Event event, AgentTable agents) {
+        Landing landing = task.landing();
+        if (event instanceof AgentAssigned || event instanceof AgentReopened) {
+            return put(task.in(Phase.WORKING));
+        } else if (event instanceof AgentEnded end && task.phase() == Phase.WORKING) {
+            boolean lands =
+                    end.status() == TaskStatus.DONE && agents.get(task.id()).hasWork();
+            return put(
+                    lands
+                            ? task.in(Phase.QUEUED)
+                            : task.ended(new Ending(end.status(), end.limit(), end.reason(), false)));
+        } else if (event instanceof TaskSharded sharded) {
+            return shard(task, sharded);
+        } else if (event instanceof TaskClosed closed) {
+            return put(task.ended(new Ending(closed.status(), null, closed.reason(), false)));
+        } else if (event instanceof RunEvent.TaskAbandoned abandoned) {
+            return put(task.ended(new Ending(TaskStatus.FAILED, null, abandoned.reason(), false)));
+        } else if (event instanceof LandingStaged staged) {
+            return put(task.in(
+                    Phase.STAGED, new Landing(landing.returns(), null, List.of(), staged.commit(), staged.changes())));
+        } else if (event instanceof LandingDeferred deferred) {
+            return put(task.in(Phase.QUEUED, new Landing(landing.returns(), null, deferred.paths(), null, List.of())));
+        } else if (event instanceof LandingReturned returned) {
+            return put(
+                    task.in(Phase.RETURNED, new Landing(landing.returns() + 1, returned, List.of(), null, List.of())));
+        } else if (event instanceof TaskLanded) {
+            return put(task.ended(new Ending(TaskStatus.DONE, null, null, false)));
+        }
+        return this;
+    }
+
+    private TaskTable shard(TaskState parent, TaskSharded sharded) {
+        TaskTable next = put(parent.in(Phase.SHARDED));
+        int number = tally(parent.id()).count();
+        for (TaskSharded.Shard shard : sharded.shards()) {
+            number++;
+            TaskState.Shard part = new TaskState.Shard(shard.files(), shard.folder(), sharded.moves());
+            next.store(TaskState.pending(
+                    parent.id() + "." + number, parent.spec(), parent.order() + number, parent.network(), part));
+        }
+        return next;
+    }
+
+    TaskTable unstaged() {
+        TaskTable next = this;
+        for (TaskState task : in(Phase.STAGED)) {
+            next = next.put(
+                    task.in(Phase.QUEUED, new Landing(task.landing().returns(), null, List.of(), null, List.of())));
+        }
+        return next;
+    }
+
+    /** Reopens what is unfinished. An answer that was given without those tasks is given again. */
+    TaskTable retried() {
+        TaskTable next = this;
+        for (TaskState task : in(Phase.ENDED)) {
+            if (task.isUnfinished() && !AgentIds.isRepair(task.id())) {
+                next = next.put(task.reopened());
+            }
+        }
+        TaskState answer = find(AgentIds.ANSWER);
+        return (answer == null || next == this ? next : next.put(answer.reopened())).withNeeds();
+    }
+
+    private static <K> TreePMap<Long, TaskState> index(Map<K, TreePMap<Long, TaskState>> indexes, K key) {
+        return indexes.getOrDefault(key, TreePMap.empty());
+    }
+
+    private Tally tally(String id) {
+        return tallies.getOrDefault(id, Tally.NONE);
+    }
+}

@@ -1,0 +1,146 @@
+package dev.troupe.agent.context;
+
+import dev.troupe.config.settings.Secrets;
+import dev.troupe.state.event.AgentEvent;
+import dev.troupe.state.event.AgentEvent.AgentReopened;
+import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.state.event.AgentEvent.ContextMasked;
+import dev.troupe.state.event.AgentEvent.ContextSummarised;
+import dev.troupe.state.event.AgentEvent.DelegationAnswered;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.AgentEvent.ToolFinished.Part;
+import dev.troupe.state.event.AgentEvent.ToolStarted;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.pcollections.HashTreePMap;
+import org.pcollections.HashTreePSet;
+import org.pcollections.PMap;
+import org.pcollections.PSet;
+import org.pcollections.PVector;
+import org.pcollections.TreePVector;
+
+/**
+ * How much of each file an agent has seen. One that writes back a file of which it has seen a part loses the rest.
+ *
+ * @param excerpts the paths, as typed, of files that a command printed in part
+ * @param command the {@code bash} call under way
+ * @param sawRedaction whether it was shown the mark that stands for a secret
+ */
+public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, String command, boolean sawRedaction) {
+    public static final FileReadLog NONE = new FileReadLog(HashTreePMap.empty(), HashTreePSet.empty(), "", false);
+
+    private static final Pattern PIPELINE_END = Pattern.compile("[;&\\n]|\\|\\|");
+
+    /** A program that prints files, with its operands up to a pipe or a redirection. */
+    private static final Pattern PRINTS = Pattern.compile("\\s*(?:cat|nl|head|tail|less|more|sed\\s+-n)\\s([^|>]*)");
+
+    private static final Pattern SHOWS_PART = Pattern.compile("\\b(head|tail)\\b|\\bsed\\s+-n");
+    private static final Pattern WORD_BREAK = Pattern.compile("[\\s;|&<>'\"`]+");
+
+    /** How the notice of a cut in a command's output starts. */
+    private static final String CUT = "[… ";
+
+    /**
+     * @param hash of the content that this is about
+     * @param pages the parts that it was shown faithfully
+     */
+    record Coverage(String hash, PVector<Part> pages, boolean whole) {
+        static Coverage of(String hash, boolean whole) {
+            return new Coverage(hash, TreePVector.empty(), whole);
+        }
+
+        Coverage plus(Part page) {
+            if (whole || page.cut() || page.redacted()) {
+                return this;
+            }
+            PVector<Part> all = pages.plus(page);
+            long reached = 0;
+            for (Part part :
+                    all.stream().sorted(Comparator.comparingLong(Part::first)).toList()) {
+                reached = part.first() <= reached + 1 ? Math.max(reached, part.last()) : reached;
+            }
+            return new Coverage(hash, all, reached >= page.total());
+        }
+    }
+
+    /** Whether it has seen some of this file, and not all of it as it is now. */
+    public boolean isPartial(String path, String hash) {
+        Coverage known = files.get(path);
+        if (known != null) {
+            return !known.whole() || (!known.hash().equals(hash) && isExcerpted(path));
+        }
+        return isExcerpted(path);
+    }
+
+    private boolean isExcerpted(String path) {
+        return excerpts.stream().anyMatch(word -> ("/" + word).endsWith("/" + path));
+    }
+
+    public FileReadLog apply(AgentEvent event) {
+        if (event instanceof ToolStarted started) {
+            return new FileReadLog(
+                    files, excerpts, started.arguments().path("command").asText(), sawRedaction);
+        } else if (event instanceof ToolFinished tool) {
+            return tool.seen() == null ? afterOutput(tool) : afterFile(tool.tool(), tool.seen());
+        } else if (event instanceof AgentTold told) {
+            return shown(told.text());
+        } else if (event instanceof AgentReopened reopened) {
+            return shown(reopened.message());
+        } else if (event instanceof DelegationAnswered answer) {
+            return shown(answer.text());
+        } else if (event instanceof ContextMasked || event instanceof ContextSummarised) {
+            return withoutPages();
+        }
+        return this;
+    }
+
+    private FileReadLog shown(String text) {
+        return new FileReadLog(files, excerpts, command, sawRedaction || text.contains(Secrets.REDACTED));
+    }
+
+    private FileReadLog afterOutput(ToolFinished tool) {
+        boolean incomplete = tool.text().contains(CUT) || tool.text().contains(Secrets.REDACTED);
+        List<String> printed = PIPELINE_END
+                .splitAsStream(tool.tool().equals("bash") ? command : "")
+                .filter(pipeline -> incomplete || SHOWS_PART.matcher(pipeline).find())
+                .map(PRINTS::matcher)
+                .filter(Matcher::lookingAt)
+                .flatMap(program -> WORD_BREAK.splitAsStream(program.group(1)))
+                .toList();
+        return new FileReadLog(files, excerpts.plusAll(printed), "", sawRedaction).shown(tool.text());
+    }
+
+    private FileReadLog afterFile(String tool, ToolFinished.Seen file) {
+        Coverage known = files.get(file.path());
+        String hash = file.after();
+        Part part = file.part();
+        if (hash == null || (tool.equals("edit") && known == null)) {
+            return this;
+        }
+        Coverage next;
+        if (tool.equals("edit") && known != null) {
+            next = Coverage.of(
+                    hash, known.whole() && (known.hash().equals(file.before()) || !isExcerpted(file.path())));
+        } else if (part == null) {
+            next = Coverage.of(hash, true);
+        } else {
+            next = (known != null && known.hash().equals(hash) ? known : Coverage.of(hash, false)).plus(part);
+        }
+        return new FileReadLog(
+                files.plus(file.path(), next), excerpts, command, sawRedaction || (part != null && part.redacted()));
+    }
+
+    /** After a reduction, some pages of a file may be gone from its context while others stay. */
+    private FileReadLog withoutPages() {
+        PMap<String, Coverage> kept = files;
+        for (Map.Entry<String, Coverage> file : files.entrySet()) {
+            if (!file.getValue().pages().isEmpty()) {
+                kept = kept.plus(file.getKey(), Coverage.of(file.getValue().hash(), false));
+            }
+        }
+        return new FileReadLog(kept, excerpts, command, sawRedaction);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.troupe.agent.context;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.troupe.support.io.Resources;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A prompt that is kept as a resource file, with {@code {{name}}} holes. */
+public final class PromptTemplate {
+    private static final Pattern HOLE = Pattern.compile("\\{\\{(\\w+)}}");
+    private static final Map<String, PromptTemplate> LOADED = new ConcurrentHashMap<>();
+
+    private final String text;
+
+    private PromptTemplate(String text) {
+        this.text = text;
+    }
+
+    /** The file {@code name.md} in the folder {@code prompts} of the module that uses it. */
+    public static PromptTemplate named(String name) {
+        return LOADED.computeIfAbsent(
+                name,
+                key -> new PromptTemplate(Resources.text(PromptTemplate.class, "/dev/troupe/prompts/" + key + ".md")
+                        .strip()));
+    }
+
+    /** Fills the holes in one pass, so a value that looks like a hole stays as it is. A hole with no value is a bug. */
+    public String fill(Object... namesAndValues) {
+        Map<Object, String> values = new HashMap<>();
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            values.put(namesAndValues[i], String.valueOf(namesAndValues[i + 1]));
+        }
+        return HOLE.matcher(text)
+                .replaceAll(hole -> Matcher.quoteReplacement(requireNonNull(values.get(hole.group(1)), hole.group())));
+    }
+}

@@ -1,0 +1,165 @@
+package dev.troupe.agent.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.agent.model.recovery.CallsInText;
+import dev.troupe.agent.model.recovery.RepetitionDetector;
+import dev.troupe.config.models.ModelInfo;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.Reply.Stop;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.state.model.Usage;
+import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a reply that every protocol has, and the rules for putting them together. */
+public final class ReplyBuilder {
+    static final int BYTES_PER_TOKEN = 4;
+    public static final int MAX_MALFORMED_CHARACTERS = 200;
+
+    private static final String ID_ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+
+    private final ModelRequest request;
+    private final int requestBytes;
+    private final ModelInfo info;
+    private final ModelClient.Listener listener;
+    private final StringBuilder text = new StringBuilder();
+    private final List<ToolCall> calls = new ArrayList<>();
+    private final Set<String> usedIds = new HashSet<>();
+    private long outputBytes;
+
+    // As the server reported them. Zero stands for "not reported".
+    public long inputTokens;
+    public long cachedTokens;
+    public long cacheWriteTokens;
+    public long outputTokens;
+
+    @Nullable
+    public Double billedUsd;
+
+    public ReplyBuilder(ModelRequest request, int requestBytes, ModelInfo info, ModelClient.Listener listener) {
+        this.request = request;
+        this.requestBytes = requestBytes;
+        this.info = info;
+        this.listener = listener;
+        for (Turn turn : request.turns()) {
+            if (turn instanceof Turn.Result result) {
+                usedIds.add(result.callId());
+            }
+        }
+    }
+
+    /** A count of tokens, or {@code otherwise} if the field holds none. */
+    public static long tokens(JsonNode field, long otherwise) {
+        return field.canConvertToInt() && field.asInt() >= 0 ? field.asInt() : otherwise;
+    }
+
+    /** Shows text to the listener as it arrives. It is not yet part of the reply. */
+    public void show(String piece) {
+        if (!piece.isEmpty()) {
+            listener.text(piece);
+        }
+    }
+
+    public void addText(String piece) {
+        text.append(piece);
+        count(piece);
+    }
+
+    /** Counts output toward the estimate that stands in for missing usage. */
+    public void count(String output) {
+        outputBytes += output.getBytes(UTF_8).length;
+    }
+
+    /** Parses the arguments strictly, and replaces an id that is missing or was used before. */
+    public ToolCall addCall(String givenId, String name, String arguments) {
+        String id = givenId;
+        while (id.isBlank() || !usedIds.add(id)) {
+            id = inventId();
+        }
+        JsonNode parsed = arguments.isBlank() ? Json.object() : LenientJson.parse(arguments);
+        ToolCall call = parsed.isObject()
+                ? new ToolCall(id, name, parsed, null)
+                : new ToolCall(id, name, Json.object(), Text.clip(arguments, MAX_MALFORMED_CHARACTERS));
+        calls.add(call);
+        count(name);
+        count(arguments);
+        return call;
+    }
+
+    public Reply reply(boolean cut, @Nullable JsonNode replay) {
+        Usage usage = usage();
+        if (cut || reachedCap()) {
+            return cutReply(usage, replay);
+        }
+        if (!calls.isEmpty()) {
+            return new Reply(request.model(), text.toString(), List.copyOf(calls), Stop.COMPLETE, usage, replay);
+        }
+        CallsInText.Reading reading = CallsInText.read(withoutThinking(text.toString()), request);
+        reading.calls()
+                .forEach(call -> addCall("", call.name(), call.arguments().toString()));
+        Stop stop = reading.garbled() ? Stop.GARBLED : Stop.COMPLETE;
+        return new Reply(request.model(), reading.text(), List.copyOf(calls), stop, usage, replay);
+    }
+
+    /** A loop is left out, since it would fill the window and teach the model to go on with it. */
+    private Reply cutReply(Usage usage, @Nullable JsonNode replay) {
+        Set<String> made = new HashSet<>();
+        List<ToolCall> distinct = calls.stream()
+                .filter(call -> made.add(call.name() + call.arguments()))
+                .toList();
+        return new Reply(
+                request.model(),
+                RepetitionDetector.withoutLoop(text.toString()),
+                distinct,
+                Stop.CUT,
+                usage,
+                distinct.size() == calls.size() ? replay : null);
+    }
+
+    /** A server that does not know a model's template leaves its thinking in the text. */
+    private static String withoutThinking(String said) {
+        if (!said.stripLeading().startsWith("<think>")) {
+            return said;
+        }
+        int end = said.indexOf("</think>");
+        return end < 0 ? "" : said.substring(end + "</think>".length()).stripLeading();
+    }
+
+    public Reply refusal(String why) {
+        String said = why.isBlank() ? "The model declined to answer." : why;
+        return new Reply(request.model(), said, List.of(), Stop.REFUSED, usage(), null);
+    }
+
+    /** Some servers label a cut reply as finished. One that ran past the cap ignores it, and may well be whole. */
+    private boolean reachedCap() {
+        int cap = request.maxOutputTokens();
+        return outputTokens == cap || (outputTokens > cap && calls.stream().anyMatch(call -> call.malformed() != null));
+    }
+
+    private Usage usage() {
+        long input = Math.max(inputTokens > 0 ? inputTokens : estimate(requestBytes), cachedTokens + cacheWriteTokens);
+        long output = outputTokens > 0 ? outputTokens : estimate(outputBytes);
+        Double cost = billedUsd != null ? billedUsd : info.cost(input, cachedTokens, cacheWriteTokens, output);
+        return new Usage(input, cachedTokens, cacheWriteTokens, output, cost);
+    }
+
+    private static long estimate(long bytes) {
+        return (bytes + BYTES_PER_TOKEN - 1) / BYTES_PER_TOKEN;
+    }
+
+    private static String inventId() {
+        StringBuilder id = new StringBuilder();
+        while (id.length() < TurnNormalizer.PORTABLE_ID_CHARACTERS) {
+            id.append(ID_ALPHABET.charAt(ThreadLocalRandom.current().nextInt(ID_ALPHABET.length())));
+        }
+        return id.toString();
+    }
+}

@@ -1,0 +1,59 @@
+package dev.troupe.agent.model.http;
+
+import java.security.SecureRandom;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLContextSpi;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLServerSocketFactory;
+import javax.net.ssl.SSLSessionContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManager;
+
+/** Stands in for TLS in a client that speaks only plain HTTP, which saves loading the providers and the trust store. */
+final class NoTls extends SSLContextSpi {
+    private NoTls() {}
+
+    static SSLContext context() {
+        return new SSLContext(new NoTls(), null, "none") {};
+    }
+
+    @Override
+    protected void engineInit(KeyManager[] keys, TrustManager[] trust, SecureRandom random) {
+        throw unsupported();
+    }
+
+    @Override
+    protected SSLSocketFactory engineGetSocketFactory() {
+        throw unsupported();
+    }
+
+    @Override
+    protected SSLServerSocketFactory engineGetServerSocketFactory() {
+        throw unsupported();
+    }
+
+    @Override
+    protected SSLEngine engineCreateSSLEngine() {
+        throw unsupported();
+    }
+
+    @Override
+    protected SSLEngine engineCreateSSLEngine(String host, int port) {
+        throw unsupported();
+    }
+
+    @Override
+    protected SSLSessionContext engineGetServerSessionContext() {
+        throw unsupported();
+    }
+
+    @Override
+    protected SSLSessionContext engineGetClientSessionContext() {
+        throw unsupported();
+    }
+
+    private static UnsupportedOperationException unsupported() {
+        return new UnsupportedOperationException("this client speaks plain HTTP only");
+    }
+}

@@ -1,0 +1,5 @@
+/** OpenAI's Responses protocol. */
+@NullMarked
+package dev.troupe.agent.model.responses;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,99 @@
+package dev.troupe.agent.runtime;
+
+import dev.troupe.agent.files.FileTools;
+import dev.troupe.support.io.Hashes;
+import dev.troupe.workspace.script.StrictScript;
+import dev.troupe.workspace.shell.Shell;
+import dev.troupe.workspace.shell.ShellCommand;
+import dev.troupe.workspace.shell.ShellResult;
+import dev.troupe.workspace.worktree.ProvisionSpec;
+import dev.troupe.workspace.worktree.Worktree;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs commands in worktrees, after whatever set-up they are due. */
+public final class CommandRunner {
+    /** @param name goes into the name of the file for long output, so one command of one agent keeps to one file */
+    public record Request(
+            String name,
+            String script,
+            List<String> files,
+            Map<String, String> variables,
+            boolean network,
+            long timeoutMillis,
+            int keepBytes) {}
+
+    private static final int SETUP_BYTES = 4000;
+    private static final long FULL_DISK_BYTES = 16L << 20;
+
+    private final Shell shell;
+    private final Path output;
+
+    CommandRunner(Shell shell, Path output) {
+        this.shell = shell;
+        this.output = output;
+    }
+
+    /** Copies files in and runs setup, if they are due. Returns setup's result if it failed. */
+    public Optional<ShellResult> prepare(Worktree worktree, ProvisionSpec provision, boolean staged)
+            throws IOException, InterruptedException {
+        return worktree.prepare(
+                provision,
+                staged,
+                script -> runStrictly(
+                        worktree,
+                        new Request(
+                                "setup",
+                                script,
+                                List.of(),
+                                Map.of(),
+                                provision.network(),
+                                provision.commandMillis(),
+                                SETUP_BYTES),
+                        false));
+    }
+
+    /**
+     * Runs a plan's command, which fails if any of its lines does.
+     *
+     * @param markLastStep see {@link StrictScript#LAST_STEP}
+     */
+    public ShellResult runStrictly(Worktree worktree, Request request, boolean markLastStep)
+            throws InterruptedException {
+        ShellResult result = run(worktree, request, StrictScript.of(request.script(), markLastStep));
+        String output = StrictScript.namingFailedLine(request.script(), result.output());
+        return new ShellResult(result.exit(), result.timedOut(), output, result.millis());
+    }
+
+    /** Runs an agent's command, as plain bash. */
+    public ShellResult run(Worktree worktree, Request request) throws InterruptedException {
+        return run(worktree, request, request.script());
+    }
+
+    private ShellResult run(Worktree worktree, Request request, String script) throws InterruptedException {
+        String name = Hashes.shortOf(request.name() + "\0" + request.script(), 10) + ".txt";
+        List<String> arguments =
+                request.files().stream().map(file -> "./" + file).toList();
+        ShellResult result = shell.run(new ShellCommand(
+                script,
+                arguments,
+                request.variables(),
+                worktree.folders(),
+                request.timeoutMillis(),
+                request.network(),
+                output.resolve(name),
+                FileTools.OUTPUT + name,
+                request.keepBytes()));
+        // That failure says nothing about the task, so it must pause the run and not end the task.
+        if (result.exit() != 0
+                && result.output().contains("No space left")
+                && worktree.folder().toFile().getUsableSpace() < FULL_DISK_BYTES) {
+            throw new UncheckedIOException(new IOException("No space left on the disk of " + worktree.folder()));
+        }
+        return result;
+    }
+}

@@ -1,5 +1,0 @@
-/** Reads the bash commands of a plan, to run them strictly and to find the files that they execute. */
-@NullMarked
-package dev.troupe.agent.script;
-
-import org.jspecify.annotations.NullMarked;

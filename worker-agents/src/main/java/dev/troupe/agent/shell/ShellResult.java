@@ -1,4 +1,0 @@
-package dev.troupe.agent.shell;
-
-/** @param output standard output and error, interleaved, clipped to its head and tail */
-public record ShellResult(int exit, boolean timedOut, String output, long millis) {}

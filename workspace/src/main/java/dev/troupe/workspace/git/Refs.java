@@ -1,0 +1,157 @@
+package dev.troupe.workspace.git;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.stream.Collectors.joining;
+
+import dev.troupe.state.run.BranchTip;
+import dev.troupe.support.io.Folders;
+import dev.troupe.support.io.Lazy;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A run's branch, and the refs under {@code refs/troupe/} that keep its other commits from git's garbage collector. */
+public final class Refs {
+    private static final String HEADS = "refs/heads/";
+
+    /** @param checkedOutIn the working tree that has it checked out, or null */
+    public record Branch(String commit, @Nullable String checkedOutIn) {}
+
+    private final Repository repository;
+    private final Git git;
+
+    Refs(Repository repository) {
+        this.repository = repository;
+        this.git = repository.git();
+    }
+
+    public static String branchOf(String run) {
+        return "troupe/" + run;
+    }
+
+    public static String pin(String run, String name) {
+        return "refs/troupe/" + run + "/" + name;
+    }
+
+    /** The ref that holds one attempt's snapshots. */
+    public static String work(String run, String agent, int attempt) {
+        return pin(run, "work/" + agent + "/" + attempt);
+    }
+
+    public void set(String ref, String commit) {
+        git.text("update-ref", ref, commit);
+    }
+
+    public void setAll(Map<String, String> commits) {
+        git.fed(commits.entrySet().stream()
+                        .map(ref -> "update " + ref.getKey() + " " + ref.getValue() + "\n")
+                        .collect(joining()))
+                .text("update-ref", "--stdin");
+    }
+
+    public @Nullable Branch branch(String name) {
+        for (String line : git.text("for-each-ref", "--format=%(refname) %(objectname) %(worktreepath)", HEADS + name)
+                .split("\n")) {
+            String[] parts = line.split(" ", 3);
+            if (parts[0].equals(HEADS + name)) {
+                return new Branch(parts[1], parts[2].isEmpty() ? rebaseOf(name) : parts[2]);
+            }
+        }
+        return null;
+    }
+
+    /** A rebase detaches HEAD, and fails at its end if the branch has moved. */
+    private @Nullable String rebaseOf(String name) {
+        Path common = repository.gitDirectory();
+        boolean found = Stream.concat(Stream.of(common), Folders.list(common.resolve("worktrees")).stream())
+                .flatMap(own -> Stream.of(own.resolve("rebase-merge/head-name"), own.resolve("rebase-apply/head-name")))
+                .anyMatch(file -> holds(file, HEADS + name));
+        return found ? "a working tree that is rebasing it" : null;
+    }
+
+    private static boolean holds(Path file, String line) {
+        try {
+            return Files.readString(file).strip().equals(line);
+        } catch (IOException noRebase) {
+            return false;
+        }
+    }
+
+    /** The names of all runs' branches. */
+    public Map<String, BranchTip> runBranches() {
+        return git.text("for-each-ref", "--format=%(refname:lstrip=2) %(objectname) %(tree)", HEADS + branchOf(""))
+                .lines()
+                .map(line -> line.split(" ", 3))
+                .collect(Collectors.toMap(fields -> fields[0], fields -> new BranchTip(fields[1], fields[2])));
+    }
+
+    /** Gives the tip of a run's branch, or null. It asks git once, when it is first used. */
+    public Function<String, @Nullable BranchTip> runTips() {
+        Supplier<Map<String, BranchTip>> branches = Lazy.of(this::runBranches);
+        return run -> branches.get().get(branchOf(run));
+    }
+
+    /** Whether a branch of the user's own holds this commit. */
+    public boolean isMerged(String commit) {
+        return git.text("for-each-ref", "--format=%(refname)", "--contains", commit, HEADS)
+                .lines()
+                .anyMatch(ref -> !ref.startsWith(HEADS + branchOf("")));
+    }
+
+    /** Moves a branch only if it is at {@code from}, or with null only if it is not there. */
+    public void swap(String name, @Nullable String from, String to) {
+        git.text("update-ref", "-m", "troupe", HEADS + name, to, from == null ? "" : from);
+    }
+
+    public void deleteBranch(String name) {
+        git.runToEnd("update-ref", "-d", HEADS + name);
+    }
+
+    /** A run's pinned commits, by ref. */
+    public Map<String, String> pins(String run) {
+        return list(Stream.of(pin(run, "")));
+    }
+
+    /** The tags, and the branches that are no run's, with what they point to. */
+    public Map<String, String> named(String... filter) {
+        Map<String, String> named = list(Stream.concat(Stream.of(filter), Stream.of(HEADS, "refs/tags/")));
+        named.keySet().removeIf(ref -> ref.startsWith(HEADS + branchOf("")));
+        return named;
+    }
+
+    private Map<String, String> list(Stream<String> arguments) {
+        Map<String, String> pins = new LinkedHashMap<>();
+        git.text(Stream.concat(Stream.of("for-each-ref", "--format=%(refname) %(objectname)"), arguments)
+                        .toArray(String[]::new))
+                .lines()
+                .forEach(line -> pins.put(line.split(" ")[0], line.split(" ")[1]));
+        return pins;
+    }
+
+    public void deleteAll(Collection<String> refs) {
+        git.fed(refs.stream().map(ref -> "delete " + ref + "\n").collect(joining()))
+                .runToEnd("update-ref", "--stdin");
+    }
+
+    /** Removes the lock files that a killed git left on this run's refs. Call it only while holding the run. */
+    public void clearLocks(String run) {
+        Folders.delete(repository.gitDirectory().resolve(HEADS + branchOf(run) + ".lock"));
+        clearLocks(repository.gitDirectory().resolve(pin(run, "")));
+    }
+
+    private static void clearLocks(Path path) {
+        if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+            Folders.list(path).forEach(Refs::clearLocks);
+        } else if (path.toString().endsWith(".lock")) {
+            Folders.delete(path);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.troupe.workspace.shell;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The sandbox on Linux. {@link SandboxView} decides what it shows. */
+final class Bubblewrap implements ActiveSandbox {
+    private static final Path REQUEST = Path.of("/run/troupe-command");
+
+    private static final List<String> SOCKET_VARIABLES = List.of(
+            "SSH_AUTH_SOCK", "DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "TMUX");
+
+    /**
+     * Process 1 inside. When it exits the kernel kills the rest, and only then lets bubblewrap return; bubblewrap's
+     * own process 1 would let it return first. The script cannot be process 1, which ignores signals.
+     */
+    private static final String INIT = "exec 3>&2 2>/dev/null; \"$@\" 2>&3 3>&-; exit $?";
+
+    /**
+     * Abstract sockets have no file to hide, and come with the host's network. From Linux 6.12 Landlock can shut out
+     * those of other processes; these are its calls create_ruleset and restrict_self.
+     */
+    private static final String SCOPE_SOCKETS =
+            "my $scope = pack 'QQQ', 0, 0, 1; my $rules = syscall 444, $scope, 24, 0;"
+                    + " syscall 446, $rules, 0 if $rules >= 0; exec @ARGV";
+
+    private final Path program;
+    private final SandboxHost host;
+    private final Overlays overlays;
+    private final List<Path> caches;
+    private final List<Path> keys;
+    private final List<String> scopeSockets;
+
+    Bubblewrap(Path program, SandboxHost host, Overlays overlays) {
+        this.program = program;
+        this.host = host;
+        this.overlays = overlays;
+        this.caches = BuildCache.of(host).stream()
+                .flatMap(cache -> (overlays == Overlays.NONE ? cache.shareable() : List.of(cache.folder())).stream())
+                .toList();
+        this.keys = host.keys();
+        this.scopeSockets = Programs.find("perl", Map.of())
+                .map(perl -> List.of(perl.toString(), "-e", SCOPE_SOCKETS, "--"))
+                .orElse(List.of());
+    }
+
+    @Override
+    public String description() {
+        return "bubblewrap, with " + (overlays == Overlays.NONE ? "shared" : "private") + " caches";
+    }
+
+    @Override
+    public @Nullable String warning() {
+        return overlays == Overlays.NONE
+                ? "Overlays do not work here, so sandboxed commands write to your own build caches."
+                : null;
+    }
+
+    @Override
+    public Path temporaryFolder(Path onHost) {
+        return Path.of("/tmp");
+    }
+
+    @Override
+    public ProcessSpec enclose(ShellCommand command, ProcessSpec plain) throws IOException {
+        SandboxView view = new SandboxView(host, command.folders());
+        List<String> line = new ArrayList<>(view.addCaches(caches, overlays));
+        view.hide(keys);
+        view.hide(HostSockets.paths());
+        view.addFile(REQUEST, plain.request());
+        line.add(program.toString());
+        line.addAll(view.options());
+        line.addAll(List.of(
+                "--chdir",
+                "/",
+                "--unshare-all",
+                "--cap-drop",
+                "ALL",
+                "--new-session",
+                "--die-with-parent",
+                "--as-pid-1"));
+        if (overlays == Overlays.BY_UNSHARE) {
+            // Unshare has made the user root.
+            Path self = Path.of("/proc/self");
+            line.addAll(List.of("--unshare-user", "--uid", String.valueOf(Files.getAttribute(self, "unix:uid"))));
+            line.addAll(List.of("--gid", String.valueOf(Files.getAttribute(self, "unix:gid"))));
+        }
+        if (command.network()) {
+            line.add("--share-net");
+        }
+        line.addAll(List.of("--", plain.bash().toString(), "--norc", "-p", "-c", INIT, "troupe-init"));
+        if (command.network()) {
+            line.addAll(scopeSockets);
+        }
+        return new ProcessSpec(
+                line, plain.bash(), REQUEST, command.folders().checkout().toRealPath(), inside(plain.environment()));
+    }
+
+    private Map<String, String> inside(Map<String, String> outside) {
+        Map<String, String> environment = new TreeMap<>(outside);
+        environment.keySet().removeAll(SOCKET_VARIABLES);
+        environment.put("TMPDIR", "/tmp");
+        List.of("TMP", "TEMP", "GOTMPDIR").forEach(name -> environment.replace(name, "/tmp"));
+        if (overlays == Overlays.NONE) {
+            // uvx needs to write there, and the user's installed tools must stay as they are.
+            environment.put("UV_TOOL_DIR", "/tmp/uv-tools");
+        }
+        environment.put("PERL_BADLANG", "0");
+        return environment;
+    }
+}

@@ -1,0 +1,20 @@
+package dev.troupe.workspace.shell;
+
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * The folders of one command.
+ *
+ * @param worktree where it starts, and what it may change
+ * @param checkout the user's own working tree, over which a sandbox mounts the worktree
+ * @param gitDirectory the user's git common directory, which holds the journals
+ * @param scratch an existing folder that is private to this worktree, for temporary files and cache overlays
+ * @param links symbolic links beside the worktree, with their targets, that must stay readable in a sandbox
+ */
+public record CommandFolders(Path worktree, Path checkout, Path gitDirectory, Path scratch, Map<Path, Path> links) {
+    /** Where the host finds what a command writes under {@code $TROUPE_REPORTS}. */
+    public Path reports() {
+        return scratch.resolve("tmp").resolve("troupe-reports");
+    }
+}

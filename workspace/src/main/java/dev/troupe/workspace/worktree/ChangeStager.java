@@ -1,0 +1,286 @@
+package dev.troupe.workspace.worktree;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.troupe.support.io.Folders;
+import dev.troupe.support.io.Lazy;
+import dev.troupe.support.text.Text;
+import dev.troupe.workspace.git.Git;
+import dev.troupe.workspace.git.GitFailure;
+import dev.troupe.workspace.git.IndexChange;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Brings what changed in a tree's files into its index, less what is out of scope or is not this task's work. */
+final class ChangeStager {
+    /** Files that decide how git records the others. */
+    private static final Pattern RULES = Pattern.compile("(?s)(.*/)?\\.git(ignore|attributes)");
+
+    /**
+     * @param untracked those of {@code changed} that left git and stay on disk
+     * @param strays what was changed and may not be
+     * @param complaint what could not be recorded, or ""
+     * @param tainted whether what earlier tasks left in the tree may have shaped the change
+     */
+    record Staged(
+            List<String> changed, List<String> untracked, List<String> strays, String complaint, boolean tainted) {}
+
+    private final IndexedFolder tree;
+    private final Git git;
+    private final String base;
+    private final String since;
+    private final Scope scope;
+    /** Files that land even where setup has written: they were asked for by name, moved there, or edited. */
+    private final Set<String> named = new LinkedHashSet<>();
+    /** Files whose line ends the command asked git to record anew. */
+    private final Set<String> renormalised = new HashSet<>();
+
+    private final Set<String> complaints = new LinkedHashSet<>();
+    private final List<IndexChange> leftovers = new ArrayList<>();
+    private final Supplier<Map<String, IndexEntry>> before;
+    private final Supplier<Set<String>> trackedBefore;
+
+    /** @param base the HEAD of a command's git */
+    ChangeStager(IndexedFolder tree, String base, String since, Scope scope) {
+        this.tree = tree;
+        this.git = tree.git();
+        this.base = base;
+        this.since = since;
+        this.scope = scope;
+        this.before = Lazy.of(() -> IndexEntry.all(tree.git().withIndex(tree.earlierIndex())));
+        this.trackedBefore = Lazy.of(() -> before.get().entrySet().stream()
+                .flatMap(file -> identities(
+                        file.getKey(), file.getValue().id(), file.getValue().inode()))
+                .collect(toSet()));
+    }
+
+    /** @param only the one file that may have changed, or null to look at all */
+    Staged stage(@Nullable String only) throws IOException {
+        if (only != null) {
+            named.add(only);
+            add(only);
+            // New rules can let in files that the task wrote earlier.
+            if (!only.endsWith(".gitignore")) {
+                return sortOut(IndexChange.since(git, since), List.of(), false);
+            }
+        }
+        Folders.copy(tree.index(), tree.earlierIndex());
+        tree.untracked().removeIf(path -> FileStat.of(tree.folder().resolve(path)) == null);
+        IndexRequests requests = readRequests();
+        Staged staged = sortOut(addAll(requests), tree.changesInSubmodules(), true);
+        List<String> rules = staged.strays().stream()
+                .filter(path ->
+                        RULES.matcher(path).matches() && tree.submoduleOf(path).isEmpty())
+                .toList();
+        if (!rules.isEmpty()) {
+            // Rules that will be undone may neither hide the task's files nor let ignored ones in.
+            git.text("read-tree", "--reset", since);
+            for (String path : rules) {
+                if (git.attempt("checkout-index", "--force", "--", path).exit() != 0) {
+                    git.text("clean", "-fxq", "--", ":(literal)" + path);
+                }
+            }
+            staged = sortOut(
+                    addAll(requests),
+                    Stream.concat(rules.stream(), tree.changesInSubmodules().stream())
+                            .toList(),
+                    true);
+        }
+        leftovers.forEach(leftover -> Folders.delete(leftover.in(tree.folder())));
+        return staged;
+    }
+
+    private IndexRequests readRequests() throws IOException {
+        try {
+            return IndexRequests.read(tree, base, before);
+        } catch (GitFailure e) {
+            tree.shadowGitDir().point(base, tree.indexOf(base, since));
+            complaints.add("Git's index could not be read, so what was only staged is lost: "
+                    + Text.line(String.valueOf(e.getMessage()), 200));
+            return IndexRequests.NONE;
+        }
+    }
+
+    private Staged sortOut(List<IndexChange> all, List<String> knownStrays, boolean byCommand) {
+        List<IndexChange> changed = new ArrayList<>();
+        Set<String> strays = new LinkedHashSet<>(knownStrays);
+        List<String> repositories = new ArrayList<>();
+        Set<IndexChange> untouched = IndexChange.untouched(tree.revision(since), tree.folder(), all);
+        List<IndexChange> undone = new ArrayList<>();
+        leftovers.clear();
+        for (IndexChange change : all) {
+            String path = change.path();
+            boolean keptOut = !named.contains(path)
+                    && (tree.provided().holds(path) || tree.untracked().contains(path));
+            if ((untouched.contains(change) && !renormalised.contains(path)) || (change.isNew() && keptOut)) {
+                undone.add(change);
+            } else if (change.isNew() && change.isRepository()) {
+                repositories.add(path);
+                undone.add(change);
+            } else if (byCommand && change.isNew() && isLeftover(change)) {
+                leftovers.add(change);
+                undone.add(change);
+            } else if (!scope.allows(path)
+                    || change.isRepository()
+                    || (change.isNew() && tree.provided().isCopy(path))) {
+                strays.add(path);
+                undone.add(change);
+            } else {
+                changed.add(change);
+            }
+        }
+        IndexChange.undo(git, undone);
+        List<String> paths = changed.stream().map(IndexChange::path).toList();
+        tree.untracked().removeAll(strays);
+        changed.stream().filter(IndexChange::isNew).map(IndexChange::path).forEach(tree.untracked()::remove);
+        boolean uncovered = tree.inheritedAt() != null
+                && paths.stream().anyMatch(path -> path.endsWith(".gitignore"))
+                && changed.stream()
+                        .anyMatch(change -> change.isNew() && !change.path().endsWith(".gitignore"));
+        return new Staged(
+                paths,
+                paths.stream().filter(tree.untracked()::contains).toList(),
+                List.copyOf(strays),
+                complaint(repositories),
+                uncovered || !leftovers.isEmpty());
+    }
+
+    private String complaint(List<String> repositories) {
+        List<String> all = new ArrayList<>(complaints);
+        if (!repositories.isEmpty()) {
+            all.add(nested(Text.some(repositories, 5)));
+        }
+        if (!leftovers.isEmpty()) {
+            all.add("An earlier task left "
+                    + Text.some(leftovers.stream().map(IndexChange::path).toList(), 5)
+                    + " here, so it was removed. If your change needs it, make it again.");
+        }
+        return String.join(" ", all);
+    }
+
+    /** Whether a file is older than this task, and was neither tracked, in a folder since renamed, nor provided. */
+    private boolean isLeftover(IndexChange change) {
+        Instant start = tree.inheritedAt();
+        FileStat stat = start == null ? null : FileStat.of(change.in(tree.folder()));
+        return stat != null
+                && stat.changed().isBefore(start)
+                && !tree.provided().isCopy(change.path())
+                && !(tree.provided().holds(change.path()) && tree.setupFiles().cameAfter(stat))
+                && identities(change.path(), change.newId(), stat.inode()).noneMatch(trackedBefore.get()::contains);
+    }
+
+    private static Stream<String> identities(String path, String id, int inode) {
+        String name = IgnoredMoves.nameOf(path);
+        return Stream.of(name + "/" + id, name + "/" + inode);
+    }
+
+    private static String nested(String folder) {
+        return "A git repository inside this one cannot land, so " + folder
+                + " was removed. To keep its files, delete its .git in the same command.";
+    }
+
+    private void add(String path) {
+        String force = tree.setupFiles().claim(path) ? "--force" : "--no-force";
+        Git.Result<String> result = git.attempt("add", "--all", force, "--", ":(literal)" + path);
+        if (result.exit() > 1) {
+            throw Git.failure("add", result);
+        }
+        // Git also complains of a tracked file in an ignored folder, which it does stage.
+        if (result.exit() == 1
+                && git.fields("ls-files", "-z", "--", ":(literal)" + path).isEmpty()) {
+            complaints.add(path + " is ignored by git, so it will not land. If it must, run: git add -f " + path);
+        }
+        complainOfErrors(result);
+    }
+
+    /** Returns how the index then differs from the last snapshot. */
+    private List<IndexChange> addAll(IndexRequests requests) throws IOException {
+        // Git would look into a submodule by starting another git there, under settings that a model can write.
+        Stream<String> notSubmodules = tree.gitlinks().stream().map(path -> ":(exclude,literal)" + path);
+        Git.Result<String> result =
+                git.attempt(Stream.concat(Stream.of("add", "--all", "--ignore-errors", "--", "."), notSubmodules)
+                        .toArray(String[]::new));
+        if (result.exit() > 1 || result.errors().contains("No space left")) {
+            throw Git.failure("add", result);
+        }
+        complainOfErrors(result);
+        force(requests.forced());
+        force(tree.setupFiles().changed());
+        tree.untracked().addAll(requests.untracked());
+        updateIndex("--force-remove", requests.untracked());
+        renormalise(requests.restaged());
+        List<IndexChange> changes = IndexChange.since(git, since);
+        Instant started = Files.getLastModifiedTime(tree.earlierIndex()).toInstant();
+        Set<String> moved = new IgnoredMoves(tree, since, started, before).find(changes);
+        force(moved);
+        complainOfFileless(requests.fileless());
+        return moved.isEmpty() ? changes : IndexChange.since(git, since);
+    }
+
+    private void force(Collection<String> paths) {
+        named.addAll(paths);
+        updateIndex("--add", paths);
+    }
+
+    private void updateIndex(String action, Collection<String> paths) {
+        if (!paths.isEmpty()) {
+            complainOfErrors(git.fed(String.join("\0", paths) + "\0").attempt("update-index", action, "-z", "--stdin"));
+        }
+    }
+
+    /** A plain {@code git add} can restage such a file too, so one out of scope is passed over and is no stray. */
+    private void renormalise(List<IndexChange> restaged) {
+        List<String> paths = restaged.stream()
+                .filter(change -> {
+                    IndexEntry recorded = before.get().get(change.path());
+                    return recorded != null && !recorded.id().equals(change.newId());
+                })
+                .map(IndexChange::path)
+                .filter(scope::allows)
+                .toList();
+        if (!paths.isEmpty()) {
+            renormalised.addAll(paths);
+            complainOfErrors(git.fed(paths.stream()
+                            .map(path -> ":(literal)" + path + "\0")
+                            .collect(joining()))
+                    .attempt("add", "--renormalize", "--pathspec-from-file=-", "--pathspec-file-nul"));
+        }
+    }
+
+    private void complainOfFileless(List<String> paths) {
+        if (paths.isEmpty()) {
+            return;
+        }
+        Set<String> lost = new LinkedHashSet<>(paths);
+        IndexChange.since(git, base).forEach(change -> lost.remove(change.path()));
+        if (!lost.isEmpty()) {
+            complaints.add(Text.some(lost, 5)
+                    + " changed only in git's index, and cannot land. Make the change in the file itself.");
+        }
+    }
+
+    private void complainOfErrors(Git.Result<String> result) {
+        String errors = result.errors()
+                .lines()
+                .filter(line -> line.startsWith("error: ") || line.startsWith("fatal: "))
+                .collect(joining(" "));
+        if (errors.contains("does not have a commit checked out")) {
+            complaints.add(nested(errors.replaceFirst("(?s).*?error: '([^']*?)/?' does not have a commit.*", "$1")));
+        } else if (!errors.isEmpty()) {
+            complaints.add("Git could not record some files: " + Text.line(errors, 400));
+        }
+    }
+}

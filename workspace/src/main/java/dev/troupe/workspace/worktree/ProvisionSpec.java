@@ -1,0 +1,13 @@
+package dev.troupe.workspace.worktree;
+
+import dev.troupe.config.settings.Setup;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What makes a worktree able to build.
+ *
+ * @param network whether {@code setup} may use the network
+ * @param commandMillis the time limit of setup, run, check and verify
+ */
+public record ProvisionSpec(@Nullable Setup setup, boolean network, List<String> copy, long commandMillis) {}

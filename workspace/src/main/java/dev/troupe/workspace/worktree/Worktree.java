@@ -1,0 +1,193 @@
+package dev.troupe.workspace.worktree;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.troupe.support.io.Folders;
+import dev.troupe.workspace.git.Repository;
+import dev.troupe.workspace.git.UntrackedTrailers;
+import dev.troupe.workspace.shell.CommandFolders;
+import dev.troupe.workspace.shell.ShellResult;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** One leased folder of the pool. It belongs to one agent at a time, or is shared by agents that only read. */
+public final class Worktree {
+    private final Repository repository;
+    private final Path slot;
+    private final IndexedFolder tree;
+    private final Provisioner provisioner;
+
+    /** The commit that a command's git sees as HEAD. */
+    private String base = "";
+    /** The commit whose files the index holds, or "" if nothing is known of this folder. */
+    private String at = "";
+    /** Whether the files may differ from the index. */
+    private boolean touched;
+
+    private boolean tainted;
+    private boolean hasShadowGitDir;
+    private @Nullable List<String> files;
+
+    Worktree(Repository repository, Path slot) {
+        this.repository = repository;
+        this.slot = slot;
+        // Some builds take their name from their folder's.
+        Path name = requireNonNullElse(repository.checkout().getFileName(), Path.of("root"));
+        this.tree = new IndexedFolder(
+                repository, slot.resolve("tree").resolve(name), slot.resolve("store"), slot.resolve("links"));
+        this.provisioner = new Provisioner(repository, tree);
+    }
+
+    public Path folder() {
+        return tree.folder();
+    }
+
+    synchronized boolean holds(String commit) {
+        return at.equals(commit) && !touched;
+    }
+
+    /**
+     * Makes the files those of {@code snapshot}. Ignored files stay, so builds are incremental, unless
+     * {@code pristine} or another process used this folder last.
+     */
+    public synchronized void moveTo(String newBase, String snapshot, boolean pristine) throws IOException {
+        boolean unknown = at.isEmpty() || !Files.isDirectory(folder());
+        boolean moved = !at.equals(snapshot);
+        at = "";
+
+        Folders.delete(scratch().resolve("tmp"));
+        tree.dropUntracked();
+        if (unknown || pristine) {
+            tree.reset(snapshot, true);
+            provisioner.forget();
+            // The private caches go too, or verify could pass on a jar that a task installed.
+            Folders.delete(scratch());
+        } else if (touched) {
+            tree.reset(snapshot, false);
+        } else if (moved) {
+            tree.advance(snapshot);
+        }
+        tree.handOver(unknown || pristine);
+        base = newBase;
+        at = snapshot;
+        touched = false;
+        tainted = false;
+        hasShadowGitDir = false;
+        files = moved ? null : files;
+    }
+
+    /** Takes back all that happened since the last snapshot. */
+    public synchronized void restore() throws IOException {
+        tree.reset(at, false);
+        touched = false;
+    }
+
+    /** Call before anything may change the files. */
+    public synchronized void touch() {
+        touched = true;
+        files = null;
+    }
+
+    /**
+     * Records the changes in scope as a synced commit, pins it, and undoes the others.
+     *
+     * @param only the one file that may have changed, or null after a command
+     */
+    public synchronized Snapshot snapshot(Scope scope, @Nullable String only, String ref) throws IOException {
+        if (only == null && tree.shadowGitDir().hasLeft(base)) {
+            restore();
+            tree.shadowGitDir().point(base, tree.index());
+            return new Snapshot(
+                    null,
+                    List.of(),
+                    List.of(),
+                    "That command checked out a commit that lacks the one this task started from, so all that it changed was undone. Stay on HEAD; to see old code, use git show COMMIT:PATH.");
+        }
+        ChangeStager.Staged staged = new ChangeStager(tree, base, at, scope).stage(only);
+        tainted = staged.tainted();
+        String commit = null;
+        if (!staged.changed().isEmpty()) {
+            String message = "Snapshot\n" + UntrackedTrailers.trailers(staged.untracked());
+            commit = repository.commits().create(tree.git().text("write-tree"), message, at);
+            repository.refs().set(ref, commit);
+            at = commit;
+        }
+        if (!staged.strays().isEmpty() || (only == null && !staged.complaint().isEmpty())) {
+            restore();
+        }
+        touched = false;
+        files = null;
+        return new Snapshot(commit, staged.changed(), staged.strays(), staged.complaint());
+    }
+
+    /** Whether the last snapshot brought ignored files to light in a folder that other tasks have used. */
+    public synchronized boolean isTainted() {
+        return tainted;
+    }
+
+    /** The tracked files, and the untracked ones that are not ignored. */
+    public synchronized List<String> files() {
+        if (files == null) {
+            Set<String> all = new TreeSet<>(tree.files());
+            if (touched) {
+                all.addAll(tree.git().fields("ls-files", "-z", "--others", "--exclude-standard"));
+            }
+            files = List.copyOf(all);
+        }
+        return files;
+    }
+
+    /** The submodules that the user has no copy of. */
+    public synchronized List<String> emptySubmodules() {
+        return tree.gitlinks().stream()
+                .filter(path -> Folders.list(folder().resolve(path)).isEmpty())
+                .toList();
+    }
+
+    public synchronized Optional<String> submoduleOf(String path) {
+        return tree.submoduleOf(path);
+    }
+
+    /**
+     * Gets ready for a command: copies files in, and runs setup if it is due.
+     *
+     * @param staged whether git must show every file as tracked, as a check that uses {@code git grep} expects
+     * @return the result of setup, if it failed
+     */
+    public Optional<ShellResult> prepare(ProvisionSpec provision, boolean staged, Provisioner.Runner runner)
+            throws IOException, InterruptedException {
+        if (!hasShadowGitDir || !tree.shadowGitDir().exists()) {
+            tree.createShadowGitDir(base, at);
+            hasShadowGitDir = true;
+        }
+        Files.createDirectories(scratch());
+        touch();
+        Optional<ShellResult> failure = provisioner.provide(provision, base, at, runner);
+        if (!tree.shadowGitDir().exists()) {
+            tree.createShadowGitDir(base, at);
+        }
+        if (staged) {
+            tree.shadowGitDir().point(base, tree.index());
+        }
+        return failure;
+    }
+
+    /** Call it while the files are those of the last snapshot. */
+    public TrackedFiles trackedFiles() {
+        return new TrackedFiles(tree, base);
+    }
+
+    public CommandFolders folders() {
+        return new CommandFolders(folder(), repository.checkout(), repository.gitDirectory(), scratch(), tree.links());
+    }
+
+    private Path scratch() {
+        return slot.resolve("scratch");
+    }
+}
