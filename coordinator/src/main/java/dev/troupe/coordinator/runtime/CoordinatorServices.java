@@ -5,7 +5,7 @@ import dev.troupe.agent.runtime.ModelGate;
 import dev.troupe.agent.runtime.RunResources;
 import dev.troupe.config.models.ModelCatalogue;
 import dev.troupe.state.event.Event;
-import dev.troupe.state.event.EventLog;
+import dev.troupe.state.journal.EventLog;
 import dev.troupe.state.run.RunState;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.EventDraft;
-import dev.troupe.state.event.EventLog;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.event.RunEvent;
 import dev.troupe.support.io.Threads;

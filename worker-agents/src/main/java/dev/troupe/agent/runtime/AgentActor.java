@@ -5,7 +5,7 @@ import dev.troupe.agent.loop.AgentMachine;
 import dev.troupe.agent.loop.AgentState;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.EventDraft;
-import dev.troupe.state.event.EventLog;
+import dev.troupe.state.journal.EventLog;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,6 +1,7 @@
-package dev.troupe.state.event;
+package dev.troupe.state.journal;
 
-import dev.troupe.state.journal.JournalFailure;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.JournalEntry;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
