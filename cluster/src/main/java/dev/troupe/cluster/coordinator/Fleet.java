@@ -2,7 +2,6 @@ package dev.troupe.cluster.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.agent.runtime.AgentActor;
 import dev.troupe.agent.runtime.Throwables;
 import dev.troupe.cluster.membership.Membership;
 import dev.troupe.cluster.membership.MutualTls;
@@ -14,9 +13,8 @@ import dev.troupe.cluster.protocol.ProtocolVersion;
 import dev.troupe.config.settings.HostPort;
 import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.Settings;
-import dev.troupe.coordinator.machine.Job;
 import dev.troupe.coordinator.runtime.CoordinatorServices;
-import dev.troupe.coordinator.runtime.Jobs;
+import dev.troupe.coordinator.runtime.Worker;
 import dev.troupe.coordinator.runtime.WorkerNodes;
 import dev.troupe.state.event.RunEvent.NodeJoined;
 import dev.troupe.state.event.RunEvent.NodeLeft;
@@ -42,9 +40,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
-import org.apache.pekko.actor.typed.Behavior;
-import org.apache.pekko.actor.typed.PostStop;
-import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes of a cluster as one run uses them. They may come and go at any time. */
@@ -110,13 +105,14 @@ public final class Fleet implements WorkerNodes {
         }
     }
 
-    /** Offers the run to every node, now and as they come. */
-    @SuppressWarnings("FutureReturnValueIgnored") // It ticks until the fleet is closed.
     @Override
-    public Jobs jobs(Jobs local) {
-        return new ClusterJobs(local, this);
+    public Worker worker(Worker local) {
+        Worker remote = new RemoteWorker(dispatcher);
+        return (job, supervisor) -> (takes(job.agent()) ? remote : local).behavior(job, supervisor);
     }
 
+    /** Offers the run to every node, now and as they come. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It ticks until the fleet is closed.
     @Override
     public void serve(CoordinatorServices home) {
         Folders.delete(NodeConnection.parcelsOf(home));
@@ -131,28 +127,8 @@ public final class Fleet implements WorkerNodes {
     }
 
     /** The planner, the answer and a chat belong to the person's own machine. */
-    public static boolean takes(String agent) {
+    private static boolean takes(String agent) {
         return !List.of(AgentIds.PLANNER, AgentIds.ANSWER, AgentIds.CHAT).contains(AgentIds.root(agent));
-    }
-
-    /** Stands in for an agent's actor among the coordinator's children. Once it has stopped, the agent writes nothing. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    public Behavior<?> standIn(Job.RunAgent job, Consumer<AgentActor.Report> supervisor) {
-        return Behaviors.<AgentActor.Report>setup(context -> {
-            CompletableFuture<AgentPlacer.Order> order = dispatcher.thenApply(ready -> ready.order(job));
-            ActorRef<AgentActor.Report> self = context.getSelf();
-            order.thenCompose(AgentPlacer.Order::report).thenAccept(self::tell);
-            return Behaviors.receive(AgentActor.Report.class)
-                    .onAnyMessage(report -> {
-                        supervisor.accept(report);
-                        return Behaviors.stopped();
-                    })
-                    .onSignal(PostStop.class, signal -> {
-                        order.thenAcceptBoth(dispatcher, (placed, ready) -> ready.withdraw(placed));
-                        return Behaviors.same();
-                    })
-                    .build();
-        });
     }
 
     private void later(Runnable work) {

@@ -11,7 +11,6 @@ import dev.troupe.cluster.protocol.Message.Stopped;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.PostStop;
@@ -26,7 +25,7 @@ final class NodeAgentExecution {
 
     /** Gets all that an agent needs onto this node. It blocks. */
     interface Preparation {
-        AgentActor.Wiring prepare(Consumer<AgentActor.Report> supervisor) throws IOException;
+        AgentActor.Wiring prepare() throws IOException;
     }
 
     NodeAgentExecution(Start start) {
@@ -50,12 +49,10 @@ final class NodeAgentExecution {
     void begin(
             NodeSlots slots, String family, BlockingExecutors workers, ActorSystem<?> system, Preparation preparation) {
         AtomicReference<@Nullable String> crash = new AtomicReference<>();
-        Consumer<AgentActor.Report> supervisor =
-                report -> crash.set(report instanceof AgentActor.Crashed crashed ? crashed.cause() : null);
         CompletableFuture<Void> slot = slots.take(family);
         halted.thenRun(() -> slot.cancel(false));
-        slot.thenCompose(granted -> workers.slowly(() -> preparation.prepare(supervisor)))
-                .thenCompose(wiring -> halted.isDone() ? halted : run(system, wiring))
+        slot.thenCompose(granted -> workers.slowly(preparation::prepare))
+                .thenCompose(wiring -> halted.isDone() ? halted : run(system, wiring, crash))
                 .whenComplete((gone, failure) -> {
                     if (!slot.isCompletedExceptionally()) {
                         slots.give(family);
@@ -79,15 +76,20 @@ final class NodeAgentExecution {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private CompletableFuture<Void> run(ActorSystem<?> system, AgentActor.Wiring wiring) {
+    private CompletableFuture<Void> run(ActorSystem<?> system, AgentActor.Wiring wiring, AtomicReference<@Nullable String> crash) {
         CompletableFuture<Void> gone = new CompletableFuture<>();
         // A parent hears PostStop only after its child has stopped.
-        ActorRef<Done> parent = ClusterSystem.spawn(
+        ActorRef<Object> parent = ClusterSystem.spawn(
                 system,
-                Behaviors.<Done>setup(context -> {
-                    context.watchWith(context.spawnAnonymous(AgentActor.create(wiring)), new Done());
-                    return Behaviors.receive(Done.class)
-                            .onAnyMessage(done -> Behaviors.stopped())
+                Behaviors.setup(context -> {
+                    context.watchWith(
+                            context.spawnAnonymous(AgentActor.create(wiring, context.getSelf().narrow())), new Done());
+                    return Behaviors.receive(Object.class)
+                            .onMessage(AgentActor.Report.class, report -> {
+                                crash.set(report instanceof AgentActor.Crashed crashed ? crashed.cause() : null);
+                                return Behaviors.same();
+                            })
+                            .onMessage(Done.class, done -> Behaviors.stopped())
                             .onSignal(PostStop.class, signal -> {
                                 gone.complete(null);
                                 return Behaviors.same();

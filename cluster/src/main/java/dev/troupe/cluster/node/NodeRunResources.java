@@ -28,7 +28,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that a node sets up for one run: its mirror, worktrees, commands and model client. Opening and closing block. */
@@ -98,7 +97,7 @@ final class NodeRunResources implements AutoCloseable {
         return models.defaultModel();
     }
 
-    AgentActor.Wiring prepare(Start start, Consumer<AgentActor.Report> supervisor) throws IOException {
+    AgentActor.Wiring prepare(Start start) throws IOException {
         RemoteJournal journal = new RemoteJournal(start, link, fileTransfer, mirror, resources);
         Assignment assignment = journal.prefetch().assignment();
         String model = runPolicy.model() == null ? models.defaultModel() : runPolicy.model();
@@ -128,7 +127,7 @@ final class NodeRunResources implements AutoCloseable {
                 start.contextTokens(),
                 null,
                 runPolicy.externalTools());
-        return new AgentActor.Wiring(start.agent(), journal, new AgentMachine(rules, noteFeed), effects, supervisor);
+        return new AgentActor.Wiring(start.agent(), journal, new AgentMachine(rules, noteFeed), effects);
     }
 
     private void checkModel(@Nullable String tasks, @Nullable String runs) {

@@ -112,7 +112,7 @@ final class NodeSession {
                         folder + " " + AgentIds.root(start.agent()),
                         chores,
                         system,
-                        supervisor -> ready.prepare(start, supervisor)));
+                        () -> ready.prepare(start)));
         shift.stopped().thenRun(() -> shifts.remove(start.agent(), shift));
         if (link.closed().isDone()) {
             shift.halt();

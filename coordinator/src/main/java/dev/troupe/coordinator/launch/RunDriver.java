@@ -16,9 +16,10 @@ import dev.troupe.coordinator.machine.RunMachine;
 import dev.troupe.coordinator.runtime.BackgroundActorSystem;
 import dev.troupe.coordinator.runtime.CoordinatorActor;
 import dev.troupe.coordinator.runtime.CoordinatorServices;
-import dev.troupe.coordinator.runtime.Jobs;
 import dev.troupe.coordinator.runtime.LocalJobs;
+import dev.troupe.coordinator.runtime.LocalWorker;
 import dev.troupe.coordinator.runtime.RunListener;
+import dev.troupe.coordinator.runtime.Worker;
 import dev.troupe.coordinator.runtime.WorkerNodes;
 import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.event.RunEvent;
@@ -131,14 +132,15 @@ public final class RunDriver implements AutoCloseable {
                 .<RunInput>map(RunInput.Steer::new)
                 .toList();
         long millisLeft = runEnvironment.settings().amount(Option.MAX_TIME) - first.activeMillis();
-        Jobs local = new LocalJobs(resources, agents, listener);
+        Worker local = new LocalWorker(journal, noteFeed, job -> agents.of(job.agent(), job.provision()));
         coordinator.complete(actors.spawn(
                 CoordinatorActor.create(new CoordinatorActor.Wiring(
                         first,
                         new RunMachine(
                                 runEnvironment.rules(resources.externalTools().offered())),
                         journal,
-                        nodes == null ? local : nodes.jobs(local),
+                        new LocalJobs(resources, listener),
+                        nodes == null ? local : nodes.worker(local),
                         noteFeed,
                         (state, entry) -> listenerThread.execute(() -> listener.heard(state, entry)),
                         waiting,

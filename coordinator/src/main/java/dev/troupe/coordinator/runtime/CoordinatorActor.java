@@ -2,7 +2,6 @@ package dev.troupe.coordinator.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.agent.loop.AgentMachine;
 import dev.troupe.agent.runtime.AgentActor;
 import dev.troupe.agent.runtime.JournalNoteFeed;
 import dev.troupe.agent.runtime.Throwables;
@@ -78,6 +77,7 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
             RunMachine machine,
             EventLog journal,
             Jobs jobs,
+            Worker worker,
             JournalNoteFeed noteFeed,
             BiConsumer<RunState, JournalEntry> observer,
             List<RunInput> first,
@@ -301,18 +301,8 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
     }
 
     private ActorRef<?> spawn(Job.RunAgent job) {
-        ActorRef<Command> self = getContext().getSelf();
-        AgentMachine machine = new AgentMachine(job.rules(), wiring.noteFeed());
-        ActorRef<?> child = getContext()
-                .spawnAnonymous(wiring.jobs()
-                        .actorOf(
-                                job,
-                                new AgentActor.Wiring(
-                                        job.agent(),
-                                        wiring.journal(),
-                                        machine,
-                                        wiring.jobs().effectsOf(job),
-                                        report -> self.tell(new FromAgent(report)))));
+        ActorRef<AgentActor.Report> supervisor = getContext().messageAdapter(AgentActor.Report.class, FromAgent::new);
+        ActorRef<?> child = getContext().spawnAnonymous(wiring.worker().behavior(job, supervisor));
         crashes.put(job.agent(), "its actor stopped for no known reason");
         getContext().watchWith(child, new AgentGone(job.agent()));
         return child;

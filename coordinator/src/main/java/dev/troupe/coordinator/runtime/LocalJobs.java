@@ -1,7 +1,5 @@
 package dev.troupe.coordinator.runtime;
 
-import dev.troupe.agent.runtime.AgentEffects;
-import dev.troupe.agent.runtime.LocalAgents;
 import dev.troupe.agent.runtime.RunResources;
 import dev.troupe.coordinator.landing.Integrator;
 import dev.troupe.coordinator.machine.Job;
@@ -15,13 +13,11 @@ import java.util.concurrent.CompletableFuture;
 /** A run's jobs on this machine, each on a thread that may block. */
 public final class LocalJobs implements Jobs {
     private final RunResources resources;
-    private final LocalAgents agents;
     private final Integrator integrator;
     private final RunListener listener;
 
-    public LocalJobs(RunResources resources, LocalAgents agents, RunListener listener) {
+    public LocalJobs(RunResources resources, RunListener listener) {
         this.resources = resources;
-        this.agents = agents;
         this.integrator = new Integrator(resources.repository(), resources.run().id());
         this.listener = listener;
     }
@@ -55,10 +51,5 @@ public final class LocalJobs implements Jobs {
             return List.of(new EventDraft(null, Verifier.verify(resources, verify)));
         }
         return List.of(new EventDraft(null, CitationCheck.check(resources.repository(), (Job.Cite) job)));
-    }
-
-    @Override
-    public AgentEffects effectsOf(Job.RunAgent job) {
-        return agents.of(job.agent(), job.provision());
     }
 }

@@ -15,8 +15,8 @@ public interface WorkerNodes extends AutoCloseable {
         WorkerNodes join(Path folder, Settings settings, Set<String> known, Consumer<String> notice);
     }
 
-    /** The run's jobs with its tasks' agents on nodes. All other jobs go to {@code local}. */
-    Jobs jobs(Jobs local);
+    /** Returns a worker that runs the tasks' agents on nodes, and leaves all other agents to {@code local}. */
+    Worker worker(Worker local);
 
     /** Starts to take nodes on, and to answer their requests. */
     void serve(CoordinatorServices services);

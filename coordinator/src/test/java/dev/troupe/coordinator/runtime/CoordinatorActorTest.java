@@ -88,12 +88,14 @@ class CoordinatorActorTest {
     private CoordinatorActor.Wiring wiring(Journal journal, EventLog log) {
         ModelInfo info = new ModelInfo(0, 1000, null);
         RunRules rules = new RunRules(Settings.defaults(), true, false, Map.of(), "m", m -> info, m -> {}, List.of());
+        JournalNoteFeed noteFeed = new JournalNoteFeed();
         return new CoordinatorActor.Wiring(
                 RunState.replay(journal::replay),
                 new RunMachine(rules),
                 log,
                 new Script(),
-                new JournalNoteFeed(),
+                new LocalWorker(log, noteFeed, job -> new Script()),
+                noteFeed,
                 (state, entry) -> {},
                 List.of(),
                 3_600_000,
@@ -172,11 +174,6 @@ class CoordinatorActorTest {
         @Override
         public CompletableFuture<RunInput> start(Job job) {
             throw new AssertionError("read-only tasks need no " + job);
-        }
-
-        @Override
-        public AgentEffects effectsOf(Job.RunAgent job) {
-            return this;
         }
 
         @Override

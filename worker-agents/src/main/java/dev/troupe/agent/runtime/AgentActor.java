@@ -9,9 +9,9 @@ import dev.troupe.state.journal.EventLog;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.PreRestart;
@@ -44,20 +44,21 @@ public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
     private record Continue(AgentActor owner, Supplier<Behavior<Command>> next) implements Command {}
 
     /** All that an agent's actor needs from its run. */
-    public record Wiring(
-            String id, EventLog journal, AgentMachine machine, AgentEffects effects, Consumer<Report> supervisor) {}
+    public record Wiring(String id, EventLog journal, AgentMachine machine, AgentEffects effects) {}
 
     private final Wiring wiring;
+    private final ActorRef<Report> supervisor;
     private @Nullable CompletableFuture<?> inFlight;
     private boolean rested;
 
-    private AgentActor(ActorContext<Command> context, Wiring wiring) {
+    private AgentActor(ActorContext<Command> context, Wiring wiring, ActorRef<Report> supervisor) {
         super(context);
         this.wiring = wiring;
+        this.supervisor = supervisor;
     }
 
-    public static Behavior<Command> create(Wiring wiring) {
-        return Behaviors.supervise(Behaviors.<Command>setup(context -> new AgentActor(context, wiring).load()))
+    public static Behavior<Command> create(Wiring wiring, ActorRef<Report> supervisor) {
+        return Behaviors.supervise(Behaviors.<Command>setup(context -> new AgentActor(context, wiring, supervisor).load()))
                 .onFailure(
                         Throwable.class,
                         SupervisorStrategy.restart()
@@ -82,7 +83,7 @@ public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
             return step.next().get();
         } catch (RuntimeException | StackOverflowError e) {
             Throwable cause = Throwables.causeOf(e);
-            wiring.supervisor().accept(new Crashed(wiring.id(), Throwables.textOf(cause)));
+            supervisor.tell(new Crashed(wiring.id(), Throwables.textOf(cause)));
             throw new IllegalStateException(cause);
         }
     }
@@ -112,7 +113,7 @@ public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
     private Behavior<Command> act(AgentMachine.Decision decision) {
         AgentEffect effect = decision.effect();
         if (effect == null) {
-            wiring.supervisor().accept(new Rested(wiring.id()));
+            supervisor.tell(new Rested(wiring.id()));
             return Behaviors.stopped();
         }
         CompletableFuture<List<AgentEvent>> work = wiring.effects().perform(decision.state(), effect);
