@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.app.cli.Command;
+import dev.troupe.app.cli.Commands;
 import dev.troupe.support.io.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -109,7 +110,7 @@ class BadInputTest extends ProjectTest {
     @Test
     void everyCommandHasHelpWithExamplesAndIsInTheReference() throws IOException {
         String reference = Files.readString(Project.SOURCES.resolve("docs/commands.md"));
-        for (Command command : Main.COMMANDS) {
+        for (Command command : Commands.ALL) {
             assertThat(project.troupe(command.name(), "--help").expect(0).out())
                     .contains("Examples:\n  troupe " + command.name());
             assertThat(reference)

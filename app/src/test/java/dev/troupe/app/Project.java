@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.agent.model.FakeModelServer;
+import dev.troupe.app.cli.Commands;
 import dev.troupe.app.terminal.Printer;
 import dev.troupe.app.terminal.ProcessContext;
 import dev.troupe.support.io.Folders;
@@ -176,7 +177,7 @@ public final class Project implements AutoCloseable {
                 attended,
                 false,
                 false);
-        int code = Main.execute(host, List.of(arguments));
+        int code = Commands.execute(host, List.of(arguments));
         return new Result(code, out.toString(UTF_8), err.toString(UTF_8));
     }
 

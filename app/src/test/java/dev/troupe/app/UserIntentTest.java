@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.agent.model.FakeReply;
+import dev.troupe.app.cli.Commands;
 import dev.troupe.app.service.Spawner;
 import dev.troupe.app.terminal.Printer;
 import dev.troupe.app.terminal.ProcessContext;
@@ -157,7 +158,7 @@ class UserIntentTest extends ProjectTest {
                 false,
                 false);
         CompletableFuture<Integer> run = CompletableFuture.supplyAsync(
-                () -> Main.execute(host, List.of(arguments)), task -> new Thread(task).start());
+                () -> Commands.execute(host, List.of(arguments)), task -> new Thread(task).start());
         try {
             Project.await("the command", () -> Files.exists(started));
             project.troupe("cancel", "latest").expect(0);

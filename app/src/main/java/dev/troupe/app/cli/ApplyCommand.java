@@ -11,7 +11,7 @@ import dev.troupe.workspace.git.Refs;
 import dev.troupe.workspace.git.Repository;
 import java.util.List;
 
-public final class ApplyCommand implements Command {
+final class ApplyCommand implements Command {
     private static final int MAX_NAMED_FILES = 50;
 
     @Override
@@ -28,22 +28,23 @@ public final class ApplyCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) {
-        Repository repository = call.repository();
-        RunFolder run = call.runWithBranch();
+    public int run(Invocation invocation) {
+        Repository repository = invocation.repository();
+        RunFolder run = invocation.runWithBranch();
         RunDiffRange result = RunDiffRange.of(repository, run);
         BranchApplier.Outcome outcome = new BranchApplier(repository).apply(run.id(), result.base(), result.tip());
         String refusal = outcome.refusal();
         List<FileChange> changes = outcome.changes();
-        if (call.json()) {
+        if (invocation.json()) {
             ObjectNode json = Json.object().put("run", run.id()).put("applied", refusal == null);
             json.set("files", RunJson.files(changes));
             json.set("ignored", Json.MAPPER.valueToTree(outcome.unnoticed().ignored()));
             json.set("untracked", Json.MAPPER.valueToTree(outcome.unnoticed().untracked()));
             json.set("modes", Json.MAPPER.valueToTree(outcome.unnoticed().modes()));
-            call.out().json(json.set("conflicts", Json.MAPPER.valueToTree(outcome.conflicts())));
+            invocation.out().json(json.set("conflicts", Json.MAPPER.valueToTree(outcome.conflicts())));
         } else if (refusal == null) {
-            call.out()
+            invocation
+                    .out()
                     .line(
                             changes.isEmpty()
                                     ? "Nothing to apply: your working tree has all that the run " + run.id()
@@ -51,28 +52,31 @@ public final class ApplyCommand implements Command {
                                     : "Applied " + Text.count(changes.size(), "file") + " from the run " + run.id()
                                             + ". Nothing is staged or committed.");
         }
-        remind(call, outcome.unnoticed().ignored(), "git ignores these new files. Add them with git add -f");
+        remind(invocation, outcome.unnoticed().ignored(), "git ignores these new files. Add them with git add -f");
         remind(
-                call,
+                invocation,
                 outcome.unnoticed().untracked(),
                 "the run untracked these, and they stay on disk. Use git rm --cached");
         remind(
-                call,
+                invocation,
                 outcome.unnoticed().modes(),
                 "core.fileMode is off, so stage these new modes with git add --chmod");
         if (result.verdictIsStale()) {
-            call.err()
+            invocation
+                    .err()
                     .line(
                             "troupe: the branch has changed since verify, so this is not verified. Check it with: troupe resume "
-                                    + run.id() + call.suffix());
+                                    + run.id() + invocation.suffix());
         }
         if (refusal == null && !result.succeeded()) {
-            call.err()
+            invocation
+                    .err()
                     .line("troupe: that run has not succeeded, so this is only what has landed. See: troupe status "
                             + run.id());
         }
         if (refusal != null) {
-            call.err()
+            invocation
+                    .err()
                     .line("troupe: nothing was changed, because " + refusal
                             + ".\nCommit or stash your edits, then merge by hand: git merge "
                             + Refs.branchOf(run.id()));
@@ -80,9 +84,9 @@ public final class ApplyCommand implements Command {
         return refusal == null ? ExitCode.OK : ExitCode.UNFINISHED;
     }
 
-    private static void remind(Invocation call, List<String> paths, String advice) {
+    private static void remind(Invocation invocation, List<String> paths, String advice) {
         if (!paths.isEmpty()) {
-            call.err().line("troupe: " + advice + ": " + Text.some(paths, MAX_NAMED_FILES));
+            invocation.err().line("troupe: " + advice + ": " + Text.some(paths, MAX_NAMED_FILES));
         }
     }
 }

@@ -5,10 +5,10 @@ import dev.troupe.state.journal.RunFolder;
 import dev.troupe.support.io.Json;
 
 /** {@code approve} and {@code deny}. */
-public final class ApprovalCommand implements Command {
+final class ApprovalCommand implements Command {
     private final boolean granted;
 
-    public ApprovalCommand(boolean granted) {
+    ApprovalCommand(boolean granted) {
         this.granted = granted;
     }
 
@@ -26,24 +26,25 @@ public final class ApprovalCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) {
-        RunFolder run = call.run();
-        String id = call.argument(1, "");
+    public int run(Invocation invocation) {
+        RunFolder run = invocation.run();
+        String id = invocation.argument(1, "");
         new RunControl(run).answer(id, granted);
-        return steered(call, run, (granted ? "Approved " : "Denied ") + id + ".", true);
+        return steered(invocation, run, (granted ? "Approved " : "Denied ") + id + ".", true);
     }
 
     /** Says what was sent to a run, and how it goes on if nothing drives it. */
-    static int steered(Invocation call, RunFolder run, String what, boolean goesOn) {
+    static int steered(Invocation invocation, RunFolder run, String what, boolean goesOn) {
         boolean live = run.isLive();
-        if (call.json()) {
-            call.out().json(Json.object().put("run", run.id()).put("live", live));
+        if (invocation.json()) {
+            invocation.out().json(Json.object().put("run", run.id()).put("live", live));
         } else {
-            call.out()
+            invocation
+                    .out()
                     .line(what
                             + (live || !goesOn
                                     ? ""
-                                    : " The run goes on with: troupe resume " + run.id() + call.suffix()));
+                                    : " The run goes on with: troupe resume " + run.id() + invocation.suffix()));
         }
         return ExitCode.OK;
     }

@@ -3,7 +3,7 @@ package dev.troupe.app.cli;
 import dev.troupe.coordinator.launch.RunControl;
 import dev.troupe.state.journal.RunFolder;
 
-public final class CancelCommand implements Command {
+final class CancelCommand implements Command {
     @Override
     public String name() {
         return "cancel";
@@ -19,11 +19,11 @@ public final class CancelCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) {
-        RunFolder run = call.run();
-        String task = call.arguments().size() > 1 ? call.argument(1, "") : null;
+    public int run(Invocation invocation) {
+        RunFolder run = invocation.run();
+        String task = invocation.arguments().size() > 1 ? invocation.argument(1, "") : null;
         new RunControl(run).cancel(task);
         return ApprovalCommand.steered(
-                call, run, "Cancelled " + (task == null ? "the run " + run.id() : task) + ".", task != null);
+                invocation, run, "Cancelled " + (task == null ? "the run " + run.id() : task) + ".", task != null);
     }
 }

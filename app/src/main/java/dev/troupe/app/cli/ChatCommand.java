@@ -9,7 +9,7 @@ import dev.troupe.support.text.UserError;
 import java.io.IOException;
 import java.util.stream.Stream;
 
-public final class ChatCommand implements Command {
+final class ChatCommand implements Command {
     private static final String RESUME = "--resume";
 
     @Override
@@ -33,25 +33,25 @@ public final class ChatCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws IOException, InterruptedException {
-        if (!call.has(RESUME)) {
-            if (!call.arguments().isEmpty()) {
+    public int run(Invocation invocation) throws IOException, InterruptedException {
+        if (!invocation.has(RESUME)) {
+            if (!invocation.arguments().isEmpty()) {
                 throw new UserError(
                         "chat reads your turns from its input, a line each. To continue a chat: troupe chat --resume RUN");
             }
             return ForegroundRun.driveAndReport(
-                    call, call.launcher(call.runEnvironment()).chat());
+                    invocation, invocation.launcher(invocation.runEnvironment()).chat());
         }
-        boolean latest = call.argument(0, RunFolders.LATEST).equals(RunFolders.LATEST);
-        Stream<RunFolder> candidates = latest ? call.runs().list().stream() : Stream.of(call.run());
+        boolean latest = invocation.argument(0, RunFolders.LATEST).equals(RunFolders.LATEST);
+        Stream<RunFolder> candidates = latest ? invocation.runs().list().stream() : Stream.of(invocation.run());
         return ResumeCommand.resume(
-                call,
+                invocation,
                 candidates
                         .filter(run -> RunState.read(run).start().mode() == RunStarted.Mode.CHAT)
                         .findFirst()
                         .orElseThrow(() -> new UserError((latest
                                         ? "this repository has no chat yet"
-                                        : call.run().id() + " is not a chat")
+                                        : invocation.run().id() + " is not a chat")
                                 + ". Start one with: troupe chat")));
     }
 }

@@ -32,8 +32,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /** A conversation: reads a turn, hands it to the run, and shows the reply as it streams. */
-public final class ChatSession extends TerminalRunListener {
-    public static final String PROMPT = "> ";
+final class ChatSession extends TerminalRunListener {
+    private static final String PROMPT = "> ";
     private static final String HELP = """
             /help     this list
             /memory   what is kept for this conversation, and what is remembered across runs
@@ -41,7 +41,7 @@ public final class ChatSession extends TerminalRunListener {
             /reset    forget the conversation; what has landed stays
             /exit     end the chat (or Ctrl-D); troupe chat --resume continues it""";
 
-    private final Invocation call;
+    private final Invocation invocation;
     private final RunDriver driver;
     private final Keyboard keyboard;
 
@@ -52,28 +52,28 @@ public final class ChatSession extends TerminalRunListener {
     private boolean midLine;
     private boolean fresh;
 
-    private ChatSession(Invocation call, RunDriver driver, Keyboard keyboard) {
-        super(call.err(), new PlainDisplay(call.err()), keyboard, driver.runEnvironment());
-        this.call = call;
+    private ChatSession(Invocation invocation, RunDriver driver, Keyboard keyboard) {
+        super(invocation.err(), new PlainDisplay(invocation.err()), keyboard, driver.runEnvironment());
+        this.invocation = invocation;
         this.driver = driver;
         this.keyboard = keyboard;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    static RunState hold(Invocation call, RunDriver driver) throws IOException, InterruptedException {
-        ProcessContext host = call.host();
-        boolean editing = host.attended() && host.outputIsTerminal();
+    static RunState hold(Invocation invocation, RunDriver driver) throws IOException, InterruptedException {
+        ProcessContext process = invocation.process();
+        boolean editing = process.attended() && process.outputIsTerminal();
         Thread reader = Thread.currentThread();
         try (Signals signals = new Signals(driver::interrupt);
                 driver;
                 Keyboard keyboard = editing
                         ? new EditingKeyboard(
-                                new Directories(host.environment()).state().resolve("chat-history"))
-                        : Keyboard.plain(host)) {
-            ChatSession chat = new ChatSession(call, driver, keyboard);
+                                new Directories(process.environment()).state().resolve("chat-history"), PROMPT)
+                        : Keyboard.plain(process)) {
+            ChatSession chat = new ChatSession(invocation, driver, keyboard);
             chat.introduce(driver.state());
-            if (host.attended()) {
-                call.err().line("Type /help for commands, and /exit to end.");
+            if (process.attended()) {
+                invocation.err().line("Type /help for commands, and /exit to end.");
             }
             CompletableFuture<RunState> result = driver.start(chat);
             // The run can end while a line is awaited: by a signal, or by its time.
@@ -116,7 +116,7 @@ public final class ChatSession extends TerminalRunListener {
             case "/session" ->
                 "Run " + state.id() + ", on the branch " + Refs.branchOf(state.id()) + ". "
                         + RunText.usage(state.agents().usage()) + ".";
-            case "/memory" -> workingMemory(state) + MemoryCommand.list(call);
+            case "/memory" -> workingMemory(state) + MemoryCommand.list(invocation);
             case "/reset" -> {
                 fresh = true;
                 yield "The next turn starts a new conversation." + unlanded(state);
@@ -137,7 +137,7 @@ public final class ChatSession extends TerminalRunListener {
 
     /** With --json, standard output holds nothing but the run's object. */
     private Printer replies() {
-        return call.json() ? call.err() : call.out();
+        return invocation.json() ? invocation.err() : invocation.out();
     }
 
     private String workingMemory(RunState state) {

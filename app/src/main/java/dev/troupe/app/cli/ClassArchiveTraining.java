@@ -3,7 +3,6 @@ package dev.troupe.app.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.troupe.app.Main;
 import dev.troupe.app.terminal.ProcessContext;
 import dev.troupe.support.io.Folders;
 import dev.troupe.workspace.git.Git;
@@ -64,7 +63,7 @@ final class ClassArchiveTraining {
         DemoCommand.commitAll(repository, environment);
         // JGit reads packs with other classes than loose objects.
         Git.in(repository, environment).text("repack", "-adq");
-        ProcessContext host = ProcessContext.ofProcess().with(environment, repository);
+        ProcessContext process = ProcessContext.ofProcess().with(environment, repository);
         for (String line : List.of(
                 "run --plan plan.yaml --json --approve auto --model compatible/training --base-url http://127.0.0.1:"
                         + port + "/v1",
@@ -73,7 +72,7 @@ final class ClassArchiveTraining {
                 "journal",
                 "transcript latest agent",
                 "diff")) {
-            Main.execute(host, List.of(line.split(" ")));
+            Commands.execute(process, List.of(line.split(" ")));
         }
     }
 }

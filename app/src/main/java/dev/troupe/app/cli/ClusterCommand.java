@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-public final class ClusterCommand implements Command {
+final class ClusterCommand implements Command {
     @Override
     public String name() {
         return "cluster";
@@ -23,22 +23,23 @@ public final class ClusterCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws IOException, InterruptedException {
-        if (!call.argument(0, "").equals("init")) {
-            throw new UserError("cluster has no action '" + Text.line(call.argument(0, ""), 40)
+    public int run(Invocation invocation) throws IOException, InterruptedException {
+        if (!invocation.argument(0, "").equals("init")) {
+            throw new UserError("cluster has no action '" + Text.line(invocation.argument(0, ""), 40)
                     + "'. Use: troupe cluster init DIR");
         }
-        String typed = call.argument(1, "");
-        Path folder = call.path(typed).normalize();
+        String typed = invocation.argument(1, "");
+        Path folder = invocation.path(typed).normalize();
         List<String> files =
                 Certificates.create(folder).stream().map(Path::toString).toList();
-        if (call.json()) {
-            call.out().json(Json.object().put("folder", folder.toString()).putPOJO("files", files));
+        if (invocation.json()) {
+            invocation.out().json(Json.object().put("folder", folder.toString()).putPOJO("files", files));
         } else {
-            call.out().line("Made a cluster's certificates in " + folder + ".");
+            invocation.out().line("Made a cluster's certificates in " + folder + ".");
         }
         String cluster = "--cluster " + Invocation.quoted(typed);
-        call.err()
+        invocation
+                .err()
                 .line(
                         "Whoever has that folder can run commands on every node. Copy it to each machine as you would a key. Then:\n"
                                 + "  troupe node " + cluster + " --listen HOST1:7355\n"

@@ -9,5 +9,5 @@ public interface Command {
     CommandSyntax syntax();
 
     /** Returns the exit code. */
-    int run(Invocation call) throws IOException, InterruptedException;
+    int run(Invocation invocation) throws IOException, InterruptedException;
 }

@@ -1,6 +1,5 @@
 package dev.troupe.app.cli;
 
-import dev.troupe.app.Main;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import java.util.List;
@@ -8,7 +7,7 @@ import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
-public final class CompletionCommand implements Command {
+final class CompletionCommand implements Command {
     @Override
     public String name() {
         return "completion";
@@ -24,15 +23,15 @@ public final class CompletionCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) {
-        if (!List.of("bash", "zsh").contains(call.argument(0, "bash"))) {
+    public int run(Invocation invocation) {
+        if (!List.of("bash", "zsh").contains(invocation.argument(0, "bash"))) {
             throw new UserError(
-                    "there is no completion for '" + Text.line(call.argument(0, ""), 40) + "'. Use bash or zsh.");
+                    "there is no completion for '" + Text.line(invocation.argument(0, ""), 40) + "'. Use bash or zsh.");
         }
         CommandSpec troupe = CommandSpec.create().name("troupe").mixinStandardHelpOptions(true);
-        Main.COMMANDS.forEach(command ->
+        Commands.ALL.forEach(command ->
                 troupe.addSubcommand(command.name(), command.syntax().spec().name(command.name())));
-        call.out().print(AutoComplete.bash("troupe", new CommandLine(troupe)));
+        invocation.out().print(AutoComplete.bash("troupe", new CommandLine(troupe)));
         return ExitCode.OK;
     }
 }

@@ -2,7 +2,6 @@ package dev.troupe.app.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.app.Main;
 import dev.troupe.config.settings.Option;
 import dev.troupe.workspace.git.Git;
 import dev.troupe.workspace.git.Repository;
@@ -20,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-public final class DemoCommand implements Command {
+final class DemoCommand implements Command {
     @Override
     public String name() {
         return "demo";
@@ -34,8 +33,8 @@ public final class DemoCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws IOException, InterruptedException {
-        Map<String, String> environment = new HashMap<>(call.host().environment());
+    public int run(Invocation invocation) throws IOException, InterruptedException {
+        Map<String, String> environment = new HashMap<>(invocation.process().environment());
         // The sample's verify calls javac, and this JVM's own is the one that is sure to be there.
         environment.merge(
                 "PATH",
@@ -48,22 +47,26 @@ public final class DemoCommand implements Command {
         Path folder = Files.createTempDirectory("troupe-demo-").toRealPath();
         copySample(folder);
         commitAll(folder, environment);
-        call.err().line("Copied a small Java project to " + folder + ". Its plan.yaml moves it from OldLog to Log.\n");
+        invocation
+                .err()
+                .line("Copied a small Java project to " + folder + ". Its plan.yaml moves it from OldLog to Log.\n");
         List<String> arguments = new ArrayList<>(
                 List.of("run", "--plan", "plan.yaml", "--cluster=off", CommandSyntax.REPOSITORY, folder.toString()));
         Stream.of(Option.SANDBOX.flag(), Option.PARALLEL.flag())
-                .forEach(flag -> call.values(flag).forEach(value -> arguments.addAll(List.of(flag, value))));
-        if (call.json()) {
+                .forEach(flag -> invocation.values(flag).forEach(value -> arguments.addAll(List.of(flag, value))));
+        if (invocation.json()) {
             arguments.add(Option.JSON.flag());
         }
-        int code = Main.execute(call.host().with(environment, folder), arguments);
-        if (code == ExitCode.OK && !call.json()) {
+        int code = Commands.execute(invocation.process().with(environment, folder), arguments);
+        if (code == ExitCode.OK && !invocation.json()) {
             Repository repository = Repository.find(folder, environment);
             String branch = repository.refs().runBranches().keySet().iterator().next();
-            call.out()
+            invocation
+                    .out()
                     .line("\nThe branch " + branch + " has a commit for each task:\n"
                             + repository.git().text("log", "--reverse", "--format=  %h %s", "HEAD.." + branch));
-            call.out()
+            invocation
+                    .out()
                     .line("\nLook into the journal:\n  troupe journal -C " + folder
                             + "\n\nThen set a key, such as ANTHROPIC_API_KEY or OPENAI_API_KEY, and give a model a goal:\n  troupe run \"Rename Cart to Basket\" --verify ./test.sh -C "
                             + folder);

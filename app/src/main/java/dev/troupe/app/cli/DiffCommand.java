@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 
-public final class DiffCommand implements Command {
+final class DiffCommand implements Command {
     @Override
     public String name() {
         return "diff";
@@ -24,18 +24,21 @@ public final class DiffCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) {
-        RunDiffRange result = RunDiffRange.of(call.repository(), call.runWithBranch());
-        if (call.json()) {
-            call.out().json(RunJson.files(call.repository().commits().changes(result.base(), result.tip())));
+    public int run(Invocation invocation) {
+        RunDiffRange result = RunDiffRange.of(invocation.repository(), invocation.runWithBranch());
+        if (invocation.json()) {
+            invocation
+                    .out()
+                    .json(RunJson.files(invocation.repository().commits().changes(result.base(), result.tip())));
             return ExitCode.OK;
         }
-        boolean terminal = call.host().outputIsTerminal();
-        String form = call.has("--stat") ? "--stat" : terminal ? "--patch" : "--binary";
-        call.repository()
+        boolean terminal = invocation.process().outputIsTerminal();
+        String form = invocation.has("--stat") ? "--stat" : terminal ? "--patch" : "--binary";
+        invocation
+                .repository()
                 .git()
                 .read(
-                        patch -> copy(patch, call.out(), terminal),
+                        patch -> copy(patch, invocation.out(), terminal),
                         "diff-tree",
                         "-r",
                         "-M",

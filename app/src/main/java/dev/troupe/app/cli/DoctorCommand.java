@@ -52,20 +52,20 @@ public final class DoctorCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) {
-        Map<String, String> environment = call.host().environment();
+    public int run(Invocation invocation) {
+        Map<String, String> environment = invocation.process().environment();
         List<Finding> findings = new ArrayList<>();
         findings.add(new Finding("java", "ok", Runtime.version().toString()));
-        findings.add(
-                check("git", "problem", () -> Repository.checkGit(call.host().directory(), environment)));
+        findings.add(check(
+                "git", "problem", () -> Repository.checkGit(invocation.process().directory(), environment)));
         Finding repository = check(
                 "repository",
                 "warning",
-                () -> call.repository().checkout() + " at "
-                        + call.repository().head().substring(0, 8));
+                () -> invocation.repository().checkout() + " at "
+                        + invocation.repository().head().substring(0, 8));
         findings.add(repository);
-        Supplier<Configuration> configuration = Lazy.of(() ->
-                call.load(repository.status().equals("ok") ? call.repository().checkout() : null));
+        Supplier<Configuration> configuration = Lazy.of(() -> invocation.load(
+                repository.status().equals("ok") ? invocation.repository().checkout() : null));
         Path file = new Directories(environment).configFile();
         Finding config = check(
                 "config",
@@ -77,14 +77,14 @@ public final class DoctorCommand implements Command {
         findings.add(config);
         if (config.status().equals("ok")) {
             findings.add(sandbox(environment, configuration.get().settings().sandbox()));
-            findings.add(model(call, configuration.get()));
+            findings.add(model(invocation, configuration.get()));
         }
-        if (call.json()) {
-            call.out().json(Json.MAPPER.valueToTree(findings));
+        if (invocation.json()) {
+            invocation.out().json(Json.MAPPER.valueToTree(findings));
         } else {
             TextTable table = new TextTable();
             findings.forEach(finding -> table.row(finding.status(), finding.check(), Text.line(finding.detail(), 600)));
-            call.out().line(table.toString());
+            invocation.out().line(table.toString());
         }
         return findings.stream().anyMatch(finding -> finding.status().equals("problem"))
                 ? ExitCode.BAD_INPUT
@@ -112,15 +112,15 @@ public final class DoctorCommand implements Command {
                 : new Finding("sandbox", "warning", sandbox.description() + ". " + sandbox.warning());
     }
 
-    private static Finding model(Invocation call, Configuration configuration) {
+    private static Finding model(Invocation invocation, Configuration configuration) {
         Settings settings = configuration.settings();
         Models models = new Models(
-                call.host().environment(),
+                invocation.process().environment(),
                 settings.text(Option.MODEL),
                 settings.text(Option.BASE_URL),
                 configuration.catalogue());
         String model = models.defaultModel();
-        boolean asked = call.has(ASK_MODEL) || call.has(Option.MODEL.flag());
+        boolean asked = invocation.has(ASK_MODEL) || invocation.has(Option.MODEL.flag());
         if (model == null) {
             return new Finding("model", asked ? "problem" : "warning", Models.noModelAdvice());
         }
@@ -129,7 +129,8 @@ public final class DoctorCommand implements Command {
             String price = models.info(model).priced() ? "" : "; its price is unknown, so no cost limit applies";
             return model
                     + (asked
-                            ? " answered" + ask(models, model, call.host().environment())
+                            ? " answered"
+                                    + ask(models, model, invocation.process().environment())
                             : " is set up, and was not called (--ask-model does)")
                     + price;
         });

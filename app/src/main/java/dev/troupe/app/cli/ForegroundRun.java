@@ -18,50 +18,51 @@ final class ForegroundRun {
     private ForegroundRun() {}
 
     /** Drives a run until it stops, and returns its last state. */
-    static RunState drive(Invocation call, RunDriver driver) throws IOException, InterruptedException {
+    static RunState drive(Invocation invocation, RunDriver driver) throws IOException, InterruptedException {
         if (driver.state().start().mode() == RunStarted.Mode.CHAT) {
-            return ChatSession.hold(call, driver);
+            return ChatSession.hold(invocation, driver);
         }
         try (Signals signals = new Signals(driver::interrupt);
                 driver;
-                Keyboard keyboard = Keyboard.plain(call.host());
-                Display display = call.host().display()) {
+                Keyboard keyboard = Keyboard.plain(invocation.process());
+                Display display = invocation.process().display()) {
             TerminalRunListener watcher =
-                    new TerminalRunListener(call.err(), display, keyboard, driver.runEnvironment());
+                    new TerminalRunListener(invocation.err(), display, keyboard, driver.runEnvironment());
             watcher.introduce(driver.state());
-            call.err().line("");
+            invocation.err().line("");
             return driver.start(watcher).join();
         }
     }
 
-    static int driveAndReport(Invocation call, RunDriver driver) throws IOException, InterruptedException {
-        return report(call, drive(call, driver));
+    static int driveAndReport(Invocation invocation, RunDriver driver) throws IOException, InterruptedException {
+        return report(invocation, drive(invocation, driver));
     }
 
     /** The result goes to standard output, and advice on what to do next to standard error. */
-    static int report(Invocation call, RunState state) {
-        RunView run = RunView.of(state, false, call.repository().refs().runBranches());
+    static int report(Invocation invocation, RunState state) {
+        RunView run = RunView.of(state, false, invocation.repository().refs().runBranches());
         RunText text = new RunText(run);
-        if (call.json()) {
-            call.out().json(RunJson.of(run, true));
-            call.err().line("\n" + text.heading());
+        if (invocation.json()) {
+            invocation.out().json(RunJson.of(run, true));
+            invocation.err().line("\n" + text.heading());
         } else if (state.start().mode() == RunStarted.Mode.RUN) {
-            call.err().line("");
-            call.out().line(text.report());
+            invocation.err().line("");
+            invocation.out().line(text.report());
         } else {
             if (run.isInvestigation() && !text.answer().isBlank()) {
-                call.err().line("");
-                call.out().line(text.answer());
+                invocation.err().line("");
+                invocation.out().line(text.answer());
             }
-            call.err()
+            invocation
+                    .err()
                     .line("\n" + text.heading() + " "
                             + RunText.usage(state.agents().usage()) + ".");
         }
-        if ((call.json() || state.start().mode() != RunStarted.Mode.RUN)
+        if ((invocation.json() || state.start().mode() != RunStarted.Mode.RUN)
                 && !text.warnings().isEmpty()) {
-            call.err().line("\n" + text.warnings());
+            invocation.err().line("\n" + text.warnings());
         }
-        call.err().line("\n" + NextSteps.of(run, call.suffix()));
+        invocation.err().line("\n" + NextSteps.of(run, invocation.suffix()));
         return ExitCode.of(state);
     }
 }

@@ -6,7 +6,7 @@ import dev.troupe.state.run.RunState;
 import dev.troupe.support.text.UserError;
 import java.io.IOException;
 
-public final class ForkCommand implements Command {
+final class ForkCommand implements Command {
     private static final String AT = "--at";
 
     @Override
@@ -24,13 +24,16 @@ public final class ForkCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws IOException, InterruptedException {
-        if (!call.has(AT)) {
+    public int run(Invocation invocation) throws IOException, InterruptedException {
+        if (!invocation.has(AT)) {
             throw new UserError("fork needs --at SEQ, the last event to keep. List the events with: troupe journal");
         }
-        long seq = call.option(AT).whole(1, Integer.MAX_VALUE);
-        RunFolder source = call.run();
+        long seq = invocation.option(AT).whole(1, Integer.MAX_VALUE);
+        RunFolder source = invocation.run();
         return ForegroundRun.driveAndReport(
-                call, call.launcher(call.environmentOf(RunState.read(source))).fork(source, seq));
+                invocation,
+                invocation
+                        .launcher(invocation.environmentOf(RunState.read(source)))
+                        .fork(source, seq));
     }
 }

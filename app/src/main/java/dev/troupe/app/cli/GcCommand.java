@@ -20,7 +20,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
-public final class GcCommand implements Command {
+final class GcCommand implements Command {
     private static final long START_GRACE_NANOS = 3_000_000_000L;
 
     @Override
@@ -36,10 +36,12 @@ public final class GcCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws IOException {
-        Repository repository = call.repository();
-        List<RunFolder> named =
-                call.arguments().stream().map(call.runs()::find).distinct().toList();
+    public int run(Invocation invocation) throws IOException {
+        Repository repository = invocation.repository();
+        List<RunFolder> named = invocation.arguments().stream()
+                .map(invocation.runs()::find)
+                .distinct()
+                .toList();
         named.forEach(run -> checkRemovable(repository, run));
         long freed = 0;
         for (RunFolder run : named) {
@@ -49,27 +51,29 @@ public final class GcCommand implements Command {
             run.delete();
         }
         List<String> tidied = new ArrayList<>();
-        for (RunFolder run : named.isEmpty() ? call.runs().list() : List.<RunFolder>of()) {
+        for (RunFolder run : named.isEmpty() ? invocation.runs().list() : List.<RunFolder>of()) {
             long output = Folders.bytes(run.output());
-            if (tidy(call, run)) {
+            if (tidy(invocation, run)) {
                 tidied.add(run.id());
                 freed += output;
             }
         }
-        freed += removeFailedStarts(call);
+        freed += removeFailedStarts(invocation);
         try (WorktreePool pool = new WorktreePool(repository)) {
             freed += pool.removeIdle();
         }
         List<String> removed = named.stream().map(RunFolder::id).toList();
-        if (call.json()) {
-            call.out()
+        if (invocation.json()) {
+            invocation
+                    .out()
                     .json(Json.object()
                             .put("freed_bytes", freed)
                             .putPOJO("removed", removed)
                             .putPOJO("tidied", tidied));
             return ExitCode.OK;
         }
-        call.out()
+        invocation
+                .out()
                 .line(String.format(Locale.ROOT, "Freed %.1f MB.", (double) freed / 1e6)
                         + (removed.isEmpty() ? "" : " Deleted " + Text.some(removed, 10) + ".")
                         + (tidied.isEmpty()
@@ -80,16 +84,16 @@ public final class GcCommand implements Command {
     }
 
     /** A run that is starting holds its journal within moments. One that has a branch is no failed start. */
-    private static long removeFailedStarts(Invocation call) {
-        List<RunFolder> suspects = call.runs().unannounced();
+    private static long removeFailedStarts(Invocation invocation) {
+        List<RunFolder> suspects = invocation.runs().unannounced();
         if (!suspects.isEmpty()) {
             LockSupport.parkNanos(START_GRACE_NANOS);
         }
-        Refs refs = call.repository().refs();
+        Refs refs = invocation.repository().refs();
         long freed = 0;
         for (RunFolder run : suspects) {
             if (!run.isLive()
-                    && call.runs().unannounced().contains(run)
+                    && invocation.runs().unannounced().contains(run)
                     && refs.branch(Refs.branchOf(run.id())) == null) {
                 freed += Folders.bytes(run.path());
                 refs.clearLocks(run.id());
@@ -112,8 +116,8 @@ public final class GcCommand implements Command {
     }
 
     /** Only a run that succeeded, and whose branch one of the user's own holds. Work that never landed stays. */
-    private static boolean tidy(Invocation call, RunFolder run) {
-        Refs refs = call.repository().refs();
+    private static boolean tidy(Invocation invocation, RunFolder run) {
+        Refs refs = invocation.repository().refs();
         Refs.Branch branch = refs.branch(Refs.branchOf(run.id()));
         if (run.isLive() || branch == null || branch.checkedOutIn() != null || !refs.isMerged(branch.commit())) {
             return false;
@@ -122,7 +126,7 @@ public final class GcCommand implements Command {
         try {
             state = RunState.read(run);
         } catch (UserError e) {
-            call.err().line("troupe: the run " + run.id() + " is left alone: " + e.getMessage());
+            invocation.err().line("troupe: the run " + run.id() + " is left alone: " + e.getMessage());
             return false;
         }
         if (state.status(false) != RunStatus.SUCCEEDED) {

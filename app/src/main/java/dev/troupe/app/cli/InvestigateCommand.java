@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-public final class InvestigateCommand implements Command {
+final class InvestigateCommand implements Command {
     @Override
     public String name() {
         return "investigate";
@@ -23,10 +23,10 @@ public final class InvestigateCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws IOException, InterruptedException {
+    public int run(Invocation invocation) throws IOException, InterruptedException {
         List<String> questions = new ArrayList<>();
-        for (String argument : call.arguments()) {
-            questions.add(TextArguments.goal(call, argument.strip()));
+        for (String argument : invocation.arguments()) {
+            questions.add(TextArguments.goal(invocation, argument.strip()));
         }
         if (questions.stream().anyMatch(String::isEmpty)) {
             throw new UserError(
@@ -37,6 +37,6 @@ public final class InvestigateCommand implements Command {
                     + " words would be a question of its own. Put the question in quotes.");
         }
         return ForegroundRun.driveAndReport(
-                call, call.launcher(call.runEnvironment()).investigate(questions));
+                invocation, invocation.launcher(invocation.runEnvironment()).investigate(questions));
     }
 }

@@ -29,34 +29,34 @@ import picocli.CommandLine;
 
 /** One call of a command: its arguments, and what they lead to. Nothing is opened before it is asked for. */
 public final class Invocation {
-    private final ProcessContext host;
+    private final ProcessContext process;
     private final CommandLine.ParseResult parsed;
     private final Supplier<Repository> repository;
     private final Supplier<Configuration> configuration;
     private final Supplier<Boolean> json;
 
-    public Invocation(ProcessContext host, CommandLine.ParseResult parsed) {
-        this.host = host;
+    public Invocation(ProcessContext process, CommandLine.ParseResult parsed) {
+        this.process = process;
         this.parsed = parsed;
-        this.repository = Lazy.of(() -> Repository.find(folder(), host.environment()));
+        this.repository = Lazy.of(() -> Repository.find(folder(), process.environment()));
         this.json = Lazy.of(() -> load(null).settings().flag(Option.JSON));
         this.configuration = Lazy.of(() -> {
             Configuration loaded = load(repository().checkout());
-            loaded.warnings().forEach(host.err()::line);
+            loaded.warnings().forEach(process.err()::line);
             return loaded;
         });
     }
 
-    ProcessContext host() {
-        return host;
+    ProcessContext process() {
+        return process;
     }
 
     Printer out() {
-        return host.out();
+        return process.out();
     }
 
     Printer err() {
-        return host.err();
+        return process.err();
     }
 
     /** Whether a flag was given. A switch that was given as {@code --flag=false} was not. */
@@ -88,7 +88,7 @@ public final class Invocation {
 
     /** A path that the user typed. A shell completes it from where they stand, so -C does not move it. */
     Path path(String typed) {
-        return host.directory().resolve(typed);
+        return process.directory().resolve(typed);
     }
 
     Path folder() {
@@ -98,7 +98,7 @@ public final class Invocation {
     private @Nullable String givenFolder() {
         return has(CommandSyntax.REPOSITORY)
                 ? option(CommandSyntax.REPOSITORY).text()
-                : host.environment().get("TROUPE_REPOSITORY");
+                : process.environment().get("TROUPE_REPOSITORY");
     }
 
     /** What a suggested command must end in to find this repository. */
@@ -142,7 +142,7 @@ public final class Invocation {
 
     /** @param checkout null to leave the repository's own config out */
     Configuration load(@Nullable Path checkout) {
-        return Configuration.load(settingValues(), host.environment(), checkout);
+        return Configuration.load(settingValues(), process.environment(), checkout);
     }
 
     /** The settings on this command line, less --json, for the command line of another process. */
@@ -198,7 +198,7 @@ public final class Invocation {
                         : settings.with(Option.CLUSTER, path(cluster).toString()),
                 configuration.get().catalogue(),
                 configuration.get().mcpServers(),
-                host.attended());
+                process.attended());
     }
 
     Launcher launcher(RunEnvironment runEnvironment) {
@@ -206,6 +206,6 @@ public final class Invocation {
         return new Launcher(
                 runEnvironment,
                 (folder, settings, known, notice) -> Fleet.join(folder, settings, known, notice),
-                host.err()::line);
+                process.err()::line);
     }
 }

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-public final class JournalCommand implements Command {
+final class JournalCommand implements Command {
     /** Every start makes this command, and a formatter is slow to load. */
     private static final Supplier<DateTimeFormatter> SECOND =
             Lazy.of(() -> DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT));
@@ -47,19 +47,19 @@ public final class JournalCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws InterruptedException {
-        RunFolder run = call.run();
-        DocumentNode since = call.option("--since");
+    public int run(Invocation invocation) throws InterruptedException {
+        RunFolder run = invocation.run();
+        DocumentNode since = invocation.option("--since");
         boolean bySeq = since.isPresent() && since.text().matches("\\d+");
         long oldest = since.isPresent() && !bySeq ? System.currentTimeMillis() - since.millis() : 0;
-        List<String> agents = call.values("--agent");
-        Set<String> kinds = kinds(call.values("--kind"));
-        boolean json = call.json();
+        List<String> agents = invocation.values("--agent");
+        Set<String> kinds = kinds(invocation.values("--kind"));
+        boolean json = invocation.json();
         Consumer<JournalEntry> print = entry -> {
             if (entry.time() >= oldest
                     && kinds.contains(entry.kind())
                     && (agents.isEmpty() || agents.stream().anyMatch(agent -> agent.equals(entry.agent())))) {
-                print(call.out(), entry, json);
+                print(invocation.out(), entry, json);
             }
         };
         try (JournalReader journal = run.reader()) {
@@ -68,9 +68,9 @@ public final class JournalCommand implements Command {
             }
             long seq = bySeq ? since.whole(0, Long.MAX_VALUE) : 0;
             while (true) {
-                boolean more = call.has("--follow") && run.isLive();
+                boolean more = invocation.has("--follow") && run.isLive();
                 seq = journal.read(seq, print);
-                if (!more || call.out().isClosed()) {
+                if (!more || invocation.out().isClosed()) {
                     return ExitCode.OK;
                 }
                 Thread.sleep(POLL_MILLIS);

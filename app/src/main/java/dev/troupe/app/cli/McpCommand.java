@@ -5,7 +5,7 @@ import dev.troupe.app.service.Spawner;
 import dev.troupe.support.io.Version;
 import java.io.IOException;
 
-public final class McpCommand implements Command {
+final class McpCommand implements Command {
     @Override
     public String name() {
         return "mcp";
@@ -20,19 +20,19 @@ public final class McpCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws IOException, InterruptedException {
+    public int run(Invocation invocation) throws IOException, InterruptedException {
         // A wrong flag is the mistake of whoever set the client up, so it is refused now and not at the first run.
-        call.load(null);
-        Spawner spawner = new Spawner(call.repository(), call.settingFlags());
-        if (call.host().attended()) {
-            call.err().line("This command is for an MCP client to start. It now waits for one; Ctrl-D ends it.");
+        invocation.load(null);
+        Spawner spawner = new Spawner(invocation.repository(), invocation.settingFlags());
+        if (invocation.process().attended()) {
+            invocation.err().line("This command is for an MCP client to start. It now waits for one; Ctrl-D ends it.");
         }
         TroupeMcpServer.serve(
-                call.repository(),
+                invocation.repository(),
                 spawner,
                 Version.number(),
-                call.host().in(),
-                call.out().raw());
+                invocation.process().in(),
+                invocation.out().raw());
         return ExitCode.OK;
     }
 }

@@ -22,7 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-public final class MemoryCommand implements Command {
+final class MemoryCommand implements Command {
     private static final int MAX_CHARACTERS = 4000;
 
     @Override
@@ -47,73 +47,74 @@ public final class MemoryCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws IOException {
-        String action = call.argument(0, "list");
+    public int run(Invocation invocation) throws IOException {
+        String action = invocation.argument(0, "list");
         switch (action) {
             case "list" -> {
-                if (call.json()) {
-                    call.out().json(json(call));
+                if (invocation.json()) {
+                    invocation.out().json(json(invocation));
                 } else {
-                    call.out().line(list(call));
+                    invocation.out().line(list(invocation));
                 }
             }
-            case "add" -> done(call, add(call), "Remembered as ");
-            case "forget" -> done(call, forget(call), "Forgot ");
+            case "add" -> done(invocation, add(invocation), "Remembered as ");
+            case "forget" -> done(invocation, forget(invocation), "Forgot ");
             default ->
                 throw new UserError("memory has no action '" + Text.line(action, 40) + "'. Use list, add or forget.");
         }
         return ExitCode.OK;
     }
 
-    private static void done(Invocation call, long id, String what) {
-        if (call.json()) {
-            call.out().json(Json.object().put("id", id));
+    private static void done(Invocation invocation, long id, String what) {
+        if (invocation.json()) {
+            invocation.out().json(Json.object().put("id", id));
         } else {
-            call.out().line(what + id + ".");
+            invocation.out().line(what + id + ".");
         }
     }
 
-    private static long add(Invocation call) throws IOException {
-        String text = TextArguments.text(call, call.argument(1, "")).strip();
+    private static long add(Invocation invocation) throws IOException {
+        String text = TextArguments.text(invocation, invocation.argument(1, "")).strip();
         if (text.isEmpty() || text.length() > MAX_CHARACTERS) {
             throw new UserError("a memory is 1 to " + Text.number(MAX_CHARACTERS)
                     + " characters, as in: troupe memory add \"Tests need TZ=UTC.\"");
         }
-        Path root = call.repository().checkout().toRealPath();
+        Path root = invocation.repository().checkout().toRealPath();
         List<String> paths = new ArrayList<>();
-        for (String typed : call.values("--file")) {
-            Path file = call.folder().resolve(typed);
+        for (String typed : invocation.values("--file")) {
+            Path file = invocation.folder().resolve(typed);
             if (!Files.isRegularFile(file) || !file.toRealPath().startsWith(root)) {
                 throw new UserError(typed + " is not a file in this repository. Check the path after --file.");
             }
             paths.add(root.relativize(file.toRealPath()).toString());
         }
-        String role = call.option("--role").ifPresent(DocumentNode::text);
-        if (role != null && !Instructions.roles(call.repository()).containsKey(role)) {
+        String role = invocation.option("--role").ifPresent(DocumentNode::text);
+        if (role != null && !Instructions.roles(invocation.repository()).containsKey(role)) {
             throw new UserError("there is no role '" + Text.line(role, 60) + "'. A role is a file " + Instructions.ROLES
                     + "NAME.md.");
         }
-        return new Memories(call.runs())
+        return new Memories(invocation.runs())
                 .add(
-                        call.runEnvironment().secrets().redact(text),
-                        new UserCheckout(call.repository()).blobIds(paths),
+                        invocation.runEnvironment().secrets().redact(text),
+                        new UserCheckout(invocation.repository()).blobIds(paths),
                         role,
                         null);
     }
 
-    private static long forget(Invocation call) {
-        long id = DocumentNode.scalar("memory forget", call.arguments().size() > 1 ? call.argument(1, "") : null)
+    private static long forget(Invocation invocation) {
+        long id = DocumentNode.scalar(
+                        "memory forget", invocation.arguments().size() > 1 ? invocation.argument(1, "") : null)
                 .whole(1, Integer.MAX_VALUE);
-        if (!new Memories(call.runs()).forget(id)) {
+        if (!new Memories(invocation.runs()).forget(id)) {
             throw new UserError("there is no memory " + id + ". List them with: troupe memory list");
         }
         return id;
     }
 
     /** Each memory, and whether its files differ in the checkout. */
-    private static Map<Memory, Boolean> judged(Invocation call) {
-        List<Memory> memories = new Memories(call.runs()).list();
-        Map<String, String> now = new UserCheckout(call.repository())
+    private static Map<Memory, Boolean> judged(Invocation invocation) {
+        List<Memory> memories = new Memories(invocation.runs()).list();
+        Map<String, String> now = new UserCheckout(invocation.repository())
                 .blobIds(memories.stream()
                         .flatMap(memory -> memory.files().keySet().stream())
                         .distinct()
@@ -123,8 +124,8 @@ public final class MemoryCommand implements Command {
         return judged;
     }
 
-    static String list(Invocation call) {
-        Map<Memory, Boolean> memories = judged(call);
+    static String list(Invocation invocation) {
+        Map<Memory, Boolean> memories = judged(invocation);
         TextTable table = new TextTable().row("ID", "ROLE", "TEXT");
         memories.forEach((memory, stale) -> table.row(
                 memory.id(),
@@ -139,9 +140,9 @@ public final class MemoryCommand implements Command {
                 : table.toString();
     }
 
-    private static ArrayNode json(Invocation call) {
+    private static ArrayNode json(Invocation invocation) {
         ArrayNode objects = Json.MAPPER.createArrayNode();
-        judged(call)
+        judged(invocation)
                 .forEach((memory, stale) -> objects.addObject()
                         .put("id", memory.id())
                         .put("text", memory.text())

@@ -12,7 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 
-public final class NodeCommand implements Command {
+final class NodeCommand implements Command {
     @Override
     public String name() {
         return "node";
@@ -36,30 +36,31 @@ public final class NodeCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws IOException, InterruptedException {
-        Settings settings = call.load(null).settings();
+    public int run(Invocation invocation) throws IOException, InterruptedException {
+        Settings settings = invocation.load(null).settings();
         String folder = settings.cluster();
         if (folder == null) {
             throw new UserError(
                     "a node needs its cluster's certificates, as in --cluster DIR. Make them with: troupe cluster init DIR");
         }
         CountDownLatch stopped = new CountDownLatch(1);
-        try (WorkerNode node =
-                new WorkerNode(call.path(folder), settings, call.host().environment(), call.err()::line)) {
-            call.err().line("Sandbox: " + node.sandbox().description());
+        try (WorkerNode node = new WorkerNode(
+                invocation.path(folder), settings, invocation.process().environment(), invocation.err()::line)) {
+            invocation.err().line("Sandbox: " + node.sandbox().description());
             node.join();
             try (Signals signals = new Signals(stopped::countDown)) {
                 String listen = settings.text(Option.LISTEN);
                 int slots = settings.count(Option.SLOTS);
-                if (call.json()) {
-                    call.out()
+                if (invocation.json()) {
+                    invocation
+                            .out()
                             .line(Json.object()
                                     .put("status", "ready")
                                     .put("node", listen)
                                     .put("slots", slots)
                                     .toString());
                 } else {
-                    call.out().line("ready on " + listen + " with " + Text.count(slots, "slot"));
+                    invocation.out().line("ready on " + listen + " with " + Text.count(slots, "slot"));
                 }
                 stopped.await();
             }

@@ -11,7 +11,7 @@ import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.RunState;
 import java.io.IOException;
 
-public final class ResumeCommand implements Command {
+final class ResumeCommand implements Command {
     private static final String RETRY = "--retry";
 
     @Override
@@ -34,36 +34,37 @@ public final class ResumeCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws IOException, InterruptedException {
-        return resume(call, call.run());
+    public int run(Invocation invocation) throws IOException, InterruptedException {
+        return resume(invocation, invocation.run());
     }
 
-    static int resume(Invocation call, RunFolder folder) throws IOException, InterruptedException {
+    static int resume(Invocation invocation, RunFolder folder) throws IOException, InterruptedException {
         if (folder.isLive()) {
             throw Launcher.stillRunning(folder);
         }
         RecoveredRun recovered = RecoveredRun.read(folder);
         RunState state = recovered.state();
-        RunEnvironment runEnvironment = call.environmentOf(state);
-        Launcher launcher = call.launcher(runEnvironment);
+        RunEnvironment runEnvironment = invocation.environmentOf(state);
+        Launcher launcher = invocation.launcher(runEnvironment);
         boolean hasVerify = !RunPolicy.of(
                         runEnvironment.settings(), state.planning().accepted(), true)
                 .verify()
                 .isEmpty();
-        Plan plan = call.has(RunCommand.PLAN)
+        Plan plan = invocation.has(RunCommand.PLAN)
                 ? RunCommand.readPlan(
-                        call,
+                        invocation,
                         runEnvironment,
                         state.start().goal(),
                         state.tasks().done(),
                         hasVerify)
                 : null;
         if (plan == null
-                && !call.has(RETRY)
+                && !invocation.has(RETRY)
                 && state.start().mode() != RunStarted.Mode.CHAT
                 && launcher.isFinished(state)) {
-            return ForegroundRun.report(call, state);
+            return ForegroundRun.report(invocation, state);
         }
-        return ForegroundRun.driveAndReport(call, launcher.resume(folder, recovered, call.has(RETRY), plan));
+        return ForegroundRun.driveAndReport(
+                invocation, launcher.resume(folder, recovered, invocation.has(RETRY), plan));
     }
 }

@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-public final class RunCommand implements Command {
+final class RunCommand implements Command {
     static final String PLAN = "--plan";
     private static final String PLAN_ONLY = "--plan-only";
     private static final Pattern PLAN_TEXT = Pattern.compile("(?ms)(^tasks|\"tasks\"):\\s*+[-\\[{#].*\\bid\"?:");
@@ -52,54 +52,61 @@ public final class RunCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws IOException, InterruptedException {
-        String typed = call.argument(0, "").strip();
-        String goal = TextArguments.goal(call, typed);
-        if (goal.isEmpty() && !call.has(PLAN)) {
+    public int run(Invocation invocation) throws IOException, InterruptedException {
+        String typed = invocation.argument(0, "").strip();
+        String goal = TextArguments.goal(invocation, typed);
+        if (goal.isEmpty() && !invocation.has(PLAN)) {
             throw new UserError(
                     "run needs a goal or a plan, as in: troupe run \"Rename total to subtotal\", or: troupe run --plan plan.yaml");
         }
-        if (!call.has(PLAN) && !goal.equals(typed) && PLAN_TEXT.matcher(goal).find()) {
+        if (!invocation.has(PLAN)
+                && !goal.equals(typed)
+                && PLAN_TEXT.matcher(goal).find()) {
             throw new UserError(
                     typed + " holds a plan, not a goal. To run it: troupe run --plan " + Invocation.quoted(typed));
         }
-        RunEnvironment runEnvironment = call.runEnvironment();
-        Path target = call.has(PLAN_ONLY) ? checkTarget(call) : null;
-        Plan plan = call.has(PLAN) ? readPlan(call, runEnvironment, null, Set.of(), false) : null;
-        RunDriver driver = call.launcher(runEnvironment)
+        RunEnvironment runEnvironment = invocation.runEnvironment();
+        Path target = invocation.has(PLAN_ONLY) ? checkTarget(invocation) : null;
+        Plan plan = invocation.has(PLAN) ? readPlan(invocation, runEnvironment, null, Set.of(), false) : null;
+        RunDriver driver = invocation
+                .launcher(runEnvironment)
                 .run(goal.isEmpty() ? requireNonNull(plan).goal() : goal, plan, target != null);
-        RunState last = ForegroundRun.drive(call, driver);
+        RunState last = ForegroundRun.drive(invocation, driver);
         if (target != null && last.status(false) == RunStatus.PLANNED) {
-            return writePlan(call, runEnvironment, target, RunView.of(last, false, Map.of()));
+            return writePlan(invocation, runEnvironment, target, RunView.of(last, false, Map.of()));
         }
-        return ForegroundRun.report(call, last);
+        return ForegroundRun.report(invocation, last);
     }
 
     /** @param goal for a plan that names none, or null to make one from the file's name */
     static Plan readPlan(
-            Invocation call, RunEnvironment runEnvironment, @Nullable String goal, Set<String> done, boolean hasVerify)
+            Invocation invocation,
+            RunEnvironment runEnvironment,
+            @Nullable String goal,
+            Set<String> done,
+            boolean hasVerify)
             throws IOException {
-        String name = call.option(PLAN).text();
+        String name = invocation.option(PLAN).text();
         if (name.equals(TextArguments.STANDARD_INPUT)) {
             return runEnvironment.readPlan(
-                    Documents.parse(TextArguments.input(call), "standard input"),
+                    Documents.parse(TextArguments.input(invocation), "standard input"),
                     "Carry out the plan",
                     done,
                     hasVerify);
         }
         return runEnvironment.readPlan(
-                Documents.read(call.path(name), name),
+                Documents.read(invocation.path(name), name),
                 requireNonNullElse(goal, "Carry out " + Path.of(name).getFileName()),
                 done,
                 hasVerify);
     }
 
-    private static Path checkTarget(Invocation call) throws IOException {
-        String name = call.option(PLAN_ONLY).text();
+    private static Path checkTarget(Invocation invocation) throws IOException {
+        String name = invocation.option(PLAN_ONLY).text();
         if (name.equals(TextArguments.STANDARD_INPUT)) {
             throw new UserError(PLAN_ONLY + " writes a file for you to edit, so it takes no -. Name a file.");
         }
-        Path file = call.path(name);
+        Path file = invocation.path(name);
         if (Files.isDirectory(file) || (Files.exists(file) && Files.size(file) > 0)) {
             throw new UserError(name + " exists, and may hold your edits. Name another file, or delete it.");
         }
@@ -110,21 +117,22 @@ public final class RunCommand implements Command {
         return file;
     }
 
-    private static int writePlan(Invocation call, RunEnvironment runEnvironment, Path target, RunView run)
+    private static int writePlan(Invocation invocation, RunEnvironment runEnvironment, Path target, RunView run)
             throws IOException {
         PlanningState.Authored proposed = requireNonNull(run.state().planning().proposed());
         Plan plan =
                 RunPolicy.of(runEnvironment.settings(), List.of(proposed), true).writtenInto(proposed.plan());
         Files.writeString(target, PlanWriter.yaml(plan));
-        String name = call.option(PLAN_ONLY).text();
-        if (call.json()) {
-            call.out().json(RunJson.of(run, true));
+        String name = invocation.option(PLAN_ONLY).text();
+        if (invocation.json()) {
+            invocation.out().json(RunJson.of(run, true));
         } else {
-            call.out().line("Wrote " + Text.count(plan.tasks().size(), "task") + " to " + name + ".");
+            invocation.out().line("Wrote " + Text.count(plan.tasks().size(), "task") + " to " + name + ".");
         }
-        call.err()
+        invocation
+                .err()
                 .line("Read its commands, which will count as yours, and edit it as you like. Then: troupe run --plan "
-                        + name + call.suffix());
+                        + name + invocation.suffix());
         return ExitCode.OK;
     }
 }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-public final class RunsCommand implements Command {
+final class RunsCommand implements Command {
     @Override
     public String name() {
         return "runs";
@@ -26,18 +26,19 @@ public final class RunsCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) {
-        Map<String, BranchTip> branches = call.repository().refs().runBranches();
+    public int run(Invocation invocation) {
+        Map<String, BranchTip> branches = invocation.repository().refs().runBranches();
         List<RunListCache> runs = new ArrayList<>();
-        for (RunFolder folder : call.runs().list()) {
+        for (RunFolder folder : invocation.runs().list()) {
             try {
                 runs.add(RunListCache.of(folder, branches));
             } catch (UserError e) {
-                call.err().line("troupe: the run " + folder.id() + " is left out: " + e.getMessage());
+                invocation.err().line("troupe: the run " + folder.id() + " is left out: " + e.getMessage());
             }
         }
-        if (call.json()) {
-            call.out()
+        if (invocation.json()) {
+            invocation
+                    .out()
                     .json(Json.MAPPER
                             .createArrayNode()
                             .addAll(runs.stream().map(RunListCache::json).toList()));
@@ -53,7 +54,7 @@ public final class RunsCommand implements Command {
                     run.done() + "/" + run.tasks(),
                     Text.line(run.text("goal"), 70));
         }
-        call.out().line(runs.isEmpty() ? "No runs yet. Start one with: troupe run \"GOAL\"" : table.toString());
+        invocation.out().line(runs.isEmpty() ? "No runs yet. Start one with: troupe run \"GOAL\"" : table.toString());
         return ExitCode.OK;
     }
 }

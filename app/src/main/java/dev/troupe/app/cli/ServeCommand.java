@@ -7,7 +7,7 @@ import dev.troupe.config.settings.HostPort;
 import dev.troupe.support.io.Json;
 import java.util.concurrent.CountDownLatch;
 
-public final class ServeCommand implements Command {
+final class ServeCommand implements Command {
     private static final String PORT = "--port";
 
     @Override
@@ -24,20 +24,21 @@ public final class ServeCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws InterruptedException {
-        int port = call.has(PORT) ? (int) call.option(PORT).whole(0, HostPort.MAX_PORT) : 0;
+    public int run(Invocation invocation) throws InterruptedException {
+        int port = invocation.has(PORT) ? (int) invocation.option(PORT).whole(0, HostPort.MAX_PORT) : 0;
         // A mistake in a flag is told now, and not at the first run.
-        call.load(null);
-        Spawner spawner = new Spawner(call.repository(), call.settingFlags());
+        invocation.load(null);
+        Spawner spawner = new Spawner(invocation.repository(), invocation.settingFlags());
         CountDownLatch stopped = new CountDownLatch(1);
-        try (WebServer server = new WebServer(call.repository(), spawner, port, call.err()::line);
+        try (WebServer server = new WebServer(invocation.repository(), spawner, port, invocation.err()::line);
                 Signals signals = new Signals(stopped::countDown)) {
-            if (call.json()) {
-                call.out().json(Json.object().put("url", server.url()));
+            if (invocation.json()) {
+                invocation.out().json(Json.object().put("url", server.url()));
             } else {
-                call.out().line(server.url());
+                invocation.out().line(server.url());
             }
-            call.err()
+            invocation
+                    .err()
                     .line(
                             "Open that address. Whoever has it can run commands as you. Ctrl-C stops the server, and its runs go on.");
             stopped.await();

@@ -2,7 +2,6 @@ package dev.troupe.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.troupe.app.Main;
 import dev.troupe.app.service.SpawnReply;
 import dev.troupe.app.service.SpawnRequest;
 import dev.troupe.app.service.Spawner;
@@ -51,7 +50,7 @@ public final class SpawnedMain {
 
     private int execute() throws IOException {
         Printer printer = new Printer(new PrintStream(output, false, UTF_8));
-        ProcessContext host = new ProcessContext(
+        ProcessContext process = new ProcessContext(
                 System.getenv(),
                 Path.of("").toAbsolutePath(),
                 InputStream.nullInputStream(),
@@ -60,36 +59,46 @@ public final class SpawnedMain {
                 false,
                 false,
                 false);
-        int code = Main.explainingFailure(
-                host,
-                () -> carryOut(new Invocation(host, new RunCommand().syntax().parse(order.flags()))));
+        int code = Failures.explain(
+                process,
+                () -> carryOut(new Invocation(process, new RunCommand().syntax().parse(order.flags()))));
         output.answer(null);
         return code;
     }
 
-    private int carryOut(Invocation call) throws IOException, InterruptedException {
+    private int carryOut(Invocation invocation) throws IOException, InterruptedException {
         String text = order.texts().get(0);
         return switch (order.kind()) {
             case GOAL ->
-                drive(call, call.launcher(parking(call.runEnvironment())).run(text, null, false));
+                drive(
+                        invocation,
+                        invocation
+                                .launcher(parking(invocation.runEnvironment()))
+                                .run(text, null, false));
             case QUESTIONS ->
-                drive(call, call.launcher(parking(call.runEnvironment())).investigate(order.texts()));
+                drive(
+                        invocation,
+                        invocation
+                                .launcher(parking(invocation.runEnvironment()))
+                                .investigate(order.texts()));
             case PLAN, MCP_PLAN -> {
-                RunEnvironment runEnvironment = parking(call.runEnvironment());
+                RunEnvironment runEnvironment = parking(invocation.runEnvironment());
                 Plan plan = runEnvironment.readPlan(
                         Documents.parse(text.getBytes(UTF_8), "plan"), "Carry out the plan", Set.of(), false);
-                Launcher launcher = call.launcher(withVerifyOf(plan, runEnvironment));
+                Launcher launcher = invocation.launcher(withVerifyOf(plan, runEnvironment));
                 yield drive(
-                        call,
+                        invocation,
                         order.kind() == SpawnRequest.Kind.PLAN
                                 ? launcher.run(plan.goal(), plan, false)
                                 : launcher.runForMcpClient(plan));
             }
-            case RESUME, RETRY -> resume(call, call.runs().find(text), order.kind() == SpawnRequest.Kind.RETRY);
+            case RESUME, RETRY ->
+                resume(invocation, invocation.runs().find(text), order.kind() == SpawnRequest.Kind.RETRY);
         };
     }
 
-    private int resume(Invocation call, RunFolder folder, boolean retry) throws IOException, InterruptedException {
+    private int resume(Invocation invocation, RunFolder folder, boolean retry)
+            throws IOException, InterruptedException {
         if (folder.isLive()) {
             throw Launcher.stillRunning(folder);
         }
@@ -99,12 +108,12 @@ public final class SpawnedMain {
             throw new UserError(
                     folder.id() + " is a chat, which needs a terminal. Continue it with: troupe resume " + folder.id());
         }
-        Launcher launcher = call.launcher(parking(call.unchangedEnvironmentOf(state)));
+        Launcher launcher = invocation.launcher(parking(invocation.unchangedEnvironmentOf(state)));
         if (!retry && launcher.isFinished(state)) {
             output.answer(folder);
             return ExitCode.OK;
         }
-        return drive(call, launcher.resume(folder, recovered, retry, null));
+        return drive(invocation, launcher.resume(folder, recovered, retry, null));
     }
 
     /** A flag would replace the plan's own verify, and whoever sent the plan does not see the server's flags. */
@@ -126,9 +135,9 @@ public final class SpawnedMain {
                 : runEnvironment.with(Option.APPROVE, "ask");
     }
 
-    private int drive(Invocation call, RunDriver driver) throws IOException, InterruptedException {
+    private int drive(Invocation invocation, RunDriver driver) throws IOException, InterruptedException {
         output.answer(driver.folder());
-        return ForegroundRun.driveAndReport(call, driver);
+        return ForegroundRun.driveAndReport(invocation, driver);
     }
 
     /** What the process says: kept for the receipt, and from then on added to the run's log. */

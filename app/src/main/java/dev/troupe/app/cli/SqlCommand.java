@@ -11,7 +11,7 @@ import dev.troupe.workspace.git.UserCheckout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-public final class SqlCommand implements Command {
+final class SqlCommand implements Command {
     private static final int MAX_ROWS = 100_000;
     private static final int MAX_CELL_CHARACTERS = 120;
 
@@ -31,16 +31,18 @@ public final class SqlCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) {
-        if (call.arguments().isEmpty()) {
-            call.out().line(SqlService.schema().stripTrailing());
+    public int run(Invocation invocation) {
+        if (invocation.arguments().isEmpty()) {
+            invocation.out().line(SqlService.schema().stripTrailing());
             return ExitCode.OK;
         }
-        SqlService sql = new SqlService(call.runs(), call.repository().refs().runTips());
-        QueryResult rows = sql.query(call.argument(0, ""), new UserCheckout(call.repository())::blobIds, MAX_ROWS);
-        sql.warnings().forEach(warning -> call.err().line("troupe: " + warning));
-        if (call.json()) {
-            call.out().json(json(rows));
+        SqlService sql =
+                new SqlService(invocation.runs(), invocation.repository().refs().runTips());
+        QueryResult rows =
+                sql.query(invocation.argument(0, ""), new UserCheckout(invocation.repository())::blobIds, MAX_ROWS);
+        sql.warnings().forEach(warning -> invocation.err().line("troupe: " + warning));
+        if (invocation.json()) {
+            invocation.out().json(json(rows));
         } else {
             // One column can be as wide as it likes.
             int width = rows.columns().size() == 1 ? Integer.MAX_VALUE / 8 : MAX_CELL_CHARACTERS;
@@ -49,10 +51,11 @@ public final class SqlCommand implements Command {
                     .forEach(row -> table.cells(row.stream()
                             .map(cell -> cell == null ? "NULL" : Text.line(cell.toString(), width))
                             .toList()));
-            call.out().line(table + (rows.rows().isEmpty() ? "\n(no rows)" : ""));
+            invocation.out().line(table + (rows.rows().isEmpty() ? "\n(no rows)" : ""));
         }
         if (rows.more()) {
-            call.err()
+            invocation
+                    .err()
                     .line("troupe: the result was cut after "
                             + Text.count(rows.rows().size(), "row")
                             + ". Narrow the query, or page with limit and offset.");

@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-public final class StatusCommand implements Command {
+final class StatusCommand implements Command {
     private static final String WATCH = "--watch";
 
     @Override
@@ -33,26 +33,26 @@ public final class StatusCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws InterruptedException {
-        RunFolder folder = call.run();
-        if (call.has(WATCH) && folder.isLive()) {
-            watch(call, folder);
+    public int run(Invocation invocation) throws InterruptedException {
+        RunFolder folder = invocation.run();
+        if (invocation.has(WATCH) && folder.isLive()) {
+            watch(invocation, folder);
         }
-        RunView run = call.view(folder);
-        if (call.json()) {
-            call.out().json(RunJson.of(run, true));
+        RunView run = invocation.view(folder);
+        if (invocation.json()) {
+            invocation.out().json(RunJson.of(run, true));
         } else {
-            call.out().line(new RunText(run).report() + "\n\n" + NextSteps.of(run, call.suffix()));
+            invocation.out().line(new RunText(run).report() + "\n\n" + NextSteps.of(run, invocation.suffix()));
         }
         return ExitCode.OK;
     }
 
-    private static void watch(Invocation call, RunFolder folder) throws InterruptedException {
+    private static void watch(Invocation invocation, RunFolder folder) throws InterruptedException {
         AtomicReference<@Nullable RunState> state = new AtomicReference<>();
         Function<JournalEntry, RunState> fold =
                 entry -> requireNonNull(state.updateAndGet(before -> RunState.fold(before, entry)));
         try (JournalReader journal = folder.reader();
-                Display display = call.host().display();
+                Display display = invocation.process().display();
                 Signals signals = new Signals(() -> {
                     display.close();
                     Signals.finished();

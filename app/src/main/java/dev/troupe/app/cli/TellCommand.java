@@ -4,7 +4,7 @@ import dev.troupe.coordinator.launch.RunControl;
 import dev.troupe.state.journal.RunFolder;
 import java.io.IOException;
 
-public final class TellCommand implements Command {
+final class TellCommand implements Command {
     @Override
     public String name() {
         return "tell";
@@ -20,10 +20,11 @@ public final class TellCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) throws IOException {
-        RunFolder run = call.run();
-        String agent = call.argument(1, "");
-        new RunControl(run).tell(agent, TextArguments.text(call, call.argument(2, "")), call.repository());
-        return ApprovalCommand.steered(call, run, agent + " will read that with its next turn.", true);
+    public int run(Invocation invocation) throws IOException {
+        RunFolder run = invocation.run();
+        String agent = invocation.argument(1, "");
+        new RunControl(run)
+                .tell(agent, TextArguments.text(invocation, invocation.argument(2, "")), invocation.repository());
+        return ApprovalCommand.steered(invocation, run, agent + " will read that with its next turn.", true);
     }
 }

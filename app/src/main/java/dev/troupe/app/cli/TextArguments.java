@@ -17,23 +17,23 @@ final class TextArguments {
     private TextArguments() {}
 
     /** The argument itself, or for {@code -} all of standard input. */
-    static String text(Invocation call, String argument) throws IOException {
+    static String text(Invocation invocation, String argument) throws IOException {
         return argument.equals(STANDARD_INPUT)
-                ? Documents.text(input(call), INPUT_NAME).strip()
+                ? Documents.text(input(invocation), INPUT_NAME).strip()
                 : argument;
     }
 
     /** As {@link #text}, and the name of a file gives that file's text. */
-    static String goal(Invocation call, String argument) throws IOException {
+    static String goal(Invocation invocation, String argument) throws IOException {
         // Unlike a Path, a File takes any text as its name.
         File file = argument.startsWith("/")
                 ? new File(argument)
-                : new File(call.host().directory().toFile(), argument);
+                : new File(invocation.process().directory().toFile(), argument);
         if (argument.equals(STANDARD_INPUT) || !file.exists() || file.isDirectory()) {
             if (DOCUMENT_NAME.matcher(argument).matches()) {
                 throw new UserError("there is no file " + argument + ". Check the path, or write a sentence.");
             }
-            return text(call, argument);
+            return text(invocation, argument);
         }
         try (InputStream in = new FileInputStream(file)) {
             String text = Documents.text(in.readNBytes(Documents.MAX_BYTES + 1), argument)
@@ -41,16 +41,16 @@ final class TextArguments {
             if (text.isEmpty() || text.indexOf('\0') >= 0) {
                 throw new UserError(argument + " is a file, and holds no text. Name another, or write a sentence.");
             }
-            call.err().line("Read the text of " + argument + ".");
+            invocation.err().line("Read the text of " + argument + ".");
             return text;
         }
     }
 
-    static byte[] input(Invocation call) throws IOException {
-        if (call.host().attended()) {
-            call.err().line("Reading standard input. End it with Ctrl-D.");
+    static byte[] input(Invocation invocation) throws IOException {
+        if (invocation.process().attended()) {
+            invocation.err().line("Reading standard input. End it with Ctrl-D.");
         }
-        byte[] bytes = call.host().in().readNBytes(Documents.MAX_BYTES + 1);
+        byte[] bytes = invocation.process().in().readNBytes(Documents.MAX_BYTES + 1);
         if (bytes.length == 0) {
             throw new UserError("- stands for standard input, which is empty. Pipe the text in, and give - only once.");
         }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-public final class TranscriptCommand implements Command {
+final class TranscriptCommand implements Command {
     @Override
     public String name() {
         return "transcript";
@@ -26,14 +26,14 @@ public final class TranscriptCommand implements Command {
     }
 
     @Override
-    public int run(Invocation call) {
-        RunFolder run = call.run();
+    public int run(Invocation invocation) {
+        RunFolder run = invocation.run();
         try (JournalReader journal = run.reader()) {
-            Transcript transcript = new Transcript(entriesOf(run, journal, call.argument(1, "")));
-            if (call.json()) {
-                call.out().json(transcript.json());
+            Transcript transcript = new Transcript(entriesOf(run, journal, invocation.argument(1, "")));
+            if (invocation.json()) {
+                invocation.out().json(transcript.json());
             } else {
-                transcript.print(call.out());
+                transcript.print(invocation.out()::line);
             }
         }
         return ExitCode.OK;

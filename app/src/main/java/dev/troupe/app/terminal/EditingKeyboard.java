@@ -3,7 +3,6 @@ package dev.troupe.app.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.app.cli.ChatSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +18,11 @@ import org.jspecify.annotations.Nullable;
 public final class EditingKeyboard implements Keyboard {
     private final Terminal terminal;
     private final LineReader reader;
+    private final String historyPrompt;
 
-    public EditingKeyboard(Path history) throws IOException {
+    /** @param historyPrompt only the lines typed at this prompt are added to the history */
+    public EditingKeyboard(Path history, String historyPrompt) throws IOException {
+        this.historyPrompt = historyPrompt;
         Files.createDirectories(requireNonNull(history.getParent()));
         // Outside a prompt, Ctrl-C must stop the run as it does in every other command.
         terminal = TerminalBuilder.builder()
@@ -39,8 +41,8 @@ public final class EditingKeyboard implements Keyboard {
 
     @Override
     public synchronized @Nullable String readLine(String prompt) {
-        // An answer to a question is not worth recalling.
-        reader.setVariable(LineReader.DISABLE_HISTORY, !prompt.equals(ChatSession.PROMPT));
+
+        reader.setVariable(LineReader.DISABLE_HISTORY, !prompt.equals(historyPrompt));
         try {
             return reader.readLine(prompt);
         } catch (UserInterruptException e) {

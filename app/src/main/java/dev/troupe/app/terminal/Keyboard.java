@@ -22,16 +22,16 @@ public interface Keyboard extends AutoCloseable {
     default void close() throws IOException {}
 
     /** Reads on a thread of its own, so that a wait can be interrupted when a question is withdrawn. */
-    static Keyboard plain(ProcessContext host) {
-        BufferedReader lines = new BufferedReader(new InputStreamReader(host.in(), UTF_8));
+    static Keyboard plain(ProcessContext process) {
+        BufferedReader lines = new BufferedReader(new InputStreamReader(process.in(), UTF_8));
         ExecutorService reader = Executors.newSingleThreadExecutor(Threads.named("troupe-keyboard"));
         return new Keyboard() {
             private @Nullable Future<@Nullable String> pending;
 
             @Override
             public synchronized @Nullable String readLine(String prompt) throws InterruptedException {
-                if (host.attended()) {
-                    host.err().print(prompt);
+                if (process.attended()) {
+                    process.err().print(prompt);
                 }
                 // A line that was typed for a withdrawn question is no answer to this one.
                 if (pending == null || pending.isDone()) {

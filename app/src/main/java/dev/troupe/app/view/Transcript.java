@@ -3,7 +3,6 @@ package dev.troupe.app.view;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.app.terminal.Printer;
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
 import dev.troupe.state.event.AgentEvent.AgentBlocked;
 import dev.troupe.state.event.AgentEvent.AgentEnded;
@@ -25,6 +24,7 @@ import dev.troupe.support.io.Json;
 import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that one agent saw and said, in order, with nothing masked. Reductions are marked where they happened. */
@@ -99,17 +99,17 @@ public final class Transcript {
         return Json.MAPPER.valueToTree(messages);
     }
 
-    public void print(Printer out) {
+    public void print(Consumer<String> out) {
         for (Message message : messages) {
-            out.line("── " + message.role() + (message.label().isEmpty() ? "" : " (" + message.label() + ")")
+            out.accept("── " + message.role() + (message.label().isEmpty() ? "" : " (" + message.label() + ")")
                     + " · event " + message.seq());
             if (!message.text().isBlank()) {
-                out.line(message.text().stripTrailing());
+                out.accept(message.text().stripTrailing());
             }
             for (ToolCall call : requireNonNullElse(message.calls(), List.<ToolCall>of())) {
-                out.line("→ " + call.name() + " " + (call.malformed() == null ? call.arguments() : call.malformed()));
+                out.accept("→ " + call.name() + " " + (call.malformed() == null ? call.arguments() : call.malformed()));
             }
-            out.line("");
+            out.accept("");
         }
     }
 }

@@ -58,13 +58,13 @@ final class AgentTree {
         activities.agents().keySet().forEach(this::add);
     }
 
-    static JsonNode page(TrackedRun run, ApiRequest call) {
+    static JsonNode page(TrackedRun run, ApiRequest request) {
         return run.withActivities(activities -> {
             AgentTree tree = new AgentTree(run.state(), activities, run.millis());
-            List<String> chosen = tree.choose(call);
+            List<String> chosen = tree.choose(request);
             ObjectNode json = Json.object().put("total", chosen.size()).put("millis", tree.now);
             ArrayNode agents = json.putArray("agents");
-            call.page(chosen).forEach(id -> agents.add(tree.json(id)));
+            request.page(chosen).forEach(id -> agents.add(tree.json(id)));
             return json;
         });
     }
@@ -94,10 +94,10 @@ final class AgentTree {
         }
     }
 
-    private List<String> choose(ApiRequest call) {
-        String parent = call.text("parent");
-        String search = call.text("search");
-        TaskStatus status = call.query("status").ifPresent(node -> node.choice(TaskStatus.class));
+    private List<String> choose(ApiRequest request) {
+        String parent = request.text("parent");
+        String search = request.text("search");
+        TaskStatus status = request.query("status").ifPresent(node -> node.choice(TaskStatus.class));
         Collection<String> candidates = search == null && status == null ? roots : ids;
         if (parent != null) {
             require(parent);
@@ -106,7 +106,7 @@ final class AgentTree {
         Stream<String> chosen = candidates.stream()
                 .filter(id -> search == null || id.contains(search.strip().toLowerCase(Locale.ROOT)))
                 .filter(id -> status == null || status(id) == status);
-        if (call.query("order").ifPresent(node -> node.choice(Order.class)) != Order.TOKENS) {
+        if (request.query("order").ifPresent(node -> node.choice(Order.class)) != Order.TOKENS) {
             return chosen.toList();
         }
         Map<String, Long> tokens = new HashMap<>();
@@ -146,12 +146,12 @@ final class AgentTree {
         return parent != null && status(parent).hasEnded() ? TaskStatus.CANCELLED : TaskStatus.RUNNING;
     }
 
-    private Stream<String> family(String id) {
-        return Stream.concat(Stream.of(id), childrenOf(id).stream().flatMap(this::family));
+    private Stream<String> subtree(String id) {
+        return Stream.concat(Stream.of(id), childrenOf(id).stream().flatMap(this::subtree));
     }
 
     private Spent spent(String id) {
-        return family(id)
+        return subtree(id)
                 .map(activities.agents()::get)
                 .filter(Objects::nonNull)
                 .map(Activity::spent)
@@ -160,7 +160,7 @@ final class AgentTree {
 
     private List<Span> spans(String id) {
         List<Span> all = new ArrayList<>();
-        family(id).forEach(member -> {
+        subtree(id).forEach(member -> {
             Activity activity = activities.agents().get(member);
             if (activity != null) {
                 all.addAll(activity.spans(status(member).hasEnded() ? null : now));
@@ -193,7 +193,7 @@ final class AgentTree {
                 .put("task", task != null)
                 .put("status", status(id).label())
                 .put("reason", reason(task, agent))
-                .put("waiting", family(id).anyMatch(state.approvals()::containsKey))
+                .put("waiting", subtree(id).anyMatch(state.approvals()::containsKey))
                 .put("prompt", clipped(task == null ? null : task.spec().prompt()))
                 .put("command", clipped(task == null ? null : task.spec().run()))
                 .put("doing", activity == null ? "" : activity.doing())

@@ -25,53 +25,58 @@ final class Api implements AutoCloseable {
         KnowledgeApi knowledge = new KnowledgeApi(repository);
         EventStreams streams = new EventStreams(cache);
         routes = List.of(
-                Route.get("/api/openapi.json", call -> document()),
+                Route.get("/api/openapi.json", request -> document()),
                 Route.get(
                         "/api/runs",
-                        call -> cache.list(
-                                call.number("offset", 0),
-                                call.query("limit").isPresent() ? call.limit() : Integer.MAX_VALUE),
+                        request -> cache.list(
+                                request.number("offset", 0),
+                                request.query("limit").isPresent() ? request.limit() : Integer.MAX_VALUE),
                         "offset",
                         "limit"),
                 Route.post("/api/runs", actions::start),
-                Route.get(RUN, call -> RunJson.of(cache.view(cache.find(call)), true)),
+                Route.get(RUN, request -> RunJson.of(cache.view(cache.find(request)), true)),
                 new Route("GET", RUN + "/events", List.of(), streams::send),
-                Route.get(RUN + "/overview", call -> RunOverview.of(run(call), cache.branches())),
+                Route.get(RUN + "/overview", request -> RunOverview.of(run(request), cache.branches())),
                 Route.get(
                         RUN + "/agents",
-                        call -> AgentTree.page(run(call), call),
+                        request -> AgentTree.page(run(request), request),
                         "parent",
                         "search",
                         "status",
                         "order",
                         "offset",
                         "limit"),
-                Route.get(RUN + "/transcript", call -> TranscriptApi.page(run(call), call), "agent", "offset", "limit"),
+                Route.get(
+                        RUN + "/transcript",
+                        request -> TranscriptApi.page(run(request), request),
+                        "agent",
+                        "offset",
+                        "limit"),
                 Route.get(
                         RUN + "/journal",
-                        call -> JournalApi.page(run(call), call),
+                        request -> JournalApi.page(run(request), request),
                         "agent",
                         "kind",
                         "search",
                         "before",
                         "limit"),
-                Route.get(RUN + "/journal/{seq}", call -> JournalApi.one(run(call), call)),
+                Route.get(RUN + "/journal/{seq}", request -> JournalApi.one(run(request), request)),
                 Route.get(
                         RUN + "/changes",
-                        call -> diffs.files(run(call).state(), call),
+                        request -> diffs.files(run(request).state(), request),
                         "agent",
                         "search",
                         "offset",
                         "limit"),
-                Route.get(RUN + "/diff", call -> diffs.patch(run(call).state(), call), "agent", "path"),
-                Route.get(RUN + "/notes", call -> knowledge.notes(run(call), call), "offset", "limit"),
-                Route.post(RUN + "/approve", call -> actions.answer(call, true)),
-                Route.post(RUN + "/deny", call -> actions.answer(call, false)),
+                Route.get(RUN + "/diff", request -> diffs.patch(run(request).state(), request), "agent", "path"),
+                Route.get(RUN + "/notes", request -> knowledge.notes(run(request), request), "offset", "limit"),
+                Route.post(RUN + "/approve", request -> actions.answer(request, true)),
+                Route.post(RUN + "/deny", request -> actions.answer(request, false)),
                 Route.post(RUN + "/tell", actions::tell),
                 Route.post(RUN + "/cancel", actions::cancel),
                 Route.post(RUN + "/resume", actions::resume),
                 Route.get("/api/memories", knowledge::memories, "offset", "limit"),
-                Route.get("/api/sql", call -> Json.object().put("schema", SqlService.schema())),
+                Route.get("/api/sql", request -> Json.object().put("schema", SqlService.schema())),
                 Route.post("/api/sql", knowledge::query));
     }
 
@@ -79,8 +84,8 @@ final class Api implements AutoCloseable {
         return routes;
     }
 
-    private TrackedRun run(ApiRequest call) {
-        return cache.track(cache.find(call));
+    private TrackedRun run(ApiRequest request) {
+        return cache.track(cache.find(request));
     }
 
     private static JsonNode document() {

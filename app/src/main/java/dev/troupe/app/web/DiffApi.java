@@ -30,19 +30,19 @@ final class DiffApi {
         this.repository = repository;
     }
 
-    JsonNode files(RunState state, ApiRequest call) {
-        Range range = range(state, call.text("agent"));
-        String search = requireNonNullElse(call.text("search"), "").toLowerCase(Locale.ROOT);
+    JsonNode files(RunState state, ApiRequest request) {
+        Range range = range(state, request.text("agent"));
+        String search = requireNonNullElse(request.text("search"), "").toLowerCase(Locale.ROOT);
         List<FileChange> changes = repository.commits().changes(range.from(), range.to()).stream()
                 .filter(change -> change.path().toLowerCase(Locale.ROOT).contains(search))
                 .toList();
         ObjectNode json = Json.object().put("total", changes.size());
-        return json.set("files", RunJson.files(call.page(changes)));
+        return json.set("files", RunJson.files(request.page(changes)));
     }
 
-    JsonNode patch(RunState state, ApiRequest call) {
-        Range range = range(state, call.text("agent"));
-        String path = call.query("path").text();
+    JsonNode patch(RunState state, ApiRequest request) {
+        Range range = range(state, request.text("agent"));
+        String path = request.query("path").text();
         FileChange change = repository.commits().changes(range.from(), range.to()).stream()
                 .filter(known -> known.path().equals(path))
                 .findFirst()

@@ -27,9 +27,9 @@ final class EventStreams {
         this.cache = cache;
     }
 
-    void send(ApiRequest call) {
-        RunFolder folder = cache.find(call);
-        String last = call.context().header("Last-Event-ID");
+    void send(ApiRequest request) {
+        RunFolder folder = cache.find(request);
+        String last = request.context().header("Last-Event-ID");
         long after = last == null || last.isBlank()
                 ? 0
                 : DocumentNode.scalar("Last-Event-ID", last).whole(0, Integer.MAX_VALUE);
@@ -39,8 +39,8 @@ final class EventStreams {
             throw new ApiError(429, MAX_STREAMS + " streams are open, which is the most. Close one, then try again.");
         }
         try {
-            call.context().contentType("text/event-stream");
-            follow(folder, after, call.context().res().getOutputStream());
+            request.context().contentType("text/event-stream");
+            follow(folder, after, request.context().res().getOutputStream());
         } catch (IOException gone) {
             // The client has left, and can come back with Last-Event-ID.
         } catch (InterruptedException stopping) {

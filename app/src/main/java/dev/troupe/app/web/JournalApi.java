@@ -22,16 +22,16 @@ final class JournalApi {
 
     private JournalApi() {}
 
-    static JsonNode page(TrackedRun run, ApiRequest call) {
-        String search = call.text("search");
+    static JsonNode page(TrackedRun run, ApiRequest request) {
+        String search = request.text("search");
         Pattern words = search == null
                 ? null
                 : Pattern.compile(search, Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
-        int limit = call.limit();
+        int limit = request.limit();
         int max = words == null ? limit : MAX_SEARCHED_EVENTS;
-        String kind = call.text("kind");
+        String kind = request.text("kind");
         Set<String> kinds = kind == null ? EventKinds.all() : EventKinds.matching(kind);
-        int[] seqs = run.select(call.text("agent"), kinds, call.number("before", Integer.MAX_VALUE), max + 1);
+        int[] seqs = run.select(request.text("agent"), kinds, request.number("before", Integer.MAX_VALUE), max + 1);
         int end = Math.min(seqs.length, max);
         ArrayNode events = Json.MAPPER.createArrayNode();
         List<JournalEntry> window = List.of();
@@ -55,8 +55,8 @@ final class JournalApi {
                 .set("events", events);
     }
 
-    static JsonNode one(TrackedRun run, ApiRequest call) {
-        long seq = DocumentNode.scalar("seq", call.segment("seq")).whole(1, Integer.MAX_VALUE);
+    static JsonNode one(TrackedRun run, ApiRequest request) {
+        long seq = DocumentNode.scalar("seq", request.segment("seq")).whole(1, Integer.MAX_VALUE);
         return run.range(seq, seq).stream()
                 .findFirst()
                 .orElseThrow(() -> ApiError.notFound("there is no event " + seq + " yet. The last one is "

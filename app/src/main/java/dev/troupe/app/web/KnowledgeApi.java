@@ -40,9 +40,9 @@ final class KnowledgeApi {
     }
 
     /** Newest first. */
-    JsonNode notes(TrackedRun run, ApiRequest call) {
+    JsonNode notes(TrackedRun run, ApiRequest request) {
         int[] seqs = run.select(null, Set.of("note.added"), Integer.MAX_VALUE, Integer.MAX_VALUE);
-        List<JournalEntry> entries = call.page(IntStream.of(seqs).boxed().toList()).stream()
+        List<JournalEntry> entries = request.page(IntStream.of(seqs).boxed().toList()).stream()
                 .flatMap(seq -> run.range(seq, seq).stream())
                 .toList();
         Map<String, String> now = present(entries.stream().map(entry -> ((NoteAdded) entry.event()).files()));
@@ -59,10 +59,10 @@ final class KnowledgeApi {
     }
 
     /** Newest first. */
-    JsonNode memories(ApiRequest call) {
+    JsonNode memories(ApiRequest request) {
         List<Memory> all = new ArrayList<>(new Memories(runs).list());
         Collections.reverse(all);
-        List<Memory> page = call.page(all);
+        List<Memory> page = request.page(all);
         Map<String, String> now = present(page.stream().map(Memory::files));
         ObjectNode json = Json.object().put("total", all.size());
         ArrayNode memories = json.putArray("memories");
@@ -75,10 +75,10 @@ final class KnowledgeApi {
         return json;
     }
 
-    JsonNode query(ApiRequest call) {
+    JsonNode query(ApiRequest request) {
         SqlService sql = new SqlService(runs, refs.runTips());
         QueryResult rows =
-                sql.query(ApiRequest.field(call.body("query"), "query").text(), files, MAX_ROWS);
+                sql.query(ApiRequest.field(request.body("query"), "query").text(), files, MAX_ROWS);
         return Json.object()
                 .putPOJO("columns", rows.columns())
                 .putPOJO("rows", rows.rows())

@@ -12,14 +12,14 @@ import java.util.function.Function;
  */
 record Route(String method, String path, List<String> parameters, Action action) {
     interface Action {
-        void answer(ApiRequest call) throws IOException, InterruptedException;
+        void answer(ApiRequest request) throws IOException, InterruptedException;
     }
 
     static Route get(String path, Function<ApiRequest, JsonNode> answer, String... parameters) {
-        return new Route("GET", path, List.of(parameters), call -> call.reply(answer.apply(call)));
+        return new Route("GET", path, List.of(parameters), request -> request.reply(answer.apply(request)));
     }
 
     static Route post(String path, Function<ApiRequest, JsonNode> answer) {
-        return new Route("POST", path, List.of(), call -> call.reply(answer.apply(call)));
+        return new Route("POST", path, List.of(), request -> request.reply(answer.apply(request)));
     }
 }

@@ -28,8 +28,8 @@ final class RunActionsApi {
         this.spawner = spawner;
     }
 
-    JsonNode start(ApiRequest call) {
-        JsonNode body = call.body("goal", "questions", "plan");
+    JsonNode start(ApiRequest request) {
+        JsonNode body = request.body("goal", "questions", "plan");
         if (body.valueStream().filter(value -> !value.isNull()).count() != 1) {
             throw new UserError(
                     "a run starts from exactly one of goal, questions and plan, as in: {\"goal\": \"Replace OldLog with Log\"}");
@@ -48,34 +48,34 @@ final class RunActionsApi {
             }
             run = starter.investigate(questions);
         }
-        call.context().header("Location", "/api/runs/" + run.id());
+        request.context().header("Location", "/api/runs/" + run.id());
         return RunJson.of(cache.view(run), true).set("notices", notices);
     }
 
-    JsonNode answer(ApiRequest call, boolean granted) {
-        String id = ApiRequest.field(call.body("id"), "id").text();
-        return steer(call, run -> new RunControl(run).answer(id, granted));
+    JsonNode answer(ApiRequest request, boolean granted) {
+        String id = ApiRequest.field(request.body("id"), "id").text();
+        return steer(request, run -> new RunControl(run).answer(id, granted));
     }
 
-    JsonNode tell(ApiRequest call) {
-        JsonNode body = call.body("agent", "text");
+    JsonNode tell(ApiRequest request) {
+        JsonNode body = request.body("agent", "text");
         String agent = ApiRequest.field(body, "agent").text();
         String text = ApiRequest.field(body, "text").text();
-        return steer(call, run -> new RunControl(run).tell(agent, text, repository));
+        return steer(request, run -> new RunControl(run).tell(agent, text, repository));
     }
 
-    JsonNode cancel(ApiRequest call) {
-        String task = ApiRequest.field(call.body("task"), "task").ifPresent(DocumentNode::text);
-        return steer(call, run -> new RunControl(run).cancel(task));
+    JsonNode cancel(ApiRequest request) {
+        String task = ApiRequest.field(request.body("task"), "task").ifPresent(DocumentNode::text);
+        return steer(request, run -> new RunControl(run).cancel(task));
     }
 
-    JsonNode resume(ApiRequest call) {
-        boolean retry = ApiRequest.field(call.body("retry"), "retry").flag();
-        return steer(call, run -> spawner.resume(run, retry));
+    JsonNode resume(ApiRequest request) {
+        boolean retry = ApiRequest.field(request.body("retry"), "retry").flag();
+        return steer(request, run -> spawner.resume(run, retry));
     }
 
-    private JsonNode steer(ApiRequest call, Consumer<RunFolder> action) {
-        RunFolder run = cache.find(call);
+    private JsonNode steer(ApiRequest request, Consumer<RunFolder> action) {
+        RunFolder run = cache.find(request);
         synchronized (steering) {
             action.accept(run);
         }

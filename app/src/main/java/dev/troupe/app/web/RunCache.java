@@ -39,9 +39,9 @@ final class RunCache implements AutoCloseable {
         this.runs = repository.runs();
     }
 
-    RunFolder find(ApiRequest call) {
+    RunFolder find(ApiRequest request) {
         try {
-            return runs.find(call.segment("run"));
+            return runs.find(request.segment("run"));
         } catch (UserError e) {
             throw ApiError.notFound(String.valueOf(e.getMessage()));
         }

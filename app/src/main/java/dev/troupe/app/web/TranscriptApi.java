@@ -19,8 +19,8 @@ import java.util.Map;
 final class TranscriptApi {
     private TranscriptApi() {}
 
-    static JsonNode page(TrackedRun run, ApiRequest call) {
-        String id = call.query("agent").text();
+    static JsonNode page(TrackedRun run, ApiRequest request) {
+        String id = request.query("agent").text();
         ObjectNode json = Json.object();
         json.set("agent", run.withActivities(activities -> {
             AgentTree tree = new AgentTree(run.state(), activities, run.millis());
@@ -32,7 +32,7 @@ final class TranscriptApi {
         List<JsonNode> messages = new Transcript(entries).json().valueStream().toList();
         json.put("report", agent == null ? "" : agent.report()).put("total", messages.size());
         json.set("steps", steps(entries, messages));
-        json.putArray("messages").addAll(call.page(messages));
+        json.putArray("messages").addAll(request.page(messages));
         return json;
     }
 
