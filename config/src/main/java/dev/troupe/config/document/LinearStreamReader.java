@@ -3,8 +3,8 @@ package dev.troupe.config.document;
 import org.yaml.snakeyaml.reader.StreamReader;
 
 /**
- * Lets SnakeYAML look ahead in the whole text. Its own reader copies all that it has looked ahead at for each further
- * 1,024 characters, which makes one long value quadratic.
+ * Lets SnakeYAML look ahead in the whole text. The library's own reader copies its look-ahead buffer after every 1,024
+ * characters, so the time to read one long value would grow with the square of its length.
  */
 final class LinearStreamReader extends StreamReader {
     private final int[] codePoints;
@@ -14,14 +14,15 @@ final class LinearStreamReader extends StreamReader {
         this.codePoints = text.codePoints().toArray();
     }
 
-    /** The code point at an index that a mark gives, or 0 past the end. */
+    /** Returns the code point at the index of a SnakeYAML mark, or 0 if the index is past the end. */
     int at(int index) {
         return index < codePoints.length ? codePoints[index] : 0;
     }
 
     @Override
     public int peek(int ahead) {
-        // Only the library's own reading refuses a control character, and a NUL would pass for the end.
+        // The library checks for control characters only when it reads the text itself, and it would take a NUL for the
+        // end of the text.
         int character = at(getIndex() + ahead);
         return character == 0 && getIndex() + ahead < codePoints.length ? '\uFFFD' : character;
     }

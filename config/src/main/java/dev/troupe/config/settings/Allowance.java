@@ -16,7 +16,7 @@ public enum Allowance {
                 .toList();
     }
 
-    /** As people write it. */
+    /** Returns the name that users write, such as {@code fewer-tests}. */
     public String label() {
         return Text.label(this).replace('_', '-');
     }

@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that flags, variables and config files say.
+ * Everything that flags, environment variables and config files set.
  *
- * @param warnings about values that were not taken
+ * @param warnings a sentence for each value that was ignored
  */
 public record Configuration(
         Settings settings, ModelCatalogue catalogue, List<McpServerConfig> mcpServers, List<String> warnings) {
@@ -81,7 +81,7 @@ public record Configuration(
         }
     }
 
-    /** Troupe sets variables of this family itself, so only one that is close to an option's counts. */
+    /** Troupe itself sets other TROUPE_* variables, so only a name that is close to an option's gets a warning. */
     private static void warnOfMisspeltVariables(Set<String> names, List<String> warnings) {
         List<String> known = Stream.of(Option.values()).map(Option::variable).toList();
         names.stream()
@@ -93,7 +93,10 @@ public record Configuration(
                         .ifPresent(meant -> warnings.add(name + " is not read. Did you mean " + meant + "?")));
     }
 
-    /** Anyone who can commit writes this file, so it may not choose where keys go or lift a guard. */
+    /**
+     * Adds the repository's config. Anyone who can commit can write that file, so it may not choose where keys are sent
+     * or turn off a safeguard.
+     */
     private static Settings withRepository(Settings before, DocumentNode file, List<String> warnings) {
         Settings settings = before;
         for (Map.Entry<String, DocumentNode> field : file.fields().entrySet()) {

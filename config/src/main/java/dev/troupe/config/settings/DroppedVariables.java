@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The user's variables that commands do not get, and the commands and outputs that name one. */
+/** The environment variables that are withheld from commands. It finds the commands and outputs that mention one. */
 public final class DroppedVariables {
     /** A here-document, an escape, a quoted string or a comment. */
     private static final Pattern SHELL_TOKEN = Pattern.compile(
@@ -17,7 +17,7 @@ public final class DroppedVariables {
     private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\.");
     private static final String EXPANSION = "\\$(?:\\{[#!]?)?NAME\\b";
 
-    /** How each program reads a variable from text that the shell leaves alone. */
+    /** For each program, the syntax by which it reads a variable in text that the shell does not expand. */
     private static final Map<String, String> READERS = Map.of(
             "(?:ba|da|z)?sh(?= +(?:-\\w+ +)*(?:-\\w*c\\b|<<))|eval|envsubst", EXPANSION,
             "printenv", "printenv +NAME\\b",
@@ -34,14 +34,20 @@ public final class DroppedVariables {
         this.names = all.stream().filter(name -> !kept.contains(name)).sorted().toList();
     }
 
-    /** Those that a bash command reads. A name that it only searches for, or sets itself, does not count. */
+    /**
+     * Returns the dropped variables that a bash command reads. A name that it only searches for, or sets itself, does
+     * not count.
+     */
     public List<String> readBy(String command) {
         return names.stream()
                 .filter(name -> command.contains(name) && reads(command, name) && !sets(command, name))
                 .toList();
     }
 
-    /** A line that names those which a failed command's output mentions, or "". */
+    /**
+     * Returns a line that names the dropped variables which a failed command's output mentions, or "" if there are
+     * none.
+     */
     public String hintAfter(String output) {
         List<String> named = names.stream()
                 .filter(name -> output.contains(name) && holds(output, "\\bNAME\\b", name))
@@ -62,7 +68,10 @@ public final class DroppedVariables {
                                 && holds(command, reader.getValue(), name));
     }
 
-    /** {@code KEY=$KEY} and {@code KEY=${KEY:-x}} set it from the variable that is missing. */
+    /**
+     * Whether the command sets the variable itself. {@code KEY=$KEY} and {@code KEY=${KEY:-x}} do not count, because
+     * they read the missing variable.
+     */
     private static boolean sets(String command, String name) {
         return holds(
                 expandedPart(command),
@@ -70,7 +79,7 @@ public final class DroppedVariables {
                 name);
     }
 
-    /** The command without what bash takes literally. */
+    /** Returns the command without the parts that bash takes literally, such as text in single quotes. */
     private static String expandedPart(String command) {
         return SHELL_TOKEN.matcher(command).replaceAll(token -> {
             boolean expands = token.group().startsWith("\"") || "".equals(token.group(1));

@@ -24,7 +24,7 @@ public record HostPort(String host, int port) {
         return new HostPort(requireNonNullElse(parts.group(1), parts.group(2)), Integer.parseInt(parts.group(3)));
     }
 
-    /** The host as a URL holds it. */
+    /** Returns the host as it is written in a URL, where an IPv6 address has brackets. */
     public String bracketed() {
         return host.contains(":") ? "[" + host + "]" : host;
     }

@@ -21,7 +21,7 @@ public record McpServerConfig(
     private static final int MAX_SERVERS = 16;
     private static final long START_MILLIS = 20_000;
     private static final long CALL_MILLIS = 120_000;
-    /** It starts the name of a tool, which every provider limits to 64 of these characters. */
+    /** A server's name becomes the start of its tools' names, which every provider limits to 64 of these characters. */
     private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_-]{0,31}");
 
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");

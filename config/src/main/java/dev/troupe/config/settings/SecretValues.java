@@ -8,14 +8,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Finds the secrets in a settings file. One reading serves dotenv, properties, INI, TOML, YAML, JSON and XML, since all
- * that matters is a value beside a secret-looking name.
+ * Finds the secrets in a settings file. The same patterns serve dotenv, properties, INI, TOML, YAML, JSON and XML,
+ * because they only have to find a value beside a secret-looking name.
  */
 public final class SecretValues {
     private static final int MAX_VALUE_CHARACTERS = 8192;
     private static final String NAME = "(?<![\\w.-])([\\w.-]{1,200}+)";
 
-    /** Each ends where the value starts. */
+    /** The ways to assign a value to a name. Each pattern's match ends where the value starts. */
     private static final List<Pattern> ASSIGNMENTS = List.of(
             Pattern.compile(NAME + "[\"']?[ \\t]*+(?:=>|[:?]?=|:)[ \\t]*+"),
             Pattern.compile("(?:key|name)=\"([^\"]{1,200}+)\"\\s++value="),
@@ -36,11 +36,11 @@ public final class SecretValues {
 
     private static final Pattern SCHEME = Pattern.compile("(?i)^(bearer|basic|token) ");
 
-    /** A reference to a variable, a path, or the start of an object or a list. */
+    /** Values that are not secrets: a reference to a variable, a path, or the start of an object or a list. */
     private static final Pattern NO_VALUE =
             Pattern.compile("\\$[{(].*|\\$[A-Z_0-9]+|%\\w+%|(~|\\.\\.?)/.*|[{\\[]\\s*[\"'{].*|.*PRIVATE KEY-----.*");
 
-    /** Names that say something about a secret, or about a key of another kind. */
+    /** Names that only describe a secret, such as its path or type, or that name a key which is not a secret. */
     private static final Pattern NO_SECRET = Pattern.compile(
             ".* (PATH|FILE|DIR|HOST|DOMAIN|NAME|PREFIX|HEADER|TYPE|PROVIDER|METHOD|ALGORITHM|HELPER|SCOPES?|AUDIENCE)"
                     + "|(.* )?(PUBLIC|PUBLISHABLE|SORT|PRIMARY|FOREIGN|PARTITION|CACHE|ROUTING|PROJECT) KEYS?");
@@ -69,7 +69,8 @@ public final class SecretValues {
                         value.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"));
             }
         }
-        // Line by line, because read numbers the lines and JSON escapes their ends.
+        // Each line of a private key is a secret of its own, because the read tool numbers lines and JSON escapes line
+        // ends.
         PRIVATE_KEY
                 .matcher(text)
                 .results()
@@ -92,7 +93,7 @@ public final class SecretValues {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Formats differ on where an unquoted value ends, so it may have two readings. */
+    /** Formats differ on where an unquoted value ends, so this may return two candidates. */
     private static List<String> valuesAt(String text, int start) {
         String line = text.substring(start, Math.min(text.length(), start + MAX_VALUE_CHARACTERS))
                 .lines()
@@ -124,7 +125,7 @@ public final class SecretValues {
         String value = SCHEME.matcher(given.strip()).replaceFirst("");
         String words = String.join(" ", Secrets.wordsOf(name));
         boolean plainAddress = ADDRESS.matcher(value).matches() && !words.matches(".*(WEBHOOK|DSN).*");
-        // In data, a field called "key" is mostly an identifier.
+        // In data files, a field called "key" usually holds an identifier and not a secret.
         boolean identifier = words.equals("KEY") && value.matches("[A-Za-z_.]+");
         if (Secrets.isSecretName(name)
                 && !NO_SECRET.matcher(words).matches()

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The value of every {@link Option}, and where it came from. */
 public final class Settings {
-    /** From the strongest to the weakest. A plan file ranks between a variable and the repository's config. */
+    /**
+     * Where a value came from, from the highest precedence to the lowest. A plan file ranks between a variable and the
+     * repository's config.
+     */
     public enum Origin {
         FLAG,
         VARIABLE,
@@ -69,8 +72,8 @@ public final class Settings {
     }
 
     /**
-     * The settings of a run that a server resumes. The server's flags and variables are for the runs that it starts, so
-     * they give this one only a model, if it has none.
+     * Returns the settings of a run that a server resumes. The server's flags and variables apply only to runs that it
+     * starts, except that a resumed run with no model gets the server's.
      */
     public Settings resumingUnchanged(Map<String, Value> stored) {
         Map<Option, Value> next = defaults().values;
@@ -83,7 +86,7 @@ public final class Settings {
         return new Settings(next).resuming(stored);
     }
 
-    /** What a run keeps: all that is not a default. */
+    /** Returns the values that a run stores in its journal, which are all but the defaults. */
     public Map<String, Value> stored() {
         Map<String, Value> stored = new LinkedHashMap<>();
         values.forEach((option, value) -> {
@@ -94,7 +97,10 @@ public final class Settings {
         return stored;
     }
 
-    /** The settings of a resumed run: these flags, then the run's own options, then the rest of these. */
+    /**
+     * Returns the settings of a resumed run. Flags given now come first, then the options that the run stored, and then
+     * the other current settings.
+     */
     public Settings resuming(Map<String, Value> stored) {
         Map<Option, Value> next = new EnumMap<>(values);
         // The approval that a run was given does not cover commands that its repository has proposed since.
@@ -111,7 +117,7 @@ public final class Settings {
         return new Settings(next);
     }
 
-    /** One provider's address must not receive another's key. */
+    /** Whether the model is now another provider's. The stored address must then not receive the new provider's key. */
     private boolean changesProvider(@Nullable Value storedModel) {
         return storedModel != null
                 && origin(Option.MODEL) == Origin.FLAG
@@ -122,7 +128,7 @@ public final class Settings {
                         .equals(json(Option.MODEL).asText().split("/")[0]);
     }
 
-    /** Whether a run's stored options give this one the same value. */
+    /** Whether this option has the same value now as in a run's stored options. */
     public boolean isAsIn(Map<String, Value> stored, Option option) {
         Value own = stored.get(option.key());
         return own == null
@@ -159,7 +165,7 @@ public final class Settings {
         return json(option).asInt();
     }
 
-    /** Tokens, or the milliseconds of a duration. Zero if unset. */
+    /** Returns a number of tokens, or a duration in milliseconds. It is zero if the option is not set. */
     public long amount(Option option) {
         return json(option).asLong();
     }

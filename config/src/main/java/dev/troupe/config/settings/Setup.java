@@ -9,7 +9,8 @@ import java.util.List;
 /**
  * The command that makes a worktree ready to build.
  *
- * @param when globs: it runs again only if these files differ. Empty: whenever the worktree has moved.
+ * @param when globs of the files whose change makes the command run again. If there are none, it runs whenever the
+ *     worktree moves to another commit.
  */
 public record Setup(String run, List<String> when) {
     /** Reads a command, or {@code {run, when}}. */

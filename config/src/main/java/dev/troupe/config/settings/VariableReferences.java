@@ -6,7 +6,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The <code>${NAME}</code>, <code>${NAME:-default}</code> and <code>${env:NAME}</code> of an MCP server's entry. */
+/**
+ * Expands <code>${NAME}</code>, <code>${NAME:-default}</code> and <code>${env:NAME}</code> in the config of an MCP
+ * server.
+ */
 public final class VariableReferences {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(?:env:)?([A-Za-z_]\\w*)(?::-([^}]*))?}");
 

@@ -62,7 +62,7 @@ final class Braces {
             }
         } while (pattern.charAt(at) == ',');
         at++;
-        // With no comma it is either a choice of one, as in *.{ts}, or a name, as in {{project}}/**.
+        // Braces with no comma are either a single choice, as in *.{ts}, or part of a name, as in {{project}}/**.
         if (choices == 1) {
             alternatives.remove("");
             alternatives.add(pattern.substring(start, at));

@@ -13,7 +13,7 @@ import java.util.Optional;
 record CharacterClass(List<Integer> ranges, boolean negated, int end) {
     private static final int NONE = -1;
 
-    /** Empty if the bracket at {@code open} is never closed or names an unknown class. */
+    /** Returns empty if the bracket at {@code open} is never closed or names an unknown class. */
     static Optional<CharacterClass> parse(String pattern, int open) {
         boolean negated = pattern.startsWith("!", open + 1) || pattern.startsWith("^", open + 1);
         int first = open + (negated ? 2 : 1);

@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The glob that someone probably meant. Each method takes a valid pattern with no leading {@code !}. */
+/** Suggests the glob that someone probably meant. Each method takes a valid pattern with no leading {@code !}. */
 public final class GlobAdvice {
     private static final int MAX_RESPELLINGS = 3;
     private static final int MAX_PARTS = 12;
@@ -25,7 +25,7 @@ public final class GlobAdvice {
 
     private GlobAdvice() {}
 
-    /** If the pattern has {@code **} inside a name, where it does not mean "any folders": the pattern that does. */
+    /** Inside a name, {@code **} does not mean "any folders". For such a pattern, this returns one in which it does. */
     public static Optional<String> forStarsInName(String pattern) {
         boolean misplaced = pattern.contains("**")
                 && Braces.expand(pattern).stream()
@@ -50,7 +50,10 @@ public final class GlobAdvice {
         return name.endsWith("**") ? single + "/**" : single;
     }
 
-    /** The pattern that also takes like-named files in deeper folders. Empty if it names one path, or is that wide. */
+    /**
+     * Returns a pattern that also matches files of the same name in deeper folders. It returns empty if the pattern
+     * names one path, or already matches at any depth.
+     */
     public static Optional<String> wider(String pattern) {
         int slash = pattern.lastIndexOf('/');
         String folder = pattern.substring(0, slash + 1);
@@ -61,14 +64,14 @@ public final class GlobAdvice {
                 : Optional.of(folder + "**/" + name);
     }
 
-    /** The pattern at any depth, if that matches one of the files. */
+    /** Returns the pattern extended to any depth, if that matches one of the files. */
     public static Optional<String> deeper(String pattern, Collection<String> files) {
         String anywhere = "**/" + pattern.replaceFirst("^\\./", "");
         return firstMatching(
                 Stream.concat(wider(pattern).stream(), Stream.of(anywhere, inside(pattern), inside(anywhere))), files);
     }
 
-    /** For a pattern that matches none of the files, the most similar one that matches some. */
+    /** For a pattern that matches none of the files, returns the most similar pattern that matches some. */
     public static Optional<String> nearest(String pattern, Collection<String> files) {
         Stream<String> reshaped = Stream.of(pattern.replace('\\', '/'), pattern.replaceFirst("(/\\*+)+$", ""));
         return deeper(pattern, files)
@@ -83,7 +86,10 @@ public final class GlobAdvice {
         return pattern.replaceFirst("/$", "") + "/**";
     }
 
-    /** The pattern with one of its parts replaced by a similar name or extension of the files, most similar first. */
+    /**
+     * Returns variants of the pattern, the most similar first. In each, one part is replaced by a similar name or
+     * extension that the files have.
+     */
     private static List<String> respellings(String pattern, Collection<String> files) {
         Set<String> names = new TreeSet<>();
         for (String file : files) {

@@ -32,7 +32,7 @@ public final class Globs {
         return of(patterns, false);
     }
 
-    /** As {@link #of}, and a pattern with no slash names files and folders at any depth, as in {@code .gitignore}. */
+    /** Works like {@link #of}, except that a pattern with no slash matches at any depth, as in {@code .gitignore}. */
     public static Globs atAnyDepth(List<String> patterns) {
         return of(patterns, true);
     }
@@ -91,12 +91,12 @@ public final class Globs {
         return String.join("/", parts) + (folder ? "/" : "");
     }
 
-    /** Names are looked up by hash, so that thousands of them cost no more than one. */
+    /** A set of patterns. Plain names are looked up by hash, so that thousands of them cost no more than one. */
     private static final class Union {
         private final Set<String> files = new HashSet<>();
         private final Set<String> folders = new HashSet<>();
         private final List<Wildcard> wildcards = new ArrayList<>();
-        /** Matched against each part of a path. */
+        /** These names are matched against each part of a path. */
         private final Set<String> partNames = new HashSet<>();
 
         private final List<Wildcard> partWildcards = new ArrayList<>();

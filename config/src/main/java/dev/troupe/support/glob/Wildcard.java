@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 
-/** One glob with no braces. It follows every way of matching at once, so it takes pattern times path steps at most. */
+/**
+ * One glob with no braces. It follows all possible matches at once and never backtracks, so its cost is at most the
+ * pattern's length times the path's.
+ */
 final class Wildcard {
     private enum Kind {
         ONE,
@@ -34,13 +37,13 @@ final class Wildcard {
         this.steps = steps;
     }
 
-    /** Empty if the pattern can only be a name: it has no wildcard, or a broken one. */
+    /** Returns empty if the pattern can only be a plain name, because it has no wildcard or a malformed one. */
     static Optional<Wildcard> compile(String pattern) {
         int start = 0;
         while (start < pattern.length() && "\\*?[".indexOf(pattern.charAt(start)) < 0) {
             start++;
         }
-        // Git matches the plain start apart from the rest, so the stars of "src**" cross folders too.
+        // Git matches the literal prefix separately from the rest, so the stars of "src**" cross folders too.
         String rest = pattern.substring(start);
         List<Step> steps = new ArrayList<>();
         int at = 0;
@@ -59,14 +62,14 @@ final class Wildcard {
                 && (start == 0 || pattern.charAt(start - 1) == '/')
                 && (end == pattern.length() || pattern.startsWith("/", end) || pattern.startsWith("\\/", end));
         if (crossesFolders && pattern.startsWith("/", end)) {
-            // "Any folders" may be none, which skips the stars and the slash.
+            // "**/" also matches no folder at all, in which case the stars and the slash are skipped.
             steps.add(Step.skipping(Kind.FORK, 3));
         }
         steps.add(new Step(Kind.REPEAT, character -> crossesFolders || character != '/'));
         return end;
     }
 
-    /** The index after the step, or -1 if it is broken. */
+    /** Adds one step. Returns the index in the pattern after that step, or -1 if the step is malformed. */
     private static int addOne(String pattern, int start, List<Step> steps) {
         char first = pattern.charAt(start);
         if (first == '?') {
@@ -87,7 +90,10 @@ final class Wildcard {
         return at + Character.charCount(wanted);
     }
 
-    /** One of the class's characters, or its own text: web frameworks name folders {@code [id]}. */
+    /**
+     * Matches one character of the class, or else the literal text of the class, because web frameworks give folders
+     * names like {@code [id]}.
+     */
     private static void addClass(CharacterClass characters, String text, List<Step> steps) {
         steps.add(Step.skipping(Kind.FORK, 3));
         steps.add(new Step(Kind.ONE, characters::contains));
@@ -114,7 +120,10 @@ final class Wildcard {
         return reached[steps.size()];
     }
 
-    /** False if no way of matching is left. It runs backwards, so that a step sees the state before this character. */
+    /**
+     * Consumes one character, and returns false if no match is possible any more. It goes through the steps backwards,
+     * so that each step sees the state from before this character.
+     */
     private boolean advance(boolean[] reached, int character) {
         boolean alive = false;
         reached[steps.size()] = false;

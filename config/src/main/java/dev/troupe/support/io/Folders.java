@@ -18,23 +18,23 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** File chores that {@link Files} leaves to its callers. None of them follows a link. */
+/** File operations that {@link Files} lacks. None of them follows a symbolic link. */
 public final class Folders {
     private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rwx------");
 
     private Folders() {}
 
-    /** Makes a folder, and any above it that are missing, for their owner alone. */
+    /** Creates a folder and any missing parents, so that only their owner can open them. */
     public static Path createPrivate(Path folder) throws IOException {
         return Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
     }
 
-    /** Gives the owner every right to a real folder, and others none. */
+    /** Gives the owner all permissions on a folder, and others none. The path must not be a link. */
     public static void makePrivate(Path folder) throws IOException {
         Files.setPosixFilePermissions(folder, OWNER_ONLY);
     }
 
-    /** Deletes a file, or a folder with all in it, even where a build has taken its own permissions away. */
+    /** Deletes a file, or a folder with its content, even if a build has removed the permissions to do so. */
     public static void delete(Path path) {
         try {
             if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
@@ -105,7 +105,10 @@ public final class Folders {
         }
     }
 
-    /** Where this process writes a file before it moves it into place. The folder is made if need be. */
+    /**
+     * Returns the temporary path at which this process writes a file before it moves it into place. It creates the
+     * folder if that is missing.
+     */
     static Path draftOf(Path file) throws IOException {
         Files.createDirectories(requireNonNull(file.getParent()));
         return file.resolveSibling(

@@ -2,7 +2,7 @@ package dev.troupe.support.io;
 
 import java.util.concurrent.ThreadFactory;
 
-/** Daemon threads, so that none of them keeps the process alive. */
+/** Creates daemon threads, so that none of them keeps the process alive. */
 public final class Threads {
     private Threads() {}
 

@@ -42,7 +42,7 @@ public final class Durations {
         return millis + "ms";
     }
 
-    /** Rounded for reading: "0.4s", "12s", "3m 05s", "2h 10m". */
+    /** Formats a duration for reading, rounded as in "0.4s", "12s", "3m 05s" or "2h 10m". */
     public static String rounded(long millis) {
         long seconds = millis / 1000;
         if (seconds < 10) {

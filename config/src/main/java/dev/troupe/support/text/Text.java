@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 public final class Text {
     private Text() {}
 
-    /** "1 file", "2,000 files". */
+    /** Formats a number with its noun, as in "1 file" or "2,000 files". */
     public static String count(long number, String noun) {
         return number(number) + " " + noun + (number == 1 ? "" : "s");
     }
@@ -20,23 +20,23 @@ public final class Text {
         return String.format(Locale.ROOT, "%,d", number);
     }
 
-    /** A constant as people write it. */
+    /** Returns the name of an enum constant in lower case, as users write it. */
     public static String label(Enum<?> value) {
         return value.name().toLowerCase(Locale.ROOT);
     }
 
-    /** "$1.50", or "$0.0042" for less than a cent. */
+    /** Formats an amount as "$1.50", or as "$0.0042" if it is less than a cent. */
     public static String dollars(double amount) {
         return String.format(Locale.ROOT, amount > 0 && amount < 0.01 ? "$%.4f" : "$%,.2f", amount);
     }
 
-    /** "a, b and 3 more". */
+    /** Lists the first {@code max} items and counts the rest, as in "a, b and 3 more". */
     public static String some(Collection<String> items, int max) {
         String shown = items.stream().limit(max).collect(joining(", "));
         return items.size() <= max ? shown : shown + " and " + number(items.size() - max) + " more";
     }
 
-    /** At most {@code max} characters. It never ends in half a surrogate pair. */
+    /** Cuts the text to at most {@code max} characters. The result never ends in half a surrogate pair. */
     public static String clip(String text, int max) {
         if (text.length() <= max) {
             return text;
@@ -60,7 +60,7 @@ public final class Text {
         return clip(clip(text.strip(), max * 8).replaceAll("\\s+", " "), max);
     }
 
-    /** " Did you mean 'x'?" if a candidate is a slip of the keys away, else "". */
+    /** Returns " Did you mean 'x'?" if the typed text looks like a typo of a candidate, and otherwise "". */
     public static String suggestion(String typed, Collection<String> candidates) {
         String plain = clip(typed, 80).toLowerCase(Locale.ROOT);
         return candidates.stream()

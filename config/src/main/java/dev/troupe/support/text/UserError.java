@@ -1,6 +1,6 @@
 package dev.troupe.support.text;
 
-/** A mistake that the user can mend. The message gives the cause and the cure, and the program exits with 2. */
+/** A mistake that the user can fix. The message says what is wrong and what to do, and the program exits with 2. */
 public final class UserError extends RuntimeException {
     public UserError(String message) {
         super(message);

@@ -63,7 +63,7 @@ class TypedValuesTest {
         assertThat(prompt(yaml)).isEqualTo("a#b");
     }
 
-    /** Quadratic reading would take minutes for each. */
+    /** If reading took quadratic time, each of these cases would take minutes. */
     @ParameterizedTest
     @ValueSource(strings = {"%s", "'%s'", "\"%s\"", "|-\n  %s"})
     void aValueOfManyMegabytesIsRead(String style) {

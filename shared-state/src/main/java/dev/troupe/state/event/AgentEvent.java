@@ -13,19 +13,20 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What happens to one agent. An agent's state is the fold of its own events, and is whole after each single one,
- * because a fork may cut the journal anywhere. {@code millis} is the time that counts against its limit.
+ * The events of one agent. An agent's state is built by applying its own events in order. The state is valid after
+ * every single event, because a fork may cut the journal anywhere. In these events, {@code millis} is the time that
+ * counts against the agent's limit.
  */
 public sealed interface AgentEvent extends Event {
-    /** An attempt at a task starts from nothing. */
+    /** The agent starts a new attempt at a task, with an empty conversation. */
     @EventKind("agent.assigned")
     record AgentAssigned(Assignment assignment) implements AgentEvent {}
 
     /**
-     * An agent that had ended goes on in the same conversation, with other files.
+     * An agent that had ended continues the same conversation, with other files in its worktree.
      *
-     * @param conflicts paths that join its scope, and must lose their conflict markers
-     * @param limits fresh limits, or null to go on within what is left
+     * @param conflicts paths that are added to its scope, and from which it must remove the conflict markers
+     * @param limits new limits, or null to continue within what is left of the old ones
      */
     @EventKind("agent.reopened")
     record AgentReopened(
@@ -38,28 +39,28 @@ public sealed interface AgentEvent extends Event {
     /**
      * Text that the agent reads in its next turn.
      *
-     * @param heard for notes and context, the last note that has now been considered; else 0
+     * @param heard for notes and context, the seq of the last note that has been considered for this agent; otherwise 0
      */
     @EventKind("agent.told")
     record AgentTold(Reason reason, String text, long heard) implements AgentEvent {
         public enum Reason {
-            /** What is remembered, and the instructions for its role and folders. */
+            /** Memories, and the instructions for the agent's role and folders. */
             CONTEXT,
             NOTES,
             /** A message from the user. */
             USER,
             /** A command or a check failed. */
             FAILURE,
-            /** Its reply was of no use. */
+            /** The agent's last reply could not be used, so it is asked for another. */
             NUDGE,
-            /** It is out of steps, and has one more for its report. */
+            /** The agent has run out of steps, and gets one more to write its report. */
             LAST_CALL
         }
     }
 
     /**
-     * @param snapshot the commit that holds its files now, if they changed
-     * @param undone what the command changed out of scope
+     * @param snapshot the commit that holds the agent's files now, if they changed
+     * @param undone the changes that the command made outside the task's scope, which were undone
      */
     @EventKind("command.finished")
     record CommandFinished(
@@ -97,8 +98,8 @@ public sealed interface AgentEvent extends Event {
     record ModelReplied(Reply reply, long millis) implements AgentEvent {}
 
     /**
-     * @param window after an overflow, the size that the model's window is now taken to have; else 0
-     * @param stated whether the provider named that size, so that it holds for other agents too
+     * @param window after a context overflow, the size that the model's window is now assumed to have; otherwise 0
+     * @param stated whether the provider named that size, in which case it holds for other agents too
      */
     @EventKind("model.failed")
     record ModelFailed(String model, String message, long millis, long window, boolean stated, boolean fatal)
@@ -108,7 +109,7 @@ public sealed interface AgentEvent extends Event {
     @EventKind("agent.warned")
     record AgentWarned(String text) implements AgentEvent {}
 
-    /** The results at these places in the history are replaced by a line each. */
+    /** The tool results at these positions in the history are each replaced by one line, to save context. */
     @EventKind("context.masked")
     record ContextMasked(List<Integer> turns, String memory) implements AgentEvent {}
 
@@ -117,13 +118,13 @@ public sealed interface AgentEvent extends Event {
     record ContextSummarised(int keptFrom, String summary, String memory, String model, Usage usage, long millis)
             implements AgentEvent {}
 
-    /** Written before a call that must never run twice. */
+    /** This is journalled before a tool call that must never run twice. */
     @EventKind("tool.started")
     record ToolStarted(String call, String tool, JsonNode arguments) implements AgentEvent {}
 
     /**
-     * @param snapshot the commit that holds its files now, if they changed
-     * @param seen the file that it read or wrote
+     * @param snapshot the commit that holds the agent's files now, if they changed
+     * @param seen the file that the call read or wrote
      */
     @EventKind("tool.finished")
     record ToolFinished(
@@ -137,9 +138,9 @@ public sealed interface AgentEvent extends Event {
             @Nullable Seen seen)
             implements AgentEvent {
         /**
-         * The SHA-256 of a file before and after a call, or null where there was no file.
+         * The SHA-256 of a file before and after a call. A hash is null if the file did not exist.
          *
-         * @param part what a read showed, if not all of the file as it is
+         * @param part the lines that a read showed, if it did not show the whole file unaltered
          */
         public record Seen(
                 String path,
@@ -184,15 +185,15 @@ public sealed interface AgentEvent extends Event {
         public record Child(String id, String call, String prompt, Limits limits) {}
     }
 
-    /** One child's report, or why there is none, and what it spent. It is the result of {@code call}. */
+    /** The result of {@code call}: one child's report, or the reason why there is none, and what the child spent. */
     @EventKind("delegation.answered")
     record DelegationAnswered(String call, String text, boolean error, Usage usage, long millis)
             implements AgentEvent {}
 
     /**
-     * The agent cannot go on until the run is resumed.
+     * The agent cannot continue until the run is resumed.
      *
-     * @param everyone whether no other agent can either
+     * @param everyone whether the cause blocks all other agents too
      */
     @EventKind("agent.blocked")
     record AgentBlocked(String reason, boolean everyone) implements AgentEvent {}
@@ -202,8 +203,8 @@ public sealed interface AgentEvent extends Event {
     record PlanSubmitted(Plan plan) implements AgentEvent {}
 
     /**
-     * @param limit {@code steps}, {@code time}, {@code tokens} or {@code cost}, if that ended it
-     * @param report its last words. A task that needed no model has its command's output here.
+     * @param limit {@code steps}, {@code time}, {@code tokens} or {@code cost}, if that limit ended the agent
+     * @param report the agent's final report. For a task that needed no model, it is the command's output.
      */
     @EventKind("agent.ended")
     record AgentEnded(
@@ -211,7 +212,10 @@ public sealed interface AgentEvent extends Event {
             @Nullable String limit,
             @Nullable String reason,
             String report) implements AgentEvent {
-        /** How the reason starts if the agent called {@code give_up}. The report is then its whole explanation. */
+        /**
+         * The reason starts with this text if the agent called {@code give_up}. The report then holds its whole
+         * explanation.
+         */
         public static final String GAVE_UP = "It gave up: ";
 
         public boolean gaveUp() {

@@ -37,7 +37,10 @@ public final class EventKinds {
         return Collections.unmodifiableSet(TYPES.keySet());
     }
 
-    /** The kind of this name, or those of this family, such as {@code tool}. An unknown name is a {@link UserError}. */
+    /**
+     * Returns the kind of this name, or all kinds with this prefix, such as {@code tool}. An unknown name is a {@link
+     * UserError}.
+     */
     public static Set<String> matching(String name) {
         Set<String> kinds = new TreeSet<>(TYPES.keySet());
         kinds.removeIf(kind -> !kind.equals(name) && !kind.startsWith(name + "."));

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An event in the journal.
  *
- * @param seq dense, from 1
+ * @param seq the entry's position, counted from 1 with no gaps
  * @param time milliseconds since the epoch
  */
 public record JournalEntry(long seq, long time, @Nullable String agent, Event event) {

@@ -3,7 +3,10 @@ package dev.troupe.state.event;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the repository's own journal holds: what is remembered across runs. A memory's id is its entry's seq. */
+/**
+ * The events of the repository's own journal, which holds what is remembered across runs. A memory's id is the seq of
+ * its entry.
+ */
 public sealed interface MemoryEvent extends Event {
     /**
      * @param files the git blob id of each file that it is about, by path

@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the coordinator decides. An event about one task has that task as its entry's agent. */
+/**
+ * The events that the coordinator decides. If an event is about one task, its entry has that task's id as its agent.
+ */
 public sealed interface RunEvent extends Event {
     /**
      * @param workspace the summary of the repository that every prompt starts with
@@ -45,9 +47,9 @@ public sealed interface RunEvent extends Event {
     }
 
     /**
-     * A process takes the run up again. After a fork, {@code run} is the new id.
+     * A process resumes the run. After a fork, {@code run} is the new id.
      *
-     * @param goal the run's goal from now on, or null if that stays
+     * @param goal the run's goal from now on, or null if the goal is unchanged
      */
     @EventKind("run.resumed")
     record RunResumed(
@@ -62,11 +64,11 @@ public sealed interface RunEvent extends Event {
     }
 
     /**
-     * The planner's plan was tried on the files as they are.
+     * The planner's plan was tried out on the current files, before being accepted.
      *
-     * @param problems what failed, in words for the planner
-     * @param scripts the scripts of the user's verify that its tasks may change
-     * @param commandsWait whether its setup and verify were left out, because they need approval first
+     * @param problems what failed, worded for the planner
+     * @param scripts the scripts of the user's verify that the plan's tasks may change
+     * @param commandsWait whether the plan's setup and verify were not tried, because they need approval first
      */
     @EventKind("plan.tried")
     record PlanTried(List<String> problems, List<String> scripts, boolean commandsWait) implements RunEvent {}
@@ -75,7 +77,7 @@ public sealed interface RunEvent extends Event {
     @EventKind("plan.accepted")
     record PlanAccepted(int tasks, Author by) implements RunEvent {}
 
-    /** The branch is made at this commit, or was found there with the user's own commits. */
+    /** The run's branch was created at this commit, or was found at it because the user added commits. */
     @EventKind("branch.set")
     record BranchSet(String commit) implements RunEvent {}
 
@@ -93,16 +95,16 @@ public sealed interface RunEvent extends Event {
     @EventKind("landing.staged")
     record LandingStaged(String commit, List<FileChange> changes) implements RunEvent {}
 
-    /** It conflicts in files that another task is mending, and waits for that one. */
+    /** The task's work conflicts in files whose conflicts another task is resolving, so it waits for that task. */
     @EventKind("landing.deferred")
     record LandingDeferred(List<String> paths) implements RunEvent {}
 
     /**
-     * The work goes back to its author, after a conflict or a red verify.
+     * The work goes back to its agent, after a conflict or a failed verify.
      *
-     * @param snapshot its work merged into {@code base}, conflict markers included
-     * @param moved what others changed since the task started
-     * @param detail what git or the verify command said
+     * @param snapshot the work merged into {@code base}, conflict markers included
+     * @param moved the paths that others changed since the task started
+     * @param detail the output of git or of the verify command
      */
     @EventKind("landing.returned")
     record LandingReturned(String base, String snapshot, List<String> conflicts, List<String> moved, String detail)
@@ -112,10 +114,10 @@ public sealed interface RunEvent extends Event {
     record TaskLanded(String commit, List<FileChange> changes) implements RunEvent {}
 
     /**
-     * @param checks the result of each of {@code commands}, or that of setup if it failed
-     * @param tree the commit's. Older journals lack it.
+     * @param checks the result of each of {@code commands}, or the result of setup if that failed
+     * @param tree the commit's tree. Older journals lack it.
      * @param tests null if neither this commit nor the base gave a test report
-     * @param warnings they hold only while this is the run's verdict
+     * @param warnings these apply only while this verify is the run's verdict
      */
     @EventKind("verify.finished")
     record VerifyFinished(
@@ -137,19 +139,22 @@ public sealed interface RunEvent extends Event {
             RESULT
         }
 
-        /** What a command's exit code and tests come to. */
+        /** The outcome of a command, judged by its exit code and its tests together. */
         public enum Finding {
             PASSED,
             /** Only tests that failed on the base have failed, and the user allows that. */
             EXCUSED,
-            /** It would be excused if the user allowed it. */
+            /** Only tests that failed on the base have failed, but the user has not allowed that. */
             KNOWN_FAILURES,
-            /** As {@link #KNOWN_FAILURES}, but the failure may have kept later steps from running. */
+            /** Like {@link #KNOWN_FAILURES}, but the failure may have kept later steps of the command from running. */
             STOPPED_EARLY,
             FAILED
         }
 
-        /** @param testResults on the base only, every test's outcome, for later verifies to compare with */
+        /**
+         * @param testResults the outcome of every test, for later verifies to compare with. It is stored only for the
+         *     base.
+         */
         public record Check(
                 String command,
                 Author by,
@@ -172,7 +177,10 @@ public sealed interface RunEvent extends Event {
             return checks.stream().allMatch(Check::passed) && !losesTests();
         }
 
-        /** Tests that failed on the base already are not the run's doing, so no repair is paid for them. */
+        /**
+         * Whether a repair should run. Tests that already failed on the base are not the run's fault, so they cause
+         * none.
+         */
         public boolean needsRepair() {
             return has(Finding.FAILED) || losesTests();
         }
@@ -185,7 +193,7 @@ public sealed interface RunEvent extends Event {
             return checks.stream().anyMatch(check -> check.finding() == finding);
         }
 
-        /** What the user would have to allow for this verdict to be green, or has allowed. */
+        /** Returns the allowances that this verdict needs in order to pass, whether or not the user has given them. */
         public List<Allowance> allowancesNeeded() {
             List<Allowance> needed = new ArrayList<>();
             if (tests != null && !tests.lost().isEmpty()) {
@@ -198,7 +206,7 @@ public sealed interface RunEvent extends Event {
         }
     }
 
-    /** A replan replaced this task, and nothing landed in its place. So it counts as failed after all. */
+    /** A new plan replaced this task, but nothing landed in its place, so the task counts as failed. */
     @EventKind("task.abandoned")
     record TaskAbandoned(String reason) implements RunEvent {}
 
@@ -217,18 +225,18 @@ public sealed interface RunEvent extends Event {
     @EventKind("chat.closed")
     record ChatClosed() implements RunEvent {}
 
-    /** A message for the entry's agent. {@code id} is the inbox's. */
+    /** A message from the user for the entry's agent. {@code id} is the message's id in the inbox. */
     @EventKind("user.told")
     record UserTold(String id, String text) implements RunEvent {}
 
-    /** Of the entry's task, or of the whole run. */
+    /** The user asked to cancel the entry's task, or the whole run if the entry names no task. */
     @EventKind("user.cancelled")
     record CancelAsked(String id) implements RunEvent {}
 
     /**
-     * A worker node has the repository, and takes so many tasks at once.
+     * A worker node has fetched the repository, and can run {@code slots} tasks at once.
      *
-     * @param model its own, for a run that names none
+     * @param model the node's own model, which is used if the run names none
      */
     @EventKind("node.joined")
     record NodeJoined(String node, int slots, @Nullable String model) implements RunEvent {}
@@ -237,7 +245,7 @@ public sealed interface RunEvent extends Event {
     @EventKind("node.left")
     record NodeLeft(String node, String reason) implements RunEvent {}
 
-    /** The entry's agent goes on at this node. From here on, the events of its earlier attempts are refused. */
+    /** The entry's agent continues on this node. From here on, the events of its earlier attempts are refused. */
     @EventKind("agent.placed")
     record AgentPlaced(String node, int attempt) implements RunEvent {}
 
@@ -253,7 +261,7 @@ public sealed interface RunEvent extends Event {
     /**
      * The process that drives the run stops.
      *
-     * @param refused whether it stops because it was set up in a way that cannot work
+     * @param refused whether it stops because the run's configuration cannot work
      */
     @EventKind("run.ended")
     record RunEnded(RunStatus status, @Nullable String reason, boolean refused) implements RunEvent {}

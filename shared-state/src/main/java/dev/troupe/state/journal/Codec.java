@@ -69,7 +69,7 @@ final class Codec {
     /** An escaped backslash, or an escaped surrogate. */
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:\\\\|u(D[89A-F]\\p{XDigit}{2}))");
 
-    /** An event that lacks only its seq. A time of 0 stands for that of its commit. */
+    /** An event that is encoded and only lacks its seq. A time of 0 means that it gets the time of its commit. */
     @SuppressWarnings("ArrayRecordComponent")
     record Encoded(EventDraft draft, byte[] json, Map<String, byte[]> blobs, long time) {
         Encoded at(long original) {
@@ -79,7 +79,9 @@ final class Codec {
 
     private Codec() {}
 
-    /** Has Jackson study these kinds of event now, which it would otherwise do at the first of each. */
+    /**
+     * Makes Jackson build its serializers for these events now, so that the first event of each kind is not delayed.
+     */
     static void preload(List<Class<? extends Event>> types) {
         for (Class<? extends Event> type : types) {
             Json.MAPPER.writerFor(type);
@@ -109,7 +111,7 @@ final class Codec {
         return ("b" + hash).getBytes(UTF_8);
     }
 
-    /** The seq at the end of {@code key} if all before it is as in {@code like}, else 0. */
+    /** Returns the seq at the end of {@code key} if the key has the same prefix as {@code like}, and otherwise 0. */
     static long seqOf(byte[] key, byte[] like) {
         int start = like.length - 8;
         return key.length == like.length && Arrays.equals(key, 0, start, like, 0, start)
@@ -170,7 +172,10 @@ final class Codec {
                 Json.MAPPER.treeToValue(data, type));
     }
 
-    /** Most events have no blob, and are read in one pass with no tree. Null for any other, and for any fault. */
+    /**
+     * Decodes an event that has no blob, as most have, in one pass and without building a tree. Returns null if the
+     * event has a blob or cannot be decoded.
+     */
     static @Nullable JournalEntry decodePlain(long seq, byte[] value) {
         try (JsonParser record = READER.createParser(value, 8, value.length - 8)) {
             record.nextToken();
@@ -224,7 +229,7 @@ final class Codec {
         return true;
     }
 
-    /** Writes an event, but for the long texts in its objects, which it collects. */
+    /** Writes an event without the long texts in its objects, and collects those texts as blobs. */
     private static final class BlobTaker extends JsonGeneratorDelegate {
         final Map<String, String> pointers = new LinkedHashMap<>();
         final Map<String, byte[]> blobs = new HashMap<>();

@@ -6,14 +6,16 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** A journal as actors use it. */
+/** The part of a journal that actors use. */
 public interface EventLog {
-    /** Commits all of the events or none. The future completes once they are on disk and the listener has heard them. */
+    /**
+     * Commits all of the events or none. The future completes once they are on disk and the listener has received them.
+     */
     CompletableFuture<List<JournalEntry>> append(List<EventDraft> drafts);
 
-    /** The entries of one agent, with all that was appended before this call. */
+    /** Loads the entries of one agent, including all that were appended before this call. */
     CompletableFuture<List<JournalEntry>> load(String agent);
 
-    /** Sets who hears each commit, in order. It runs on the journal's thread and must not block. */
+    /** Sets the listener that receives each commit, in order. It runs on the journal's thread and must not block. */
     void listen(Consumer<List<JournalEntry>> committed, Consumer<JournalFailure> failed);
 }

@@ -8,8 +8,9 @@ import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A file beside the database that says how far it has been written: the last seq before the latest commit, and the
- * last seq of that commit. It is updated after each sync and never synced itself, so it can lag but never lead.
+ * A file beside the database that records how far the journal was written. It holds the last seq before the latest
+ * commit, and the last seq of that commit. It is updated after each sync and is never synced itself, so it can be
+ * behind the journal but never ahead of it.
  *
  * <p>A journal that ends before the first number has lost more than a torn last record, and is damaged.
  */
@@ -37,7 +38,7 @@ final class HighWaterMark implements AutoCloseable {
         }
     }
 
-    /** Differs after each commit, and after each opening by a writer. */
+    /** Returns a text that changes with each commit, and each time that a writer opens the journal. */
     static String stamp(Path journal) {
         try {
             return read(journal).last() + "@"

@@ -12,7 +12,10 @@ import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** How other processes steer a run: each drops a file here, and whoever holds the journal records it and takes it away. */
+/**
+ * A folder through which other processes steer a run. Each of them writes a message as a file. The process that holds
+ * the journal records the message and deletes the file.
+ */
 public record Inbox(Path folder) {
     public enum Action {
         APPROVE,
@@ -22,7 +25,7 @@ public record Inbox(Path folder) {
     }
 
     /**
-     * @param id unique, and in the order of posting. The journal keeps it, so that a message counts once.
+     * @param id unique, and sorts in the order of sending. The journal keeps it, so that no message is applied twice.
      * @param target an approval, an agent or a task; null to cancel the whole run
      */
     public record Message(
@@ -41,7 +44,7 @@ public record Inbox(Path folder) {
                 Json.MAPPER.valueToTree(new Message(id, action, target, text)).toString());
     }
 
-    /** Oldest first. */
+    /** Returns the waiting messages, oldest first. */
     public List<Message> messages() {
         List<Message> messages = new ArrayList<>();
         for (Path file : Folders.list(folder)) {
@@ -53,7 +56,7 @@ public record Inbox(Path folder) {
                     }
                 }
             } catch (IOException e) {
-                // It was taken away meanwhile, or is not ours.
+                // The file was deleted meanwhile, or is not a message.
             }
         }
         return messages;

@@ -42,10 +42,10 @@ import org.rocksdb.WriteOptions;
  */
 public final class Journal implements EventLog, AutoCloseable {
     private static final int MAX_IN_GROUP = 4096;
-    /** A reader's look at the lock holds it for an instant. */
+    /** A reader that tests the lock holds it for an instant, so a writer tries several times. */
     private static final int LOCK_TRIES = 10;
 
-    /** Each opening adds a table, and a reader opens them all. */
+    /** Each opening for writing adds a RocksDB table, and a reader has to open them all. */
     static final int MAX_TABLES = 16;
 
     private static final byte[] NOTHING = {};
@@ -75,7 +75,7 @@ public final class Journal implements EventLog, AutoCloseable {
         highWater.write(Math.min(HighWaterMark.read(folder).safe(), lastSeq), lastSeq);
     }
 
-    /** Opens or creates a journal. Empty if another holds it. */
+    /** Opens or creates a journal. Returns empty if another writer holds it. */
     public static Optional<Journal> tryOpen(Path folder) {
         if (!JournalLock.claim(folder)) {
             return Optional.empty();
@@ -94,7 +94,10 @@ public final class Journal implements EventLog, AutoCloseable {
         }
     }
 
-    /** Loads what a run's first events need, so that another thread can do that ahead of time. */
+    /**
+     * Loads the library and classes that a run's first events need. Another thread can call it early, to speed up the
+     * launch.
+     */
     public static void preload() {
         RocksDbSetup.load();
         Codec.preload(List.of(
@@ -113,7 +116,7 @@ public final class Journal implements EventLog, AutoCloseable {
     private static Optional<Journal> openClaimed(Path folder) throws RocksDBException, IOException {
         boolean fresh = !JournalReader.exists(folder);
         if (!fresh) {
-            // Opening for writing discards all that follows a bad record, so look first.
+            // Opening for writing discards everything after a bad record, so check for damage first.
             JournalReader.checkWhole(folder);
         }
         Files.createDirectories(folder);
@@ -187,7 +190,7 @@ public final class Journal implements EventLog, AutoCloseable {
         this.failed = failed;
     }
 
-    /** Gives every entry. Call it before others append. */
+    /** Passes every entry to the sink. Call it before anyone else appends. */
     public void replay(Consumer<JournalEntry> sink) {
         replayAfter(0, sink);
     }
@@ -261,7 +264,8 @@ public final class Journal implements EventLog, AutoCloseable {
                     entries.add(entry);
                 }
             }
-            // The index goes last, because RocksDB inserts a run of ascending keys with no search.
+            // The index is written after the events, because RocksDB inserts consecutive ascending keys without
+            // searching.
             for (JournalEntry entry : entries) {
                 if (entry.agent() != null) {
                     batch.put(Codec.agentKey(entry.agent(), entry.seq()), NOTHING);
@@ -305,7 +309,7 @@ public final class Journal implements EventLog, AutoCloseable {
         }
     }
 
-    /** A failed read stops the journal too, but the writes of its group are on disk and stay acknowledged. */
+    /** A failed read stops the journal too. The writes of the same group are on disk by then, and stay acknowledged. */
     private void answerLoad(String agent, CompletableFuture<List<JournalEntry>> done) {
         try {
             done.complete(store.of(agent));
@@ -335,7 +339,7 @@ public final class Journal implements EventLog, AutoCloseable {
                 synced;
                 FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
             store.db().flush(waiting);
-            // No record is left in the log to be torn, so from here any loss is damage.
+            // The write-ahead log is now empty, so no record can be torn, and any later loss counts as damage.
             highWater.write(lastSeq, lastSeq);
             mergeTables();
         } catch (RocksDBException | IOException e) {

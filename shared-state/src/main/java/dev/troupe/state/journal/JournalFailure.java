@@ -15,7 +15,7 @@ public final class JournalFailure extends RuntimeException {
         this.reading = reading;
     }
 
-    /** Whether a read failed, which more room on the disk would not mend. */
+    /** Whether it was a read that failed. Freeing disk space would not help then. */
     public boolean wasReading() {
         return reading;
     }

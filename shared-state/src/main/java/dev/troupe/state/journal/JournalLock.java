@@ -8,10 +8,10 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Says whether a process has a journal open, by the lock that RocksDB holds.
+ * Tells whether a process has a journal open, by testing the lock that RocksDB holds.
  *
- * <p>POSIX drops a process's lock on a file when it closes any handle to that file, so journals that are open in this
- * process are looked up here, and their lock file is never touched.
+ * <p>POSIX drops a process's lock on a file when the process closes any handle to that file. So journals that are open
+ * in this process are looked up in a set, and their lock file is never touched.
  */
 final class JournalLock {
     private static final Set<Path> OPEN_HERE = new HashSet<>();
@@ -37,7 +37,7 @@ final class JournalLock {
         }
     }
 
-    /** The same for every way to name a folder, before it is made and after. */
+    /** Returns one path for all ways of naming a folder, whether or not the folder exists yet. */
     private static Path key(Path folder) {
         Path absolute = folder.toAbsolutePath();
         try {

@@ -19,14 +19,20 @@ import org.rocksdb.RocksDBException;
 /**
  * Reads a journal, and changes nothing.
  *
- * <p>It follows a live writer as a RocksDB secondary. With no writer it opens the database read-only, which recovers as
- * a writer would: a secondary fails on a torn last record, and passes over a missing table.
+ * <p>It follows a live writer as a RocksDB secondary instance. With no writer it opens the database read-only, which
+ * recovers in the way that a writer would. A secondary would not do there, because it fails on a torn last record and
+ * ignores a missing table.
  */
 public final class JournalReader implements AutoCloseable {
-    /** A flush in the writer can hide a file or show later keys first, for a moment. */
+    /**
+     * While the writer flushes, a reader can briefly miss a file or see later keys first, so it tries several times.
+     */
     private static final int TRIES = 6;
 
-    /** A writer that is still recovering holds the lock, and has yet to drop a torn record. This waits ten seconds for it. */
+    /**
+     * A writer that is still recovering holds the lock, but has not yet dropped a torn record. These tries wait ten
+     * seconds for it.
+     */
     private static final int MAX_TRIES_BESIDE_WRITER = 250;
 
     private static final long RETRY_NANOS = 40_000_000;
@@ -65,7 +71,8 @@ public final class JournalReader implements AutoCloseable {
     }
 
     /**
-     * Gives each entry after {@code after} that is there now, and returns the last seq given. Call it again to follow.
+     * Passes each entry after {@code after} to the sink, and returns the last seq passed. Call it again to get newer
+     * entries.
      *
      * @throws UserError if the journal is damaged or of a newer format
      */
@@ -130,7 +137,8 @@ public final class JournalReader implements AutoCloseable {
             boolean live = hasWriter();
             try {
                 JournalStore opened = refreshed(live);
-                // RocksDB does not define what a read-only open sees beside a writer, and one may have just come.
+                // What a read-only instance sees beside a writer is undefined in RocksDB, and a writer may have just
+                // started.
                 if (live || !hasWriter()) {
                     opened.checkFormat();
                     return opened;
@@ -155,7 +163,8 @@ public final class JournalReader implements AutoCloseable {
     }
 
     private JournalStore refreshed(boolean live) throws RocksDBException {
-        // A secondary must not outlast its writer: the next one may give the seq of a torn record to another event.
+        // A secondary must be reopened when the writer changes, because the next writer may give the seq of a torn
+        // record to another event.
         String now = live ? "writer " + manifest() : "still " + stamp(folder);
         if (store == null || !now.equals(openedOn)) {
             closeStore();
@@ -167,7 +176,9 @@ public final class JournalReader implements AutoCloseable {
         return store;
     }
 
-    /** Each writer starts a manifest of its own. */
+    /**
+     * Returns the name of RocksDB's current manifest. It identifies the writer, because each writer starts a new one.
+     */
     private String manifest() {
         try {
             return Files.readString(folder.resolve("CURRENT"));
@@ -196,7 +207,8 @@ public final class JournalReader implements AutoCloseable {
             options.close();
             throw e;
         } finally {
-            // RocksDB keeps its diagnostic log open, so the folder can go now, and a kill leaves nothing behind.
+            // RocksDB keeps its diagnostic log open, so the folder can be deleted now. Then a kill leaves nothing
+            // behind.
             Folders.delete(logs);
         }
     }

@@ -25,7 +25,7 @@ final class JournalStore implements AutoCloseable {
 
     private static final int CACHED_BLOBS = 32;
 
-    /** @param plain for each value its entry, or null where that needs the database */
+    /** @param plain the decoded entry for each value, or null where decoding needs the database */
     private record Page(List<byte[]> values, CompletableFuture<List<@Nullable JournalEntry>> plain) {
         static Page take(RocksIterator events, long after) {
             byte[] like = Codec.eventKey(0);
@@ -54,7 +54,7 @@ final class JournalStore implements AutoCloseable {
     private final Options options;
     private final RocksDB db;
 
-    /** Agents that share a prefix also share its one string. */
+    /** Blobs are cached, so that agents with the same prompt prefix share one string in memory. */
     private final Map<String, String> recentBlobs = new LinkedHashMap<>(64, 0.75f, true) {
         @Override
         protected boolean removeEldestEntry(Map.Entry<String, String> eldest) {
@@ -97,9 +97,9 @@ final class JournalStore implements AutoCloseable {
     }
 
     /**
-     * Gives the entries after {@code after} up to the first gap, and returns the last seq given.
+     * Passes the entries after {@code after} to the sink, up to the first gap, and returns the last seq passed.
      *
-     * <p>Decoding is half the work, so another thread decodes one page while this one hands over the page before.
+     * <p>Decoding is half the work, so another thread decodes the next page while this thread delivers the current one.
      */
     long read(long after, Consumer<JournalEntry> sink) {
         long seq = after;

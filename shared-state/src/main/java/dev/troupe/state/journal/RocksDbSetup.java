@@ -22,7 +22,8 @@ final class RocksDbSetup {
         return new Options()
                 .setAllowFAllocate(false)
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
-                // Journals are mostly read from end to end, and their events repeat each other's words.
+                // Large blocks suit journals, which are mostly read from start to end and whose events repeat much
+                // text.
                 .setTableFormatConfig(new BlockBasedTableConfig().setBlockSize(32L << 10))
                 .setWriteBufferSize(16L << 20)
                 .setMaxOpenFiles(-1)
@@ -31,7 +32,8 @@ final class RocksDbSetup {
                 .setKeepLogFileNum(1)
                 .setStatsDumpPeriodSec(0)
                 .setStatsPersistPeriodSec(0)
-                // Recovery stops at the first bad record. HighWater tells a torn end from damage further back.
+                // Recovery stops at the first bad record. HighWaterMark tells a torn last record from damage further
+                // back.
                 .setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery);
     }
 

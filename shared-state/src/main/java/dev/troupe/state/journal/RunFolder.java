@@ -12,7 +12,7 @@ public record RunFolder(String id, Path path) {
         return path.resolve("journal");
     }
 
-    /** The whole output of commands whose output was clipped. */
+    /** The folder that keeps the whole output of commands whose output was clipped. */
     public Path output() {
         return path.resolve("output");
     }
@@ -35,7 +35,7 @@ public record RunFolder(String id, Path path) {
         Folders.sync(requireNonNull(path.getParent()));
     }
 
-    /** Hides the run first, so that a delete which is cut off leaves no half of one. */
+    /** Deletes the run. It hides the run first, so that an interrupted delete leaves no partial run in the list. */
     public void delete() {
         Folders.delete(created());
         Folders.delete(path);

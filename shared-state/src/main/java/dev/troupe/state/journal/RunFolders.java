@@ -21,7 +21,7 @@ import java.util.Set;
 /** A repository's runs, in the folder {@code troupe} of its git common directory. */
 public final class RunFolders {
     public static final String LATEST = "latest";
-    /** No vowels, so an id spells no word, and nothing that looks like another character. */
+    /** Ids have no vowels, so that they spell no word, and no characters that are easily confused. */
     private static final String LETTERS = "bcdfghjkmnpqrstvwxz";
 
     private static final String SYMBOLS = LETTERS + "23456789";
@@ -39,7 +39,9 @@ public final class RunFolders {
         return home;
     }
 
-    /** Journals hold code and command output. An earlier release left the folder open to others. */
+    /**
+     * Closes the folder to other users, because journals hold code and command output. An earlier release left it open.
+     */
     private void keepPrivate() {
         try {
             Set<PosixFilePermission> mode = Files.getPosixFilePermissions(home);
@@ -47,11 +49,11 @@ public final class RunFolders {
                 Files.setPosixFilePermissions(home, mode);
             }
         } catch (IOException e) {
-            // It is not there yet, or is another user's to change.
+            // The folder does not exist yet, or belongs to another user.
         }
     }
 
-    /** A folder with a new id. Nothing lists it until {@link RunFolder#announce}. */
+    /** Creates a folder with a new id. The run is not listed until {@link RunFolder#announce} is called. */
     public RunFolder create() {
         Random random = new Random();
         StringBuilder id = new StringBuilder().append(LETTERS.charAt(random.nextInt(LETTERS.length())));
@@ -71,7 +73,7 @@ public final class RunFolders {
         }
     }
 
-    /** Newest first. */
+    /** Lists the runs, newest first. */
     public List<RunFolder> list() {
         Map<RunFolder, Instant> times = new HashMap<>();
         for (Path path : Folders.list(home().resolve("runs"))) {
@@ -87,7 +89,10 @@ public final class RunFolders {
                 .toList();
     }
 
-    /** The folders that nothing lists: of a run that is starting, or of a start or a delete that was cut off. */
+    /**
+     * Returns the folders that are not listed as runs. Each belongs to a run that is starting, or was left by an
+     * interrupted start or delete.
+     */
     public List<RunFolder> unannounced() {
         return Folders.list(home().resolve("runs")).stream()
                 .map(path -> new RunFolder(path.getFileName().toString(), path))

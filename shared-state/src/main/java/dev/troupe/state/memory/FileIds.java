@@ -3,10 +3,13 @@ package dev.troupe.state.memory;
 import java.util.Collection;
 import java.util.Map;
 
-/** The files that notes and memories are judged against. */
+/** Looks up the current version of files, to tell whether a note or a memory about them is stale. */
 @FunctionalInterface
 public interface FileIds {
-    /** The present git blob id of each path. A missing file is left out. One call may start a process, so batch. */
+    /**
+     * Returns the current git blob id of each path, and leaves out missing files. A call may start a process, so ask
+     * for many paths at once.
+     */
     Map<String, String> of(Collection<String> paths);
 
     /** Whether a recorded file has changed or is gone. An empty id records that there was no such file. */

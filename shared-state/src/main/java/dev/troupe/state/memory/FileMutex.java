@@ -16,7 +16,10 @@ import java.util.function.Supplier;
 
 /** A lock among threads and processes, which ends with its holder's process. It is not reentrant. */
 public final class FileMutex {
-    /** POSIX drops a process's lock when any of its handles to the file closes, so only one thread may have one. */
+    /**
+     * POSIX drops a process's lock when any of its handles to the file closes, so only one thread at a time may open
+     * the file.
+     */
     private static final Map<Path, ReentrantLock> THREADS = new ConcurrentHashMap<>();
 
     private FileMutex() {}

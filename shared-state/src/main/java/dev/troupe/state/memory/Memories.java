@@ -20,9 +20,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a repository remembers: one journal, which each write locks, opens and closes. Thread-safe. */
+/**
+ * A repository's memories. They are kept in one journal, which each write locks, opens and closes. It is thread-safe.
+ */
 public final class Memories {
-    /** The last reading of each journal, so that a thousand agents share one. */
+    /** Caches the content of each journal, so that a thousand agents need to read it only once. */
     private static final Map<Path, Reading> READINGS = new ConcurrentHashMap<>();
 
     private record Reading(String stamp, List<Memory> memories, MemoryRanking ranking) {}
@@ -36,8 +38,8 @@ public final class Memories {
     }
 
     /**
-     * Returns the memory's id. The same text for the same role is kept once: with the same files nothing changes, and
-     * with others it takes the old one's place under a new id.
+     * Adds a memory and returns its id. The same text for the same role is kept only once. If its files are the same
+     * too, nothing changes. If they differ, the new memory replaces the old one and has a new id.
      */
     public long add(String text, Map<String, String> files, @Nullable String role, @Nullable String run) {
         if (text.isBlank()) {
@@ -71,15 +73,16 @@ public final class Memories {
                 });
     }
 
-    /** Oldest first. */
+    /** Lists the memories, oldest first. */
     public List<Memory> list() {
         return JournalReader.exists(folder) ? read().memories() : List.of();
     }
 
     /**
-     * The memories for all or for this role that bear on a task, best first.
+     * Returns the memories that are relevant to a task, best first, among those kept for this role or for all roles.
      *
-     * @param topic any text. A memory matches if it shares a word with it, or is about a file that it names.
+     * @param topic any text. A memory matches if it shares a word with the topic, or is about a file that the topic
+     *     names.
      * @param inScope a memory also matches if this accepts one of its files
      */
     public List<Memory> relevant(String topic, Predicate<String> inScope, @Nullable String role, int max) {

@@ -9,11 +9,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Orders a fixed list of memories by how much they bear on a task. */
+/** Orders a fixed list of memories by their relevance to a task. */
 final class MemoryRanking {
     private static final Pattern NOT_OF_A_PATH = Pattern.compile("[^\\p{L}\\p{N}\\p{M}_./+@-]+");
 
-    /** Each sign outweighs all of those after it. */
+    /** How a memory matches a task. In the ranking, each criterion outweighs all of those after it. */
     private record Match(Memory memory, boolean named, boolean worded, boolean inScope, double score) {}
 
     private static final Comparator<Match> BEST_FIRST = Comparator.comparing(Match::named)
@@ -58,7 +58,7 @@ final class MemoryRanking {
         words.retire();
     }
 
-    /** The stretches of the topic that could be paths, less a leading {@code ./} and a sentence's full stop. */
+    /** Returns the parts of the topic that could be paths, without a leading {@code ./} or a sentence's full stop. */
     private static Set<String> mentions(String topic) {
         return NOT_OF_A_PATH
                 .splitAsStream(topic)
@@ -67,7 +67,7 @@ final class MemoryRanking {
                 .collect(Collectors.toSet());
     }
 
-    /** A file is named by its path, or by an end of it such as {@code db.py} for {@code app/db.py}. */
+    /** Whether the topic names a file, by its whole path or by its end, such as {@code db.py} for {@code app/db.py}. */
     private static boolean isNamed(String path, String topic, Set<String> mentions) {
         if (NOT_OF_A_PATH.matcher(path).find() && topic.contains(path)) {
             return true;

@@ -34,7 +34,7 @@ final class WordIndex {
         this.memories = memories;
     }
 
-    /** The BM25 score, higher for better, of each memory that shares a word with the topic. */
+    /** Returns the BM25 score of each memory that shares a word with the topic. A higher score is a better match. */
     Map<Long, Double> scores(String topic) {
         // A word holds no quote, so nothing in a topic is read as FTS5's syntax.
         String query = WORD.matcher(topic)
@@ -48,7 +48,7 @@ final class WordIndex {
         return query.isEmpty() ? Map.of() : search(query);
     }
 
-    /** Frees the table. A search that comes late still gets its answer. */
+    /** Frees the table. A search that starts after this still works. */
     synchronized void retire() {
         retired = true;
         try (Connection closing = table) {

@@ -41,12 +41,13 @@ public record Assignment(
     }
 
     /**
-     * What it may change: {@code files} and what {@code scope} matches, less what {@code protect} matches.
+     * What an agent may change: {@code files} and what {@code scope} matches, except for what {@code protect} matches.
      *
      * @param files a shard's files, which are also the {@code "$@"} of its commands
-     * @param scripts what verify and its check execute. A model may change one that is tracked only if {@code files} or
-     *     {@code scope} names it.
-     * @param runByModel whether a model wrote its {@code run}, which is then bound by {@code scripts} too
+     * @param scripts the scripts that verify and the task's check execute. A model may change a tracked one only if
+     *     {@code files} or {@code scope} names it.
+     * @param runByModel whether a model wrote the task's {@code run} command, which then may not change the scripts
+     *     either
      */
     public record Bounds(
             List<String> files, List<String> scope, List<String> protect, List<String> scripts, boolean runByModel) {
@@ -61,7 +62,7 @@ public record Assignment(
             this(files, scope, protect, List.of(), false);
         }
 
-        /** Whether a path is one of its files, or stands in its scope with no wildcard. */
+        /** Whether a path is one of {@code files}, or is written in {@code scope} with no wildcard. */
         public boolean names(String path) {
             return files.contains(path) || scope.contains(path) || scope.contains("./" + path);
         }

@@ -3,7 +3,7 @@ package dev.troupe.state.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One file in a commit's difference from another.
+ * One changed file in the difference between two commits.
  *
  * @param from the old path of a renamed file
  */

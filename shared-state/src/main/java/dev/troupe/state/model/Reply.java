@@ -5,10 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One whole answer of a model.
+ * One complete reply of a model.
  *
- * @param model who answered, as {@code provider/id}
- * @param replay the provider's own blocks, reasoning included, which go back verbatim to the same model
+ * @param model the model that replied, as {@code provider/id}
+ * @param replay the provider's own blocks, reasoning included, which are sent back unchanged to the same model
  */
 public record Reply(
         String model,
@@ -19,11 +19,17 @@ public record Reply(
         @Nullable JsonNode replay) {
     /** Why the model stopped. */
     public enum Stop {
-        /** It finished, with or without calls. */
+        /** The model finished its reply, with or without tool calls. */
         COMPLETE,
-        /** The output cap or the window cut it short, or it looped and was stopped. Its calls must not run. */
+        /**
+         * The output cap or the context window cut the reply short, or the model repeated itself and was stopped. The
+         * reply's tool calls must not run.
+         */
         CUT,
-        /** It tried to make a call that cannot be read, or that may be a quotation. It is no report, and has no calls. */
+        /**
+         * The reply holds a tool call that cannot be parsed, or that may only be quoted. It counts neither as a report
+         * nor as a call.
+         */
         GARBLED,
         /** The model or a filter declined. The text says why, and there are no calls. */
         REFUSED

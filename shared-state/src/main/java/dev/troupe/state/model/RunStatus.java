@@ -12,7 +12,7 @@ public enum RunStatus {
     INTERRUPTED,
     CANCELLED;
 
-    /** Whether the run came to its end, so that only a retry, a new plan or new options take it further. */
+    /** Whether the run has finished, so that only a retry, a new plan or new options can take it further. */
     public boolean isFinal() {
         return this == SUCCEEDED || this == FAILED || this == CANCELLED;
     }

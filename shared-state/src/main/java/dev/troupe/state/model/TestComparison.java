@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The tests of a commit beside those of the run's base, from the JUnit XML reports that verify wrote on each.
+ * Compares the tests of a commit with those of the run's base, by the JUnit XML reports that verify wrote on each.
  *
- * @param newFailures fail now, and did not fail on the base
- * @param knownFailures fail now, and failed on the base too
- * @param lost ran on the base, and are now skipped, or gone with no new test in their place
- * @param messages what the first few new failures said, by name
+ * @param newFailures tests that fail now, and did not fail on the base
+ * @param knownFailures tests that fail now, and failed on the base too
+ * @param lost tests that ran on the base, and are now skipped or gone with no new test in their place
+ * @param messages the messages of the first few new failures, by test name
  * @param lossAllowed whether the user has allowed fewer tests
  */
 public record TestComparison(
@@ -29,7 +29,7 @@ public record TestComparison(
         boolean lossAllowed) {
 
     public record Counts(int passed, int failed, int skipped) {
-        /** "8 passed, 1 failed, 1 skipped". */
+        /** Formats the counts, as in "8 passed, 1 failed, 1 skipped". */
         public String describe() {
             return Text.number(passed) + " passed, " + Text.number(failed) + " failed, " + Text.number(skipped)
                     + " skipped";
@@ -48,7 +48,7 @@ public record TestComparison(
             return count == 0;
         }
 
-        /** "a, b and 3 more". */
+        /** Lists the first {@code max} names and counts the rest, as in "a, b and 3 more". */
         public String some(int max) {
             String shown = first.stream().limit(max).collect(joining(", "));
             return count <= max ? shown : shown + " and " + Text.number(count - max) + " more";
@@ -60,7 +60,10 @@ public record TestComparison(
         return !lost.isEmpty() && !lossAllowed;
     }
 
-    /** The {@code tests} of the run object, with at most {@code max} names in each list. Its fields are a promise. */
+    /**
+     * Returns the {@code tests} of the run object, with at most {@code max} names in each list. The fields are
+     * documented, so they must not change.
+     */
     public ObjectNode toJson(int max) {
         ObjectNode json = Json.object();
         json.set("base", Json.MAPPER.valueToTree(base));
@@ -71,7 +74,10 @@ public record TestComparison(
         return json;
     }
 
-    /** The counts, then a line for each of the first {@code max} new failures, and one each for the lost and the known. */
+    /**
+     * Describes the comparison: the counts, a line for each of the first {@code max} new failures, a line for the lost
+     * tests and a line for the known failures.
+     */
     public String describe(int max) {
         List<String> lines = new ArrayList<>(List.of(result.describe() + "; on the base " + base.describe()));
         newFailures.first().stream().limit(max).forEach(name -> {

@@ -2,7 +2,7 @@ package dev.troupe.state.run;
 
 import java.util.List;
 
-/** The ids of the agents that no plan names. */
+/** The ids of the agents that Troupe adds itself, and the structure of the ids of shards and delegates. */
 public final class AgentIds {
     public static final String PLANNER = "planner";
     public static final String ANSWER = "answer";

@@ -78,7 +78,7 @@ public final class AgentTable {
         return blocked;
     }
 
-    /** The first block since the last resume that holds for every agent. */
+    /** Returns the first event since the last resume that blocked all agents. */
     public Optional<AgentBlocked> halt() {
         return Optional.ofNullable(halt);
     }
@@ -94,14 +94,14 @@ public final class AgentTable {
     }
 
     /**
-     * The agents that can go on, themselves or through a delegate, in the order in which they became able to. One that
-     * comes back from a wait joins at the end, so it never takes the slot of one that is at work.
+     * Returns the agents that can continue, themselves or through a delegate, in the order in which they became ready.
+     * An agent that has waited joins at the end, so it never takes the slot of one that is working.
      */
     public Collection<String> moving() {
         return moving;
     }
 
-    /** Of all model calls of the run. */
+    /** Returns the usage of all model calls of the run. */
     public Usage usage() {
         return usage;
     }

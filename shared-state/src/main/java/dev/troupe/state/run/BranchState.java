@@ -37,7 +37,7 @@ public record BranchState(
         return new BranchState(base, false, false, TreePVector.empty(), FileMoves.NONE, HashTreePMap.empty());
     }
 
-    /** @param changed whether the plan or an option is new, so that a red verify deserves another try */
+    /** @param changed whether the plan or an option has changed, in which case a failed verify is tried again */
     BranchState resumed(boolean changed) {
         List<String> red = verdicts.values().stream()
                 .filter(verdict -> changed && !verdict.green())
@@ -46,7 +46,7 @@ public record BranchState(
         return new BranchState(tip, hasBranch, false, staged, moves, verdicts.minusAll(red));
     }
 
-    /** Whether this event takes the stack of staged commits down. */
+    /** Whether this event discards the stack of staged commits. */
     boolean unstages(@Nullable String task, Event event) {
         return event instanceof BranchSet
                 || ((event instanceof LandingReturned || event instanceof TaskClosed)

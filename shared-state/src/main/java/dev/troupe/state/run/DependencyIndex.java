@@ -8,9 +8,9 @@ import org.pcollections.PMap;
 import org.pcollections.PStack;
 
 /**
- * Which tasks wait for which, so that the end of a task wakes its dependants and nobody scans for them.
+ * Records which tasks wait for which, so that the end of a task finds its dependants without a scan.
  *
- * @param waiters by the id that they need
+ * @param waiters the waiting tasks, by the id of the task that they need
  * @param open how many needs each waiting task still has
  */
 record DependencyIndex(PMap<String, PStack<String>> waiters, PMap<String, Integer> open) {
@@ -32,7 +32,10 @@ record DependencyIndex(PMap<String, PStack<String>> waiters, PMap<String, Intege
         return needs.isEmpty() ? this : new DependencyIndex(next, open.plus(task, needs.size()));
     }
 
-    /** A need that will never be met ends the wait at once, since the task is to be skipped. */
+    /**
+     * Records that a needed task has ended. If the need can never be met, its dependants stop waiting at once, because
+     * they will be skipped.
+     */
     DependencyIndex settled(String need, Outlook outlook) {
         PMap<String, Integer> next = open;
         for (String task : waitersOf(need)) {

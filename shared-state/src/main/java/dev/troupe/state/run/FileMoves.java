@@ -11,7 +11,7 @@ import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 import org.pcollections.TreePMap;
 
-/** The renames and deletions that have landed, numbered in order and indexed by the path that they took away. */
+/** The renames and deletions that have landed, numbered in order and indexed by their old path. */
 public final class FileMoves {
     static final FileMoves NONE = new FileMoves(0, HashTreePMap.empty());
 
@@ -32,7 +32,10 @@ public final class FileMoves {
         return size;
     }
 
-    /** What files that were listed after {@code since} moves are called now. Deleted ones are left out. */
+    /**
+     * Returns the current names of files that were listed when {@code since} moves had landed. Deleted files are left
+     * out.
+     */
     public List<String> follow(List<String> files, int since) {
         return files.stream()
                 .map(file -> follow(file, since))

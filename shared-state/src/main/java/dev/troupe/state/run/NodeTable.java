@@ -37,12 +37,15 @@ public final class NodeTable {
         return present.values();
     }
 
-    /** Whether one of them has a model of its own. */
+    /** Whether any present node has a model of its own. */
     public boolean bringModel() {
         return present().stream().anyMatch(node -> node.model() != null);
     }
 
-    /** Where an agent runs, or ran last if it has ended. Null on the coordinator, and while it waits for a node. */
+    /**
+     * Returns the node on which an agent runs, or ran last if it has ended. Returns null if the agent runs on the
+     * coordinator or waits for a node.
+     */
     public @Nullable String placeOf(String agent) {
         return places.get(agent);
     }

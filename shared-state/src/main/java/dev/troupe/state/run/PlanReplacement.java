@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a plan on. What is done or about to land stays, as does running work whose task is unchanged. */
+/**
+ * Replaces a run's tasks with those of a new plan. Work that is done or about to land is kept, and so is running work
+ * whose task is unchanged.
+ */
 public final class PlanReplacement {
     public static final String REASON = "A new plan replaced it.";
     private static final Ending REPLACED = new Ending(TaskStatus.CANCELLED, null, REASON, true);
@@ -31,7 +34,7 @@ public final class PlanReplacement {
             }
         }
         for (TaskState parent : before.in(Phase.SHARDED)) {
-            // Its shards are gone, so a later plan must not take it for done.
+            // The task's shards are gone, so a later plan must not take the task for done.
             if (!specs.containsKey(parent.id()) && before.outlook(parent.id()) != Outlook.DONE) {
                 next = next.put(parent.ended(REPLACED));
             }
@@ -44,7 +47,10 @@ public final class PlanReplacement {
         return next.withNeeds();
     }
 
-    /** The run no longer fails by it, so its reason is all that says what was left undone. */
+    /**
+     * Ends a task that was replaced. It no longer fails the run, so only its reason tells the user what was left
+     * undone.
+     */
     private static Ending replaced(TaskState old) {
         String before = old.ending() == null ? null : old.ending().reason();
         return before == null ? REPLACED : new Ending(TaskStatus.CANCELLED, null, REASON + " " + before, true);

@@ -22,13 +22,13 @@ import org.pcollections.TreePVector;
 /**
  * The plans of a run.
  *
- * @param accepted in order; the last one's tasks are the current ones
+ * @param accepted the accepted plans in order. The last one's tasks are the current ones.
  * @param proposed a plan that waits to be accepted
- * @param trial what trying the proposed plan showed, once it was tried
- * @param heardTrial whether the planner has heard of a failed trial since it was last asked for a plan
- * @param approval the request to approve it, while it waits
+ * @param trial the result of trying the proposed plan, once it was tried
+ * @param heardTrial whether the planner was told of a failed trial since it was last asked for a plan
+ * @param approval the request to approve the proposed plan, while that request waits
  * @param approved whether that request was granted
- * @param replans how many were asked for since the start or the last retry
+ * @param replans how many new plans were asked for since the start or the last retry
  * @param exhausted whether the planner ended without a plan, or its plan was denied
  */
 public record PlanningState(
@@ -45,7 +45,10 @@ public record PlanningState(
             new PlanningState(TreePVector.empty(), null, null, false, null, false, 0, false, false);
 
     public record Authored(Plan plan, RunEvent.Author by) {
-        /** A person's commands have the network unless the plan says no, and a planner's only if it says yes. */
+        /**
+         * Whether the plan's commands may use the network. By default those that the user wrote may, and all others may
+         * not.
+         */
         public boolean network() {
             return requireNonNullElse(plan.network(), by == RunEvent.Author.USER);
         }
@@ -70,7 +73,7 @@ public record PlanningState(
                 accepted, proposed, trial, heardTrial && proposed != null, approval, approved, 0, false, false);
     }
 
-    /** Takes the planner's events, and those of the run as a whole. */
+    /** Applies an event of the planner, or of the run as a whole. */
     PlanningState apply(Event event, boolean ofPlanner) {
         if (event instanceof PlanSubmitted submitted) {
             return propose(submitted.plan(), RunEvent.Author.PLANNER);
@@ -80,7 +83,8 @@ public record PlanningState(
             return new PlanningState(
                     accepted.plus(requireNonNull(proposed)), null, null, false, null, false, replans, false, false);
         } else if (ofPlanner && event instanceof AgentReopened reopened) {
-            // A replan brings fresh limits. To hear of its trial, the planner goes on within what is left.
+            // A planner that is reopened with new limits is asked for a new plan. With none, it is told of a failed
+            // trial.
             return reopened.limits() == null
                     ? new PlanningState(accepted, proposed, trial, true, null, approved, replans, false, false)
                     : new PlanningState(accepted, null, null, false, null, false, replans + 1, false, false);

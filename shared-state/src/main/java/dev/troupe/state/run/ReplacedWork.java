@@ -11,10 +11,10 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /**
- * The edits that a planner's replan has dropped or rewritten, until something lands in their place. Without this, a
- * planner could finish any run by swapping its hard tasks for ones that do nothing.
+ * The editing tasks that a planner's new plan has dropped or rewritten. Each stays here until something lands in its
+ * place. Without this, a planner could finish any run by swapping its hard tasks for ones that do nothing.
  *
- * @param successors for each such task or shard, the ids of the plan's tasks that stand in for it
+ * @param successors for each such task or shard, the ids of the new plan's tasks that replace it
  */
 public record ReplacedWork(Map<String, Set<String>> successors) {
     static final ReplacedWork NONE = new ReplacedWork(Map.of());
@@ -38,7 +38,7 @@ public record ReplacedWork(Map<String, Set<String>> successors) {
         successors.forEach((task, earlier) -> next.put(task, union(earlier, added)));
         for (TaskState task : before.unfinished()) {
             String id = task.spec().id();
-            // What the user cancelled is not owed.
+            // A task that the user cancelled needs no replacement.
             if (!task.spec().readOnly() && task.status() != TaskStatus.CANCELLED) {
                 if (!specs.containsKey(id)) {
                     next.put(task.id(), any);
@@ -64,7 +64,7 @@ public record ReplacedWork(Map<String, Set<String>> successors) {
         return both;
     }
 
-    /** @param id of a plan's task, of which the whole or a shard has landed */
+    /** @param id the id of a plan's task that has landed, or of which a shard has landed */
     ReplacedWork landed(String id) {
         return without(entry -> entry.getValue().contains(id));
     }

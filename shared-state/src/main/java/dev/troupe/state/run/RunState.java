@@ -108,12 +108,12 @@ public final class RunState {
         ended = before.ended;
     }
 
-    /** One step of the fold, which starts from null. */
+    /** Applies one entry to the state. For a run's first entry, the state before is null. */
     public static RunState fold(@Nullable RunState before, JournalEntry entry) {
         return before == null ? new RunState((RunStarted) entry.event(), entry.time()) : before.apply(entry);
     }
 
-    /** Folds all that a source gives to its sink. */
+    /** Builds the state from all entries that a source passes to its sink. */
     public static RunState replay(Consumer<Consumer<JournalEntry>> source) {
         AtomicReference<@Nullable RunState> state = new AtomicReference<>();
         source.accept(entry -> state.set(fold(state.get(), entry)));
@@ -142,7 +142,7 @@ public final class RunState {
             return next;
         }
         String agent = entry.agent();
-        // A message to a run at rest is journalled by its sender, at any time after.
+        // A message to a stopped run is journalled by its sender, maybe much later, so that time does not count.
         next.activeMillis += ended == null ? Math.max(0, entry.time() - time) : 0;
         if (entry.event() instanceof UserTold told) {
             next.heard = heard.plus(told.id());
@@ -169,7 +169,7 @@ public final class RunState {
 
     private void resume(RunResumed resumed) {
         boolean afresh = resumed.retry() || resumed.plan() != null;
-        // Numbers change their type on the way through a journal, so options are compared as text.
+        // A number may be read back from the journal as another numeric type, so options are compared as text.
         boolean sameOptions = options.equals(resumed.options())
                 || options.toString().equals(resumed.options().toString());
         integration = integration.resumed(afresh || !sameOptions);
@@ -263,7 +263,10 @@ public final class RunState {
         return live ? RunStatus.RUNNING : RunStatus.INTERRUPTED;
     }
 
-    /** The last verify of the result. That of the base says nothing of a run that has yet to change anything. */
+    /**
+     * Returns the last verify of the run's result. A verify of the base does not count while the run may still change
+     * something.
+     */
     public @Nullable VerifyFinished verdict() {
         boolean over = status(false) == RunStatus.SUCCEEDED || status(false) == RunStatus.FAILED;
         return integration.hasBranch() && (over || !integration.tip().equals(start.base()))
@@ -278,7 +281,10 @@ public final class RunState {
                 : agents.approvals().plus(AgentIds.PLANNER, planning.approval());
     }
 
-    /** Each sentence once: the run's own in the order in which they arose, then those of its verdict. */
+    /**
+     * Returns the warnings without duplicates: the run's own in the order in which they arose, then those of its
+     * verdict.
+     */
     public List<String> warnings() {
         VerifyFinished verdict = verdict();
         return List.copyOf(verdict == null ? warnings : warnings.plusAll(verdict.warnings()));
@@ -311,12 +317,12 @@ public final class RunState {
         return planOnly;
     }
 
-    /** The last entry's. */
+    /** Returns the seq of the last entry. */
     public long seq() {
         return seq;
     }
 
-    /** The last entry's. */
+    /** Returns the time of the last entry. */
     public long time() {
         return time;
     }
@@ -354,7 +360,10 @@ public final class RunState {
         return repairsSinceRetry;
     }
 
-    /** Why the last repair gave up, or null. It ends the repairs until the user takes the finished run up again. */
+    /**
+     * Returns why the last repair gave up, or null if it did not. No further repair starts until the user resumes the
+     * finished run.
+     */
     public @Nullable String repairGaveUp() {
         return repairGaveUp;
     }

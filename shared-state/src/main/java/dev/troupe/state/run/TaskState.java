@@ -49,10 +49,10 @@ public record TaskState(
     public record Shard(List<String> files, @Nullable String folder, int moves) {}
 
     /**
-     * Its way onto the branch.
+     * The task's progress towards the branch.
      *
-     * @param returns how often its work came back
-     * @param deferredOn conflicts that it waits to have mended by another task
+     * @param returns how often its work was sent back to its agent
+     * @param deferredOn the conflicting files that another task has to resolve first
      * @param commit its staged or landed commit
      */
     public record Landing(

@@ -38,7 +38,7 @@ import org.pcollections.TreePMap;
  */
 public final class TaskTable {
     static final TaskTable NONE = new TaskTable();
-    /** Room in {@code order} for a task's shards, which sort right after it. */
+    /** The gap in {@code order} between two tasks. It leaves room for a task's shards, which sort right after it. */
     private static final long ORDER_STEP = 1L << 24;
 
     /** What a task that needs another can expect. */
@@ -48,15 +48,15 @@ public final class TaskTable {
         NEVER
     }
 
-    /** The tasks that a decision looks at, besides those of one phase. */
+    /** Groups of tasks that are indexed for the coordinator's decisions, in addition to the index by phase. */
     public enum Group {
-        /** Pending, and waiting for no need: each can start or is to be skipped. */
+        /** Pending tasks that wait for no other task. Each can start, or is to be skipped. */
         DUE,
-        /** Those of them that start with a command. */
+        /** The due tasks that start with a command. */
         DUE_COMMAND,
-        /** Pending, and sure to need an agent. */
+        /** Pending tasks that are sure to need an agent. */
         PROMISED,
-        /** Work that came back, until it is staged or deferred again. */
+        /** Tasks whose work was sent back to their agent, until it is staged or deferred again. */
         MENDING
     }
 
@@ -115,12 +115,12 @@ public final class TaskTable {
         return byId.size();
     }
 
-    /** In plan order. */
+    /** Returns the tasks in this phase, in plan order. */
     public Collection<TaskState> in(Phase phase) {
         return index(byPhase, phase).values();
     }
 
-    /** In plan order. */
+    /** Returns the tasks in this group, in plan order. */
     public Collection<TaskState> in(Group group) {
         return index(byGroup, group).values();
     }
@@ -135,7 +135,7 @@ public final class TaskTable {
         return tally(id).reporting().values();
     }
 
-    /** In plan order, with shards in place of their parent. */
+    /** Returns the tasks in plan order, with shards in place of their parent. */
     public List<TaskState> listed() {
         return byId.values().stream()
                 .filter(task -> !isTakenOverByShards(task))
@@ -143,7 +143,7 @@ public final class TaskTable {
                 .toList();
     }
 
-    /** Those that count as the plan's work: no repairs, and none that a new plan replaced. */
+    /** Returns the tasks that count as the plan's work. Repairs, and tasks that a new plan replaced, are left out. */
     public List<TaskState> planned() {
         return listed().stream()
                 .filter(task -> !AgentIds.isRepair(task.id())
@@ -151,14 +151,19 @@ public final class TaskTable {
                 .toList();
     }
 
-    /** Those that fail the run, in plan order. A repair does not: verify judges its work. */
+    /**
+     * Returns the tasks that fail the run, in plan order. A repair is never among them, because verify judges its work.
+     */
     public List<TaskState> unfinished() {
         return listed().stream()
                 .filter(task -> task.isUnfinished() && !AgentIds.isRepair(task.id()))
                 .toList();
     }
 
-    /** A parent shows again only while a new plan has it list its files anew, or if that failed. */
+    /**
+     * Whether listings show the task's shards in its place. The task itself shows again only while a new plan makes it
+     * list its files again, or if that listing failed.
+     */
     private boolean isTakenOverByShards(TaskState task) {
         return task.phase() == Phase.SHARDED
                 || (task.phase() == Phase.ENDED
@@ -184,7 +189,10 @@ public final class TaskTable {
         return task.phase() == Phase.ENDED ? Outlook.NEVER : Outlook.WAIT;
     }
 
-    /** The ids that a new plan may need without having them: done tasks, and the done shards of the others. */
+    /**
+     * Returns the ids that a new plan may name in {@code needs} without defining them: done tasks, and the done shards
+     * of other tasks.
+     */
     public Set<String> done() {
         return byId.values().stream()
                 .filter(task -> outlook(task.id()) == Outlook.DONE
@@ -230,7 +238,7 @@ public final class TaskTable {
         }
     }
 
-    /** Works out afresh who waits for whom. Only a new plan or a retry can make a task wait that did not. */
+    /** Rebuilds the dependency index. Only a new plan or a retry can make a task wait that was not waiting before. */
     TaskTable withNeeds() {
         TaskTable next = copy();
         next.needs = DependencyIndex.NONE;
@@ -257,7 +265,7 @@ public final class TaskTable {
 
     TaskTable apply(String id, Event event, AgentTable agents) {
         TaskState task = find(id);
-        // The files of a task that was cancelled meanwhile can still come in.
+        // The file list of a task can still arrive after the task was cancelled.
         if (task == null
                 || (task.phase() == Phase.ENDED && (event instanceof TaskSharded || event instanceof TaskClosed))) {
             return this;
@@ -281,7 +289,7 @@ public final class TaskTable {
         return next;
     }
 
-    /** Returns a copy that nobody else has seen, or this if the event changes nothing. */
+    /** Returns a new copy that the caller may change, or this table if the event changes nothing. */
     private TaskTable after(TaskState task, Event event, AgentTable agents) {
         Landing landing = task.landing();
         if (event instanceof AgentAssigned || event instanceof AgentReopened) {
@@ -334,7 +342,7 @@ public final class TaskTable {
         return next;
     }
 
-    /** Reopens what is unfinished. An answer that was given without those tasks is given again. */
+    /** Reopens the unfinished tasks. If an answer was written without those tasks, it is written again. */
     TaskTable retried() {
         TaskTable next = this;
         for (TaskState task : in(Phase.ENDED)) {

@@ -1,4 +1,7 @@
-/** A run as the fold of its journal. The coordinator decides from it, and readers report from it. */
+/**
+ * The state of a run, built by applying its journal's events in order. The coordinator decides from it, and readers
+ * report from it.
+ */
 @NullMarked
 package dev.troupe.state.run;
 

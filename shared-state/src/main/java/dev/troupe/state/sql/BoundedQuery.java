@@ -20,13 +20,16 @@ import org.sqlite.SQLiteLimits;
 final class BoundedQuery {
     static final int MAX_VALUE_BYTES = 256 * 1024;
     static final int MAX_COLUMNS = 100;
-    /** Of a whole answer. Each value counts as at least {@link #MIN_VALUE_CHARACTERS}. */
+    /** The limit on the size of a whole result. Each value counts as at least {@link #MIN_VALUE_CHARACTERS}. */
     static final int MAX_ANSWER_CHARACTERS = 16_000_000;
 
     private static final int MIN_VALUE_CHARACTERS = 8;
     private static final int MAX_INSTRUCTIONS = 10_000;
     private static final int MAX_PATTERN_BYTES = 1000;
-    /** Few, because one instruction can be a slow function of a long text. */
+    /**
+     * The time limit is checked after this many instructions. The number is small, because one instruction can be a
+     * slow function of a long text.
+     */
     private static final int INSTRUCTIONS_PER_LOOK = 100;
 
     private final SQLiteConnection connection;

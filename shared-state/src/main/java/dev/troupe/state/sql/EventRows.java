@@ -33,9 +33,12 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the rows that single events of one run give. */
+/** Writes the rows that each event of one run adds to the tables. */
 final class EventRows {
-    /** The events whose data every agent may read. Any other kind, a new one too, is for its own agent alone. */
+    /**
+     * The events whose data every agent may read. Any other kind, including one that is added later, is visible only to
+     * its own agent.
+     */
     private static final Set<Class<? extends Event>> SHARED = Set.of(
             NoteAdded.class,
             AgentEnded.class,

@@ -30,7 +30,7 @@ import org.sqlite.SQLiteConnection;
 /**
  * Keeps a repository's SQLite file up to date with its journals. A process has one for each repository.
  *
- * <p>All that makes, changes or replaces the file happens under one lock. Queries run outside it, on a snapshot.
+ * <p>The file is created, changed and replaced only under one lock. Queries run outside that lock, on a snapshot.
  */
 final class Projection {
     private static final Map<Path, Projection> BY_HOME = new ConcurrentHashMap<>();
@@ -57,14 +57,17 @@ final class Projection {
             implements AutoCloseable {
         @Override
         public void close() throws SQLException {
-            // Only a connection that may write can tidy the write-ahead log away, so it goes last.
+            // Only a writable connection can clean up the write-ahead log, so that one is closed last.
             try (trusted) {
                 reader.close();
             }
         }
     }
 
-    /** How far a journal is projected: its stamp then, and the seq and time of its last entry. */
+    /**
+     * How much of a journal is in the file: the journal's stamp when it was read, and the seq and time of its last
+     * entry.
+     */
     record Mark(String stamp, long seq, long time) {
         static final Mark NONE = new Mark("", 0, 0);
     }
@@ -105,7 +108,10 @@ final class Projection {
         return journalReads.get();
     }
 
-    /** Marks the arrival of a query. Any refresh that begins later serves it, so queries that wait share one. */
+    /**
+     * Numbers a query as it arrives. Any refresh that begins later is fresh enough for it, so waiting queries share one
+     * refresh.
+     */
     long ticket() {
         return tickets.incrementAndGet();
     }
@@ -139,7 +145,8 @@ final class Projection {
             }
             SQLiteConnection reader = ProjectionDatabase.connect(file(), true);
             try (Statement first = reader.createStatement()) {
-                // SQLite opens the write-ahead log at the first read, and that must be the log of this same file.
+                // SQLite opens the write-ahead log at the first read. Read now, before the file and its log can be
+                // replaced.
                 first.executeUpdate("select count(*) from _journals where 0");
             } catch (SQLException e) {
                 reader.close();
@@ -153,7 +160,7 @@ final class Projection {
         }
     }
 
-    /** Returns the warnings. */
+    /** Brings the file up to date with the journals, and returns a warning for each journal that was left out. */
     private List<String> refresh(ProjectionDatabase database) throws SQLException {
         database.script("begin immediate");
         Map<String, Mark> marks = marks(database);
@@ -179,8 +186,8 @@ final class Projection {
     }
 
     private void refreshRun(ProjectionDatabase database, RunFolder run, Mark mark) throws SQLException {
-        // Taken before the journal is read, so that whatever the reading misses changes the stamp. A writer can die
-        // between a commit and its stamp, so its death is a change too.
+        // The stamp is taken before the journal is read, so that any write which the read misses changes it. A writer
+        // can die between a commit and the update of its stamp, so its death counts as a change too.
         String written = JournalReader.stamp(run.journal());
         boolean live = run.isLive();
         String stamp = written + (live ? " live" : "");

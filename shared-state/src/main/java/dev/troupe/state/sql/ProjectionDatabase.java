@@ -20,7 +20,10 @@ import org.sqlite.SQLiteConnection;
 
 /** A connection that runs Troupe's own statements, each prepared once. One thread uses it at a time. */
 final class ProjectionDatabase implements AutoCloseable {
-    /** Raise it when the same journal would give other rows. A change to the tables or views is noticed without it. */
+    /**
+     * Raise this number when a change to the code gives other rows for the same journal. A change to the tables or
+     * views is noticed without it.
+     */
     private static final int ROWS_VERSION = 2;
 
     private static final int VERSION = (SqlSchema.STORED + ROWS_VERSION).hashCode() | 1;
@@ -61,7 +64,7 @@ final class ProjectionDatabase implements AutoCloseable {
         }
     }
 
-    /** Connections that are open keep the old file. */
+    /** Deletes the file and SQLite's files beside it. Connections that are already open keep reading the old file. */
     static void delete(Path file) {
         for (String suffix : List.of("", "-wal", "-shm", "-journal")) {
             Folders.delete(file.resolveSibling(file.getFileName() + suffix));
@@ -75,7 +78,10 @@ final class ProjectionDatabase implements AutoCloseable {
         return Sqlite.connect(file.toUri().toASCIIString(), config);
     }
 
-    /** Gives a connection the collation without which {@code _turns} cannot be opened. */
+    /**
+     * Lets a connection read {@code _turns}. That table's key uses a custom collation, and SQLite refuses the table on
+     * any connection that has not registered it.
+     */
     static void unlockTurns(Connection connection) throws SQLException {
         Collation.create(connection, "private", new Collation() {
             @Override

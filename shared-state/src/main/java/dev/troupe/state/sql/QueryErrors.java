@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.sqlite.SQLiteErrorCode;
 
-/** Turns SQLite's complaints about a query into a cause and a cure. */
+/** Turns SQLite's errors about a query into messages that say what is wrong and what to try. */
 final class QueryErrors {
     private static final Pattern WRAPPED = Pattern.compile("(?s)\\[SQLITE_\\w+].*? \\((.*)\\)");
     private static final Pattern TABLE = Pattern.compile("(?m)^  (\\w+)\\(.*\\)$");
@@ -70,7 +70,7 @@ final class QueryErrors {
         return (e.getErrorCode() & 0xff) == code.code;
     }
 
-    /** The tables that the query mentions, or all if it mentions none. */
+    /** Describes the tables that the query mentions, or all tables if it mentions none. */
     private static String tables(String sql) {
         List<String> words = List.of(sql.toLowerCase(Locale.ROOT).split("\\W+"));
         String mentioned = TABLE.matcher(SqlService.schema())

@@ -22,19 +22,25 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Projects one run. It keeps its reader and its fold, so a live run costs only its new events. */
+/**
+ * Writes one run into the tables. It keeps its journal reader and the run's state, so a live run costs only its new
+ * events.
+ */
 final class RunProjector implements AutoCloseable {
-    /** Of tests by name, and of warnings. A query refuses a value that is too long. */
+    /** The limit on the test names and the warnings in one list. A query would refuse a value that is too long. */
     private static final int MAX_LISTED = 100;
 
     private final String run;
     private final JournalReader reader;
     private @Nullable RunState state;
-    /** What this follower last wrote. Another process may have written since. */
+    /** How far this projector last wrote. Another process may have written more since. */
     private Mark written = Mark.NONE;
 
     private Map<String, List<@Nullable Object>> writtenTasks = Map.of();
-    /** How many of the two entries that the fold and the file end with were found again. */
+    /**
+     * The state in memory and the file each end with some entry. This counts how many of those two were found again in
+     * the journal.
+     */
     private int confirmed;
 
     RunProjector(RunFolder run) {
@@ -43,8 +49,8 @@ final class RunProjector implements AutoCloseable {
     }
 
     /**
-     * Adds what the journal holds beyond {@code mark}. Returns false if the journal no longer holds what was read
-     * before, as after a torn record: then the run's rows and this follower are of no use.
+     * Adds the journal's entries after {@code mark} to the file. Returns false if the journal no longer holds what was
+     * read before, as after a torn record. The run's rows and this projector must then be discarded.
      */
     boolean project(ProjectionDatabase database, Mark mark, String stamp, boolean live) throws SQLException {
         if (mark.seq() < written.seq()) {

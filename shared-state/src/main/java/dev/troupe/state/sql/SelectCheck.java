@@ -53,7 +53,7 @@ final class SelectCheck {
         return at;
     }
 
-    /** A doubled quote reads as two strings side by side, which comes to the same. */
+    /** A string with a doubled quote is read as two adjacent strings, which skips the same text. */
     private static int skipToken(String sql, int at) {
         char first = sql.charAt(at);
         return switch (first) {

@@ -11,7 +11,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 
-/** The functions that one query can call. A query may pass them anything, so each checks for itself what it gives. */
+/**
+ * The SQL functions that one query can call. A query may pass them any arguments, so each function checks for itself
+ * what the caller may see.
+ */
 final class SqlFunctions {
     private interface Body {
         @Nullable
@@ -46,7 +49,7 @@ final class SqlFunctions {
         add(connection, "turn", 2, this::ownTurn);
     }
 
-    /** Throws what a function failed with, of which SQLite keeps only the text. */
+    /** Throws the exception with which a function failed, if one did. SQLite itself keeps only its message. */
     void rethrow() throws SQLException {
         if (failure instanceof SQLException e) {
             throw e;
@@ -65,14 +68,20 @@ final class SqlFunctions {
         return tip == null || judged.equals(tip.tree()) || judged.equals(tip.commit()) ? "yes" : "no";
     }
 
-    /** The only way from an agent's connection to {@code _turns}. */
+    /**
+     * Returns the data of one of the querying agent's own turns. An agent's connection has no other way to read {@code
+     * _turns}.
+     */
     private @Nullable String ownTurn(String run, String seq) throws SQLException {
         return asker != null && asker.run().equals(run)
                 ? first("select data from _turns where run = ? and seq = ? and agent = ?", run, seq, asker.agent())
                 : null;
     }
 
-    /** Most queries stay within one run, so its files are looked up first, and all the rest in a second batch. */
+    /**
+     * Most queries stay within one run, so the files of the first run asked for are looked up first. All other files
+     * are looked up in a second batch.
+     */
     private String fileId(String run, String path) throws SQLException {
         if (!ids.containsKey(path) && lookUps < 2) {
             List<String> paths = lookUps++ == 0

@@ -7,12 +7,15 @@ final class SqlSchema {
     private static final String VIEWS = Resources.text(SqlSchema.class, "views.sql")
             .replace("iso(time)", "strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch')");
 
-    /** What the file holds. Its views read {@code _turns} directly. */
+    /** The statements that create the file's tables and views. These views read {@code _turns} directly. */
     static final String STORED = Resources.text(SqlSchema.class, "tables.sql")
             + VIEWS.replaceAll(
                     "turn\\(([\\w.]+), ([\\w.]+)\\)", "(select t.data from _turns t where t.run = $1 and t.seq = $2)");
 
-    /** Views that hide the stored ones, and get turns from the function {@code turn}. */
+    /**
+     * Temporary views for an agent's connection. They shadow the stored views, and read turns through the function
+     * {@code turn}.
+     */
     static final String FOR_AGENTS = VIEWS.replace("create view", "create temp view");
 
     private SqlSchema() {}

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Read-only SQL over all runs and memories of a repository. Thread-safe, and cheap to construct. */
 public final class SqlService {
     private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
-    /** Each query's memory is bounded, and this bounds their sum. Others wait, and their time starts later. */
+    /**
+     * Limits the queries that run at once, and so their total memory. The time limit of a waiting query starts when it
+     * runs.
+     */
     private static final Semaphore RUNNING = new Semaphore(8, true);
 
     private final RunFolders runs;
@@ -23,7 +26,7 @@ public final class SqlService {
     private final Duration timeLimit;
     private volatile List<String> warnings = List.of();
 
-    /** For a caller that does not look at branches, and so takes each verdict as the journal has it. */
+    /** Creates a service that does not look at branches, and so reports each verdict as the journal has it. */
     SqlService(RunFolders runs) {
         this(runs, run -> null);
     }
@@ -40,16 +43,17 @@ public final class SqlService {
     }
 
     /**
-     * Answers a person.
+     * Runs a query for the user.
      *
-     * @param files what {@code stale} is judged against; asked only if the query reads that column
+     * @param files the current files, for the column {@code stale}. They are looked up only if the query reads that
+     *     column.
      * @throws UserError if the query is refused, is invalid or takes too long
      */
     public QueryResult query(String sql, FileIds files, int maxRows) {
         return answer(null, sql, files, maxRows);
     }
 
-    /** Answers an agent. What belongs to another agent's turns is null. */
+    /** Runs a query for an agent. The content of other agents' turns is returned as null. */
     public QueryResult queryAs(String run, String agent, String sql, FileIds files, int maxRows) {
         return answer(new QueryingAgent(run, agent), sql, files, maxRows);
     }

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the projection small, and each stored value within what a query may read. The journal has the rest. */
 final class ValueClipping {
-    /** Of a goal, a reason, a report, a note or a memory. */
+    /** The limit on a goal, a reason, a report, a note or a memory. */
     static final int PROSE_CHARACTERS = 32_000;
-    /** Of one string in an event's data. */
+    /** The limit on one string in an event's data. */
     static final int STRING_CHARACTERS = 1000;
-    /** Of one event's data. */
+    /** The limit on all of one event's data. */
     private static final int DATA_CHARACTERS = 48_000;
 
     private static final long FIELDS_PER_ITEM = 16;
@@ -26,10 +26,11 @@ final class ValueClipping {
         return text == null ? null : Text.clipMiddle(text, PROSE_CHARACTERS);
     }
 
-    /** The event as JSON. If it is too large, its lists lose their ends, and it says so. */
+    /** Returns the event as JSON. If that is too large, its lists are shortened and it is marked as clipped. */
     static String data(Event event) {
         ObjectNode data = Json.MAPPER.valueToTree(event);
-        // Both only repeat what is there elsewhere: the reply in the provider's form, and the prefix of every prompt.
+        // Leave out the provider's form of a reply and the system prompt, because both repeat text that is stored
+        // elsewhere.
         if (data.get("reply") instanceof ObjectNode reply) {
             reply.remove("replay");
         }

@@ -1,6 +1,6 @@
--- What is stored. Queries use the views of views.sql. The memories' journal has the empty text as its run.
+-- The stored tables. Queries use the views of views.sql. Rows from the memories' journal have '' as their run.
 
--- How far each journal is projected: its stamp then, and the seq and time of the last entry.
+-- How much of each journal is here: its stamp when it was read, and the seq and time of its last entry.
 create table _journals (run text primary key, stamp text, seq integer, time integer) without rowid;
 
 create table _runs (
@@ -13,11 +13,12 @@ create table _tasks (
     run text, position integer, id text, status text, limit_hit text, reason text, steps integer, millis integer,
     input_tokens integer, output_tokens integer, cost_usd real, report text, primary key (run, position, id));
 
--- The data is null if it is in _turns.
+-- The data is null for an event that only its own agent may read. That data is in _turns.
 create table _events (
     run text, seq integer, time integer, agent text, kind text, data text, primary key (run, seq)) without rowid;
 
--- SQLite cannot open this table on a connection that lacks the collation of its key, and an agent's connection does.
+-- The key uses the custom collation "private", so SQLite opens this table only on a connection that has registered it.
+-- An agent's connection has not, which keeps an agent from reading the turns of others.
 create table _turns (
     run text, seq integer collate private, agent text, data text, primary key (run, seq)) without rowid;
 
@@ -33,7 +34,7 @@ create table _model_calls (
     input_tokens integer, cached_tokens integer, output_tokens integer, cost_usd real,
     primary key (run, seq)) without rowid;
 
--- The seq and position are those of the call in its reply.
+-- The seq is that of the reply that made the call, and the position is the call's index in that reply.
 create table _tool_calls (
     run text, seq integer, position integer, time integer, agent text, call text, tool text,
     failed integer, millis integer, result_seq integer, primary key (run, seq, position)) without rowid;

@@ -1,5 +1,5 @@
--- The documented tables. A column here is a promise: add, but never rename or remove.
--- Views.java expands the calls of iso, and for a person those of turn.
+-- The documented tables. Users rely on these columns, so you may add one, but never rename or remove one.
+-- SqlSchema replaces each call of iso with plain SQL. In the user's views it replaces each call of turn too.
 
 create view runs as
 select run, status, mode, goal, reason, iso(time) as time, millis, base, tip,

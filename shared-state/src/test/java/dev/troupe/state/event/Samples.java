@@ -19,13 +19,13 @@ public final class Samples {
 
     /**
      * @param text the value of every string
-     * @param sparse whether all that may be null is
+     * @param sparse whether every nullable field is null
      */
     public static Event event(String kind, String text, boolean sparse) {
         return (Event) of(EventKinds.typeOf(kind), text, sparse);
     }
 
-    /** A sample with the named components set, as name, value, name, value. */
+    /** Builds a sample with some components set. The fields are given as name, value, name, value. */
     public static <T extends Record> T with(Class<T> type, Object... fields) {
         Map<Object, Object> given = new HashMap<>();
         for (int i = 0; i < fields.length; i += 2) {

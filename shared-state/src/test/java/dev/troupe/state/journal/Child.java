@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Another JVM, which runs a class of these tests. It is told lines and answers in lines. */
+/** Another JVM, which runs a class of these tests. A test talks to it in lines, over standard input and output. */
 public final class Child implements AutoCloseable {
     private final Process process;
     private final BufferedReader output;
@@ -62,7 +62,7 @@ public final class Child implements AutoCloseable {
         return hear();
     }
 
-    /** Sends SIGKILL and waits. What the child had printed can still be heard. */
+    /** Sends SIGKILL and waits. What the child had printed can still be read. */
     public void kill() {
         process.toHandle().destroyForcibly();
         process.onExit().join();

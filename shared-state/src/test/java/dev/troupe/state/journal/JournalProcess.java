@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** A process that does to one journal what each line of its input says. */
+/** A process that reads commands from its input, one on each line, and carries them out on one journal. */
 public final class JournalProcess {
     private static Journal journal;
     private static long last;

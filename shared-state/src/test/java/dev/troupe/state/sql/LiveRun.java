@@ -109,7 +109,7 @@ final class LiveRun implements AutoCloseable {
         return add(null, Samples.with(RunEnded.class, "status", RunStatus.SUCCEEDED));
     }
 
-    /** The rows of an answer, each as its values with bars between. */
+    /** Returns the rows of a result, each as its values joined by bars. */
     static List<String> lines(QueryResult rows) {
         return rows.rows().stream()
                 .map(row -> row.stream().map(String::valueOf).collect(joining("|")))
