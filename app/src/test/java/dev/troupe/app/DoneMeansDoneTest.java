@@ -98,6 +98,26 @@ class DoneMeansDoneTest extends ProjectTest {
     }
 
     @Test
+    void aRepairCannotTakeACheckedTaskBackAndIsNamedIfItTakesBackAnyFile() {
+        model.on("repair.1", call("bash", "command", "echo old > a.txt"));
+        String plan = "{verify: grep old a.txt, tasks: {id: work, check: grep new a.txt, run: echo new | tee %s}}";
+
+        Result whole =
+                project.runPlan(plan.formatted("a.txt"), "--repairs", "1").expect(1);
+        Result part = project.runPlan(plan.formatted("a.txt b.txt")).expect(0);
+
+        assertThat(whole.task("repair.1").path("reason").asText()).contains("undid all that the task 'work'");
+        assertThat(part.json().path("warnings").toString()).contains("repair.1 undid the run's change to a.txt.");
+    }
+
+    @Test
+    void aGoalThatChangesNothingIsAWarning() {
+        model.on("planner", plan(Map.of("id", "idle", "run", "true")));
+
+        assertThat(project.troupe("run", "Do it").expect(0).out()).contains("The run changed no file.");
+    }
+
+    @Test
     void thePlannerHearsOnceOfAllThatItsTrialShows() {
         List<Object> tasks = List.of(
                 Map.of("id", "one", "run", "touch new.txt", "scope", List.of("*.txt")),

@@ -85,7 +85,12 @@ public final class EventText {
                 event -> "tried the plan"
                         + (event.problems().isEmpty()
                                 ? ""
-                                : ": " + event.problems().get(0)));
+                                : ": " + Text.count(event.problems().size(), "finding") + " for the planner, such as: "
+                                        + event.problems()
+                                                .get(0)
+                                                .lines()
+                                                .findFirst()
+                                                .orElse("")));
         on(RunEvent.TaskAbandoned.class, event -> "failed: " + event.reason());
         on(BranchSet.class, event -> "the branch is at " + commit(event.commit()));
         on(TaskAdded.class, event -> "added");
@@ -211,6 +216,7 @@ public final class EventText {
                 ? "the base, before any change"
                 : subject(event.purpose());
         return "verify " + (event.green() ? "passed" : "is red") + " on " + subject + " (" + time + ")"
+                + (event.has(VerifyFinished.Finding.EXCUSED) ? ", with known failures excused" : "")
                 + (event.green() ? "" : ": " + (red.isEmpty() ? "tests are gone or skipped" : red));
     }
 

@@ -66,7 +66,7 @@ public final class RunText {
                     .forEach(check -> facts.row(
                             "Verify",
                             outcome(check)
-                                    + Text.line(check.command(), 90)
+                                    + Text.line(check.command().strip().replace("\n", "; "), 90)
                                     + (check.by() == RunEvent.Author.USER
                                             ? ""
                                             : " (named by the " + Text.label(check.by()) + ")")));
@@ -74,7 +74,8 @@ public final class RunText {
                 facts.row(
                         "Tests",
                         verdict.tests().result().describe() + "; on the base "
-                                + verdict.tests().base().describe());
+                                + verdict.tests().base().describe()
+                                + (verdict.losesTests() ? ". FAILED: tests are gone or skipped" : ""));
             }
         } else if (run.verdictIsStale()) {
             facts.row(

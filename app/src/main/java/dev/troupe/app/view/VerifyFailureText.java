@@ -21,17 +21,7 @@ public final class VerifyFailureText {
         List<String> parts = new ArrayList<>();
         TestComparison tests = verdict.tests();
         if (tests != null && !verdict.green()) {
-            parts.add("Tests: "
-                    + (verdict.purpose() == VerifyFinished.Purpose.BASE
-                                            && tests.base().equals(tests.result())
-                                    ? tests.base().describe()
-                                            + (tests.knownFailures().isEmpty()
-                                                    ? ""
-                                                    : "\nFailing: "
-                                                            + tests.knownFailures()
-                                                                    .some(MAX_TESTS))
-                                    : tests.describe(MAX_TESTS))
-                            .replace("\n", "\n  "));
+            parts.add("Tests: " + verdict.describeTests(MAX_TESTS).replace("\n", "\n  "));
         }
         List<VerifyFinished.Check> failed = verdict.checks().stream()
                 .filter(check -> check.finding() == VerifyFinished.Finding.FAILED

@@ -11,6 +11,7 @@ import dev.troupe.state.event.RunEvent.TaskClosed;
 import dev.troupe.state.event.RunEvent.TaskLanded;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.TaskStatus;
+import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Commits;
 import dev.troupe.workspace.git.MarkerlessConflicts;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -57,6 +59,9 @@ public final class Integrator {
                 }
                 continue;
             }
+            if (work.toKeep() != null && !keepsTheWork(work.task(), work.toKeep(), merge.tree(), changes, facts)) {
+                continue;
+            }
             if (!changes.isEmpty()) {
                 top = history.create(merge.tree(), work.message(), top);
                 facts.add(new EventDraft(work.task(), new LandingStaged(top, changes)));
@@ -68,6 +73,36 @@ public final class Integrator {
             history.pin(Refs.pin(run, "staged"), top);
         }
         return facts;
+    }
+
+    /**
+     * The easiest repair is to take the change back. One that undoes all of a task with a check does not land, and one
+     * that puts any file back as it was on the base is a warning.
+     */
+    private boolean keepsTheWork(
+            String repair, Job.LandedWork landed, String tree, List<FileChange> changes, List<EventDraft> facts) {
+        Set<String> differing = Set.copyOf(history.paths(landed.base(), tree));
+        List<String> restored = changes.stream()
+                .map(FileChange::path)
+                .filter(path -> !differing.contains(path))
+                .toList();
+        for (Map.Entry<String, Set<String>> task : landed.checked().entrySet()) {
+            if (Collections.disjoint(differing, task.getValue()) && !Collections.disjoint(task.getValue(), restored)) {
+                facts.add(new EventDraft(
+                        repair,
+                        new TaskClosed(
+                                TaskStatus.FAILED,
+                                "It undid all that the task '" + task.getKey()
+                                        + "' had changed, so it did not land.")));
+                return false;
+            }
+        }
+        if (!restored.isEmpty()) {
+            facts.add(new EventDraft(
+                    null,
+                    new RunEvent.RunWarned(repair + " undid the run's change to " + Text.some(restored, 10) + ".")));
+        }
+        return true;
     }
 
     /**

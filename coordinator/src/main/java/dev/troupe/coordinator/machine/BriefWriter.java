@@ -2,6 +2,7 @@ package dev.troupe.coordinator.machine;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.troupe.agent.context.Instructions;
 import dev.troupe.agent.context.PromptTemplate;
@@ -23,6 +24,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The words that tell an agent its task. Every part that comes from elsewhere is cut to a share of the context. */
 final class BriefWriter {
@@ -228,24 +230,40 @@ final class BriefWriter {
                     .filter(check -> failing.contains(check.command()))
                     .toList();
             before = then.stream().allMatch(check -> check.exit() == 0)
-                    ? "What fails now did not fail then.\n" + VerdictText.outputs(then, 1000)
+                    ? "What fails now did not fail then."
                     : "It failed there too, at least in part. Compare the outputs to see which failures are new.\n"
                             + VerdictText.outputs(then, room / 12);
         }
         List<TaskState> earlier = state.tasks().listed().stream()
                 .filter(task -> AgentIds.isRepair(task.id()) && task.ending() != null)
                 .toList();
-        return PromptTemplate.named("brief-repair")
-                        .fill(
-                                "base",
-                                state.start().base(),
-                                "result",
-                                result == null
-                                        ? String.join("\n", now.runPolicy().verify())
-                                        : VerdictText.failures(result, room / 6),
-                                "before",
-                                before.strip())
+        return (PromptTemplate.named("brief-repair")
+                                        .fill(
+                                                "base",
+                                                state.start().base(),
+                                                "result",
+                                                result == null
+                                                        ? String.join(
+                                                                "\n",
+                                                                now.runPolicy().verify())
+                                                        : VerdictText.failures(result, room / 6),
+                                                "before",
+                                                before.strip())
+                                + "\n\n" + section("These pass, and must go on passing", passing(result))
+                                + section(
+                                        "What the tasks did",
+                                        reports(state.tasks().planned(), room / 12)))
+                        .strip()
                 + (earlier.isEmpty() ? "" : "\n\n# Earlier repairs\n" + reports(earlier, room / 12));
+    }
+
+    private static String passing(@Nullable VerifyFinished verdict) {
+        return verdict == null
+                ? ""
+                : verdict.checks().stream()
+                        .filter(VerifyFinished.Check::passed)
+                        .map(check -> "$ " + check.command().strip())
+                        .collect(joining("\n"));
     }
 
     String replan(List<TaskState> unfinished) {

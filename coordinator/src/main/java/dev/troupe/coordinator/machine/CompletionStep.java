@@ -141,6 +141,13 @@ final class CompletionStep {
                             : "The last repair gave up: " + Text.line(state.repairGaveUp(), 1000));
             reasons.removeIf(String::isEmpty);
         }
+        boolean byPlanner = state.planning().accepted().get(0).by() == RunEvent.Author.PLANNER;
+        if (reasons.isEmpty()
+                && byPlanner
+                && state.integration().hasBranch()
+                && state.integration().tip().equals(state.start().base())) {
+            now.warn("The run changed no file. Read its tasks' reports to see whether the goal needed none.");
+        }
         now.end(
                 reasons.isEmpty() ? RunStatus.SUCCEEDED : RunStatus.FAILED,
                 reasons.isEmpty() ? null : String.join(" ", reasons));

@@ -8,6 +8,7 @@ import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.Plan;
 import dev.troupe.workspace.worktree.ProvisionSpec;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -42,9 +43,27 @@ public sealed interface Job {
         }
     }
 
-    /** A finished task's work. */
+    /**
+     * What the plan's tasks have landed, which a repair should leave in place.
+     *
+     * @param base the run's
+     * @param checked for each task that has a check, the paths that it changed
+     */
+    record LandedWork(String base, Map<String, Set<String>> checked) {}
+
+    /**
+     * A finished task's work.
+     *
+     * @param toKeep null unless it is a repair
+     */
     /** @param byCommand the paths that it changed if a command made it alone, or none */
-    record Candidate(String task, String base, String snapshot, String message, Set<String> byCommand) {}
+    record Candidate(
+            String task,
+            String base,
+            String snapshot,
+            String message,
+            Set<String> byCommand,
+            @Nullable LandedWork toKeep) {}
 
     /**
      * Merge each candidate on top of the one before.

@@ -18,7 +18,9 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
@@ -192,6 +194,24 @@ final class LandingQueue {
         String message = Text.line(task.id() + ": " + firstSentence(subject), 72) + "\n\n" + body.strip()
                 + "\n\nTroupe-Run: " + now.state().id() + "\nTroupe-Task: " + task.id() + "\n";
         return new Job.Candidate(
-                task.id(), agent.base(), agent.snapshot(), message, byModel ? Set.of() : agent.changed());
+                task.id(),
+                agent.base(),
+                agent.snapshot(),
+                message,
+                byModel ? Set.of() : agent.changed(),
+                AgentIds.isRepair(task.id()) ? landedWork() : null);
+    }
+
+    private Job.LandedWork landedWork() {
+        Map<String, Set<String>> checked = new TreeMap<>();
+        for (TaskState task : now.state().tasks().planned()) {
+            if (task.isDone() && task.spec().check() != null) {
+                task.landing()
+                        .changes()
+                        .forEach(change -> checked.computeIfAbsent(task.spec().id(), id -> new HashSet<>())
+                                .add(change.path()));
+            }
+        }
+        return new Job.LandedWork(now.state().start().base(), checked);
     }
 }

@@ -25,11 +25,11 @@ public final class VerdictText {
         int share = Math.min(room, MAX_CHARACTERS);
         String tests = verdict.tests() == null
                 ? ""
-                : "Tests: " + verdict.tests().describe(Math.max(MAX_NAMES, share / CHARACTERS_PER_TEST)) + "\n";
+                : "Tests: " + verdict.describeTests(Math.max(MAX_NAMES, share / CHARACTERS_PER_TEST)) + "\n";
         List<Check> red =
                 verdict.checks().stream().filter(check -> !check.passed()).toList();
         // With a test lost and every command green, the agent still needs to know how the tests are run.
-        return tests + outputs(red.isEmpty() ? verdict.checks() : red, tests.isEmpty() ? share : share / 2);
+        return tests + outputs(red.isEmpty() ? verdict.checks() : red, tests.isEmpty() ? share : share / 3);
     }
 
     static String outputs(List<Check> checks, int room) {
@@ -58,8 +58,8 @@ public final class VerdictText {
         }
         if (verdict.has(Finding.STOPPED_EARLY)) {
             sentences.add(
-                    "--allow known-failures excuses a command only if its last step is the one that reports them, and every"
-                            + " report can be read. Give the tests a verify command of their own.");
+                    "--allow known-failures excuses a command only if some of its tests pass, its last step is the one that"
+                            + " reports them, and every report can be read. Give the tests a verify command of their own, and pytest --continue-on-collection-errors.");
         } else if (isAllowable(verdict)) {
             sentences.add("To accept that, use resume" + allowFlags(verdict.allowancesNeeded()) + ".");
         }

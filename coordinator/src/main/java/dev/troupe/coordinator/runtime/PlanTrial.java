@@ -62,8 +62,8 @@ final class PlanTrial {
             if (Verifier.failedInSetup(verdict)) {
                 problems.add("Setup fails:\n" + VerdictText.failures(verdict, OUTPUT_CHARACTERS));
             } else if (!verdict.green() && job.runPolicy().verifyBy() == RunEvent.Author.PLANNER) {
-                problems.add(
-                        "Your verify is red before any change:\n" + VerdictText.failures(verdict, OUTPUT_CHARACTERS));
+                problems.add("The plan's verify is red before any change:\n"
+                        + VerdictText.failures(verdict, OUTPUT_CHARACTERS));
             }
             if (!verdict.commands().isEmpty()) {
                 facts.add(new EventDraft(null, verdict));

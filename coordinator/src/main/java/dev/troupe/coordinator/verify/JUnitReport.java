@@ -17,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -45,6 +47,7 @@ final class JUnitReport {
     private final Deque<String> suites = new ArrayDeque<>();
     private final UnaryOperator<String> redact;
     private final Source source;
+    private final Map<String, Integer> namesakes = new HashMap<>();
     private boolean byPytest;
 
     private JUnitReport(Source source, UnaryOperator<String> redact) {
@@ -121,6 +124,11 @@ final class JUnitReport {
         String owner = className.isEmpty() || className.equals("test") ? String.join(".", suites) : className;
         String whole = owner.isEmpty() || owner.equals(name) ? name : owner + "." + name;
         String plain = redact.apply(INCIDENTAL.matcher(whole).replaceAll("")).replaceAll("\\s+", " ");
+        if (className.equals("test")) {
+            // Node names no file, so tests of one name in two files would look like two attempts at one.
+            int namesake = namesakes.merge(Text.clip(plain, MAX_NAME_CHARACTERS), 1, Integer::sum);
+            plain += namesake == 1 ? "" : " (" + namesake + ")";
+        }
         return plain.length() <= MAX_NAME_CHARACTERS
                 ? plain
                 : Text.clip(plain, MAX_NAME_CHARACTERS) + Hashes.shortOf(plain, 8);

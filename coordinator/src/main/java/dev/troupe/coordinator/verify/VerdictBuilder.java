@@ -34,7 +34,7 @@ public final class VerdictBuilder {
     private static final Pattern NO_TEST =
             Pattern.compile(".*\\.(|initializationError|executionError|classMethod|TestMain)");
 
-    private record Baseline(boolean red, @Nullable TestResults tests) {}
+    private record Baseline(int exit, @Nullable TestResults tests) {}
 
     private final Job.Verify job;
     private final Map<String, Baseline> baselines = new HashMap<>();
@@ -45,7 +45,7 @@ public final class VerdictBuilder {
             baselines.put(
                     check.command(),
                     new Baseline(
-                            check.exit() != 0,
+                            check.exit(),
                             check.testResults() == null ? null : TestResults.decode(check.testResults())));
         }
     }
@@ -53,8 +53,8 @@ public final class VerdictBuilder {
     /** The base is compared with itself, so each of its failures is a known one. */
     private Baseline baselineOf(CommandRun run) {
         return job.base() == null
-                ? new Baseline(run.exit() != 0, run.tests())
-                : baselines.getOrDefault(run.command(), new Baseline(false, null));
+                ? new Baseline(run.exit(), run.tests())
+                : baselines.getOrDefault(run.command(), new Baseline(0, null));
     }
 
     /** A test whose name others share has failed if fewer of that name pass than on the base. */
@@ -78,9 +78,10 @@ public final class VerdictBuilder {
             return Finding.FAILED;
         } else if (run.exit() == 0) {
             return Finding.PASSED;
-        } else if (knownFailures(run).isEmpty() || !baselineOf(run).red()) {
+        } else if (knownFailures(run).isEmpty() || run.exit() > baselineOf(run).exit()) {
+            // A higher exit code than the base's stands for something else, such as a crash.
             return Finding.FAILED;
-        } else if (!run.explained()) {
+        } else if (!run.explained() || counts(List.of(orNone(run.tests()))).passed() == 0) {
             return Finding.STOPPED_EARLY;
         }
         return job.runPolicy().allow().contains(Allowance.KNOWN_FAILURES) ? Finding.EXCUSED : Finding.KNOWN_FAILURES;
@@ -98,8 +99,8 @@ public final class VerdictBuilder {
                         findingOf(run),
                         job.base() == null && run.tests() != null ? run.tests().encode() : null))
                 .toList();
-        TestComparison tests = compare(runs);
         Set<String> warnings = new LinkedHashSet<>(noticed);
+        TestComparison tests = compare(runs, warnings);
         if (job.base() != null) {
             job.base().warnings().stream()
                     .filter(warning -> warning.startsWith(ReportFinder.UNREADABLE) && !noticed.contains(warning))
@@ -110,10 +111,11 @@ public final class VerdictBuilder {
             excused.addAll(checks.get(i).passed() ? knownFailures(runs.get(i)) : Set.of());
         }
         if (!excused.isEmpty()) {
-            warnings.add("Verify excused " + Text.count(excused.size(), "test") + " that failed on the base too: "
-                    + Text.some(excused, MAX_NAMES_IN_WARNING)
-                    + ". A build may stop at its first red module and leave the others untested. To make it go on, give Maven"
-                    + " -Dmaven.test.failure.ignore, Gradle --continue, or Cargo --no-fail-fast.");
+            warnings.add(
+                    "Verify excused " + Text.count(excused.size(), "test") + " that failed on the base too: "
+                            + Text.some(excused, MAX_NAMES_IN_WARNING)
+                            + ". A build may stop at its first red module, and a script at its first red step, and leave the rest unchecked."
+                            + " To make it go on, give Maven -Dmaven.test.failure.ignore, Gradle --continue or Cargo --no-fail-fast, and take -x from pytest.");
         }
         if (tests != null && tests.lossAllowed() && !tests.lost().isEmpty()) {
             warnings.add("Verify allowed fewer tests. Gone or skipped since the base: "
@@ -123,7 +125,7 @@ public final class VerdictBuilder {
                 job.commit(), job.purpose(), job.runPolicy().verify(), checks, tree, tests, List.copyOf(warnings));
     }
 
-    private @Nullable TestComparison compare(List<CommandRun> runs) {
+    private @Nullable TestComparison compare(List<CommandRun> runs, Set<String> warnings) {
         List<TestResults> base = runs.stream()
                 .flatMap(run -> Stream.ofNullable(baselineOf(run).tests()))
                 .toList();
@@ -146,7 +148,7 @@ public final class VerdictBuilder {
                 counts(result),
                 TestComparison.Names.of(failed.keySet()),
                 TestComparison.Names.of(known),
-                TestComparison.Names.of(lost(base, result, failed.keySet())),
+                TestComparison.Names.of(lost(base, result, failed.keySet(), warnings)),
                 messages,
                 job.runPolicy().allow().contains(Allowance.FEWER_TESTS));
     }
@@ -155,7 +157,8 @@ public final class VerdictBuilder {
      * Tests may move between commands, and a renamed test looks like one that is gone beside one that is new. So tests
      * that are gone are lost only if they outnumber the new ones. A test that is now skipped is lost in any case.
      */
-    private static Set<String> lost(List<TestResults> base, List<TestResults> result, Set<String> failed) {
+    private static Set<String> lost(
+            List<TestResults> base, List<TestResults> result, Set<String> failed, Set<String> warnings) {
         Set<String> names = new HashSet<>();
         Stream.concat(base.stream(), result.stream()).forEach(tests -> names.addAll(tests.names()));
         names.removeIf(name -> failed.contains(name) && sum(base, name, Tally::passed) > 0);
@@ -178,11 +181,14 @@ public final class VerdictBuilder {
                 balance += moreRan + Math.min(0, moreSkipped);
             }
         }
+        List<String> unmatched = gone.stream()
+                .filter(name -> !newMethods.contains(methodOf(name)))
+                .toList();
         if (balance < 0) {
-            List<String> unmatched = gone.stream()
-                    .filter(name -> !newMethods.contains(methodOf(name)))
-                    .toList();
             lost.addAll(unmatched.isEmpty() ? gone : unmatched);
+        } else if (balance > 0 && !unmatched.isEmpty()) {
+            warnings.add("These tests are gone. More are new, so they were taken for renamed: "
+                    + Text.some(unmatched, MAX_NAMES_IN_WARNING) + ".");
         }
         return lost;
     }

@@ -97,8 +97,9 @@ public final class Verifier {
                 run = run.then(run(command, tracked));
                 failed.removeAll(judge.newFailures(run));
                 if (!failed.isEmpty()) {
-                    warnings.add("These tests failed, and passed when verify ran them again, so they may be flaky: "
-                            + Text.some(failed, MAX_NAMES) + ".");
+                    warnings.add(
+                            "These tests failed, and passed when verify ran them again, so they may need what their first run left, or be flaky: "
+                                    + Text.some(failed, MAX_NAMES) + ".");
                 }
             }
             runs.add(run);

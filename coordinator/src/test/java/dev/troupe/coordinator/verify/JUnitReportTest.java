@@ -73,6 +73,14 @@ class JUnitReportTest {
     }
 
     @Test
+    void nodesTestsOfOneNameAreNoRetries() throws IOException {
+        String test = "<testcase name=\"works\" classname=\"test\">%s</testcase>";
+
+        assertThat(tests(written("<testsuites>" + test.formatted("<failure/>") + test.formatted("") + "</testsuites>")))
+                .containsExactly("0 1 0 works", "1 0 0 works (2)");
+    }
+
+    @Test
     void gotestsumWithReruns() {
         assertThat(tests(real("gotestsum")))
                 .hasSize(7)

@@ -76,6 +76,7 @@ class VerdictBuilderTest {
         "a b!, 1, a b!,  true,  EXCUSED",
         "a b!, 1, a b!,  false, STOPPED_EARLY",
         "a b!, 1, a! b!, true,  FAILED",
+        "b!,   1, b!,    true,  STOPPED_EARLY",
         "a b!, 1, a b,   true,  FAILED",
         "a b!, 1, none,  false, FAILED",
         "a b!, 0, a b!,  true,  FAILED"
@@ -89,6 +90,22 @@ class VerdictBuilderTest {
                         .get(0)
                         .finding())
                 .isEqualTo(finding);
+    }
+
+    @Test
+    void aCrashIsNoKnownFailure() {
+        settings = settings.with(Option.ALLOW, "known-failures");
+
+        assertThat(judge(run("a b!", 1, true), run("a b!", 139, true)).green()).isFalse();
+    }
+
+    @Test
+    void aTestThatIsGoneAmongManyNewOnesIsAWarning() {
+        assertThat(judge(run("a b", 0, true), run("a c d", 0, true)).warnings())
+                .singleElement()
+                .asString()
+                .endsWith(": b.");
+        assertThat(judge(run("a b", 0, true), run("a c", 0, true)).warnings()).isEmpty();
     }
 
     @Test

@@ -185,6 +185,19 @@ public sealed interface RunEvent extends Event {
             return has(Finding.FAILED) || losesTests();
         }
 
+        /** See {@link TestComparison#describe}. The base is not held against itself. It is "" with no report. */
+        public String describeTests(int max) {
+            if (tests == null) {
+                return "";
+            } else if (checks.stream().allMatch(check -> check.testResults() == null)) {
+                return tests.describe(max);
+            }
+            return tests.base().describe()
+                    + (tests.knownFailures().isEmpty()
+                            ? ""
+                            : "\nFailing: " + tests.knownFailures().some(max));
+        }
+
         public boolean losesTests() {
             return tests != null && tests.losesTests();
         }

@@ -7,6 +7,7 @@ import dev.troupe.support.io.Json;
 import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,6 +28,8 @@ public record TestComparison(
         Names lost,
         Map<String, String> messages,
         boolean lossAllowed) {
+
+    private static final int MAX_NAMES_IN_LINE = 5;
 
     public record Counts(int passed, int failed, int skipped) {
         /** Formats the counts, as in "8 passed, 1 failed, 1 skipped". */
@@ -75,17 +78,26 @@ public record TestComparison(
     }
 
     /**
-     * Describes the comparison: the counts, a line for each of the first {@code max} new failures, a line for the lost
+     * Describes the comparison: the counts, a line for each of the first {@code max} messages of new failures, a line for the lost
      * tests and a line for the known failures.
      */
     public String describe(int max) {
         List<String> lines = new ArrayList<>(List.of(result.describe() + "; on the base " + base.describe()));
-        newFailures.first().stream().limit(max).forEach(name -> {
-            String message = messages.getOrDefault(name, "");
-            lines.add("New failure: " + name + (message.isEmpty() ? "" : ": " + message));
-        });
-        if (newFailures.count() > max) {
-            lines.add("and " + Text.count(newFailures.count() - max, "more new failure"));
+        Map<String, List<String>> byMessage = new LinkedHashMap<>();
+        newFailures
+                .first()
+                .forEach(name -> byMessage
+                        .computeIfAbsent(messages.getOrDefault(name, ""), message -> new ArrayList<>())
+                        .add(name));
+        int shown = 0;
+        for (Map.Entry<String, List<String>> same :
+                byMessage.entrySet().stream().limit(max).toList()) {
+            lines.add("New failure: " + Text.some(same.getValue(), MAX_NAMES_IN_LINE)
+                    + (same.getKey().isEmpty() ? "" : ": " + same.getKey()));
+            shown += same.getValue().size();
+        }
+        if (newFailures.count() > shown) {
+            lines.add("and " + Text.count(newFailures.count() - shown, "more new failure"));
         }
         if (!lost.isEmpty()) {
             lines.add("Ran on the base, and now gone or skipped: " + lost.some(max));

@@ -1,5 +1,7 @@
 package dev.troupe.workspace.script;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.troupe.support.io.Resources;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
@@ -28,8 +30,13 @@ public final class StrictScript {
 
     private static final String PRELUDE = Resources.text(StrictScript.class, "strict.bash");
     private static final String NAME_LINE = "trap 'troupe_failed \"$LINENO\" \"${BASH_SOURCE[0]-}\"' ERR\n";
+    private static final String AND_RULE =
+            " (a line with && fails if either side does; write an if where that is no fault)";
     private static final Pattern FAILED_LINE = Pattern.compile("\n?\n\\[troupe: line (\\d{1,9}) failed\\]\n?");
-    private static final Pattern SEARCH = Pattern.compile("(\\S+=\\S* )*(git( -C \\S+| --\\S+)* )?([ef]?grep|rg) ");
+    private static final Pattern SEARCH =
+            Pattern.compile("(\\S+=\\S* )*(git( -C \\S+| --\\S+)* )?(\\S*/)?([ef]?grep|rg) ");
+
+    private static final Pattern EMPTY_TEST = Pattern.compile("(test|\\[) -z ");
 
     /** These only pass on or compare the status of something before them. */
     private static final Set<String> NO_STEPS = Set.of("exit", "test", "[");
@@ -76,7 +83,8 @@ public final class StrictScript {
         return FAILED_LINE.matcher(output).replaceAll(failed -> {
             int number = Math.max(1, Math.min(lines.size(), Integer.parseInt(failed.group(1))));
             return Matcher.quoteReplacement((failed.start() == 0 ? "" : "\n") + "[Line " + number + " failed: "
-                    + Text.line(lines.get(number - 1), 200) + "]\n");
+                    + Text.line(lines.get(number - 1), 200)
+                    + (lines.get(number - 1).contains("&&") ? AND_RULE : "") + "]\n");
         });
     }
 
@@ -127,7 +135,12 @@ public final class StrictScript {
         for (Stage stage : pipeline.stages()) {
             boolean feeds = stage.end() < pipeline.end();
             insert(stage.start(), feeds ? " ( troupe_stage && :; " : "");
+            boolean expectsNothing = !inCondition
+                    && EMPTY_TEST.matcher(String.join(" ", stage.words())).lookingAt();
             for (Block block : stage.blocks()) {
+                if (expectsNothing && !block.statements().isEmpty()) {
+                    insert(block.statements().get(0).start(), " troupe_must_exist; ");
+                }
                 for (Statement statement : block.statements()) {
                     statement
                             .pipelines()
@@ -137,9 +150,14 @@ public final class StrictScript {
             insert(stage.end(), feeds ? " ) " : "");
         }
         if (pipeline.negated()) {
-            boolean search = SEARCH.matcher(String.join(" ", pipeline.last().words()) + " ")
-                    .lookingAt();
-            String kind = inCondition ? "condition" : search ? "search" : "plain";
+            String kind = pipeline.stages().stream()
+                    .map(stage -> inCondition
+                            ? "c"
+                            : SEARCH.matcher(String.join(" ", stage.words()) + " ")
+                                            .lookingAt()
+                                    ? "s"
+                                    : "p")
+                    .collect(joining());
             insert(pipeline.end(), "; troupe_negated " + kind + " \"$?\" \"${PIPESTATUS[@]}\"");
         }
         insert(pipeline.end(), wrapped ? "; } " : "");

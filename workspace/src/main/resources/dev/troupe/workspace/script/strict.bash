@@ -12,22 +12,26 @@ troupe_stage() {
   return $status
 }
 
-# Follows a negated pipeline. Arguments: its kind, its status, then the status of each stage.
-#   condition  it is tested by if or while, where any status is an answer
-#   search     its last stage is a grep, which exits with 2 or more if it could not search
-#   plain      any other
+# Follows a negated pipeline. Arguments: a letter for each stage, the pipeline's status, then that of each stage.
+#   c  the pipeline is a condition of if or while, where any status is an answer
+#   s  the stage is a search, such as grep, which exits with 2 or more if it could not search
+#   p  any other program
 troupe_negated() {
-  local kind=$1 result=$2 status
+  local kinds=$1 result=$2 status
   shift 2
-  if [[ $kind != condition ]]; then
-    for status; do
-      if ((status == 126 || status == 127)); then return $status; fi
-    done
-    if [[ $kind == search ]] && ((status > 1)); then return $status; fi
-  fi
+  for status; do
+    case ${kinds:0:1}$status in
+      c* | ?[01] | ?141) ;;
+      s* | p12[67]) return $status ;;
+    esac
+    kinds=${kinds:1}
+  done
   if (($# > 1)); then result=$((${!#} == 0)); fi
   return $result
 }
+
+# Starts the substitution in test -z "$(...)", where a missing program would look like one that found nothing.
+troupe_must_exist() { trap 'case $? in 127) echo "not found" ;; esac' EXIT; }
 
 # Starts the step after which nothing is left to run.
 troupe_last_step() {

@@ -50,6 +50,8 @@ class StrictScriptTest {
                 "! (gti)",
                 "! grep -E '(' a.txt",
                 "! grep old a.txt missing.txt",
+                "! grep -E '(' a.txt | grep -v test",
+                "test -z \"$(gofmtt -l .)\"",
                 "! (echo undefined name; exit 1) | grep undefined",
                 "! yes | grep -q y",
                 "true && ! true\necho after",
@@ -89,6 +91,7 @@ class StrictScriptTest {
                 "mkdir -p sub; cd sub\nv=1\necho ${PWD##*/} $v",
                 "! grep never a.txt\n! grep never a.txt | grep x\n! false",
                 "! ! true",
+                "test -z \"$(grep never a.txt)\" && [ -z \"$(true | cat)\" ]\necho on",
                 "if ! test -f a.txt\nthen exit 1\nfi",
                 "if ! gti 2>/dev/null; then echo install; fi",
                 "until ! false; do echo never; done",
@@ -120,7 +123,8 @@ class StrictScriptTest {
         assertThat(strictly("echo first\n\nsh -c 'exit 7' | cat\necho last"))
                 .isEqualTo(new Outcome(7, "first\n[Line 3 failed: sh -c 'exit 7' | cat]\n"));
         assertThat(strictly("true\n! true\ntrue").output()).isEqualTo("[Line 2 failed: ! true]\n");
-        assertThat(strictly("true\nfalse && true").output()).isEqualTo("[Line 2 failed: false && true]\n");
+        assertThat(strictly("true\nfalse && true").output())
+                .startsWith("[Line 2 failed: false && true (a line with &&");
         assertThat(strictly("true\ngti").output()).contains("line 2: gti: command not found");
         assertThat(strictly("false").output()).isEmpty();
     }
