@@ -1,14 +1,17 @@
 package dev.troupe.app.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.app.service.DiffRange;
+import dev.troupe.app.service.RunService;
 import dev.troupe.app.view.RunJson;
+import dev.troupe.app.view.RunView;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.RunStatus;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.text.Text;
 import dev.troupe.workspace.git.BranchApplier;
 import dev.troupe.workspace.git.Refs;
-import dev.troupe.workspace.git.Repository;
 import java.util.List;
 
 final class ApplyCommand implements Command {
@@ -29,10 +32,12 @@ final class ApplyCommand implements Command {
 
     @Override
     public int run(Invocation invocation) {
-        Repository repository = invocation.repository();
-        RunFolder run = invocation.runWithBranch();
-        RunDiffRange result = RunDiffRange.of(repository, run);
-        BranchApplier.Outcome outcome = new BranchApplier(repository).apply(run.id(), result.base(), result.tip());
+        RunService service = invocation.service();
+        RunFolder run = service.findWithBranch(invocation.runName());
+        RunView view = service.view(run);
+        DiffRange range = service.diffRange(view, null);
+        BranchApplier.Outcome outcome =
+                new BranchApplier(service.repository()).apply(run.id(), range.from(), range.to());
         String refusal = outcome.refusal();
         List<FileChange> changes = outcome.changes();
         if (invocation.json()) {
@@ -61,14 +66,14 @@ final class ApplyCommand implements Command {
                 invocation,
                 outcome.unnoticed().modes(),
                 "core.fileMode is off, so stage these new modes with git add --chmod");
-        if (result.verdictIsStale()) {
+        if (view.verdictIsStale()) {
             invocation
                     .err()
                     .line(
                             "troupe: the branch has changed since verify, so this is not verified. Check it with: troupe resume "
-                                    + run.id() + invocation.suffix());
+                                    + run.id() + invocation.repositoryFlag());
         }
-        if (refusal == null && !result.succeeded()) {
+        if (refusal == null && view.state().status(false) != RunStatus.SUCCEEDED) {
             invocation
                     .err()
                     .line("troupe: that run has not succeeded, so this is only what has landed. See: troupe status "

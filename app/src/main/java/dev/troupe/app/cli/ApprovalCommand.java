@@ -1,8 +1,6 @@
 package dev.troupe.app.cli;
 
-import dev.troupe.coordinator.launch.RunControl;
 import dev.troupe.state.journal.RunFolder;
-import dev.troupe.support.io.Json;
 
 /** {@code approve} and {@code deny}. */
 final class ApprovalCommand implements Command {
@@ -29,23 +27,7 @@ final class ApprovalCommand implements Command {
     public int run(Invocation invocation) {
         RunFolder run = invocation.run();
         String id = invocation.argument(1, "");
-        new RunControl(run).answer(id, granted);
-        return steered(invocation, run, (granted ? "Approved " : "Denied ") + id + ".", true);
-    }
-
-    /** Says what was sent to a run, and how it goes on if nothing drives it. */
-    static int steered(Invocation invocation, RunFolder run, String what, boolean goesOn) {
-        boolean live = run.isLive();
-        if (invocation.json()) {
-            invocation.out().json(Json.object().put("run", run.id()).put("live", live));
-        } else {
-            invocation
-                    .out()
-                    .line(what
-                            + (live || !goesOn
-                                    ? ""
-                                    : " The run goes on with: troupe resume " + run.id() + invocation.suffix()));
-        }
-        return ExitCode.OK;
+        invocation.service().answer(run, id, granted);
+        return SteeringReply.print(invocation, run, (granted ? "Approved " : "Denied ") + id + ".", true);
     }
 }

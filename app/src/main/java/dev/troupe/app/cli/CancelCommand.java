@@ -1,6 +1,5 @@
 package dev.troupe.app.cli;
 
-import dev.troupe.coordinator.launch.RunControl;
 import dev.troupe.state.journal.RunFolder;
 
 final class CancelCommand implements Command {
@@ -22,8 +21,8 @@ final class CancelCommand implements Command {
     public int run(Invocation invocation) {
         RunFolder run = invocation.run();
         String task = invocation.arguments().size() > 1 ? invocation.argument(1, "") : null;
-        new RunControl(run).cancel(task);
-        return ApprovalCommand.steered(
+        invocation.service().cancel(run, task);
+        return SteeringReply.print(
                 invocation, run, "Cancelled " + (task == null ? "the run " + run.id() : task) + ".", task != null);
     }
 }

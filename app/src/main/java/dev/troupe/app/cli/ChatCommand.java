@@ -1,13 +1,9 @@
 package dev.troupe.app.cli;
 
 import dev.troupe.config.settings.Option;
-import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.journal.RunFolder;
-import dev.troupe.state.journal.RunFolders;
-import dev.troupe.state.run.RunState;
 import dev.troupe.support.text.UserError;
 import java.io.IOException;
-import java.util.stream.Stream;
 
 final class ChatCommand implements Command {
     private static final String RESUME = "--resume";
@@ -40,18 +36,9 @@ final class ChatCommand implements Command {
                         "chat reads your turns from its input, a line each. To continue a chat: troupe chat --resume RUN");
             }
             return ForegroundRun.driveAndReport(
-                    invocation, invocation.launcher(invocation.runEnvironment()).chat());
+                    invocation, invocation.starter().launcher().chat());
         }
-        boolean latest = invocation.argument(0, RunFolders.LATEST).equals(RunFolders.LATEST);
-        Stream<RunFolder> candidates = latest ? invocation.runs().list().stream() : Stream.of(invocation.run());
-        return ResumeCommand.resume(
-                invocation,
-                candidates
-                        .filter(run -> RunState.read(run).start().mode() == RunStarted.Mode.CHAT)
-                        .findFirst()
-                        .orElseThrow(() -> new UserError((latest
-                                        ? "this repository has no chat yet"
-                                        : invocation.run().id() + " is not a chat")
-                                + ". Start one with: troupe chat")));
+        RunFolder chat = invocation.service().findChat(invocation.runName());
+        return ForegroundRun.finish(invocation, invocation.starter().resume(chat, false, null));
     }
 }

@@ -60,7 +60,7 @@ final class ChatSession extends TerminalRunListener {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    static RunState hold(Invocation invocation, RunDriver driver) throws IOException, InterruptedException {
+    static RunState drive(Invocation invocation, RunDriver driver) throws IOException, InterruptedException {
         ProcessContext process = invocation.process();
         boolean editing = process.attended() && process.outputIsTerminal();
         Thread reader = Thread.currentThread();
@@ -116,7 +116,8 @@ final class ChatSession extends TerminalRunListener {
             case "/session" ->
                 "Run " + state.id() + ", on the branch " + Refs.branchOf(state.id()) + ". "
                         + RunText.usage(state.agents().usage()) + ".";
-            case "/memory" -> workingMemory(state) + MemoryCommand.list(invocation);
+            case "/memory" ->
+                workingMemory(state) + invocation.service().memoryList().text();
             case "/reset" -> {
                 fresh = true;
                 yield "The next turn starts a new conversation." + unlanded(state);

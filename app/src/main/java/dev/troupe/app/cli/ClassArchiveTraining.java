@@ -60,7 +60,7 @@ final class ClassArchiveTraining {
         Map<String, String> environment = Map.of("PATH", System.getenv("PATH"), "HOME", folder.toString());
         Files.writeString(repository.resolve("a.txt"), "a\n");
         Files.writeString(repository.resolve("plan.yaml"), PLAN);
-        DemoCommand.commitAll(repository, environment);
+        SampleRepository.commitAll(repository, environment);
         // JGit reads packs with other classes than loose objects.
         Git.in(repository, environment).text("repack", "-adq");
         ProcessContext process = ProcessContext.ofProcess().with(environment, repository);

@@ -2,6 +2,8 @@ package dev.troupe.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.troupe.app.service.DiffRange;
+import dev.troupe.app.service.RunService;
 import dev.troupe.app.terminal.Printer;
 import dev.troupe.app.view.RunJson;
 import java.io.BufferedReader;
@@ -25,11 +27,10 @@ final class DiffCommand implements Command {
 
     @Override
     public int run(Invocation invocation) {
-        RunDiffRange result = RunDiffRange.of(invocation.repository(), invocation.runWithBranch());
+        RunService service = invocation.service();
+        DiffRange range = service.diffRange(service.view(service.findWithBranch(invocation.runName())), null);
         if (invocation.json()) {
-            invocation
-                    .out()
-                    .json(RunJson.files(invocation.repository().commits().changes(result.base(), result.tip())));
+            invocation.out().json(RunJson.files(service.changes(range)));
             return ExitCode.OK;
         }
         boolean terminal = invocation.process().outputIsTerminal();
@@ -43,8 +44,8 @@ final class DiffCommand implements Command {
                         "-r",
                         "-M",
                         form,
-                        result.base(),
-                        result.tip());
+                        range.from(),
+                        range.to());
         return ExitCode.OK;
     }
 

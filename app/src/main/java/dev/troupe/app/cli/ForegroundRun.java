@@ -1,5 +1,6 @@
 package dev.troupe.app.cli;
 
+import dev.troupe.app.service.PreparedRun;
 import dev.troupe.app.terminal.Display;
 import dev.troupe.app.terminal.Keyboard;
 import dev.troupe.app.terminal.Signals;
@@ -20,17 +21,17 @@ final class ForegroundRun {
     /** Drives a run until it stops, and returns its last state. */
     static RunState drive(Invocation invocation, RunDriver driver) throws IOException, InterruptedException {
         if (driver.state().start().mode() == RunStarted.Mode.CHAT) {
-            return ChatSession.hold(invocation, driver);
+            return ChatSession.drive(invocation, driver);
         }
         try (Signals signals = new Signals(driver::interrupt);
                 driver;
                 Keyboard keyboard = Keyboard.plain(invocation.process());
                 Display display = invocation.process().display()) {
-            TerminalRunListener watcher =
+            TerminalRunListener listener =
                     new TerminalRunListener(invocation.err(), display, keyboard, driver.runEnvironment());
-            watcher.introduce(driver.state());
+            listener.introduce(driver.state());
             invocation.err().line("");
-            return driver.start(watcher).join();
+            return driver.start(listener).join();
         }
     }
 
@@ -38,9 +39,15 @@ final class ForegroundRun {
         return report(invocation, drive(invocation, driver));
     }
 
+    /** Drives a run and reports on it. A run that has already finished only repeats its report. */
+    static int finish(Invocation invocation, PreparedRun run) throws IOException, InterruptedException {
+        RunDriver driver = run.driver();
+        return report(invocation, driver == null ? run.state() : drive(invocation, driver));
+    }
+
     /** The result goes to standard output, and advice on what to do next to standard error. */
     static int report(Invocation invocation, RunState state) {
-        RunView run = RunView.of(state, false, invocation.repository().refs().runBranches());
+        RunView run = RunView.of(state, false, invocation.service().branches());
         RunText text = new RunText(run);
         if (invocation.json()) {
             invocation.out().json(RunJson.of(run, true));
@@ -62,7 +69,7 @@ final class ForegroundRun {
                 && !text.warnings().isEmpty()) {
             invocation.err().line("\n" + text.warnings());
         }
-        invocation.err().line("\n" + NextSteps.of(run, invocation.suffix()));
+        invocation.err().line("\n" + NextSteps.of(run, invocation.repositoryFlag()));
         return ExitCode.of(state);
     }
 }

@@ -1,8 +1,6 @@
 package dev.troupe.app.cli;
 
 import dev.troupe.config.settings.Option;
-import dev.troupe.state.journal.RunFolder;
-import dev.troupe.state.run.RunState;
 import dev.troupe.support.text.UserError;
 import java.io.IOException;
 
@@ -29,11 +27,6 @@ final class ForkCommand implements Command {
             throw new UserError("fork needs --at SEQ, the last event to keep. List the events with: troupe journal");
         }
         long seq = invocation.option(AT).whole(1, Integer.MAX_VALUE);
-        RunFolder source = invocation.run();
-        return ForegroundRun.driveAndReport(
-                invocation,
-                invocation
-                        .launcher(invocation.environmentOf(RunState.read(source)))
-                        .fork(source, seq));
+        return ForegroundRun.driveAndReport(invocation, invocation.starter().fork(invocation.run(), seq));
     }
 }

@@ -37,6 +37,6 @@ final class InvestigateCommand implements Command {
                     + " words would be a question of its own. Put the question in quotes.");
         }
         return ForegroundRun.driveAndReport(
-                invocation, invocation.launcher(invocation.runEnvironment()).investigate(questions));
+                invocation, invocation.starter().launcher().investigate(questions));
     }
 }

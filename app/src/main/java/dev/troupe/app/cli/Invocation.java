@@ -2,22 +2,16 @@ package dev.troupe.app.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.troupe.app.service.RunService;
+import dev.troupe.app.service.RunStarter;
 import dev.troupe.app.terminal.Printer;
 import dev.troupe.app.terminal.ProcessContext;
-import dev.troupe.app.view.RunView;
-import dev.troupe.cluster.coordinator.Fleet;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.settings.Configuration;
 import dev.troupe.config.settings.Option;
-import dev.troupe.config.settings.Settings;
-import dev.troupe.coordinator.launch.Launcher;
-import dev.troupe.coordinator.launch.RunEnvironment;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.journal.RunFolders;
-import dev.troupe.state.run.BranchTip;
-import dev.troupe.state.run.RunState;
 import dev.troupe.support.io.Lazy;
-import dev.troupe.workspace.git.Refs;
 import dev.troupe.workspace.git.Repository;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -31,14 +25,14 @@ import picocli.CommandLine;
 public final class Invocation {
     private final ProcessContext process;
     private final CommandLine.ParseResult parsed;
-    private final Supplier<Repository> repository;
+    private final Supplier<RunService> service;
     private final Supplier<Configuration> configuration;
     private final Supplier<Boolean> json;
 
     public Invocation(ProcessContext process, CommandLine.ParseResult parsed) {
         this.process = process;
         this.parsed = parsed;
-        this.repository = Lazy.of(() -> Repository.find(folder(), process.environment()));
+        this.service = Lazy.of(() -> new RunService(Repository.find(folder(), process.environment()), settingFlags()));
         this.json = Lazy.of(() -> load(null).settings().flag(Option.JSON));
         this.configuration = Lazy.of(() -> {
             Configuration loaded = load(repository().checkout());
@@ -102,7 +96,7 @@ public final class Invocation {
     }
 
     /** What a suggested command must end in to find this repository. */
-    String suffix() {
+    String repositoryFlag() {
         return has(CommandSyntax.REPOSITORY) ? " -C " + quoted(folder().toString()) : "";
     }
 
@@ -112,32 +106,20 @@ public final class Invocation {
     }
 
     Repository repository() {
-        return repository.get();
+        return service().repository();
     }
 
-    RunFolders runs() {
-        return repository().runs();
+    RunService service() {
+        return service.get();
     }
 
-    /** The run that the first argument names, or the latest. */
+    /** Finds the run that the first argument names. With no argument, it finds the latest. */
     RunFolder run() {
-        return runs().find(argument(0, RunFolders.LATEST));
+        return service().find(runName());
     }
 
-    /** As {@link #run}, but the latest is the newest that has a branch, if any has. */
-    RunFolder runWithBranch() {
-        if (!argument(0, RunFolders.LATEST).equals(RunFolders.LATEST)) {
-            return run();
-        }
-        Map<String, BranchTip> branches = repository().refs().runBranches();
-        return runs().list().stream()
-                .filter(run -> branches.containsKey(Refs.branchOf(run.id())))
-                .findFirst()
-                .orElseGet(this::run);
-    }
-
-    RunView view(RunFolder run) {
-        return RunView.read(run, repository().refs().runBranches());
+    String runName() {
+        return argument(0, RunFolders.LATEST);
     }
 
     /** @param checkout null to leave the repository's own config out */
@@ -146,7 +128,7 @@ public final class Invocation {
     }
 
     /** The settings on this command line, less --json, for the command line of another process. */
-    List<String> settingFlags() {
+    private List<String> settingFlags() {
         return settingValues().entrySet().stream()
                 .filter(given -> given.getKey() != Option.JSON)
                 .flatMap(given ->
@@ -174,38 +156,8 @@ public final class Invocation {
         return json.get();
     }
 
-    RunEnvironment runEnvironment() {
-        return runEnvironment(configuration.get().settings());
-    }
-
-    /** The site of a run that is taken up again. */
-    RunEnvironment environmentOf(RunState run) {
-        return runEnvironment(configuration.get().settings().resuming(run.options()));
-    }
-
-    /** The same for a server, whose own options must not replace the run's. */
-    RunEnvironment unchangedEnvironmentOf(RunState run) {
-        return runEnvironment(configuration.get().settings().resumingUnchanged(run.options()));
-    }
-
-    private RunEnvironment runEnvironment(Settings settings) {
-        String cluster = settings.cluster();
-        // The run keeps its options, and may be resumed from another folder.
-        return new RunEnvironment(
-                repository(),
-                cluster == null
-                        ? settings
-                        : settings.with(Option.CLUSTER, path(cluster).toString()),
-                configuration.get().catalogue(),
-                configuration.get().mcpServers(),
-                process.attended());
-    }
-
-    Launcher launcher(RunEnvironment runEnvironment) {
-        // A method reference would load the cluster's classes for a run on one machine too.
-        return new Launcher(
-                runEnvironment,
-                (folder, settings, known, notice) -> Fleet.join(folder, settings, known, notice),
-                process.err()::line);
+    /** Starts or resumes a run in this process, with the settings of this command line. */
+    RunStarter starter() {
+        return service().starter(configuration, process.directory(), process.attended(), process.err()::line);
     }
 }

@@ -2,21 +2,18 @@ package dev.troupe.app.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.troupe.app.service.JournalFilter;
+import dev.troupe.app.service.RunJournal;
 import dev.troupe.app.terminal.Printer;
 import dev.troupe.app.view.EventText;
 import dev.troupe.config.document.DocumentNode;
-import dev.troupe.state.event.EventKinds;
 import dev.troupe.state.event.JournalEntry;
-import dev.troupe.state.journal.JournalReader;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.support.io.Lazy;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -24,8 +21,6 @@ final class JournalCommand implements Command {
     /** Every start makes this command, and a formatter is slow to load. */
     private static final Supplier<DateTimeFormatter> SECOND =
             Lazy.of(() -> DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT));
-
-    static final long POLL_MILLIS = 100;
 
     @Override
     public String name() {
@@ -52,36 +47,24 @@ final class JournalCommand implements Command {
         DocumentNode since = invocation.option("--since");
         boolean bySeq = since.isPresent() && since.text().matches("\\d+");
         long oldest = since.isPresent() && !bySeq ? System.currentTimeMillis() - since.millis() : 0;
-        List<String> agents = invocation.values("--agent");
-        Set<String> kinds = kinds(invocation.values("--kind"));
+        JournalFilter filter = JournalFilter.ofAny(invocation.values("--agent"), invocation.values("--kind"));
         boolean json = invocation.json();
         Consumer<JournalEntry> print = entry -> {
-            if (entry.time() >= oldest
-                    && kinds.contains(entry.kind())
-                    && (agents.isEmpty() || agents.stream().anyMatch(agent -> agent.equals(entry.agent())))) {
+            if (entry.time() >= oldest && filter.accepts(entry)) {
                 print(invocation.out(), entry, json);
             }
         };
-        try (JournalReader journal = run.reader()) {
+        try (RunJournal journal = invocation.service().journal(run)) {
             if (!run.isLive()) {
-                agents.forEach(agent -> TranscriptCommand.entriesOf(run, journal, agent));
+                // This refuses an agent that never started. In a live run, it may still start.
+                filter.agents().forEach(journal::entriesOf);
             }
-            long seq = bySeq ? since.whole(0, Long.MAX_VALUE) : 0;
-            while (true) {
-                boolean more = invocation.has("--follow") && run.isLive();
-                seq = journal.read(seq, print);
-                if (!more || invocation.out().isClosed()) {
-                    return ExitCode.OK;
-                }
-                Thread.sleep(POLL_MILLIS);
-            }
+            journal.follow(
+                    bySeq ? since.whole(0, Long.MAX_VALUE) : 0,
+                    print,
+                    () -> invocation.has("--follow") && !invocation.out().isClosed());
         }
-    }
-
-    private static Set<String> kinds(List<String> asked) {
-        Set<String> kinds = new HashSet<>();
-        asked.forEach(name -> kinds.addAll(EventKinds.matching(name)));
-        return asked.isEmpty() ? EventKinds.all() : kinds;
+        return ExitCode.OK;
     }
 
     private static void print(Printer out, JournalEntry entry, boolean json) {

@@ -1,7 +1,7 @@
 package dev.troupe.app.cli;
 
 import dev.troupe.app.mcp.TroupeMcpServer;
-import dev.troupe.app.service.Spawner;
+import dev.troupe.app.service.RunService;
 import dev.troupe.support.io.Version;
 import java.io.IOException;
 
@@ -23,13 +23,12 @@ final class McpCommand implements Command {
     public int run(Invocation invocation) throws IOException, InterruptedException {
         // A wrong flag is the mistake of whoever set the client up, so it is refused now and not at the first run.
         invocation.load(null);
-        Spawner spawner = new Spawner(invocation.repository(), invocation.settingFlags());
+        RunService service = invocation.service();
         if (invocation.process().attended()) {
             invocation.err().line("This command is for an MCP client to start. It now waits for one; Ctrl-D ends it.");
         }
         TroupeMcpServer.serve(
-                invocation.repository(),
-                spawner,
+                service,
                 Version.number(),
                 invocation.process().in(),
                 invocation.out().raw());

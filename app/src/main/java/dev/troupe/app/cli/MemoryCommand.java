@@ -1,14 +1,7 @@
 package dev.troupe.app.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.troupe.agent.context.Instructions;
-import dev.troupe.app.view.TextTable;
 import dev.troupe.config.document.DocumentNode;
-import dev.troupe.state.memory.FileIds;
-import dev.troupe.state.memory.Memories;
-import dev.troupe.state.memory.Memory;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
@@ -16,11 +9,8 @@ import dev.troupe.workspace.git.UserCheckout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 final class MemoryCommand implements Command {
     private static final int MAX_CHARACTERS = 4000;
@@ -52,9 +42,9 @@ final class MemoryCommand implements Command {
         switch (action) {
             case "list" -> {
                 if (invocation.json()) {
-                    invocation.out().json(json(invocation));
+                    invocation.out().json(invocation.service().memoryList().json());
                 } else {
-                    invocation.out().line(list(invocation));
+                    invocation.out().line(invocation.service().memoryList().text());
                 }
             }
             case "add" -> done(invocation, add(invocation), "Remembered as ");
@@ -93,9 +83,11 @@ final class MemoryCommand implements Command {
             throw new UserError("there is no role '" + Text.line(role, 60) + "'. A role is a file " + Instructions.ROLES
                     + "NAME.md.");
         }
-        return new Memories(invocation.runs())
+        return invocation
+                .service()
+                .memories()
                 .add(
-                        invocation.runEnvironment().secrets().redact(text),
+                        invocation.starter().environment().secrets().redact(text),
                         new UserCheckout(invocation.repository()).blobIds(paths),
                         role,
                         null);
@@ -105,52 +97,9 @@ final class MemoryCommand implements Command {
         long id = DocumentNode.scalar(
                         "memory forget", invocation.arguments().size() > 1 ? invocation.argument(1, "") : null)
                 .whole(1, Integer.MAX_VALUE);
-        if (!new Memories(invocation.runs()).forget(id)) {
+        if (!invocation.service().memories().forget(id)) {
             throw new UserError("there is no memory " + id + ". List them with: troupe memory list");
         }
         return id;
-    }
-
-    /** Each memory, and whether its files differ in the checkout. */
-    private static Map<Memory, Boolean> judged(Invocation invocation) {
-        List<Memory> memories = new Memories(invocation.runs()).list();
-        Map<String, String> now = new UserCheckout(invocation.repository())
-                .blobIds(memories.stream()
-                        .flatMap(memory -> memory.files().keySet().stream())
-                        .distinct()
-                        .toList());
-        Map<Memory, Boolean> judged = new LinkedHashMap<>();
-        memories.forEach(memory -> judged.put(memory, FileIds.isStale(memory.files(), now)));
-        return judged;
-    }
-
-    static String list(Invocation invocation) {
-        Map<Memory, Boolean> memories = judged(invocation);
-        TextTable table = new TextTable().row("ID", "ROLE", "TEXT");
-        memories.forEach((memory, stale) -> table.row(
-                memory.id(),
-                requireNonNullElse(memory.role(), "all"),
-                (stale ? "[stale] " : "")
-                        + Text.line(memory.text(), 300)
-                        + (memory.files().isEmpty()
-                                ? ""
-                                : " (" + Text.some(memory.files().keySet(), 3) + ")")));
-        return memories.isEmpty()
-                ? "Nothing is remembered yet. Add something with: troupe memory add \"TEXT\""
-                : table.toString();
-    }
-
-    private static ArrayNode json(Invocation invocation) {
-        ArrayNode objects = Json.MAPPER.createArrayNode();
-        judged(invocation)
-                .forEach((memory, stale) -> objects.addObject()
-                        .put("id", memory.id())
-                        .put("text", memory.text())
-                        .put("stale", stale)
-                        .put("role", memory.role())
-                        .put("run", memory.run())
-                        .put("time", Instant.ofEpochMilli(memory.time()).toString())
-                        .putPOJO("files", memory.files().keySet()));
-        return objects;
     }
 }

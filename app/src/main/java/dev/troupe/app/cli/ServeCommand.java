@@ -1,6 +1,6 @@
 package dev.troupe.app.cli;
 
-import dev.troupe.app.service.Spawner;
+import dev.troupe.app.service.RunService;
 import dev.troupe.app.terminal.Signals;
 import dev.troupe.app.web.WebServer;
 import dev.troupe.config.settings.HostPort;
@@ -28,9 +28,9 @@ final class ServeCommand implements Command {
         int port = invocation.has(PORT) ? (int) invocation.option(PORT).whole(0, HostPort.MAX_PORT) : 0;
         // A mistake in a flag is told now, and not at the first run.
         invocation.load(null);
-        Spawner spawner = new Spawner(invocation.repository(), invocation.settingFlags());
+        RunService service = invocation.service();
         CountDownLatch stopped = new CountDownLatch(1);
-        try (WebServer server = new WebServer(invocation.repository(), spawner, port, invocation.err()::line);
+        try (WebServer server = new WebServer(service, port, invocation.err()::line);
                 Signals signals = new Signals(stopped::countDown)) {
             if (invocation.json()) {
                 invocation.out().json(Json.object().put("url", server.url()));

@@ -7,7 +7,6 @@ import dev.troupe.state.sql.QueryResult;
 import dev.troupe.state.sql.SqlService;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.text.Text;
-import dev.troupe.workspace.git.UserCheckout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,11 +35,12 @@ final class SqlCommand implements Command {
             invocation.out().line(SqlService.schema().stripTrailing());
             return ExitCode.OK;
         }
-        SqlService sql =
-                new SqlService(invocation.runs(), invocation.repository().refs().runTips());
-        QueryResult rows =
-                sql.query(invocation.argument(0, ""), new UserCheckout(invocation.repository())::blobIds, MAX_ROWS);
-        sql.warnings().forEach(warning -> invocation.err().line("troupe: " + warning));
+        QueryResult rows = invocation
+                .service()
+                .query(
+                        invocation.argument(0, ""),
+                        MAX_ROWS,
+                        warning -> invocation.err().line("troupe: " + warning));
         if (invocation.json()) {
             invocation.out().json(json(rows));
         } else {

@@ -2,6 +2,7 @@ package dev.troupe.app.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.troupe.app.service.RunJournal;
 import dev.troupe.app.terminal.Display;
 import dev.troupe.app.terminal.Signals;
 import dev.troupe.app.view.NextSteps;
@@ -9,7 +10,6 @@ import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunText;
 import dev.troupe.app.view.RunView;
 import dev.troupe.state.event.JournalEntry;
-import dev.troupe.state.journal.JournalReader;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.run.RunState;
 import java.util.concurrent.atomic.AtomicReference;
@@ -38,11 +38,11 @@ final class StatusCommand implements Command {
         if (invocation.has(WATCH) && folder.isLive()) {
             watch(invocation, folder);
         }
-        RunView run = invocation.view(folder);
+        RunView run = invocation.service().view(folder);
         if (invocation.json()) {
             invocation.out().json(RunJson.of(run, true));
         } else {
-            invocation.out().line(new RunText(run).report() + "\n\n" + NextSteps.of(run, invocation.suffix()));
+            invocation.out().line(new RunText(run).report() + "\n\n" + NextSteps.of(run, invocation.repositoryFlag()));
         }
         return ExitCode.OK;
     }
@@ -51,17 +51,14 @@ final class StatusCommand implements Command {
         AtomicReference<@Nullable RunState> state = new AtomicReference<>();
         Function<JournalEntry, RunState> fold =
                 entry -> requireNonNull(state.updateAndGet(before -> RunState.fold(before, entry)));
-        try (JournalReader journal = folder.reader();
+        try (RunJournal journal = invocation.service().journal(folder);
                 Display display = invocation.process().display();
                 Signals signals = new Signals(() -> {
                     display.close();
                     Signals.finished();
                 })) {
             long seq = journal.read(0, entry -> display.recall(fold.apply(entry), entry));
-            for (boolean live = true; live; Thread.sleep(JournalCommand.POLL_MILLIS)) {
-                live = folder.isLive();
-                seq = journal.read(seq, entry -> display.show(fold.apply(entry), entry));
-            }
+            journal.follow(seq, entry -> display.show(fold.apply(entry), entry), () -> true);
         }
     }
 }

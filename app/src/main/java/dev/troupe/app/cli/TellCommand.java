@@ -1,6 +1,5 @@
 package dev.troupe.app.cli;
 
-import dev.troupe.coordinator.launch.RunControl;
 import dev.troupe.state.journal.RunFolder;
 import java.io.IOException;
 
@@ -23,8 +22,7 @@ final class TellCommand implements Command {
     public int run(Invocation invocation) throws IOException {
         RunFolder run = invocation.run();
         String agent = invocation.argument(1, "");
-        new RunControl(run)
-                .tell(agent, TextArguments.text(invocation, invocation.argument(2, "")), invocation.repository());
-        return ApprovalCommand.steered(invocation, run, agent + " will read that with its next turn.", true);
+        invocation.service().tell(run, agent, TextArguments.text(invocation, invocation.argument(2, "")));
+        return SteeringReply.print(invocation, run, agent + " will read that with its next turn.", true);
     }
 }

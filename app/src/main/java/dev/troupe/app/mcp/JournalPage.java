@@ -2,16 +2,15 @@ package dev.troupe.app.mcp;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.troupe.app.service.JournalFilter;
+import dev.troupe.app.service.RunJournal;
+import dev.troupe.app.service.RunService;
 import dev.troupe.app.view.EventText;
-import dev.troupe.state.event.EventKinds;
 import dev.troupe.state.event.JournalEntry;
-import dev.troupe.state.journal.JournalReader;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Some of a run's events, a line each, and where to go on. */
 final class JournalPage {
@@ -20,16 +19,13 @@ final class JournalPage {
 
     private JournalPage() {}
 
-    static String of(RunFolder run, long since, @Nullable String agent, @Nullable String kind) {
-        Set<String> kinds = kind == null ? EventKinds.all() : EventKinds.matching(kind);
+    static String of(RunService service, RunFolder run, long since, JournalFilter filter) {
         boolean live = run.isLive();
         List<JournalEntry> found = new ArrayList<>();
         long last;
-        try (JournalReader journal = run.reader()) {
+        try (RunJournal journal = service.journal(run)) {
             last = journal.read(since, entry -> {
-                if (found.size() <= MAX_EVENTS
-                        && (agent == null || agent.equals(entry.agent()))
-                        && kinds.contains(entry.kind())) {
+                if (found.size() <= MAX_EVENTS && filter.accepts(entry)) {
                     found.add(entry);
                 }
             });

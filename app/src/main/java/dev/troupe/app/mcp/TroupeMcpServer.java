@@ -2,7 +2,7 @@ package dev.troupe.app.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.agent.mcp.JsonRpcStream;
-import dev.troupe.app.service.Spawner;
+import dev.troupe.app.service.RunService;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.state.journal.JournalFailure;
 import dev.troupe.state.sql.SqlService;
@@ -10,7 +10,6 @@ import dev.troupe.support.io.Json;
 import dev.troupe.support.io.Resources;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.GitFailure;
-import dev.troupe.workspace.git.Repository;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;
@@ -24,15 +23,16 @@ import java.util.Objects;
 public final class TroupeMcpServer {
     private TroupeMcpServer() {}
 
-    public static void serve(Repository repository, Spawner spawner, String version, InputStream in, OutputStream out)
+    public static void serve(RunService service, String version, InputStream in, OutputStream out)
             throws IOException, InterruptedException {
         JsonNode definitions = Json.parse(Resources.text(TroupeMcpServer.class, "tools.json"));
-        ToolHandlers tools = new ToolHandlers(repository, spawner);
+        ToolHandlers tools = new ToolHandlers(service);
         StdioSession stdio = new StdioSession(new JsonRpcStream(in, out));
         McpServer.SyncSpecification<?> server = McpServer.sync(stdio)
                 .jsonMapper(JsonRpcStream.MAPPER)
                 .serverInfo("troupe", version)
-                .instructions(definitions.path("instructions").asText() + " The repository is " + repository.checkout())
+                .instructions(definitions.path("instructions").asText() + " The repository is "
+                        + service.repository().checkout())
                 .capabilities(
                         McpSchema.ServerCapabilities.builder().tools(false).build())
                 // The tools check their own arguments, and say how to mend them.

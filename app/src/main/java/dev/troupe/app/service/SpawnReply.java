@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param run null if the order was refused
  * @param said notices, or the refusal
  */
-public record SpawnReply(@Nullable String run, String said) {
+public record SpawnReply(@Nullable String run, String messages) {
     private static final String MARK = "troupe-receipt ";
 
     public String line() {
-        return "\n" + MARK + Json.object().put("run", run).put("said", said) + "\n";
+        return "\n" + MARK + Json.object().put("run", run).put("said", messages) + "\n";
     }
 
     static Optional<SpawnReply> parse(String line) {

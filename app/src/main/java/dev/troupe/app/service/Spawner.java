@@ -28,7 +28,7 @@ import java.util.regex.Pattern;
  */
 public final class Spawner {
     private static final String MAIN_CLASS = "dev.troupe.app.cli.SpawnedMain";
-    private static final int MAX_NOISE_CHARACTERS = 2_000;
+    private static final int MAX_OUTPUT_CHARACTERS = 2_000;
     private static final String REFUSAL = "troupe: ";
     /** Options that claim a port, a file or a terminal for one process. */
     private static final Pattern NOT_SHARED = Pattern.compile(
@@ -43,15 +43,11 @@ public final class Spawner {
         this(repository, flags, ignored -> {});
     }
 
-    private Spawner(Repository repository, List<String> flags, Consumer<String> notice) {
+    /** @param notice is told what a terminal would show at the start, such as changes that are left out */
+    Spawner(Repository repository, List<String> flags, Consumer<String> notice) {
         this.repository = repository;
         this.flags = List.copyOf(flags);
         this.notice = notice;
-    }
-
-    /** The same, with a listener for what a terminal would show at the start, such as changes that are left out. */
-    public Spawner telling(Consumer<String> listener) {
-        return new Spawner(repository, flags, listener);
     }
 
     /** Where a spawned run writes what it would have shown on a terminal. */
@@ -102,22 +98,22 @@ public final class Spawner {
         all.addAll(List.of("-C", repository.checkout().toString()));
         ProcessBuilder builder = new ProcessBuilder(commandLine()).redirectErrorStream(true);
         Programs.setEnvironment(builder, repository.environment());
-        SpawnReply receipt;
+        SpawnReply reply;
         try {
             Process child = builder.start();
             send(child, Json.MAPPER.writeValueAsBytes(new SpawnRequest(kind, texts, all)));
-            receipt = awaitReceipt(child);
+            reply = awaitReply(child);
         } catch (IOException e) {
             throw new UserError("cannot start a process for the run: " + e.getMessage() + ". Try again.", e);
         }
-        String said = receipt.said().strip();
-        if (receipt.run() == null) {
+        String messages = reply.messages().strip();
+        if (reply.run() == null) {
             // Warnings may come before the refusal.
-            int start = ("\n" + said).indexOf("\n" + REFUSAL);
-            throw new UserError(start < 0 ? said : said.substring(start + REFUSAL.length()));
+            int start = ("\n" + messages).indexOf("\n" + REFUSAL);
+            throw new UserError(start < 0 ? messages : messages.substring(start + REFUSAL.length()));
         }
-        said.lines().forEach(notice);
-        return repository.runs().find(receipt.run());
+        messages.lines().forEach(notice);
+        return repository.runs().find(reply.run());
     }
 
     private List<String> commandLine() {
@@ -130,26 +126,26 @@ public final class Spawner {
         return line;
     }
 
-    private static void send(Process child, byte[] order) {
+    private static void send(Process child, byte[] request) {
         try (OutputStream in = child.getOutputStream()) {
-            in.write(order);
+            in.write(request);
         } catch (IOException died) {
             // Its output says why.
         }
     }
 
-    private static SpawnReply awaitReceipt(Process child) throws IOException {
-        String noise = "";
+    private static SpawnReply awaitReply(Process child) throws IOException {
+        String output = "";
         try (BufferedReader lines = child.inputReader(UTF_8)) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                Optional<SpawnReply> receipt = SpawnReply.parse(line);
-                if (receipt.isPresent()) {
-                    return receipt.get();
+                Optional<SpawnReply> reply = SpawnReply.parse(line);
+                if (reply.isPresent()) {
+                    return reply.get();
                 }
-                noise = Text.clip(noise + line + "\n", MAX_NOISE_CHARACTERS);
+                output = Text.clip(output + line + "\n", MAX_OUTPUT_CHARACTERS);
             }
         }
         throw new UserError("the run's process ended before it could start the run. If Troupe was rebuilt or moved"
-                + " since this server started, start the server again.\n" + noise.strip());
+                + " since this server started, start the server again.\n" + output.strip());
     }
 }

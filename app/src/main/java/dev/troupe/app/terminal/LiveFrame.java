@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.app.terminal.StyledLine.Style;
+import dev.troupe.app.view.AgentActivity;
 import dev.troupe.app.view.NodeText;
 import dev.troupe.config.settings.Limits;
 import dev.troupe.state.model.Usage;

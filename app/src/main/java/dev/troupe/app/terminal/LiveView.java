@@ -1,5 +1,6 @@
 package dev.troupe.app.terminal;
 
+import dev.troupe.app.view.AgentActivity;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.run.RunState;
 import dev.troupe.support.io.Threads;

@@ -25,10 +25,11 @@ import org.jspecify.annotations.Nullable;
  * A run as it stands.
  *
  * @param branch its branch, or null if it has none or that was deleted
+ * @param tip the commit of its branch now, with whatever the user added, or its last commit if the branch is gone
  * @param verdictIsStale whether the branch now holds other files than those that verify judged
  */
 public record RunView(
-        RunState state, RunStatus status, @Nullable String branch, boolean verdictIsStale) {
+        RunState state, RunStatus status, @Nullable String branch, String tip, boolean verdictIsStale) {
     public static RunView of(RunState state, boolean live, Map<String, BranchTip> branches) {
         String branch = Refs.branchOf(state.id());
         BranchTip tip = branches.get(branch);
@@ -37,6 +38,7 @@ public record RunView(
                 state,
                 state.status(live),
                 tip == null ? null : branch,
+                tip == null ? state.integration().tip() : tip.commit(),
                 tip != null && verdict != null && !tip.wasJudgedBy(verdict));
     }
 
@@ -78,9 +80,9 @@ public record RunView(
 
     /** An investigation's answer, or what a run has achieved. */
     public String summary() {
-        TaskState voice = state.tasks().find(isInvestigation() ? AgentIds.ANSWER : AgentIds.CHAT);
-        if (voice != null || isInvestigation()) {
-            return voice == null ? "" : state.report(voice);
+        TaskState speaker = state.tasks().find(isInvestigation() ? AgentIds.ANSWER : AgentIds.CHAT);
+        if (speaker != null || isInvestigation()) {
+            return speaker == null ? "" : state.report(speaker);
         }
         List<TaskState> tasks = state.tasks().planned();
         Set<String> files = new HashSet<>();

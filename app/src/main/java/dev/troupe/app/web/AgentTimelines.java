@@ -1,15 +1,14 @@
 package dev.troupe.app.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.app.view.EventText;
+import dev.troupe.app.view.AgentActivity;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
-import dev.troupe.state.event.AgentEvent.AgentBlocked;
 import dev.troupe.state.event.AgentEvent.AgentEnded;
 import dev.troupe.state.event.AgentEvent.AgentReopened;
-import dev.troupe.state.event.AgentEvent.ApprovalRequested;
-import dev.troupe.state.event.AgentEvent.CommandFinished;
 import dev.troupe.state.event.AgentEvent.ContextSummarised;
 import dev.troupe.state.event.AgentEvent.ModelReplied;
 import dev.troupe.state.event.JournalEntry;
@@ -30,7 +29,7 @@ final class AgentTimelines {
         private final List<Span> spans = new ArrayList<>();
         private boolean open;
         private Spent spent = Spent.NOTHING;
-        private String doing = "";
+        private String lastStep = "";
 
         /** @param now where a span that is still open ends, or null to end it at the agent's last event */
         List<Span> spans(@Nullable Long now) {
@@ -45,8 +44,8 @@ final class AgentTimelines {
             return spent;
         }
 
-        String doing() {
-            return doing;
+        String lastStep() {
+            return lastStep;
         }
 
         private void add(AgentEvent event, long millis) {
@@ -57,12 +56,7 @@ final class AgentTimelines {
                 spans.set(spans.size() - 1, new Span(spans.get(spans.size() - 1).from(), millis));
                 open = !(event instanceof AgentEnded);
             }
-            if (event instanceof ModelReplied
-                    || event instanceof CommandFinished
-                    || event instanceof ApprovalRequested
-                    || event instanceof AgentBlocked) {
-                doing = EventText.of(event);
-            }
+            lastStep = requireNonNullElse(AgentActivity.stepOf(event), lastStep);
         }
     }
 

@@ -39,28 +39,28 @@ final class AgentTree {
     }
 
     private final RunState state;
-    private final AgentTimelines activities;
+    private final AgentTimelines timelines;
     private final long now;
     private final Set<String> ids = new LinkedHashSet<>();
     private final Map<String, List<String>> children = new HashMap<>();
     private final List<String> roots = new ArrayList<>();
 
-    AgentTree(RunState state, AgentTimelines activities, long now) {
+    AgentTree(RunState state, AgentTimelines timelines, long now) {
         this.state = state;
-        this.activities = activities;
+        this.timelines = timelines;
         this.now = now;
-        if (activities.agents().containsKey(AgentIds.PLANNER)) {
+        if (timelines.agents().containsKey(AgentIds.PLANNER)) {
             add(AgentIds.PLANNER);
         }
         state.tasks().listed().forEach(task -> add(task.id()));
         // A task whose files were listed and were none has no shard to bring it in.
         state.tasks().in(TaskState.Phase.SHARDED).forEach(task -> add(task.id()));
-        activities.agents().keySet().forEach(this::add);
+        timelines.agents().keySet().forEach(this::add);
     }
 
     static JsonNode page(TrackedRun run, ApiRequest request) {
-        return run.withActivities(activities -> {
-            AgentTree tree = new AgentTree(run.state(), activities, run.millis());
+        return run.withTimelines(timelines -> {
+            AgentTree tree = new AgentTree(run.state(), timelines, run.millis());
             List<String> chosen = tree.choose(request);
             ObjectNode json = Json.object().put("total", chosen.size()).put("millis", tree.now);
             ArrayNode agents = json.putArray("agents");
@@ -152,7 +152,7 @@ final class AgentTree {
 
     private Spent spent(String id) {
         return subtree(id)
-                .map(activities.agents()::get)
+                .map(timelines.agents()::get)
                 .filter(Objects::nonNull)
                 .map(Activity::spent)
                 .reduce(Spent.NOTHING, Spent::plus);
@@ -161,7 +161,7 @@ final class AgentTree {
     private List<Span> spans(String id) {
         List<Span> all = new ArrayList<>();
         subtree(id).forEach(member -> {
-            Activity activity = activities.agents().get(member);
+            Activity activity = timelines.agents().get(member);
             if (activity != null) {
                 all.addAll(activity.spans(status(member).hasEnded() ? null : now));
             }
@@ -186,7 +186,7 @@ final class AgentTree {
     ObjectNode json(String id) {
         TaskState task = state.tasks().find(id);
         AgentView agent = state.agents().find(id);
-        Activity activity = activities.agents().get(id);
+        Activity activity = timelines.agents().get(id);
         ObjectNode json = Json.object()
                 .put("id", id)
                 .put("parent", parentOf(id))
@@ -196,7 +196,7 @@ final class AgentTree {
                 .put("waiting", subtree(id).anyMatch(state.approvals()::containsKey))
                 .put("prompt", clipped(task == null ? null : task.spec().prompt()))
                 .put("command", clipped(task == null ? null : task.spec().run()))
-                .put("doing", activity == null ? "" : activity.doing())
+                .put("doing", activity == null ? "" : activity.lastStep())
                 .put("node", state.nodes().placeOf(id))
                 .put("children", childrenOf(id).size());
         ArrayNode needs = json.putArray("needs");

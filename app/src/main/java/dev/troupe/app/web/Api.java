@@ -1,12 +1,12 @@
 package dev.troupe.app.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.app.service.Spawner;
+import dev.troupe.app.service.RunService;
 import dev.troupe.app.view.RunJson;
+import dev.troupe.app.view.RunView;
 import dev.troupe.state.sql.SqlService;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.io.Resources;
-import dev.troupe.workspace.git.Repository;
 import java.util.List;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -18,11 +18,11 @@ final class Api implements AutoCloseable {
     private final RunCache cache;
     private final List<Route> routes;
 
-    Api(Repository repository, Spawner spawner) {
-        cache = new RunCache(repository);
-        RunActionsApi actions = new RunActionsApi(cache, spawner, repository);
-        DiffApi diffs = new DiffApi(repository);
-        KnowledgeApi knowledge = new KnowledgeApi(repository);
+    Api(RunService service) {
+        cache = new RunCache(service);
+        RunActionsApi actions = new RunActionsApi(cache, service);
+        DiffApi diffs = new DiffApi(service);
+        KnowledgeApi knowledge = new KnowledgeApi(service);
         EventStreams streams = new EventStreams(cache);
         routes = List.of(
                 Route.get("/api/openapi.json", request -> document()),
@@ -34,9 +34,9 @@ final class Api implements AutoCloseable {
                         "offset",
                         "limit"),
                 Route.post("/api/runs", actions::start),
-                Route.get(RUN, request -> RunJson.of(cache.view(cache.find(request)), true)),
+                Route.get(RUN, request -> RunJson.of(view(request), true)),
                 new Route("GET", RUN + "/events", List.of(), streams::send),
-                Route.get(RUN + "/overview", request -> RunOverview.of(run(request), cache.branches())),
+                Route.get(RUN + "/overview", request -> RunOverview.of(run(request), service.branches())),
                 Route.get(
                         RUN + "/agents",
                         request -> AgentTree.page(run(request), request),
@@ -63,12 +63,12 @@ final class Api implements AutoCloseable {
                 Route.get(RUN + "/journal/{seq}", request -> JournalApi.one(run(request), request)),
                 Route.get(
                         RUN + "/changes",
-                        request -> diffs.files(run(request).state(), request),
+                        request -> diffs.files(view(request), request),
                         "agent",
                         "search",
                         "offset",
                         "limit"),
-                Route.get(RUN + "/diff", request -> diffs.patch(run(request).state(), request), "agent", "path"),
+                Route.get(RUN + "/diff", request -> diffs.patch(view(request), request), "agent", "path"),
                 Route.get(RUN + "/notes", request -> knowledge.notes(run(request), request), "offset", "limit"),
                 Route.post(RUN + "/approve", request -> actions.answer(request, true)),
                 Route.post(RUN + "/deny", request -> actions.answer(request, false)),
@@ -82,6 +82,10 @@ final class Api implements AutoCloseable {
 
     List<Route> routes() {
         return routes;
+    }
+
+    private RunView view(ApiRequest request) {
+        return cache.view(cache.find(request));
     }
 
     private TrackedRun run(ApiRequest request) {

@@ -1,11 +1,11 @@
 package dev.troupe.app.web;
 
+import dev.troupe.app.service.JournalFilter;
 import dev.troupe.state.event.JournalEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +28,10 @@ final class EventIndex {
         return new TreeMap<>(counts);
     }
 
-    int[] select(@Nullable String agent, Set<String> wanted, int before, int max) {
+    int[] select(JournalFilter filter, int before, int max) {
 
         return IntStream.iterate(Math.min(before - 1, kinds.size()), seq -> seq > 0, seq -> seq - 1)
-                .filter(seq ->
-                        wanted.contains(kinds.get(seq - 1)) && (agent == null || agent.equals(agents.get(seq - 1))))
+                .filter(seq -> filter.accepts(agents.get(seq - 1), kinds.get(seq - 1)))
                 .limit(max)
                 .toArray();
     }

@@ -2,6 +2,7 @@ package dev.troupe.app.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.troupe.app.service.RunJournal;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.journal.RunFolder;
@@ -15,13 +16,12 @@ final class EventStreams {
     static final int MAX_STREAMS = 64;
 
     private static final int BATCH_EVENTS = 256;
-    private static final long POLL_MILLIS = 100;
 
     /** Only a write shows that a client has gone, so a quiet stream sends a comment after this many polls. */
     private static final int POLLS_TO_COMMENT = 30;
 
     private final RunCache cache;
-    private final Semaphore places = new Semaphore(MAX_STREAMS);
+    private final Semaphore freeStreams = new Semaphore(MAX_STREAMS);
 
     EventStreams(RunCache cache) {
         this.cache = cache;
@@ -35,7 +35,7 @@ final class EventStreams {
                 : DocumentNode.scalar("Last-Event-ID", last).whole(0, Integer.MAX_VALUE);
         // A journal that cannot be read is refused while there can still be a status.
         cache.track(folder).state();
-        if (!places.tryAcquire()) {
+        if (!freeStreams.tryAcquire()) {
             throw new ApiError(429, MAX_STREAMS + " streams are open, which is the most. Close one, then try again.");
         }
         try {
@@ -46,7 +46,7 @@ final class EventStreams {
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
         } finally {
-            places.release();
+            freeStreams.release();
         }
     }
 
@@ -68,7 +68,7 @@ final class EventStreams {
             if (!live) {
                 return;
             }
-            Thread.sleep(POLL_MILLIS);
+            Thread.sleep(RunJournal.POLL_MILLIS);
         }
     }
 }

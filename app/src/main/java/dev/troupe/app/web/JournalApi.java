@@ -2,14 +2,13 @@ package dev.troupe.app.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.troupe.app.service.JournalFilter;
 import dev.troupe.app.view.EventText;
 import dev.troupe.config.document.DocumentNode;
-import dev.troupe.state.event.EventKinds;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.support.io.Json;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The journal from its end backwards, filtered and searched. */
@@ -29,9 +28,8 @@ final class JournalApi {
                 : Pattern.compile(search, Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
         int limit = request.limit();
         int max = words == null ? limit : MAX_SEARCHED_EVENTS;
-        String kind = request.text("kind");
-        Set<String> kinds = kind == null ? EventKinds.all() : EventKinds.matching(kind);
-        int[] seqs = run.select(request.text("agent"), kinds, request.number("before", Integer.MAX_VALUE), max + 1);
+        JournalFilter filter = JournalFilter.of(request.text("agent"), request.text("kind"));
+        int[] seqs = run.select(filter, request.number("before", Integer.MAX_VALUE), max + 1);
         int end = Math.min(seqs.length, max);
         ArrayNode events = Json.MAPPER.createArrayNode();
         List<JournalEntry> window = List.of();

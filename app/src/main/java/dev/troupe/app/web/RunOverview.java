@@ -21,7 +21,7 @@ final class RunOverview {
     private RunOverview() {}
 
     static JsonNode of(TrackedRun run, Map<String, BranchTip> branches) {
-        return run.withActivities(activities -> {
+        return run.withTimelines(timelines -> {
             RunView view = run.view(branches);
             RunState state = view.state();
             ObjectNode json = RunJson.of(view, false)
@@ -33,7 +33,7 @@ final class RunOverview {
             json.set("counts", counts(state.tasks().planned()));
             run.kinds().forEach(json.putObject("kinds")::put);
             ArrayNode models = json.putArray("models");
-            activities
+            timelines
                     .models()
                     .forEach((model, spent) -> spent.putInto(models.addObject().put("model", model)));
             return json;

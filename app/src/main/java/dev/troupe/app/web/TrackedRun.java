@@ -1,5 +1,6 @@
 package dev.troupe.app.web;
 
+import dev.troupe.app.service.JournalFilter;
 import dev.troupe.app.view.RunView;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.journal.JournalReader;
@@ -11,7 +12,6 @@ import dev.troupe.support.text.UserError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ final class TrackedRun implements AutoCloseable {
     private final RunFolder folder;
     private final JournalReader reader;
     private final EventIndex index = new EventIndex();
-    private final AgentTimelines activities = new AgentTimelines();
+    private final AgentTimelines timelines = new AgentTimelines();
     private @Nullable RunState state;
     private String stamp = "";
     private boolean live;
@@ -52,7 +52,7 @@ final class TrackedRun implements AutoCloseable {
         RunState next = RunState.fold(state, entry);
         state = next;
         index.add(entry);
-        activities.add(entry, next.activeMillis());
+        timelines.add(entry, next.activeMillis());
     }
 
     synchronized RunState state() {
@@ -79,8 +79,8 @@ final class TrackedRun implements AutoCloseable {
     }
 
     /** Nothing is folded while the function runs. It must not keep what it is given. */
-    synchronized <T> T withActivities(Function<AgentTimelines, T> function) {
-        return function.apply(activities);
+    synchronized <T> T withTimelines(Function<AgentTimelines, T> function) {
+        return function.apply(timelines);
     }
 
     synchronized Map<String, Integer> kinds() {
@@ -88,8 +88,8 @@ final class TrackedRun implements AutoCloseable {
     }
 
     /** The seqs below {@code before} of this agent and these kinds, highest first. */
-    synchronized int[] select(@Nullable String agent, Set<String> kinds, int before, int max) {
-        return index.select(agent, kinds, before, max);
+    synchronized int[] select(JournalFilter filter, int before, int max) {
+        return index.select(filter, before, max);
     }
 
     /** The events from {@code first} to {@code last}, as far as they have been folded. */

@@ -22,8 +22,8 @@ final class TranscriptApi {
     static JsonNode page(TrackedRun run, ApiRequest request) {
         String id = request.query("agent").text();
         ObjectNode json = Json.object();
-        json.set("agent", run.withActivities(activities -> {
-            AgentTree tree = new AgentTree(run.state(), activities, run.millis());
+        json.set("agent", run.withTimelines(timelines -> {
+            AgentTree tree = new AgentTree(run.state(), timelines, run.millis());
             tree.require(id);
             return tree.json(id);
         }));

@@ -2,13 +2,12 @@ package dev.troupe.app.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.troupe.app.service.Spawner;
+import dev.troupe.app.service.RunService;
 import dev.troupe.state.journal.JournalFailure;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.GitFailure;
-import dev.troupe.workspace.git.Repository;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
@@ -41,8 +40,8 @@ public final class WebServer implements AutoCloseable {
      * @param port 0 for any that is free
      * @param log takes what the person who started the server should know
      */
-    public WebServer(Repository repository, Spawner spawner, int port, Consumer<String> log) {
-        this.api = new Api(repository, spawner);
+    public WebServer(RunService service, int port, Consumer<String> log) {
+        this.api = new Api(service);
         this.log = log;
         this.javalin = Javalin.create(this::configure);
         try {

@@ -4,6 +4,7 @@ import static dev.troupe.agent.model.FakeReply.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.app.service.RunService;
 import dev.troupe.app.web.AgentTimelines.Span;
 import dev.troupe.state.journal.Journal;
 import dev.troupe.state.journal.RunFolder;
@@ -151,7 +152,8 @@ class ReadingTest extends ServedTest {
 
     @Test
     void onlySoManyRunsAreKeptAndOneThatWasDroppedStillReads() {
-        try (RunCache cache = new RunCache(Repository.find(project.repo, project.environment))) {
+        try (RunCache cache =
+                new RunCache(new RunService(Repository.find(project.repo, project.environment), List.of()))) {
             TrackedRun first = cache.track(generate(1, 1));
             for (int more = 0; more < RunCache.MAX_TRACKED_RUNS; more++) {
                 cache.track(generate(1, 1));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.app.Project;
-import dev.troupe.app.service.Spawner;
+import dev.troupe.app.service.RunService;
 import dev.troupe.state.journal.RunFolders;
 import dev.troupe.support.io.Json;
 import dev.troupe.workspace.git.Repository;
@@ -47,7 +47,7 @@ final class Served implements AutoCloseable {
     Served(Project project, String... flags) {
         Repository repository = Repository.find(project.repo, Map.copyOf(project.environment));
         runs = new RunFolders(repository.gitDirectory());
-        server = new WebServer(repository, new Spawner(repository, List.of(flags)), 0, log::add);
+        server = new WebServer(new RunService(repository, List.of(flags)), 0, log::add);
         origin = server.url().split("/\\?token=")[0];
         token = server.url().split("/\\?token=")[1];
         contract = new Contract(Json.parse(send(request("/api/openapi.json")).body()));

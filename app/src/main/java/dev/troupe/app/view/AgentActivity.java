@@ -1,8 +1,7 @@
-package dev.troupe.app.terminal;
+package dev.troupe.app.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.troupe.app.view.EventText;
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
 import dev.troupe.state.event.AgentEvent.AgentBlocked;
 import dev.troupe.state.event.AgentEvent.AgentEnded;
@@ -27,18 +26,18 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a run's state leaves out and the live view shows: what each agent is doing now, and the latest notes. */
-final class AgentActivity {
-    private static final int NOTES = 3;
+public final class AgentActivity {
+    private static final int MAX_NOTES = 3;
 
     /** @param counted whether the time since then counts against the agent's limit */
-    record Doing(String text, long since, boolean counted) {}
+    public record Doing(String text, long since, boolean counted) {}
 
-    record Note(String agent, String text) {}
+    public record Note(String agent, String text) {}
 
     private final Map<String, Doing> doing = new HashMap<>();
     private final Deque<Note> notes = new ArrayDeque<>();
 
-    void accept(RunState state, JournalEntry entry) {
+    public void accept(RunState state, JournalEntry entry) {
         String agent = entry.agent();
         Event event = entry.event();
         if (agent == null) {
@@ -48,7 +47,7 @@ final class AgentActivity {
             doing.remove(agent);
         } else if (event instanceof NoteAdded note) {
             notes.addLast(new Note(agent, note.text()));
-            if (notes.size() > NOTES) {
+            if (notes.size() > MAX_NOTES) {
                 notes.removeFirst();
             }
         } else {
@@ -60,6 +59,16 @@ final class AgentActivity {
                 doing.put(agent, new Doing(text, entry.time(), counted));
             }
         }
+    }
+
+    /** Describes the step that this event completes, or returns null. The page shows an agent's last such step. */
+    public static @Nullable String stepOf(Event event) {
+        return event instanceof ModelReplied
+                        || event instanceof CommandFinished
+                        || event instanceof ApprovalRequested
+                        || event instanceof AgentBlocked
+                ? EventText.of(event)
+                : null;
     }
 
     private @Nullable String describe(RunState state, String agent, Event event) {
@@ -97,11 +106,11 @@ final class AgentActivity {
     }
 
     /** By agent. */
-    Map<String, Doing> doing() {
+    public Map<String, Doing> doing() {
         return doing;
     }
 
-    Collection<Note> notes() {
+    public Collection<Note> notes() {
         return notes;
     }
 }

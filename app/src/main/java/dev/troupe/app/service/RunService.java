@@ -1,0 +1,194 @@
+package dev.troupe.app.service;
+
+import dev.troupe.app.view.MemoryList;
+import dev.troupe.app.view.RunView;
+import dev.troupe.config.settings.Configuration;
+import dev.troupe.coordinator.launch.RunControl;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.journal.RunFolders;
+import dev.troupe.state.memory.FileIds;
+import dev.troupe.state.memory.Memories;
+import dev.troupe.state.memory.Memory;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.run.BranchTip;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.sql.QueryResult;
+import dev.troupe.state.sql.SqlService;
+import dev.troupe.support.text.UserError;
+import dev.troupe.workspace.git.Refs;
+import dev.troupe.workspace.git.Repository;
+import dev.troupe.workspace.git.UserCheckout;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts, resumes, steers and queries the runs of one repository. The command line, the HTTP API and the MCP server
+ * only read their arguments, call this service, and format its answer.
+ *
+ * <p>It is thread-safe. What cannot be done is refused with a {@link UserError}.
+ */
+public final class RunService {
+    private final Repository repository;
+    private final List<String> settingFlags;
+    private final RunListCache summaries = new RunListCache();
+
+    /** Steering a stopped run opens its journal, and a second action at that moment would take the run for live. */
+    private final Object steering = new Object();
+
+    /** @param settingFlags the settings for each run that gets a process of its own, as on a command line */
+    public RunService(Repository repository, List<String> settingFlags) {
+        this.repository = repository;
+        this.settingFlags = List.copyOf(settingFlags);
+    }
+
+    public Repository repository() {
+        return repository;
+    }
+
+    // Starting and resuming
+
+    /** Returns a starter for runs that this process drives. */
+    public RunStarter starter(
+            Supplier<Configuration> configuration, Path directory, boolean attended, Consumer<String> notice) {
+        return new RunStarter(repository, configuration, directory, attended, notice);
+    }
+
+    /** Returns a starter for runs that get a process of their own, and so outlive this one. */
+    public Spawner spawner(Consumer<String> notice) {
+        return new Spawner(repository, settingFlags, notice);
+    }
+
+    /** Resumes a run in a process of its own. */
+    public void spawnResume(RunFolder run, boolean retry) {
+        synchronized (steering) {
+            new Spawner(repository, settingFlags).resume(run, retry);
+        }
+    }
+
+    // Steering
+
+    public void answer(RunFolder run, String approval, boolean granted) {
+        steer(run, control -> control.answer(approval, granted));
+    }
+
+    public void tell(RunFolder run, String agent, String text) {
+        steer(run, control -> control.tell(agent, text, repository));
+    }
+
+    /** Cancels a task or a shard, or the whole run if {@code task} is null. */
+    public void cancel(RunFolder run, @Nullable String task) {
+        steer(run, control -> control.cancel(task));
+    }
+
+    private void steer(RunFolder run, Consumer<RunControl> action) {
+        synchronized (steering) {
+            action.accept(new RunControl(run));
+        }
+    }
+
+    // Queries
+
+    /** Finds a run by its id, a unique start of its id, its branch, or {@code latest}. */
+    public RunFolder find(String name) {
+        return repository.runs().find(name);
+    }
+
+    /** Works like {@link #find}, except that {@code latest} prefers the newest run that has a branch. */
+    public RunFolder findWithBranch(String name) {
+        if (!name.equals(RunFolders.LATEST)) {
+            return find(name);
+        }
+        Map<String, BranchTip> branches = branches();
+        return repository.runs().list().stream()
+                .filter(run -> branches.containsKey(Refs.branchOf(run.id())))
+                .findFirst()
+                .orElseGet(() -> find(name));
+    }
+
+    /** Works like {@link #find}, except that only a chat counts. */
+    public RunFolder findChat(String name) {
+        boolean latest = name.equals(RunFolders.LATEST);
+        return (latest ? repository.runs().list().stream() : Stream.of(find(name)))
+                .filter(run -> RunState.read(run).start().mode() == RunStarted.Mode.CHAT)
+                .findFirst()
+                .orElseThrow(() -> new UserError(
+                        (latest ? "this repository has no chat yet" : find(name).id() + " is not a chat")
+                                + ". Start one with: troupe chat"));
+    }
+
+    public Map<String, BranchTip> branches() {
+        return repository.refs().runBranches();
+    }
+
+    public RunView view(RunFolder run) {
+        return RunView.read(run, branches());
+    }
+
+    /**
+     * Lists the runs, newest first.
+     *
+     * @param reader reads a run whose summary is not cached
+     * @param leftOut is told about each run whose journal cannot be read
+     */
+    public Stream<RunSummary> list(
+            BiFunction<RunFolder, Map<String, BranchTip>, RunView> reader, Consumer<String> leftOut) {
+        return summaries.list(repository.runs().list(), branches(), reader, leftOut);
+    }
+
+    public RunJournal journal(RunFolder run) {
+        return new RunJournal(run);
+    }
+
+    /** Returns what the run has changed, or what one of its agents has changed if {@code agent} is not null. */
+    public DiffRange diffRange(RunView run, @Nullable String agent) {
+        RunState state = run.state();
+        DiffRange range =
+                agent == null ? new DiffRange(state.start().base(), run.tip()) : DiffRange.ofAgent(state, agent);
+        if (!repository.commits().exist(List.of(range.from(), range.to()))) {
+            throw new UserError("the commits of the run " + state.id()
+                    + " are no longer in this repository. Its journal still says what it did: troupe journal "
+                    + state.id());
+        }
+        return range;
+    }
+
+    public List<FileChange> changes(DiffRange range) {
+        return repository.commits().changes(range.from(), range.to());
+    }
+
+    /** Runs one read-only SQL statement over all runs. */
+    public QueryResult query(String statement, int maxRows, Consumer<String> warning) {
+        SqlService sql = new SqlService(repository.runs(), repository.refs().runTips());
+        QueryResult rows = sql.query(statement, new UserCheckout(repository)::blobIds, maxRows);
+        sql.warnings().forEach(warning);
+        return rows;
+    }
+
+    public Memories memories() {
+        return new Memories(repository.runs());
+    }
+
+    /** Returns a test for whether the files of one of these notes or memories are now different in the checkout. */
+    public <T> Predicate<T> staleness(List<T> items, Function<T, Map<String, String>> files) {
+        Map<String, String> now = new UserCheckout(repository)
+                .blobIds(items.stream()
+                        .flatMap(item -> files.apply(item).keySet().stream())
+                        .distinct()
+                        .toList());
+        return item -> FileIds.isStale(files.apply(item), now);
+    }
+
+    public MemoryList memoryList() {
+        List<Memory> memories = memories().list();
+        return new MemoryList(memories, staleness(memories, Memory::files));
+    }
+}
