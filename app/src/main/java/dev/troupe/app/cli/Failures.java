@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.troupe.app.terminal.ProcessContext;
 import dev.troupe.state.journal.JournalFailure;
+import dev.troupe.support.log.Logs;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.GitFailure;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 
@@ -33,13 +32,12 @@ final class Failures {
                     .line("troupe: a file could not be used: " + cause
                             + ". Check its name, its permissions and the free space on its disk.");
             return ExitCode.BAD_INPUT;
-        } catch (InterruptedException | RuntimeException e) {
-            StringWriter trace = new StringWriter();
-            e.printStackTrace(new PrintWriter(trace));
-            process.err()
-                    .line("troupe: this is a bug in Troupe. A run that it stopped can go on with: troupe resume\n"
-                            + trace);
+        } catch (InterruptedException | RuntimeException | Error e) {
+            process.err().line(ProcessLogs.reportBug(process, e));
             return ExitCode.BUG;
+        } finally {
+            // The next command on this thread must not take this one's log for its own.
+            Logs.takeLastOpened();
         }
     }
 }

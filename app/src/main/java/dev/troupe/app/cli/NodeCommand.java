@@ -5,12 +5,16 @@ import dev.troupe.cluster.node.WorkerNode;
 import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.Settings;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.log.LogFile;
+import dev.troupe.support.log.Logs;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
 
 final class NodeCommand implements Command {
     @Override
@@ -44,9 +48,18 @@ final class NodeCommand implements Command {
                     "a node needs its cluster's certificates, as in --cluster DIR. Make them with: troupe cluster init DIR");
         }
         CountDownLatch stopped = new CountDownLatch(1);
-        try (WorkerNode node = new WorkerNode(
-                invocation.path(folder), settings, invocation.process().environment(), invocation.err()::line)) {
-            invocation.err().line("Sandbox: " + node.sandbox().description());
+        String address = String.valueOf(settings.text(Option.LISTEN)).replaceAll("[^\\w.]+", "-");
+        LogFile logFile = ProcessLogs.file(invocation.process(), "node-" + address, settings.logLevel());
+        Consumer<String> news = line -> {
+            LoggerFactory.getLogger(NodeCommand.class).info(line);
+            invocation.err().line(line);
+        };
+        WorkerNode node = new WorkerNode(
+                invocation.path(folder), settings, invocation.process().environment(), news);
+        try (Logs.Registration log = Logs.open(logFile);
+                node) {
+            news.accept("Sandbox: " + node.sandbox().description());
+            news.accept("Log: " + logFile.path());
             node.join();
             try (Signals signals = new Signals(stopped::countDown)) {
                 String listen = settings.text(Option.LISTEN);

@@ -22,6 +22,7 @@ import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.Secrets;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.model.Assignment;
+import dev.troupe.support.log.Logs;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.worktree.ProvisionSpec;
 import java.io.IOException;
@@ -39,6 +40,7 @@ final class NodeRunResources implements AutoCloseable {
         }
     }
 
+    private final Logs.Registration logRedaction;
     private final Begin runPolicy;
     private final Link link;
     private final FileTransfer fileTransfer;
@@ -79,6 +81,7 @@ final class NodeRunResources implements AutoCloseable {
         Secrets secrets = new Secrets(
                 runEnvironment.environment(), runEnvironment.settings().texts(Option.ENV));
         secrets.add(runPolicy.secrets());
+        logRedaction = Logs.redactWith(secrets::redact);
         this.resources = RunResources.open(
                         mirror.repository(),
                         new RunFolder(runPolicy.run(), folder),
@@ -150,5 +153,6 @@ final class NodeRunResources implements AutoCloseable {
         client.close();
         resources.close();
         mirror.close();
+        logRedaction.close();
     }
 }

@@ -3,6 +3,7 @@ package dev.troupe.config.settings;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.log.LogLevel;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -188,6 +189,10 @@ public final class Settings {
 
     public SandboxMode sandbox() {
         return SandboxMode.valueOf(json(Option.SANDBOX).asText());
+    }
+
+    public LogLevel logLevel() {
+        return LogLevel.INFO;
     }
 
     /** The folder of the cluster's certificates, or null on one machine. */

@@ -1,8 +1,9 @@
 package dev.troupe.support.io;
 
+import dev.troupe.support.log.Unawaited;
 import java.util.concurrent.ThreadFactory;
 
-/** Creates daemon threads, so that none of them keeps the process alive. */
+/** Creates daemon threads, so that none of them keeps the process alive. A failure that ends one is logged. */
 public final class Threads {
     private Threads() {}
 
@@ -10,6 +11,7 @@ public final class Threads {
         return task -> {
             Thread thread = new Thread(task, name);
             thread.setDaemon(true);
+            thread.setUncaughtExceptionHandler((dead, failure) -> Unawaited.log("The thread " + name, failure));
             return thread;
         };
     }

@@ -22,6 +22,7 @@ import dev.troupe.coordinator.runtime.RunListener;
 import dev.troupe.coordinator.runtime.Worker;
 import dev.troupe.coordinator.runtime.WorkerNodes;
 import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.journal.Inbox;
 import dev.troupe.state.journal.Journal;
@@ -30,6 +31,11 @@ import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.PlanningState;
 import dev.troupe.state.run.RunState;
 import dev.troupe.support.io.Threads;
+import dev.troupe.support.io.Version;
+import dev.troupe.support.log.LogFile;
+import dev.troupe.support.log.LogLevel;
+import dev.troupe.support.log.Logs;
+import dev.troupe.support.log.Unawaited;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -38,12 +44,15 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One process's hold on one run: its journal, its actors and its worktrees. */
 public final class RunDriver implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RunDriver.class);
+
     private static final long INBOX_MILLIS = 200;
 
     private final RunEnvironment runEnvironment;
@@ -81,10 +90,33 @@ public final class RunDriver implements AutoCloseable {
         this.first = recovered.state();
         this.noteFeed = recovered.noteFeed();
         admissions.restore(recovered.ledger());
+        openLog();
         closeables.push(this::deliverLateMessages);
         Optional.ofNullable(nodes).ifPresent(closeables::push);
         closeables.push(actors);
         closeables.push(journal);
+    }
+
+    private void openLog() {
+        LogLevel level = runEnvironment.settings().logLevel();
+        closeables.push(Logs.open(new LogFile(folder.log(), level, runEnvironment.secrets(first)::redact)));
+        LOG.info(
+                "Troupe {} drives the run {} from event {}, in process {} with Java {} on {}.",
+                Version.number(),
+                folder.id(),
+                first.seq(),
+                ProcessHandle.current().pid(),
+                System.getProperty("java.version"),
+                System.getProperty("os.name"));
+    }
+
+    private static void logEntry(JournalEntry entry) {
+        if (entry.event() instanceof RunEvent.RunEnded end) {
+            LOG.info("The run ended at event {}: {}", entry.seq(), end);
+        } else if (LOG.isDebugEnabled()) {
+            String agent = entry.agent() == null ? "the run" : entry.agent();
+            LOG.debug("Event {} of {}: {}", entry.seq(), agent, entry.event().getClass().getSimpleName());
+        }
     }
 
     void closeAlso(AutoCloseable resource) {
@@ -105,7 +137,6 @@ public final class RunDriver implements AutoCloseable {
     }
 
     /** Sets the run going. The future completes with its last state, after the audience has heard every entry. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The inbox is read until the thread is shut down.
     public CompletableFuture<RunState> start(RunListener listener) {
         ScheduledExecutorService listenerThread =
                 Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-audience"));
@@ -121,6 +152,7 @@ public final class RunDriver implements AutoCloseable {
                 KnowledgeStore.of(runEnvironment.repository(), folder.id()),
                 externalTools(listener));
         closeables.push(resources);
+        LOG.info("Sandbox: {}", runEnvironment.sandbox().description());
         RunGate gate = new RunGate(admissions);
         LocalAgents agents = new LocalAgents(
                 resources, client, gate, noteFeed, first.start().base(), runEnvironment.attended(), (agent, text) -> {
@@ -142,7 +174,10 @@ public final class RunDriver implements AutoCloseable {
                         new LocalJobs(resources, listener),
                         nodes == null ? local : nodes.worker(local),
                         noteFeed,
-                        (state, entry) -> listenerThread.execute(() -> listener.heard(state, entry)),
+                        (state, entry) -> {
+ logEntry(entry);
+ listenerThread.execute(() -> listener.heard(state, entry));
+},
                         waiting,
                         millisLeft,
                         result)),
@@ -153,7 +188,7 @@ public final class RunDriver implements AutoCloseable {
         // The audience's thread blocks when nobody reads standard error, and a cancel must get through even then.
         ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-inbox"));
         closeables.push(poller::shutdownNow);
-        poller.scheduleWithFixedDelay(this::readInbox, INBOX_MILLIS, INBOX_MILLIS, TimeUnit.MILLISECONDS);
+        Unawaited.repeat("Reading the inbox", poller, INBOX_MILLIS, this::readInbox);
         return result.thenApplyAsync(last -> last, listenerThread);
     }
 
@@ -181,7 +216,10 @@ public final class RunDriver implements AutoCloseable {
                 runEnvironment.secrets(),
                 runEnvironment.repository().checkout(),
                 Configuration.contextTokens(runEnvironment.settings(), false));
-        return McpTools.start(runEnvironment.mcpServers(), surroundings, interrupted, listener::warned);
+        return McpTools.start(runEnvironment.mcpServers(), surroundings, interrupted, warning -> {
+ LOG.warn(warning);
+ listener.warned(warning);
+});
     }
 
     /** A person's plan of commands alone does not, unless it comes to a repair. */
@@ -198,15 +236,12 @@ public final class RunDriver implements AutoCloseable {
                         .anyMatch(task -> task.prompt() != null && (hasModel || task.model() != null));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A message that stays behind is offered again, and is then dropped.
+    /** A message that could not be removed is offered again, and the machine then drops it. */
     private void readInbox() {
-        try {
-            for (Inbox.Message message : folder.inbox().messages()) {
-                submit(new RunInput.Steer(message))
-                        .thenRunAsync(() -> folder.inbox().remove(message));
-            }
-        } catch (RuntimeException e) {
-            // The next poll tries again. If this were thrown, there would be none.
+        for (Inbox.Message message : folder.inbox().messages()) {
+            Unawaited.logFailure(
+                    "Taking a message from the inbox",
+                    submit(new RunInput.Steer(message)).thenRunAsync(() -> folder.inbox().remove(message)));
         }
     }
 
@@ -225,11 +260,9 @@ public final class RunDriver implements AutoCloseable {
     }
 
     /** Stops all work, so that it can be resumed. Safe from any thread, and before {@link #start}. */
-    @SuppressWarnings("FutureReturnValueIgnored")
     public void interrupt() {
         interrupted.complete(null);
-        coordinator.thenAccept(
-                actor -> actor.tell(new CoordinatorActor.Stop(RunStatus.INTERRUPTED, "It was stopped by a signal.")));
+        Unawaited.logFailure("Interrupting the run", coordinator.thenAccept(actor -> actor.tell(new CoordinatorActor.Stop(RunStatus.INTERRUPTED, "It was stopped by a signal."))));
     }
 
     /** Ends every command, then lets go of the worktrees and the journal. */
@@ -239,7 +272,8 @@ public final class RunDriver implements AutoCloseable {
             try {
                 closeables.pop().close();
             } catch (Exception e) {
-                // The others must be closed all the same, and the process is about to end.
+                // The other resources must still be closed.
+                LOG.warn("A resource of the run could not be closed.", e);
             }
         }
     }

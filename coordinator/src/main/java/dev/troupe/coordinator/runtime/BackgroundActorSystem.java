@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.troupe.support.io.Threads;
+import dev.troupe.support.log.Unawaited;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -19,9 +20,10 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 /** The actor system of a process. It takes a while to start, so it does that while the repository is being read. */
 public final class BackgroundActorSystem implements AutoCloseable {
     private static final String SETTINGS = """
-            pekko.loglevel = OFF
+            pekko.loglevel = INFO
             pekko.stdout-loglevel = OFF
-            pekko.loggers = []
+            pekko.loggers = ["org.apache.pekko.event.slf4j.Slf4jLogger"]
+            pekko.logging-filter = "org.apache.pekko.event.slf4j.Slf4jLoggingFilter"
             pekko.use-slf4j = off
             pekko.log-dead-letters = off
             pekko.library-extensions = []
@@ -75,8 +77,8 @@ public final class BackgroundActorSystem implements AutoCloseable {
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // Its threads are daemons, so nobody need wait.
     public void close() {
-        system.thenAccept(ActorSystem::terminate);
+        // Its threads are daemons, so nobody has to wait for them to end.
+        Unawaited.logFailure("Stopping the actors", system.thenAccept(ActorSystem::terminate));
     }
 }

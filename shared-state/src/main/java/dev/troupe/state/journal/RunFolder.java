@@ -17,6 +17,11 @@ public record RunFolder(String id, Path path) {
         return path.resolve("output");
     }
 
+    /** The log of every process that has driven the run. */
+    public Path log() {
+        return path.resolve("troupe.log");
+    }
+
     public Inbox inbox() {
         return new Inbox(path.resolve("inbox"));
     }

@@ -3,6 +3,8 @@ package dev.troupe.workspace.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.support.io.Threads;
+import dev.troupe.support.log.LogLevel;
+import dev.troupe.support.log.Logs;
 import dev.troupe.support.text.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -21,6 +23,7 @@ import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Runs the git program, with no secrets, no hooks, no file monitor, no prompts and no upkeep of its own. */
 public final class Git {
@@ -204,7 +207,18 @@ public final class Git {
             ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
             builder.environment().clear();
             builder.environment().putAll(environment);
-            return finish(builder.start(), reader);
+            long startedNanos = System.nanoTime();
+            Result<T> result = finish(builder.start(), reader);
+            if (Logs.isEnabled(LogLevel.DEBUG)) {
+                LoggerFactory.getLogger(Git.class)
+                        .debug(
+                                "git {} exited with {} after {} ms in {}",
+                                String.join(" ", arguments),
+                                result.exit(),
+                                (System.nanoTime() - startedNanos) / 1_000_000,
+                                directory);
+            }
+            return result;
         } catch (IOException | ExecutionException e) {
             throw new GitFailure("cannot run git " + arguments[0] + ": " + e.getMessage(), e);
         } catch (InterruptedException e) {
