@@ -40,7 +40,7 @@ final class Preflight {
     private final Repository repository;
     private final boolean investigation;
 
-    /** Whether nodes make every model call but the planner's, with keys and sandboxes of their own. */
+    /** Whether the nodes make all model calls except the planner's. They use their own keys and sandboxes. */
     private final boolean onNodes;
 
     Preflight(RunEnvironment runEnvironment, RunEvent.RunStarted.Mode mode) {
@@ -87,7 +87,7 @@ final class Preflight {
         checkPlan(plan, run.start().base(), run.integration().tip());
     }
 
-    /** @param commits those whose files the plan's globs are about */
+    /** @param commits the commits whose files the plan's globs are checked against */
     void checkPlan(@Nullable Plan plan, String... commits) {
         if (plan != null) {
             refuse(PlanCheck.faults(
@@ -186,7 +186,10 @@ final class Preflight {
         }
     }
 
-    /** A filter is a program and often a store of this machine's, and without it a node would check out other files. */
+    /**
+     * Refuses a repository that uses git filters on a cluster. A filter needs a program and often data on this machine,
+     * and without them a node would check out different files.
+     */
     void checkPortable(String commit) {
         if (usesFilters(commit)) {
             throw new UserError(
@@ -203,7 +206,7 @@ final class Preflight {
                         == 0;
     }
 
-    /** Where a checkout needs more than the repository's own objects, tries one. The run then reuses it. */
+    /** Tries a checkout if it needs more than the repository's own objects. The run then reuses that worktree. */
     void checkWorktree(String commit, Consumer<String> notice) {
         Path root = repository.checkout();
         if (!repository.isPartialClone() && !Files.exists(root.resolve(".gitmodules")) && !usesFilters(commit)) {

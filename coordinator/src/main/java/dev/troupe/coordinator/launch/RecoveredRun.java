@@ -12,8 +12,8 @@ import dev.troupe.state.run.RunState;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a driver needs of a run's journal. A resume reads it before it holds the lock, to learn the run's settings,
- * and afterwards reads only what came since.
+ * Holds what a driver needs from a run's journal. A resume reads the journal before it takes the lock, to learn the
+ * run's settings, and afterwards reads only the entries that were added since.
  */
 public final class RecoveredRun {
     private final JournalNoteFeed noteFeed = new JournalNoteFeed();

@@ -44,7 +44,10 @@ public final class RunControl {
         send(granted ? Inbox.Action.APPROVE : Inbox.Action.DENY, approval, "");
     }
 
-    /** The agent reads it with its next turn, or with its first if it has not started. Each shard reads what its task is told. */
+    /**
+     * Sends a message, which the agent reads in its next turn, or in its first if it has not started. A message to a
+     * task reaches each of its shards.
+     */
     public void tell(String agent, String text, Repository repository) {
         if (text.isBlank() || text.length() > MAX_TEXT_CHARACTERS) {
             throw new UserError("a message is 1 to " + Text.count(MAX_TEXT_CHARACTERS, "character")
@@ -106,7 +109,7 @@ public final class RunControl {
         }
     }
 
-    /** With no driver to read the inbox, this process records the message itself. */
+    /** Posts a message. If no process is driving the run, this one records the message in the journal itself. */
     private void send(Inbox.Action action, @Nullable String target, String text) {
         run.inbox().post(action, target, text);
         // The run may have ended since its state was read, and then the message came too late.

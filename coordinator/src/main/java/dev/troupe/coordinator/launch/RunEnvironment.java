@@ -77,7 +77,7 @@ public final class RunEnvironment {
         });
     }
 
-    /** This site with one more flag. */
+    /** Returns a copy of this environment with one more flag. */
     public RunEnvironment with(Option option, String value) {
         return with(settings.with(option, value));
     }
@@ -102,19 +102,22 @@ public final class RunEnvironment {
         return secretFiles.get().including(settings.texts(Option.COPY));
     }
 
-    /** With those in the files that a plan copies. */
+    /** Returns the secrets, including those in the files that this plan copies. */
     Secrets secrets(Plan plan) {
         secretFiles.get().including(requireNonNullElse(plan.copy(), List.of()));
         return secrets();
     }
 
-    /** With those in the files that any plan of a run copies. */
+    /** Returns the secrets, including those in the files that any plan of this run copies. */
     public Secrets secrets(RunState run) {
         run.planning().all().forEach(this::secrets);
         return secrets();
     }
 
-    /** A command is journalled and shown to agents, and it would do something else if its secret were redacted. */
+    /**
+     * Refuses a command that holds a secret. Commands are journalled and shown to agents, and redacting one would
+     * change what it does.
+     */
     void checkNoSecretIn(String place, Stream<@Nullable String> commands) {
         if (commands.anyMatch(command -> command != null && secrets().occurIn(command))) {
             throw new UserError(

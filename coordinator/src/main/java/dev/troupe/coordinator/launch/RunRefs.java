@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The refs that a run's journal calls for. A crash can leave one a snapshot ahead, and a fork starts with none. */
+/**
+ * Works out from the journal which refs a run should have. A crash can leave a ref one snapshot ahead of the journal,
+ * and a fork starts with no refs.
+ */
 final class RunRefs {
     private RunRefs() {}
 

@@ -8,7 +8,7 @@ import dev.troupe.state.run.PlanningState;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Gets waiting requests answered: by the run's policy, by the person at the terminal, or not yet. */
+/** Has each request for approval answered by the run's policy or at the terminal, or leaves it waiting. */
 final class ApprovalStep {
     private ApprovalStep() {}
 

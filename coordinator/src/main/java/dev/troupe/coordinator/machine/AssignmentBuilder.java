@@ -114,13 +114,13 @@ final class AssignmentBuilder {
                 parent.role());
     }
 
-    /** A shard's files, under the names that other tasks have given them since they were listed. */
+    /** Returns a shard's files by their current names, since other tasks may have moved them after the listing. */
     List<String> filesOf(TaskState task) {
         TaskState.Shard shard = task.shard();
         return shard == null ? List.of() : now.state().integration().moves().follow(shard.files(), shard.moves());
     }
 
-    /** The same bytes for all agents of one duty, so that a provider caches them once. */
+    /** The system prompt is identical for all agents of one duty, so that a provider caches it once. */
     private String system(String duty) {
         return PromptTemplate.named("system")
                 .fill(

@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The words that tell an agent its task. Every part that comes from elsewhere is cut to a share of the context. */
+/** Writes the text that tells an agent its task. Each quoted part is cut to a share of the agent's context. */
 final class BriefWriter {
     private static final int MIN_REPORT_CHARACTERS = 400;
 
@@ -80,7 +80,7 @@ final class BriefWriter {
         }
         String prompt = requireNonNull(spec.prompt());
         StringBuilder brief = new StringBuilder();
-        // An investigator with a question of its own would only be drawn off by the others'.
+        // An investigator that has its own question is not shown the other questions, which would distract it.
         if (!prompt.equals(state.start().goal())
                 && !(now.isInvestigation() && state.start().plan() != null)) {
             brief.append(section(
@@ -137,7 +137,7 @@ final class BriefWriter {
                 + Text.count(limits.tokens(), "token");
     }
 
-    /** Only the reports that are shown are looked at, since each of many shards may need many shards. */
+    /** Reads only the reports that will be shown, because each of many shards may depend on many other shards. */
     private String reportsOfNeeds(List<String> needs, int room) {
         List<TaskState> first = new ArrayList<>();
         int count = 0;
@@ -221,7 +221,7 @@ final class BriefWriter {
         VerifyFinished base = now.verdict(state.start().base());
         String before = "Not known.";
         if (base != null && result != null) {
-            // A search for leftovers is red on the base by design, so only what fails now is worth comparing.
+            // A search for leftovers is meant to fail on the base, so only the checks that fail now are compared.
             Set<String> failing = result.checks().stream()
                     .filter(check -> !check.passed())
                     .map(VerifyFinished.Check::command)

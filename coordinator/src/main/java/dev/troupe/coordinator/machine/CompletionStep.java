@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** What follows once every task has ended: a new plan, the answer, the last verify, repairs, and the run's end. */
+/** Decides what follows once every task has ended: a new plan, the answer, the last verify, a repair or the end. */
 final class CompletionStep {
     private final DecisionContext now;
     private final RunState state;
@@ -74,7 +74,7 @@ final class CompletionStep {
 
     private boolean mayReplan() {
         PlanningState planning = state.planning();
-        // What the user cancelled is not for the planner to bring back.
+        // The planner must not bring back a task that the user cancelled.
         return unfinished.stream()
                         .anyMatch(task -> task.status() == TaskStatus.FAILED || task.status() == TaskStatus.LIMIT)
                 && planning.accepted().get(planning.accepted().size() - 1).by() == RunEvent.Author.PLANNER

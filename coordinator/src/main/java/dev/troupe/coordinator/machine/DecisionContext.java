@@ -17,7 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One decision in the making: the events so far, the state after them, and the jobs wanted. */
+/** Collects one decision: its events so far, the state after those events, and the jobs that it wants. */
 final class DecisionContext {
     private final RunRules rules;
     private final List<EventDraft> events = new ArrayList<>();
@@ -50,7 +50,10 @@ final class DecisionContext {
         return state.start().mode() == RunStarted.Mode.INVESTIGATE;
     }
 
-    /** The last verify of a commit, if it was by the commands now in force and needs nothing that is no longer allowed. */
+    /**
+     * Returns a commit's last verdict if it still holds: it must come from the current verify commands, and rely on no
+     * allowance that has been withdrawn.
+     */
     @Nullable
     VerifyFinished verdict(String commit) {
         VerifyFinished verdict = state.integration().verdicts().get(commit);
@@ -60,7 +63,10 @@ final class DecisionContext {
         return holds ? verdict : null;
     }
 
-    /** The verdict on a commit. If there is none yet it is asked for, after that on the base, which it is compared with. */
+    /**
+     * Returns the verdict on a commit, or asks for it and returns null. The base is verified first, because the commit
+     * is compared with it.
+     */
     @Nullable
     VerifyFinished verify(String commit, VerifyFinished.Purpose purpose) {
         String base = state.start().base();

@@ -23,7 +23,7 @@ import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 
-/** An agent with its delegates: starts the children that it asked for, hands back their reports, and finds who can run. */
+/** Starts the delegates that an agent asked for, gives it their reports, and finds which of them can run. */
 final class DelegationStep {
     private static final int REPORT_CHARACTERS = 12_000;
 
@@ -33,7 +33,7 @@ final class DelegationStep {
         this.now = now;
     }
 
-    /** The agents of this family that should be running. */
+    /** Returns a job for each agent that should be running, among this one and its delegates. */
     List<Job> advance(String id) {
         AgentTable agents = now.state().agents();
         AgentView agent = agents.get(id);
@@ -61,7 +61,9 @@ final class DelegationStep {
         return jobs;
     }
 
-    /** How many families can do nothing while the person at the terminal is asked. They will be back in a moment. */
+    /**
+     * Counts the tasks that only wait for an answer at the terminal. They keep their slots, as they will go on soon.
+     */
     int beingAsked() {
         AgentTable agents = now.state().agents();
         return !now.rules().attended()
@@ -73,7 +75,7 @@ final class DelegationStep {
                         .count();
     }
 
-    /** A resume can bring other limits. A delegate keeps the share that its parent gave it. */
+    /** Applies limits that a resume has changed. A delegate keeps the share that its parent gave it. */
     private void updateLimits(String id) {
         if (AgentIds.depth(id) == 0) {
             TaskState task = now.state().tasks().find(id);
@@ -103,7 +105,7 @@ final class DelegationStep {
                 now.runPolicy().provision());
     }
 
-    /** Delegates may not use up the places that the plan's own tasks still need. */
+    /** Starts a delegate, unless that would leave too little of {@code --max-agents} for the plan's own tasks. */
     private boolean start(String parentId, AgentView parent, DelegationAsked delegation, DelegationAsked.Child child) {
         int promised = now.state().tasks().in(TaskTable.Group.PROMISED).size();
         int max = now.rules().settings().count(Option.MAX_AGENTS);

@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Works out what a proposed plan would bring in that needs a person's yes and has not had one. */
+/** Finds the parts of a proposed plan that need a person's approval and do not have it yet. */
 final class PlanApproval {
     private final DecisionContext now;
     private final PlanningState.Authored proposed;
@@ -24,24 +24,24 @@ final class PlanApproval {
                 now.rules().settings(), now.state().planning().accepted().plus(proposed), !now.isInvestigation());
     }
 
-    /** Those that would be in force with the plan. */
+    /** Returns the policy that would be in force if the plan were accepted. */
     RunPolicy runPolicy() {
         return runPolicy;
     }
 
-    /** The setup and verify commands that are new and not the user's. */
+    /** Returns the setup and verify commands that are new and that the user did not write. */
     List<String> newCommands() {
         List<String> commands = new ArrayList<>(runPolicy.unvouched().commands());
         commands.removeAll(now.runPolicy().unvouched().commands());
         return commands;
     }
 
-    /** What needs approval before its setup and verify may run. */
+    /** Returns what must be approved before the plan's setup and verify commands may be tried. */
     Set<String> concernsOfTrial() {
         return concernsOf(newCommands());
     }
 
-    /** @param scripts those of the user's verify that the plan may change */
+    /** @param scripts the scripts that the user's verify runs and that the plan may change */
     Set<String> concerns(List<String> scripts) {
         boolean byPlanner = proposed.by() == Author.PLANNER;
         List<Plan.Task> tasks = byPlanner ? proposed.plan().tasks() : List.of();

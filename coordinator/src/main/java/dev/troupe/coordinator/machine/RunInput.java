@@ -11,7 +11,7 @@ public sealed interface RunInput {
 
     record Answer(String approval, boolean granted) implements RunInput {}
 
-    /** From another terminal. It may come more than once. */
+    /** A message from another terminal. The same message may arrive more than once. */
     record Steer(Inbox.Message message) implements RunInput {}
 
     /** An agent's actor has crashed too often. */

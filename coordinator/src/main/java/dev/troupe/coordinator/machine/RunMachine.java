@@ -46,8 +46,8 @@ public final class RunMachine {
     public Decision decide(RunState state, List<RunInput> inputs) {
         DecisionContext now = new DecisionContext(state, rules);
         inputs.forEach(input -> take(now, input));
-        // The agent may have finished just before its cancellation reaches the journal, so nothing is built on that
-        // yet.
+        // The agent may finish just before its cancellation reaches the journal, so nothing more is decided until the
+        // cancellation is committed.
         if (now.events().stream().anyMatch(draft -> draft.event() instanceof AgentEnded)) {
             return new Decision(now.events(), List.of());
         }
@@ -62,7 +62,7 @@ public final class RunMachine {
         return new Decision(now.events(), now.events().isEmpty() ? now.jobs() : List.of());
     }
 
-    /** The events that messages to a run with no driver come to. */
+    /** Turns messages into events for a run that no process is driving. */
     public static List<EventDraft> steerAtRest(RunState state, List<Inbox.Message> messages) {
         DecisionContext now = new DecisionContext(
                 state,
@@ -85,7 +85,7 @@ public final class RunMachine {
         return now.events();
     }
 
-    /** How the run must end at once, without waiting for its agents. */
+    /** Returns the run's end if it must stop at once, without waiting for its agents. */
     public static Optional<RunEnded> haltOf(RunState state) {
         if (state.isCancelled()) {
             return Optional.of(new RunEnded(RunStatus.CANCELLED, "The user cancelled it.", false));

@@ -30,7 +30,7 @@ public record RunRules(
         Consumer<String> modelCheck,
         List<AgentRules.ExternalTool> externalTools) {
 
-    /** The model that plans and answers, or null for the agents' own. */
+    /** Returns the model that plans and answers, or null if the agents' model does that too. */
     @Nullable
     String plannerModel() {
         return settings.text(Option.PLANNER_MODEL);
@@ -40,7 +40,7 @@ public record RunRules(
         return Configuration.contextTokens(settings, duty == Assignment.Duty.PLAN || duty == Assignment.Duty.ANSWER);
     }
 
-    /** About how many characters one request of such an agent may hold. */
+    /** Estimates how many characters one request may hold for an agent with this duty and model. */
     int contextCharacters(Assignment.Duty duty, @Nullable String ownModel) {
         String name = ownModel == null ? model : ownModel;
         long window = name == null ? 0 : catalogue.apply(name).window() * 3L / 4;

@@ -27,9 +27,9 @@ import java.util.Set;
 /** Starts tasks whose needs are done, as slots come free, and sends returned work back to its author. */
 final class Scheduler {
     private static final int MAX_RETURNS = 3;
-    /** Of tasks and shards together. */
+    /** This limit counts tasks and shards together. */
     static final int MAX_TASKS = 50_000;
-    /** So many changes may wait for others to mend their conflicts. Any more take up slots. */
+    /** Up to this many changes may wait for another task to resolve a conflict. Each one beyond that takes a slot. */
     static final int MAX_DEFERRED = 32;
 
     private final DecisionContext now;
@@ -42,7 +42,10 @@ final class Scheduler {
         this.free = parallel(now.rules().settings(), now.state().nodes());
     }
 
-    /** A task that waited for a node's slot would start from a stale tip. With no node at all, one task does wait. */
+    /**
+     * On a cluster, no more tasks start than the nodes have slots, because a task that waited for a slot would start
+     * from a stale tip. If there is no node at all, one task starts and waits for one.
+     */
     private static int parallel(Settings settings, NodeTable nodes) {
         if (settings.cluster() == null) {
             return settings.count(Option.PARALLEL);
@@ -54,7 +57,7 @@ final class Scheduler {
 
     void advance() {
         DelegationStep delegations = new DelegationStep(now);
-        // A task that waits for an absent person, or for a resume, is not among these: it has given its slot up.
+        // A task that waits for an absent person or for a resume has given up its slot, and is not in this list.
         for (String task : now.state().agents().moving()) {
             if (free <= 0) {
                 break;
@@ -65,14 +68,15 @@ final class Scheduler {
         free -= delegations.beingAsked();
         now.state().tasks().in(Phase.RETURNED).forEach(this::takeBack);
         if (free > 0 && !now.runPolicy().keepGreen()) {
-            // The next task should start from a tip that holds this one's work.
+            // A change keeps its slot until it lands, so that the next task starts from a tip that includes it.
             TaskTable tasks = now.state().tasks();
             free -= tasks.in(Phase.STAGED).size()
                     + Math.max(
                             new LandingQueue(now).ready().size(),
                             tasks.in(Phase.QUEUED).size() - MAX_DEFERRED);
         }
-        // With the budget spent or no model, a task that starts with an agent would only take a stale tip and wait.
+        // While agents are blocked, as by a spent budget or a missing model, only tasks that begin with a command
+        // start. Any other task would wait while its starting point grew stale.
         TaskTable.Group due =
                 now.state().agents().blocked().isEmpty() ? TaskTable.Group.DUE : TaskTable.Group.DUE_COMMAND;
         for (TaskState task : now.state().tasks().in(due)) {

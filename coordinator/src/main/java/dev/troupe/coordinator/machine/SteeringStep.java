@@ -53,7 +53,7 @@ final class SteeringStep {
         }
     }
 
-    /** Work that is already on its way to the branch is past cancelling, and so is a run that has ended. */
+    /** It is too late to cancel work that is already on its way to the branch, or a run that has ended. */
     private static void cancel(DecisionContext now, @Nullable String target) {
         if (now.state().status(false).isFinal()) {
             return;

@@ -20,7 +20,10 @@ public final class VerdictText {
 
     private VerdictText() {}
 
-    /** The tests that matter and the output of each red command, in about {@code room} characters. */
+    /**
+     * Describes the tests that make the verdict red and the output of each red command, in about {@code room}
+     * characters.
+     */
     public static String failures(VerifyFinished verdict, int room) {
         int share = Math.min(room, MAX_CHARACTERS);
         String tests = verdict.tests() == null
@@ -28,7 +31,7 @@ public final class VerdictText {
                 : "Tests: " + verdict.describeTests(Math.max(MAX_NAMES, share / CHARACTERS_PER_TEST)) + "\n";
         List<Check> red =
                 verdict.checks().stream().filter(check -> !check.passed()).toList();
-        // With a test lost and every command green, the agent still needs to know how the tests are run.
+        // If a test is gone but every command passed, the agent still needs to see how the tests are run.
         return tests + outputs(red.isEmpty() ? verdict.checks() : red, tests.isEmpty() ? share : share / 3);
     }
 
@@ -40,7 +43,7 @@ public final class VerdictText {
                 .collect(joining("\n"));
     }
 
-    /** What the tests show, and what the user can do about it. It is "" if they show nothing. */
+    /** Says what the tests show and what the user can do about it. Returns "" if they show nothing. */
     static String causes(VerifyFinished verdict) {
         TestComparison tests = verdict.tests();
         if (tests == null) {
@@ -66,7 +69,7 @@ public final class VerdictText {
         return String.join(" ", sentences);
     }
 
-    /** Whether it is red, and the user could allow all that makes it so. */
+    /** Returns whether the verdict is red only for reasons that {@code --allow} can excuse. */
     public static boolean isAllowable(VerifyFinished verdict) {
         return !verdict.green() && !verdict.has(Finding.FAILED) && !verdict.has(Finding.STOPPED_EARLY);
     }
