@@ -2,6 +2,7 @@ package dev.troupe.app;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -41,6 +42,16 @@ class ArchitectureTest {
                 .whereLayer("coordinator")
                 .mayOnlyAccessLayers("config", "state", "agents")
                 .check(CLASSES);
+    }
+
+    @Test
+    void theTwoEndsOfAClusterDoNotUseEachOther() {
+        slices().matching("dev.troupe.cluster.([coordinator|node])").should().notDependOnEachOther().check(CLASSES);
+    }
+
+    @Test
+    void thePackagesOfConfigStateAndClusterFormNoCycle() {
+        slices().matching("dev.troupe.([config|support|state|cluster]).(*)").should().beFreeOfCycles().check(CLASSES);
     }
 
     @Test

@@ -2,7 +2,7 @@ package dev.troupe.app.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.troupe.cluster.coordinator.Fleet;
+import dev.troupe.cluster.coordinator.ClusterNodes;
 import dev.troupe.config.document.Documents;
 import dev.troupe.config.settings.Configuration;
 import dev.troupe.config.settings.Option;
@@ -67,7 +67,7 @@ public final class RunStarter {
     public Launcher launcher(RunEnvironment environment) {
         // A method reference would load the cluster's classes for a run on one machine too.
         return new Launcher(
-                environment, (folder, settings, known, notice) -> Fleet.join(folder, settings, known, notice), notice);
+                environment, (folder, settings, known, notice) -> ClusterNodes.join(folder, settings, known, notice), notice);
     }
 
     public RunDriver fork(RunFolder source, long seq) {

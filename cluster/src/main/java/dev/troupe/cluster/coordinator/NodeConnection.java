@@ -5,36 +5,35 @@ import dev.troupe.agent.runtime.ModelGate;
 import dev.troupe.agent.runtime.RunResources;
 import dev.troupe.agent.runtime.Throwables;
 import dev.troupe.cluster.membership.ClusterSystem;
-import dev.troupe.cluster.node.RemoteJournal;
 import dev.troupe.cluster.protocol.FileTransfer;
 import dev.troupe.cluster.protocol.Link;
 import dev.troupe.cluster.protocol.LinkActor;
 import dev.troupe.cluster.protocol.Message;
+import dev.troupe.cluster.protocol.Message.AdmissionResult;
 import dev.troupe.cluster.protocol.Message.Admit;
+import dev.troupe.cluster.protocol.Message.AgentStopped;
 import dev.troupe.cluster.protocol.Message.Append;
 import dev.troupe.cluster.protocol.Message.Appended;
-import dev.troupe.cluster.protocol.Message.Begin;
 import dev.troupe.cluster.protocol.Message.CallTool;
 import dev.troupe.cluster.protocol.Message.Done;
 import dev.troupe.cluster.protocol.Message.Entries;
+import dev.troupe.cluster.protocol.Message.FeedEntry;
 import dev.troupe.cluster.protocol.Message.FetchCopies;
 import dev.troupe.cluster.protocol.Message.FetchObjects;
 import dev.troupe.cluster.protocol.Message.FetchOutput;
-import dev.troupe.cluster.protocol.Message.Found;
-import dev.troupe.cluster.protocol.Message.Heard;
 import dev.troupe.cluster.protocol.Message.Load;
-import dev.troupe.cluster.protocol.Message.Parcel;
+import dev.troupe.cluster.protocol.Message.OfferedFile;
+import dev.troupe.cluster.protocol.Message.OpenSession;
 import dev.troupe.cluster.protocol.Message.Query;
-import dev.troupe.cluster.protocol.Message.ReadPiece;
-import dev.troupe.cluster.protocol.Message.Ready;
+import dev.troupe.cluster.protocol.Message.QueryRows;
+import dev.troupe.cluster.protocol.Message.ReadChunk;
 import dev.troupe.cluster.protocol.Message.Recall;
 import dev.troupe.cluster.protocol.Message.Recalled;
 import dev.troupe.cluster.protocol.Message.Remember;
+import dev.troupe.cluster.protocol.Message.SessionOpened;
 import dev.troupe.cluster.protocol.Message.Settle;
-import dev.troupe.cluster.protocol.Message.Start;
-import dev.troupe.cluster.protocol.Message.Stopped;
+import dev.troupe.cluster.protocol.Message.StartAgent;
 import dev.troupe.cluster.protocol.Message.ToolResult;
-import dev.troupe.cluster.protocol.Message.Verdict;
 import dev.troupe.cluster.protocol.OutputFiles;
 import dev.troupe.cluster.protocol.SerializedEntry;
 import dev.troupe.coordinator.machine.Job;
@@ -59,55 +58,55 @@ import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 
-/** One node as the coordinator sees it: its link, the attempts that it holds, and the answers to its requests. */
+/** The coordinator's connection to one node. It starts agents there, and answers the requests that they send. */
 final class NodeConnection {
-    private record Holder(WriteLease attempt, String ref) {}
+    private record RunningAgent(WriteLease lease, String ref) {}
 
-    private final CoordinatorServices home;
-    private final RepositoryServer origin;
+    private final CoordinatorServices services;
+    private final RepositoryServer repositoryServer;
     private final RunResources resources;
     private final Link link = new Link(this::handle);
     private final FileTransfer fileTransfer;
-    private final Map<String, Holder> holders = new ConcurrentHashMap<>();
+    private final Map<String, RunningAgent> runningAgents = new ConcurrentHashMap<>();
     private volatile String name = "";
     private volatile int slots;
-    private volatile boolean dismissed;
+    private boolean dismissed;
 
-    NodeConnection(CoordinatorServices home, RepositoryServer origin) {
-        this.home = home;
-        this.origin = origin;
-        this.resources = home.resources();
-        this.fileTransfer =
-                new FileTransfer(link, parcelsOf(home).resolve(UUID.randomUUID().toString()));
+    NodeConnection(CoordinatorServices services, RepositoryServer repositoryServer) {
+        this.services = services;
+        this.repositoryServer = repositoryServer;
+        this.resources = services.resources();
+        this.fileTransfer = new FileTransfer(
+                link, transferFolder(services).resolve(UUID.randomUUID().toString()));
     }
 
-    static Path parcelsOf(CoordinatorServices home) {
-        return home.resources().run().path().resolve("parcels");
+    static Path transferFolder(CoordinatorServices services) {
+        return services.resources().run().path().resolve("parcels");
     }
 
-    /** Completes once the node has the repository and hears the run's notes. */
+    /** Connects to the node. The future completes once the node has the repository and receives the run's notes. */
     @SuppressWarnings("FutureReturnValueIgnored")
     CompletableFuture<NodeJoined> open(ActorSystem<?> system, ActorRef<LinkActor.Hello> node) {
         name = ClusterSystem.of(node.path().address()).toString();
         link.start(system, own -> LinkActor.create(own, resources.run().id(), node, theirs -> name = theirs));
-        Consumer<JournalEntry> follower = entry -> link.tell(new Heard(SerializedEntry.of(entry)));
-        home.noteFeed().follow(follower);
+        Consumer<JournalEntry> follower = entry -> link.tell(new FeedEntry(SerializedEntry.of(entry)));
+        services.noteFeed().follow(follower);
         link.closed().thenRunAsync(() -> {
-            home.noteFeed().unfollow(follower);
+            services.noteFeed().unfollow(follower);
             fileTransfer.close();
         });
         return resources
                 .workers()
-                .slowly(() -> new Begin(
+                .slowly(() -> new OpenSession(
                         resources.run().id(),
-                        origin.layout(),
-                        home.model(),
-                        home.catalogue().entries(),
+                        repositoryServer.checkoutSettings(),
+                        services.model(),
+                        services.catalogue().entries(),
                         resources.externalTools().offered(),
-                        home.attended(),
-                        home.sandboxReason(),
-                        origin.committedSecrets()))
-                .thenCompose(begin -> link.ask(begin, Ready.class))
+                        services.attended(),
+                        services.sandboxReason(),
+                        repositoryServer.committedSecrets()))
+                .thenCompose(request -> link.ask(request, SessionOpened.class))
                 .thenApply(ready -> {
                     slots = ready.slots();
                     return new NodeJoined(name, slots, ready.model());
@@ -136,114 +135,113 @@ final class NodeConnection {
         return slots;
     }
 
-    /** Completes when the node says that the agent has stopped, and fails if the link closes first. */
-    CompletableFuture<Stopped> run(Job.RunAgent job, WriteLease attempt) {
-        Holder holder = new Holder(attempt, Refs.work(resources.run().id(), job.agent(), job.assignment()));
-        holders.put(job.agent(), holder);
-        Start start = new Start(
-                job.agent(),
-                attempt.number(),
-                job.rules().approve(),
-                job.rules().contextTokens(),
-                job.provision());
-        return attempt.place(name)
-                .thenCompose(placed -> link.ask(start, Stopped.class))
-                .whenComplete((stopped, failure) -> holders.remove(job.agent(), holder));
+    /**
+     * Starts an attempt on the node. The future completes when the node says that the agent has stopped, and fails if
+     * the link closes first.
+     */
+    CompletableFuture<AgentStopped> run(Job.RunAgent job, WriteLease lease, int attempt) {
+        RunningAgent running = new RunningAgent(lease, Refs.work(resources.run().id(), job.agent(), job.assignment()));
+        CompletableFuture<?> placed = lease.place(name, attempt);
+        runningAgents.put(job.agent(), running);
+        StartAgent start = new StartAgent(
+                job.agent(), attempt, job.rules().approve(), job.rules().contextTokens(), job.provision());
+        return placed.thenCompose(journalled -> link.ask(start, AgentStopped.class))
+                .whenComplete((stopped, failure) -> runningAgents.remove(job.agent(), running));
     }
 
     CompletableFuture<? extends Message> handle(Message message) {
         if (message instanceof Message.Fenced fenced) {
-            Holder holder = holders.get(fenced.agent());
-            if (holder == null || holder.attempt().number() != fenced.attempt()) {
+            RunningAgent running = runningAgents.get(fenced.agent());
+            if (running == null || running.lease().attempt() != fenced.attempt()) {
                 throw WriteLease.refusal(fenced.agent(), fenced.attempt());
             }
             if (message instanceof Remember || message instanceof CallTool) {
                 return resources.workers().slowly(() -> {
-                    holder.attempt().checkOpen();
+                    running.lease().checkOpen();
                     return serve(message);
                 });
             }
-            return message instanceof Append append ? append(holder, append) : handle(holder.attempt(), message);
+            return message instanceof Append append ? append(running, append) : handle(running.lease(), message);
         }
         return resources.workers().slowly(() -> serve(message));
     }
 
-    private static CompletableFuture<? extends Message> handle(WriteLease attempt, Message message) {
+    private static CompletableFuture<? extends Message> handle(WriteLease lease, Message message) {
         if (message instanceof Load) {
-            return attempt.load()
+            return lease.load()
                     .thenApplyAsync(entries -> new Entries(
                             entries.stream().map(SerializedEntry::of).toList()));
         } else if (message instanceof Admit admit) {
-            return attempt.admit(admit.claim())
+            return lease.admit(admit.claim())
                     .thenApply(admission -> admission instanceof ModelGate.Admitted admitted
-                            ? new Verdict(admitted, null)
-                            : new Verdict(null, (ModelGate.Refused) admission));
+                            ? new AdmissionResult(admitted, null)
+                            : new AdmissionResult(null, (ModelGate.Refused) admission));
         } else if (message instanceof Settle settle) {
-            attempt.settle(settle.usage(), settle.failure());
+            lease.settle(settle.usage(), settle.failure());
         } else {
-            attempt.replyBegan();
+            lease.replyBegan();
         }
         return Link.DONE;
     }
 
-    private CompletableFuture<Appended> append(Holder holder, Append request) {
+    private CompletableFuture<Appended> append(RunningAgent running, Append request) {
         List<AgentEvent> events = request.events().stream()
-                .map(wire ->
-                        (AgentEvent) wire.redacted(resources.secrets()).entry().event())
+                .map(serialized -> (AgentEvent)
+                        serialized.redacted(resources.secrets()).entry().event())
                 .toList();
         boolean failedHere = events.stream().anyMatch(ModelFailed.class::isInstance);
         List<EventDraft> drafts = events.stream()
-                .map(event -> new EventDraft(request.agent(), signed(event, failedHere)))
+                .map(event -> new EventDraft(request.agent(), withNodeName(event, failedHere)))
                 .toList();
         Supplier<CompletableFuture<?>> files =
                 () -> request.pack() == null && request.outputs().isEmpty()
                         ? Link.DONE
-                        : resources.workers().slowly(() -> keep(request, holder.ref(), drafts));
-        return holder.attempt()
+                        : resources.workers().slowly(() -> storeFiles(request, running.ref(), drafts));
+        return running.lease()
                 .append(files, drafts)
                 .thenApply(entries ->
                         new Appended(entries.get(0).seq(), entries.get(0).time()));
     }
 
-    /** Keys and disks are each node's own, so the user must know whose has failed. */
-    private AgentEvent signed(AgentEvent event, boolean failedHere) {
+    /** Each node has its own keys and disk, so when one of those fails, the user must be told on which node. */
+    private AgentEvent withNodeName(AgentEvent event, boolean failedHere) {
         return event instanceof AgentBlocked block
                         && (failedHere || block.reason().equals(Throwables.DISK_FULL))
                 ? new AgentBlocked("On the node " + name + ": " + block.reason(), block.everyone())
                 : event;
     }
 
-    private Done keep(Append request, String ref, List<EventDraft> drafts) throws IOException {
+    private Done storeFiles(Append request, String ref, List<EventDraft> drafts) throws IOException {
         try {
-            for (Map.Entry<String, Parcel> output : request.outputs().entrySet()) {
+            for (Map.Entry<String, OfferedFile> output : request.outputs().entrySet()) {
                 OutputFiles.receive(fileTransfer, output.getValue(), resources, output.getKey());
             }
             if (request.pack() != null) {
-                origin.keep(
+                repositoryServer.storeSnapshot(
                         fileTransfer,
                         request.pack(),
                         ref,
-                        RemoteJournal.snapshotIn(drafts).orElseThrow());
+                        Append.snapshotIn(drafts).orElseThrow());
             }
             return new Done();
         } catch (IOException | RuntimeException e) {
             if (Throwables.isDiskFull(e)) {
-                home.pauser().accept(Throwables.DISK_FULL);
+                services.pauser().accept(Throwables.DISK_FULL);
             }
             throw e;
         }
     }
 
     private Message serve(Message message) throws IOException, InterruptedException {
-        if (message instanceof ReadPiece request) {
+        if (message instanceof ReadChunk request) {
             return fileTransfer.read(request);
         } else if (message instanceof FetchObjects request) {
-            return origin.pack(fileTransfer, request);
+            return repositoryServer.pack(fileTransfer, request);
         } else if (message instanceof FetchCopies request) {
-            return origin.copies(fileTransfer, request.paths());
+            return repositoryServer.copies(fileTransfer, request.paths());
         } else if (message instanceof FetchOutput request) {
             return OutputFiles.offer(fileTransfer, resources.run().output(), request.name())
-                    .<Message>map(parcel -> parcel)
+                    .<Message>map(offered -> offered)
                     .orElseGet(Done::new);
         } else if (message instanceof Recall request) {
             return new Recalled(resources.knowledge().recall(request.interest()));
@@ -251,7 +249,7 @@ final class NodeConnection {
             resources.knowledge().remember(resources.secrets().redact(request.text()), request.files(), request.role());
             return new Done();
         } else if (message instanceof Query request) {
-            return new Found(resources.knowledge().query(request.agent(), request.snapshot(), request.sql()));
+            return new QueryRows(resources.knowledge().query(request.agent(), request.snapshot(), request.sql()));
         }
         CallTool call = (CallTool) message;
         ExternalTools.Outcome outcome =

@@ -8,9 +8,9 @@ import dev.troupe.agent.runtime.SecretFiles;
 import dev.troupe.cluster.protocol.CheckoutSettings;
 import dev.troupe.cluster.protocol.CopiedFilesArchive;
 import dev.troupe.cluster.protocol.FileTransfer;
-import dev.troupe.cluster.protocol.Message.Copies;
+import dev.troupe.cluster.protocol.Message.CopiedFiles;
 import dev.troupe.cluster.protocol.Message.FetchObjects;
-import dev.troupe.cluster.protocol.Message.Parcel;
+import dev.troupe.cluster.protocol.Message.OfferedFile;
 import dev.troupe.support.io.Hashes;
 import dev.troupe.support.io.Lazy;
 import dev.troupe.workspace.git.GitRevision;
@@ -27,14 +27,14 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** The user's repository as nodes draw on it. Every method blocks. */
+/** Serves the user's repository to nodes, and stores the snapshots that they send back. Every method blocks. */
 final class RepositoryServer {
-    /** A node's own global settings must not change what a checkout holds, so the defaults are named too. */
-    private static final Map<String, String> SHAPING = Map.of("core.autocrlf", "false", "core.eol", "native");
+    /** A node's own git settings must not change what a checkout holds, so these are sent even at their defaults. */
+    private static final Map<String, String> CHECKOUT_DEFAULTS = Map.of("core.autocrlf", "false", "core.eol", "native");
 
     private final Repository repository;
     private final Map<String, Repository> byPath = new ConcurrentHashMap<>();
-    private final Supplier<CheckoutSettings> layout;
+    private final Supplier<CheckoutSettings> checkoutSettings;
     private final SecretFiles secretFiles;
     private final Supplier<List<String>> committedSecrets;
 
@@ -42,14 +42,17 @@ final class RepositoryServer {
         this.repository = resources.repository();
         this.secretFiles = resources.secretFiles();
         this.committedSecrets = Lazy.of(() -> resources.secretScanner().heldBy(base));
-        this.layout = Lazy.of(() -> describe("", repository, base));
+        this.checkoutSettings = Lazy.of(() -> describe("", repository, base));
     }
 
-    CheckoutSettings layout() {
-        return layout.get();
+    CheckoutSettings checkoutSettings() {
+        return checkoutSettings.get();
     }
 
-    /** A node receives these with the code anyway, and must know them to keep them from the model. */
+    /**
+     * Returns the secrets that the base commit holds. A node gets them with the code anyway, and must know them to keep
+     * them from the model.
+     */
     List<String> committedSecrets() {
         return committedSecrets.get();
     }
@@ -57,7 +60,8 @@ final class RepositoryServer {
     private CheckoutSettings describe(String path, Repository own, String commit) {
         byPath.put(path, own);
         Map<String, String> config = new TreeMap<>(own.identity());
-        SHAPING.forEach((key, fallback) -> config.put(key, own.config().getOrDefault(key, fallback)));
+        CHECKOUT_DEFAULTS.forEach(
+                (key, fallback) -> config.put(key, own.config().getOrDefault(key, fallback)));
         Path gitDirectory = own.gitDirectory();
         String shallow = textOf(gitDirectory.resolve("shallow"));
         Map<String, String> files = Map.of(
@@ -69,8 +73,8 @@ final class RepositoryServer {
                 textOf(gitDirectory.resolve("info/attributes")),
                 "info/exclude",
                 textOf(own.usersFile("ignore")) + "\n" + textOf(gitDirectory.resolve("info/exclude")));
-        // Two projects can have one path on two machines, but not one first commit. A mirror of a shallow or partial
-        // history would pass for whole once more has been fetched.
+        // The mirror's key includes the first commit, because two projects on two machines can have the same path. A
+        // shallow or partial clone gets a new key when its history grows, or its old mirror would look complete.
         String first =
                 own.isPartialClone() ? commit : own.git().text("rev-list", "--first-parent", "--max-parents=0", commit);
         String identity = String.join("\n", gitDirectory.toString(), first, shallow);
@@ -110,23 +114,23 @@ final class RepositoryServer {
         }
     }
 
-    Parcel pack(FileTransfer fileTransfer, FetchObjects request) throws IOException {
+    OfferedFile pack(FileTransfer fileTransfer, FetchObjects request) throws IOException {
         Packs packs = new Packs(requireNonNull(byPath.get(request.path())));
         return fileTransfer.offer(file -> packs.write(request.wants(), request.haves(), file));
     }
 
-    Copies copies(FileTransfer fileTransfer, List<String> paths) throws IOException {
+    CopiedFiles copies(FileTransfer fileTransfer, List<String> paths) throws IOException {
         List<String> parts = paths.stream()
                 .flatMap(path -> Provisioner.untrackedParts(repository, repository.git(), path).stream())
                 .toList();
-        return new Copies(
+        return new CopiedFiles(
                 parts,
                 fileTransfer.offer(file -> CopiedFilesArchive.write(repository.checkout(), parts, file)),
                 secretFiles.heldBy(paths));
     }
 
-    /** Takes in a node's snapshot, synced and pinned, as a worktree here would have left it. */
-    void keep(FileTransfer fileTransfer, Parcel pack, String ref, String snapshot) throws IOException {
+    /** Stores a node's snapshot on disk and points the ref at it, as a local worktree would have done. */
+    void storeSnapshot(FileTransfer fileTransfer, OfferedFile pack, String ref, String snapshot) throws IOException {
         fileTransfer.receive(pack, new Packs(repository)::read);
         repository.refs().set(ref, snapshot);
     }

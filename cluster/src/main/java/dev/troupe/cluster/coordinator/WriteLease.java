@@ -16,64 +16,64 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The right of one node to write for one agent. An agent has one attempt open at most, and a closed one writes nothing,
- * whatever its node believes. That alone is what keeps a run safe when the cluster splits.
+ * The right of one node to write for one attempt of one agent. An agent has at most one open lease, and a closed lease
+ * writes nothing, whatever its node believes. That alone keeps a run safe when the cluster splits.
  */
 final class WriteLease {
     private final String agent;
-    private final int number;
     private final EventLog journal;
     private final ModelGate gate;
     private CompletableFuture<?> lastWrite = CompletableFuture.completedFuture(null);
     private ModelGate.@Nullable Claim claim;
+    private int attempt;
     private boolean open = true;
     private boolean revoked;
-    private boolean fruitful;
+    private boolean progressed;
 
-    WriteLease(String agent, int number, EventLog journal, ModelGate gate) {
+    WriteLease(String agent, EventLog journal, ModelGate gate) {
         this.agent = agent;
-        this.number = number;
         this.journal = journal;
         this.gate = gate;
     }
 
-    int number() {
-        return number;
+    synchronized int attempt() {
+        return attempt;
     }
 
-    /** Journals that it starts. */
-    synchronized CompletableFuture<?> place(String node) {
-        lastWrite = write(List.of(new EventDraft(agent, new AgentPlaced(node, number))));
+    /** Journals that the attempt with this number starts on this node. */
+    synchronized CompletableFuture<?> place(String node, int attempt) {
+        this.attempt = attempt;
+        lastWrite = write(List.of(new EventDraft(agent, new AgentPlaced(node, attempt))));
         return lastWrite;
     }
 
-    /** @param files brings in what the events name. It is not started for an attempt that is closed. */
+    /** @param files fetches the files that the events refer to. It is not called if the lease is closed. */
     synchronized CompletableFuture<List<JournalEntry>> append(
             Supplier<CompletableFuture<?>> files, List<EventDraft> drafts) {
         checkOpen();
         CompletableFuture<List<JournalEntry>> written = files.get().thenCompose(kept -> {
-            markFruitful();
+            markProgress();
             return write(drafts);
         });
         lastWrite = written;
         return written;
     }
 
-    private synchronized void markFruitful() {
-        fruitful = true;
+    private synchronized void markProgress() {
+        progressed = true;
     }
 
     synchronized boolean isRevoked() {
         return revoked;
     }
 
-    /** Whether its node has journalled anything. */
-    synchronized boolean isFruitful() {
-        return fruitful;
+    /** Whether the node has journalled anything under this lease. */
+    synchronized boolean hasProgressed() {
+        return progressed;
     }
 
     private synchronized CompletableFuture<List<JournalEntry>> write(List<EventDraft> drafts) {
-        return revoked ? CompletableFuture.failedFuture(refusal(agent, number)) : journal.append(drafts);
+        return revoked ? CompletableFuture.failedFuture(refusal(agent, attempt)) : journal.append(drafts);
     }
 
     synchronized CompletableFuture<List<JournalEntry>> load() {
@@ -92,7 +92,7 @@ final class WriteLease {
         Optional.ofNullable(claim).ifPresent(gate::started);
     }
 
-    /** With neither a usage nor a failure, the call was abandoned. */
+    /** Ends the current model call. If there is neither a usage nor a failure, the call was abandoned. */
     synchronized void settle(@Nullable Usage usage, ModelOutcome.@Nullable Failed failure) {
         if (claim != null) {
             settle(
@@ -112,10 +112,10 @@ final class WriteLease {
     }
 
     /**
-     * Takes nothing new, and frees what its model call had reserved. A write that is under way goes through, since its
-     * snapshot may be pinned already.
+     * Refuses further requests, and frees the budget that the agent's model call had reserved. A write that is under
+     * way goes through, since a ref may already point at its snapshot.
      *
-     * @return completes after that write, so the next attempt reads all of this one
+     * @return a future that completes after that write, so that the next attempt reads all events of this one
      */
     synchronized CompletableFuture<?> close() {
         open = false;
@@ -123,7 +123,10 @@ final class WriteLease {
         return lastWrite.handle((written, failure) -> Boolean.TRUE);
     }
 
-    /** Closes it, and refuses a write that is under way too: the run may be about to record its end. */
+    /**
+     * Closes the lease, and also refuses a write that is under way, because the run may be about to record the agent's
+     * end.
+     */
     @SuppressWarnings("FutureReturnValueIgnored")
     synchronized void revoke() {
         revoked = true;
@@ -132,11 +135,11 @@ final class WriteLease {
 
     synchronized void checkOpen() {
         if (!open) {
-            throw refusal(agent, number);
+            throw refusal(agent, attempt);
         }
     }
 
-    static UserError refusal(String agent, int number) {
-        return new UserError("attempt " + number + " of " + agent + " is over, so it was refused");
+    static UserError refusal(String agent, int attempt) {
+        return new UserError("attempt " + attempt + " of " + agent + " is over, so it was refused");
     }
 }

@@ -1,9 +1,9 @@
 package dev.troupe.cluster.membership;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.troupe.support.io.ByteOrderMarks;
 import dev.troupe.support.io.Folders;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
@@ -35,7 +35,10 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 
-/** A cluster's folder: the authority that its members trust, and the certificate and key that they show. All are PEM. */
+/**
+ * Creates and loads a cluster's PEM files: the certificate of the authority that members trust, and the certificate and
+ * key that each member presents.
+ */
 public final class Certificates {
     static final String AUTHORITY = "ca.pem";
     static final String MEMBER = "member.pem";
@@ -65,7 +68,8 @@ public final class Certificates {
         Path scratch = Files.createTempDirectory(folder, ".new-");
         try {
             Path store = scratch.resolve("keys.p12");
-            // The store lives for a moment in a private folder. Its password guards nothing, but keytool wants one.
+            // The store exists only briefly, in a private folder. Its password protects nothing, but keytool requires
+            // one.
             String password = "unguarded";
             keytool(
                     store,
@@ -104,7 +108,7 @@ public final class Certificates {
         List<String> command = new ArrayList<>(List.of(program.toString(), "-J-XX:TieredStopAtLevel=1", "-genkeypair"));
         command.addAll(List.of(
                 "-keystore", store.toString(), "-storepass", password, "-keyalg", "EC", "-groupname", "secp256r1"));
-        // A machine whose clock is a little behind must accept it too.
+        // Start the validity a day early, so that a machine whose clock is behind accepts the certificate too.
         command.addAll(List.of("-startdate", "-1d", "-validity", Integer.toString(VALID_DAYS)));
         command.addAll(List.of(arguments));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
@@ -210,14 +214,14 @@ public final class Certificates {
                             + " cluster with: troupe cluster init DIR");
         }
         try (InputStream in = Files.newInputStream(file)) {
-            // An editor may have saved it as UTF-16, which is the same ASCII between zeros.
-            String text = new String(in.readNBytes(MAX_FILE_BYTES), ISO_8859_1).replace("\0", "");
-            List<byte[]> found = block.matcher(text)
+            byte[] bytes = in.readNBytes(MAX_FILE_BYTES);
+            List<byte[]> found = block.matcher(new String(bytes, ByteOrderMarks.charsetOf(bytes)))
                     .results()
                     .map(match -> Base64.getMimeDecoder().decode(match.group(1)))
                     .toList();
             if (found.isEmpty()) {
-                throw new UserError(file + " holds no " + what + ". Copy the cluster's folder of certificates again.");
+                throw new UserError(file + " holds no " + what
+                        + ". Copy the cluster's folder of certificates again, or save the file as UTF-8.");
             }
             return found;
         }

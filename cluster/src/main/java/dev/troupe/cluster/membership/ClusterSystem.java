@@ -20,12 +20,15 @@ import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 
-/** Starts an actor system that can join a cluster. It is apart from a run's own, which must outlive a lost membership. */
+/**
+ * Starts and stops the actor system that joins a cluster. It is separate from a run's own actor system, which must
+ * survive when this process is removed from the cluster.
+ */
 public final class ClusterSystem {
     private static final String NAME = "troupe";
     private static final long LEAVE_MILLIS = 2500;
     private static final long ABORT_MILLIS = 1000;
-    private static final String HOME = "dev/troupe/cluster/membership/";
+    private static final String RESOURCE_FOLDER = "dev/troupe/cluster/membership/";
 
     /** The build moves these libraries' defaults out of {@code reference.conf}, so a run on one machine never parses them. */
     private static final List<String> LIBRARIES = List.of(
@@ -49,10 +52,10 @@ public final class ClusterSystem {
                         "pekko.remote.artery.canonical.port", listen.port(),
                         "pekko.cluster.roles", List.of(role)))
                 .withFallback(ConfigFactory.defaultOverrides())
-                .withFallback(ConfigFactory.parseResources(loader, HOME + "cluster.conf"));
+                .withFallback(ConfigFactory.parseResources(loader, RESOURCE_FOLDER + "cluster.conf"));
         for (String library : LIBRARIES) {
-            config = config.withFallback(
-                    ConfigFactory.parseResources(loader, HOME + "defaults/" + library + "_2.13-jar/reference.conf"));
+            config = config.withFallback(ConfigFactory.parseResources(
+                    loader, RESOURCE_FOLDER + "defaults/" + library + "_2.13-jar/reference.conf"));
         }
         config = config.withFallback(ConfigFactory.parseResources(loader, "reference.conf"))
                 .resolve();
@@ -62,11 +65,12 @@ public final class ClusterSystem {
                 ActorSystemSetup.create(BootstrapSetup.create(config), SSLEngineProviderSetup.create(system -> tls)));
     }
 
-    /** Leaves the cluster if it can, and frees the port. The others remove a member that goes without a word. */
+    /** Leaves the cluster if possible, and frees the port. If it cannot leave, the other members remove it. */
     static void stop(ActorSystem<Void> system) throws InterruptedException {
         system.terminate();
         if (!awaitEnd(system, LEAVE_MILLIS)) {
-            // Artery unbinds only after its streams have drained, which to a peer that is cut off can take minutes.
+            // Artery frees the port only after its streams have drained, which can take minutes if a peer is
+            // unreachable.
             system.classicSystem()
                     .actorSelection("/system/Materializers/*")
                     .tell(PoisonPill.getInstance(), org.apache.pekko.actor.ActorRef.noSender());
@@ -92,7 +96,7 @@ public final class ClusterSystem {
                 address.getHost().orElseThrow() + ":" + address.getPort().orElseThrow());
     }
 
-    /** Starts an actor under a name of its own. */
+    /** Starts an actor with a unique name. */
     public static <T> ActorRef<T> spawn(ActorSystem<?> system, Behavior<T> behavior, String kind) {
         return system.systemActorOf(behavior, kind + "-" + UUID.randomUUID(), Props.empty());
     }

@@ -25,84 +25,86 @@ import org.apache.pekko.cluster.typed.JoinSeedNodes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps this process in its cluster. Pekko decides who is a member, and shuts down the actor system of one that is
- * downed. This starts a new one and chooses its seed nodes.
+ * Keeps this process in its cluster. Pekko decides who is a member, and shuts down the actor system of a member that it
+ * removes. This class then starts a new actor system and chooses its seed nodes.
  */
 public final class Membership implements AutoCloseable {
     private static final long POLL_MILLIS = 50;
     private static final long WATCH_MILLIS = 500;
     private static final Duration JOIN_TIME = Duration.ofSeconds(40);
-    private static final Duration LOOK_AROUND = Duration.ofSeconds(10);
+    private static final Duration PROBE_INTERVAL = Duration.ofSeconds(10);
 
-    /** A coordinator never founds a cluster, and waits less for a first answer, since a person waits for it. */
+    /** A coordinator never founds a cluster. It also gives up sooner if no node answers, since a person is waiting. */
     public enum Role {
         NODE(Duration.ofSeconds(60)),
         COORDINATOR(Duration.ofSeconds(10));
 
         @SuppressWarnings("ImmutableEnumChecker")
-        private final Duration patience;
+        private final Duration answerTimeout;
 
-        Role(Duration patience) {
-            this.patience = patience;
+        Role(Duration answerTimeout) {
+            this.answerTimeout = answerTimeout;
         }
     }
 
-    public interface Owner {
-        /** Called with each new actor system, once it is a member. */
+    public interface Listener {
+        /** Is called with each new actor system, once that has become a member. */
         void joined(ActorSystem<Void> system);
 
-        /** Whether it has work that joining anew would cut off. */
+        /** Whether this process has work that would be cut off if it left the cluster to join another. */
         boolean isBusy();
 
-        void say(String news);
+        void notice(String text);
     }
 
     private final Role role;
     private final @Nullable HostPort listen;
     private final MutualTls tls;
-    private final SeedNodes peers;
-    private final Owner owner;
-    private final BlockingExecutors knockers = new BlockingExecutors();
-    private final Thread keeper = Threads.named("troupe-membership").newThread(this::keep);
+    private final SeedNodes seedNodes;
+    private final Listener listener;
+    private final BlockingExecutors probeExecutors = new BlockingExecutors();
+    private final Thread monitor = Threads.named("troupe-membership").newThread(this::stayJoined);
     private volatile @Nullable ActorSystem<Void> system;
     private volatile boolean closed;
     private String lastProblem = "";
 
-    /** @param listen null for any port at the address that faces the cluster */
-    public Membership(Role role, @Nullable HostPort listen, MutualTls tls, SeedNodes peers, Owner owner) {
+    /** @param listen the address to listen on, or null for any port at the local address that reaches the cluster */
+    public Membership(Role role, @Nullable HostPort listen, MutualTls tls, SeedNodes seedNodes, Listener listener) {
         this.role = role;
         this.listen = listen == null ? null : SeedNodes.checkListen(listen);
         this.tls = tls;
-        this.peers = peers;
-        this.owner = owner;
+        this.seedNodes = seedNodes;
+        this.listener = listener;
     }
 
     /** @throws UserError if no node answers, or if the cluster refuses this member */
     public void join() throws InterruptedException {
         boolean founds = role == Role.NODE
-                && (peers.given().isEmpty()
-                        || peers.given().stream().map(SeedNodes::resolved).anyMatch(this::isSelf));
+                && (seedNodes.given().isEmpty()
+                        || seedNodes.given().stream().map(SeedNodes::resolved).anyMatch(this::isSelf));
         List<HostPort> found = awaitAnswer(founds);
-        // With no --join it must be able to found a cluster even if the nodes that answer are waiting for it.
+        // A node with no --join is its own first seed, so that it can found a cluster while the others wait for it.
         List<HostPort> seeds =
-                !founds ? found : peers.given().isEmpty() ? withSelf(found).toList() : inOrder(found);
-        if (!enter(seeds)) {
+                !founds ? found : seedNodes.given().isEmpty() ? withSelf(found).toList() : inOrder(found);
+        if (!joinThrough(seeds)) {
             throw new UserError("a node answers at "
                     + Text.some(found.stream().map(HostPort::toString).toList(), 3)
                     + ", but the cluster did not take this member in. Check that --join is that node's --listen, and that"
                     + " every member can reach this one's.");
         }
-        keeper.start();
+        monitor.start();
     }
 
     private List<HostPort> awaitAnswer(boolean founds) throws InterruptedException {
-        long deadline = System.nanoTime() + role.patience.toNanos();
+        long deadline = System.nanoTime() + role.answerTimeout.toNanos();
         for (boolean first = true; ; first = false) {
-            List<MutualTls.Answer> answers = knock(Set.of());
+            List<MutualTls.ProbeResult> answers = probe(Set.of());
             List<HostPort> found = answering(answers);
-            Optional<MutualTls.Answer> refusal = answers.stream()
+            Optional<MutualTls.ProbeResult> refusal = answers.stream()
                     .filter(answer -> answer.refused()
-                            && peers.given().stream().map(SeedNodes::resolved).anyMatch(answer.address()::equals))
+                            && seedNodes.given().stream()
+                                    .map(SeedNodes::resolved)
+                                    .anyMatch(answer.address()::equals))
                     .findFirst();
             if (found.isEmpty() && refusal.isPresent()) {
                 throw new UserError(requireNonNull(refusal.get().problem()));
@@ -118,26 +120,26 @@ public final class Membership implements AutoCloseable {
                         + (role == Role.NODE ? "" : " To run on this machine alone, pass --cluster off."));
             }
             if (first) {
-                owner.say("Waiting, since " + problem + ".");
+                listener.notice("Waiting, since " + problem + ".");
             }
             Thread.sleep(WATCH_MILLIS);
         }
     }
 
-    private List<MutualTls.Answer> knock(Set<HostPort> except) {
-        List<CompletableFuture<MutualTls.Answer>> answers = peers.all().stream()
+    private List<MutualTls.ProbeResult> probe(Set<HostPort> except) {
+        List<CompletableFuture<MutualTls.ProbeResult>> answers = seedNodes.all().stream()
                 .map(SeedNodes::resolved)
                 .distinct()
                 .filter(peer -> !isSelf(peer) && !except.contains(peer))
-                .map(peer -> knockers.slowly(() -> tls.knock(peer)))
+                .map(peer -> probeExecutors.slowly(() -> tls.probe(peer)))
                 .toList();
         return answers.stream().map(CompletableFuture::join).toList();
     }
 
-    private static List<HostPort> answering(List<MutualTls.Answer> answers) {
+    private static List<HostPort> answering(List<MutualTls.ProbeResult> answers) {
         return answers.stream()
                 .filter(answer -> answer.problem() == null)
-                .map(MutualTls.Answer::address)
+                .map(MutualTls.ProbeResult::address)
                 .toList();
     }
 
@@ -154,9 +156,9 @@ public final class Membership implements AutoCloseable {
         return withSelf(others).sorted(Comparator.comparing(HostPort::toString)).toList();
     }
 
-    /** Returns whether it became a member. If not, no actor system is left. */
-    private boolean enter(List<HostPort> seeds) throws InterruptedException {
-        HostPort address = SeedNodes.checkListen(listen == null ? SeedNodes.facing(seeds.get(0)) : listen);
+    /** Starts an actor system, and returns whether it became a member. If it did not, the system is stopped again. */
+    private boolean joinThrough(List<HostPort> seeds) throws InterruptedException {
+        HostPort address = SeedNodes.checkListen(listen == null ? SeedNodes.localAddressFor(seeds.get(0)) : listen);
         ActorSystem<Void> fresh = ClusterSystem.start(address, role.name(), tls);
         system = fresh;
         Cluster cluster = Cluster.get(fresh);
@@ -165,8 +167,8 @@ public final class Membership implements AutoCloseable {
                         seeds.stream().map(ClusterSystem::addressOf).toList()));
         long deadline = System.nanoTime() + JOIN_TIME.toNanos();
         while (!closed && !cluster.isTerminated() && System.nanoTime() < deadline) {
-            if (isIn(cluster)) {
-                owner.joined(fresh);
+            if (isMember(cluster)) {
+                listener.joined(fresh);
                 return true;
             }
             Thread.sleep(POLL_MILLIS);
@@ -175,34 +177,34 @@ public final class Membership implements AutoCloseable {
         return false;
     }
 
-    private static boolean isIn(Cluster cluster) {
+    private static boolean isMember(Cluster cluster) {
         MemberStatus status = cluster.selfMember().status();
         return !cluster.isTerminated() && (status.equals(MemberStatus.up()) || status.equals(MemberStatus.weaklyUp()));
     }
 
-    private void keep() {
+    private void stayJoined() {
         try {
             while (!closed) {
-                Set<HostPort> island = watch(Cluster.get(requireNonNull(system)));
+                Set<HostPort> leftBehind = watch(Cluster.get(requireNonNull(system)));
                 leave();
-                while (!closed && !reenter(island)) {
-                    island = Set.of();
+                while (!closed && !rejoin(leftBehind)) {
+                    leftBehind = Set.of();
                     Thread.sleep(WATCH_MILLIS);
                 }
             }
         } catch (InterruptedException | RejectedExecutionException closing) {
-            // close() has the last word.
+            // The process is closing, and close() leaves the cluster.
         }
     }
 
-    private boolean reenter(Set<HostPort> island) throws InterruptedException {
-        List<HostPort> found = answering(knock(island));
+    private boolean rejoin(Set<HostPort> leftBehind) throws InterruptedException {
+        List<HostPort> found = answering(probe(leftBehind));
         try {
-            return (role == Role.NODE || !found.isEmpty()) && enter(role == Role.NODE ? inOrder(found) : found);
+            return (role == Role.NODE || !found.isEmpty()) && joinThrough(role == Role.NODE ? inOrder(found) : found);
         } catch (RuntimeException e) {
             String problem = "Cannot join the cluster yet: " + e.getMessage();
             if (!problem.equals(lastProblem)) {
-                owner.say(problem);
+                listener.notice(problem);
             }
             lastProblem = problem;
             return false;
@@ -210,45 +212,47 @@ public final class Membership implements AutoCloseable {
     }
 
     /**
-     * Waits until this member has to join anew. A node that was cut off founds a cluster of its own, and leaves it when
-     * as many of its old peers answer from outside.
+     * Waits until this member has to join again. A node that was cut off founds a cluster of its own. It leaves that
+     * cluster when at least as many known nodes answer from outside it as are in it.
      *
-     * @return the nodes that it leaves behind on purpose
+     * @return the nodes of the cluster that it leaves on purpose, through which it must not join again
      */
     private Set<HostPort> watch(Cluster cluster) throws InterruptedException {
-        long nextLook = System.nanoTime() + LOOK_AROUND.toNanos();
-        while (isIn(cluster)) {
+        long nextProbe = System.nanoTime() + PROBE_INTERVAL.toNanos();
+        while (isMember(cluster)) {
             Set<HostPort> nodes = nodesOf(cluster);
-            peers.meet(nodes);
+            seedNodes.remember(nodes);
             if (role == Role.COORDINATOR && nodes.isEmpty()) {
-                // A node that is started again founds a new cluster, and would never find this one.
+                // The coordinator must leave, because a restarted node founds a new cluster and would never find this
+                // one.
                 return nodes;
             }
-            if (role == Role.NODE && !owner.isBusy() && System.nanoTime() > nextLook) {
-                // Two lone nodes that looked at the same moment would leave for each other again and again.
-                nextLook = System.nanoTime()
-                        + ThreadLocalRandom.current().nextLong(LOOK_AROUND.toNanos() / 2, LOOK_AROUND.toNanos());
+            if (role == Role.NODE && !listener.isBusy() && System.nanoTime() > nextProbe) {
+                // The interval is random, or two lone nodes could leave for each other at the same moment again and
+                // again.
+                nextProbe = System.nanoTime()
+                        + ThreadLocalRandom.current().nextLong(PROBE_INTERVAL.toNanos() / 2, PROBE_INTERVAL.toNanos());
                 if (isOutnumbered(cluster, nodes)) {
-                    owner.say("Found the rest of the cluster, and will join it.");
+                    listener.notice("Found the rest of the cluster, and will join it.");
                     return nodes;
                 }
             }
             Thread.sleep(WATCH_MILLIS);
         }
         if (!closed) {
-            owner.say("Lost touch with the cluster, and will join it again.");
+            listener.notice("Lost touch with the cluster, and will join it again.");
         }
         return Set.of();
     }
 
-    /** A node answers a moment before it joins, so it counts as outside only if it still is after that moment. */
+    /** A joining node answers a moment before it is a member, so the nodes outside are counted again after a pause. */
     private boolean isOutnumbered(Cluster cluster, Set<HostPort> nodes) throws InterruptedException {
-        if (answering(knock(nodes)).size() < nodes.size()) {
+        if (answering(probe(nodes)).size() < nodes.size()) {
             return false;
         }
-        Thread.sleep(LOOK_AROUND.toMillis() / 2);
+        Thread.sleep(PROBE_INTERVAL.toMillis() / 2);
         Set<HostPort> now = nodesOf(cluster);
-        return answering(knock(now)).size() >= now.size() && !owner.isBusy();
+        return answering(probe(now)).size() >= now.size() && !listener.isBusy();
     }
 
     private static Set<HostPort> nodesOf(Cluster cluster) {
@@ -271,7 +275,7 @@ public final class Membership implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        keeper.interrupt();
+        monitor.interrupt();
         try {
             leave();
         } catch (InterruptedException e) {

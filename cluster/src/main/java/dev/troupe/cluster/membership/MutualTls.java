@@ -1,6 +1,5 @@
 package dev.troupe.cluster.membership;
 
-import dev.troupe.cluster.protocol.ProtocolVersion;
 import dev.troupe.config.settings.HostPort;
 import dev.troupe.support.text.Text;
 import java.io.IOException;
@@ -17,46 +16,49 @@ import org.apache.pekko.remote.artery.tcp.SSLEngineProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Mutual TLS for Artery. Both sides must show a certificate of the cluster, and name the same {@link ProtocolVersion} as their
- * application protocol, so members of other versions exchange no message at all.
+ * Mutual TLS for Artery. Both sides must present a certificate of the cluster. They must also name the same protocol
+ * version in the handshake, so members of different versions exchange no message at all.
  *
  * <p>Host names are not checked: whoever holds the certificate is a member.
  */
 public final class MutualTls implements SSLEngineProvider {
     static final String PROTOCOL = "TLSv1.3";
 
-    private static final int KNOCK_MILLIS = 4000;
+    private static final int PROBE_MILLIS = 4000;
 
     /**
      * @param problem why no member of this cluster answered, or null if one did
-     * @param refused whether that will stay so
+     * @param refused whether the peer refused this member, so that trying again will not help
      */
-    record Answer(HostPort address, @Nullable String problem, boolean refused) {}
+    record ProbeResult(HostPort address, @Nullable String problem, boolean refused) {}
 
     private final Path folder;
     private final SSLContext context;
-    private final String dialect;
+    private final String protocolVersion;
 
-    public MutualTls(Path folder, String dialect) {
+    public MutualTls(Path folder, String protocolVersion) {
         this.folder = folder;
         this.context = Certificates.load(folder);
-        this.dialect = dialect;
+        this.protocolVersion = protocolVersion;
     }
 
-    /** Makes one handshake. Artery retries a refused one for ever and in silence, so this is how a user learns why. */
-    Answer knock(HostPort address) {
+    /**
+     * Tries one handshake. Artery would retry a refused handshake silently and for ever, so this is how a user learns
+     * the cause.
+     */
+    ProbeResult probe(HostPort address) {
         try (SSLSocket socket = (SSLSocket) context.getSocketFactory().createSocket()) {
             socket.setSSLParameters(parameters());
-            socket.setSoTimeout(KNOCK_MILLIS);
-            socket.connect(new InetSocketAddress(address.host(), address.port()), KNOCK_MILLIS);
+            socket.setSoTimeout(PROBE_MILLIS);
+            socket.connect(new InetSocketAddress(address.host(), address.port()), PROBE_MILLIS);
             socket.startHandshake();
-            return dialect.equals(socket.getApplicationProtocol())
-                    ? new Answer(address, null, false)
+            return protocolVersion.equals(socket.getApplicationProtocol())
+                    ? new ProbeResult(address, null, false)
                     : otherVersion(address);
         } catch (IOException e) {
             String message = String.valueOf(e.getMessage());
             if (e.getCause() instanceof CertificateException || message.matches(".*alert: \\w*certificate.*")) {
-                return new Answer(
+                return new ProbeResult(
                         address,
                         "refused: the certificate in " + folder + " is not that of the cluster at " + address
                                 + ". Copy that cluster's folder of certificates here.",
@@ -64,7 +66,7 @@ public final class MutualTls implements SSLEngineProvider {
             }
             return message.contains("no_application_protocol")
                     ? otherVersion(address)
-                    : new Answer(
+                    : new ProbeResult(
                             address,
                             "no node answers at " + address + " ("
                                     + (e instanceof UnknownHostException ? "unknown host" : Text.line(message, 120))
@@ -73,18 +75,18 @@ public final class MutualTls implements SSLEngineProvider {
         }
     }
 
-    private Answer otherVersion(HostPort address) {
-        return new Answer(
+    private ProbeResult otherVersion(HostPort address) {
+        return new ProbeResult(
                 address,
                 "refused: the node at " + address + " runs a version of Troupe that is incompatible with this one ("
-                        + dialect + "). Install the same version on every machine.",
+                        + protocolVersion + "). Install the same version on every machine.",
                 true);
     }
 
     private SSLParameters parameters() {
         SSLParameters parameters = context.getDefaultSSLParameters();
         parameters.setProtocols(new String[] {PROTOCOL});
-        parameters.setApplicationProtocols(new String[] {dialect});
+        parameters.setApplicationProtocols(new String[] {protocolVersion});
         parameters.setNeedClientAuth(true);
         return parameters;
     }

@@ -21,25 +21,28 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The addresses through which a member can find its cluster: those that it was given, and the nodes that it has met. */
+/**
+ * The addresses through which a member can find its cluster: those that it was given, and those of nodes that it has
+ * seen.
+ */
 public final class SeedNodes {
     static final int MAX_REMEMBERED = 64;
 
     private final List<HostPort> given;
-    private final Set<HostPort> met = new LinkedHashSet<>();
+    private final Set<HostPort> known = new LinkedHashSet<>();
     private final @Nullable Path file;
 
-    /** @param file keeps the nodes met for the next start, so that a restarted first node finds the others */
-    public SeedNodes(List<HostPort> given, Collection<HostPort> metBefore, @Nullable Path file) {
+    /** @param file stores the known nodes for the next start, so that a restarted first node finds the others */
+    public SeedNodes(List<HostPort> given, Collection<HostPort> knownBefore, @Nullable Path file) {
         this.given = given;
         this.file = file;
-        met.addAll(metBefore);
+        known.addAll(knownBefore);
         try {
             if (file != null && Files.exists(file)) {
-                Files.readAllLines(file).forEach(line -> met.add(HostPort.parse(line)));
+                Files.readAllLines(file).forEach(line -> known.add(HostPort.parse(line)));
             }
         } catch (IOException | UserError damaged) {
-            // It is only a hint, and is written anew.
+            // The file is only a hint, and will be written again.
         }
     }
 
@@ -48,26 +51,28 @@ public final class SeedNodes {
     }
 
     List<HostPort> all() {
-        return Stream.concat(given.stream(), met.stream()).distinct().toList();
+        return Stream.concat(given.stream(), known.stream()).distinct().toList();
     }
 
-    void meet(Collection<HostPort> nodes) {
-        if (!met.addAll(nodes)) {
+    void remember(Collection<HostPort> nodes) {
+        if (!known.addAll(nodes)) {
             return;
         }
         List<HostPort> absent =
-                met.stream().filter(node -> !nodes.contains(node)).toList();
-        absent.stream().limit(Math.max(0, met.size() - MAX_REMEMBERED)).forEach(met::remove);
+                known.stream().filter(node -> !nodes.contains(node)).toList();
+        absent.stream().limit(Math.max(0, known.size() - MAX_REMEMBERED)).forEach(known::remove);
         try {
             if (file != null) {
-                Folders.publish(file, met.stream().map(node -> node + "\n").collect(joining()));
+                Folders.publish(file, known.stream().map(node -> node + "\n").collect(joining()));
             }
         } catch (UncheckedIOException e) {
-            // This process still knows them.
+            // The file is only a hint, and this process still knows the nodes.
         }
     }
 
-    /** Pekko compares addresses as text, so names become IP addresses. One that is unknown stays as it is. */
+    /**
+     * Resolves a host name to an IP address, because Pekko compares addresses as text. An unknown name stays as it is.
+     */
     static HostPort resolved(HostPort address) {
         try {
             return new HostPort(InetAddress.getByName(address.host()).getHostAddress(), address.port());
@@ -94,8 +99,10 @@ public final class SeedNodes {
         }
     }
 
-    /** The address of this machine from which it reaches another, with any port. Nothing is sent. */
-    static HostPort facing(HostPort other) {
+    /**
+     * Returns the local address from which this machine reaches another, with port 0 for any port. It sends nothing.
+     */
+    static HostPort localAddressFor(HostPort other) {
         try (DatagramSocket socket = new DatagramSocket()) {
             socket.connect(new InetSocketAddress(other.host(), other.port()));
             return new HostPort(socket.getLocalAddress().getHostAddress(), 0);

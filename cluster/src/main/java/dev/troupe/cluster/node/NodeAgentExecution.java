@@ -5,9 +5,8 @@ import dev.troupe.agent.runtime.BlockingExecutors;
 import dev.troupe.agent.runtime.Throwables;
 import dev.troupe.cluster.membership.ClusterSystem;
 import dev.troupe.cluster.protocol.Link;
-import dev.troupe.cluster.protocol.Message.Done;
-import dev.troupe.cluster.protocol.Message.Start;
-import dev.troupe.cluster.protocol.Message.Stopped;
+import dev.troupe.cluster.protocol.Message.AgentStopped;
+import dev.troupe.cluster.protocol.Message.StartAgent;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -17,18 +16,28 @@ import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt of one agent on a node: the same {@link AgentActor} as on one machine, from its slot to its rest. */
+/**
+ * Runs one attempt of one agent on a node. It waits for a slot, prepares the agent's files, and then runs the same
+ * {@link AgentActor} as a run on one machine does.
+ */
 final class NodeAgentExecution {
-    private final Start start;
-    private final CompletableFuture<Void> halted = new CompletableFuture<>();
-    private final CompletableFuture<Stopped> stopped = new CompletableFuture<>();
+    /** The messages of the actor that is the agent's parent on this node. */
+    private sealed interface Command {}
 
-    /** Gets all that an agent needs onto this node. It blocks. */
+    private record Reported(AgentActor.Report report) implements Command {}
+
+    private record Stop() implements Command {}
+
+    private final StartAgent start;
+    private final CompletableFuture<Void> halted = new CompletableFuture<>();
+    private final CompletableFuture<AgentStopped> stopped = new CompletableFuture<>();
+
+    /** Fetches all that an agent needs onto this node. It blocks. */
     interface Preparation {
         AgentActor.Wiring prepare() throws IOException;
     }
 
-    NodeAgentExecution(Start start) {
+    NodeAgentExecution(StartAgent start) {
         this.start = start;
     }
 
@@ -36,8 +45,8 @@ final class NodeAgentExecution {
         return start.attempt();
     }
 
-    /** Completes once its actor is gone and its slot is free. It never fails. */
-    CompletableFuture<Stopped> stopped() {
+    /** Completes once the agent's actor has stopped and its slot is free. It never fails. */
+    CompletableFuture<AgentStopped> stopped() {
         return stopped;
     }
 
@@ -47,49 +56,60 @@ final class NodeAgentExecution {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Every path ends in `stopped`.
     void begin(
-            NodeSlots slots, String family, BlockingExecutors workers, ActorSystem<?> system, Preparation preparation) {
+            NodeSlots slots, String task, BlockingExecutors workers, ActorSystem<?> system, Preparation preparation) {
         AtomicReference<@Nullable String> crash = new AtomicReference<>();
-        CompletableFuture<Void> slot = slots.take(family);
+        CompletableFuture<Void> slot = slots.acquire(task);
         halted.thenRun(() -> slot.cancel(false));
         slot.thenCompose(granted -> workers.slowly(preparation::prepare))
                 .thenCompose(wiring -> halted.isDone() ? halted : run(system, wiring, crash))
                 .whenComplete((gone, failure) -> {
                     if (!slot.isCompletedExceptionally()) {
-                        slots.give(family);
+                        slots.release(task);
                     }
-                    stopped.complete(failure == null || halted.isDone() ? rest(crash.get()) : unprepared(failure));
+                    stopped.complete(
+                            failure == null || halted.isDone() ? finished(crash.get()) : preparationFailed(failure));
                 });
     }
 
-    private static Stopped rest(@Nullable String crash) {
-        return crash == null ? new Stopped(Stopped.How.RESTED, "") : new Stopped(Stopped.How.CRASHED, crash);
+    private static AgentStopped finished(@Nullable String crash) {
+        return crash == null
+                ? new AgentStopped(AgentStopped.Cause.RESTED, "")
+                : new AgentStopped(AgentStopped.Cause.CRASHED, crash);
     }
 
-    /** What the coordinator could not give would fail on any node, so it is the task's failure and not this node's. */
-    private static Stopped unprepared(Throwable failure) {
+    /**
+     * A request that the coordinator rejected would fail on any node, so it counts against the task and not this node.
+     */
+    private static AgentStopped preparationFailed(Throwable failure) {
         Throwable cause = Throwables.causeOf(failure);
         if (cause instanceof NodeRunResources.Declined) {
-            return new Stopped(Stopped.How.DECLINED, String.valueOf(cause.getMessage()));
+            return new AgentStopped(AgentStopped.Cause.DECLINED, String.valueOf(cause.getMessage()));
         }
-        return new Stopped(
-                cause instanceof Link.Rejected ? Stopped.How.CRASHED : Stopped.How.UNFIT, Link.describe(cause));
+        return new AgentStopped(
+                cause instanceof Link.Rejected ? AgentStopped.Cause.CRASHED : AgentStopped.Cause.UNFIT,
+                Link.describe(cause));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private CompletableFuture<Void> run(ActorSystem<?> system, AgentActor.Wiring wiring, AtomicReference<@Nullable String> crash) {
+    private CompletableFuture<Void> run(
+            ActorSystem<?> system, AgentActor.Wiring wiring, AtomicReference<@Nullable String> crash) {
         CompletableFuture<Void> gone = new CompletableFuture<>();
-        // A parent hears PostStop only after its child has stopped.
-        ActorRef<Object> parent = ClusterSystem.spawn(
+        // A parent gets PostStop only after its child has stopped.
+        ActorRef<Command> parent = ClusterSystem.spawn(
                 system,
-                Behaviors.setup(context -> {
-                    context.watchWith(
-                            context.spawnAnonymous(AgentActor.create(wiring, context.getSelf().narrow())), new Done());
-                    return Behaviors.receive(Object.class)
-                            .onMessage(AgentActor.Report.class, report -> {
-                                crash.set(report instanceof AgentActor.Crashed crashed ? crashed.cause() : null);
+                Behaviors.<Command>setup(context -> {
+                    ActorRef<AgentActor.Report> reports =
+                            context.messageAdapter(AgentActor.Report.class, Reported::new);
+                    context.watchWith(context.spawnAnonymous(AgentActor.create(wiring, reports)), new Stop());
+                    return Behaviors.receive(Command.class)
+                            .onMessage(Reported.class, reported -> {
+                                crash.set(
+                                        reported.report() instanceof AgentActor.Crashed crashed
+                                                ? crashed.cause()
+                                                : null);
                                 return Behaviors.same();
                             })
-                            .onMessage(Done.class, done -> Behaviors.stopped())
+                            .onMessage(Stop.class, stop -> Behaviors.stopped())
                             .onSignal(PostStop.class, signal -> {
                                 gone.complete(null);
                                 return Behaviors.same();
@@ -97,7 +117,7 @@ final class NodeAgentExecution {
                             .build();
                 }),
                 "agent");
-        halted.thenRun(() -> parent.tell(new Done()));
+        halted.thenRun(() -> parent.tell(new Stop()));
         return gone;
     }
 }

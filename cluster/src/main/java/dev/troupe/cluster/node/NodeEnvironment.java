@@ -10,15 +10,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a node brings of its own, whichever run it serves: keys, the provider's address, a sandbox and a folder.
+ * What belongs to a node, whichever run it serves: its keys, its provider's address, its sandbox and its folder.
  *
- *
- * @param log hears what the node's operator should know
+ * @param log receives the messages for the node's operator
  */
 record NodeEnvironment(
         Map<String, String> environment, Settings settings, Sandbox sandbox, NodeFolder folder, Consumer<String> log) {
 
-    /** Prices and windows are the run's, so that its budget means the same on every node. */
+    /**
+     * Returns the models for one run. They use the run's prices and windows, so that its budget means the same on every
+     * node.
+     */
     Models models(ModelCatalogue catalogue, @Nullable String runsModel) {
         // --base-url belongs to one provider: that of the node's --model, or else that of the run's.
         String model = settings.isSet(Option.MODEL) ? settings.text(Option.MODEL) : runsModel;

@@ -11,11 +11,11 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * Where a node keeps its files: the first numbered folder that no other node on this machine holds. So a node that is
- * started again finds its mirrors, at whichever address.
+ * The folder in which a node keeps its files. It is the first numbered folder that no other node on this machine has
+ * locked, so a restarted node finds its mirrors again even at another address.
  */
 final class NodeFolder implements AutoCloseable {
-    static final Duration KEPT_UNUSED = Duration.ofDays(30);
+    static final Duration MAX_UNUSED_TIME = Duration.ofDays(30);
 
     private final Path path;
     private final FileChannel lock;
@@ -27,7 +27,7 @@ final class NodeFolder implements AutoCloseable {
 
     static NodeFolder claim(Path nodes) throws IOException {
         for (int number = 1; ; number++) {
-            // It holds users' code and copied secrets.
+            // The folder is private, because it holds users' code and copied secrets.
             Path path = Folders.createPrivate(nodes.resolve(Integer.toString(number)));
             FileChannel lock =
                     FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -40,7 +40,7 @@ final class NodeFolder implements AutoCloseable {
         }
     }
 
-    /** A node that was killed leaves its runs' files, which may hold secrets, and their refs. */
+    /** Deletes the files and refs that a killed node left behind. The files may hold secrets. */
     private void clearLeftovers() {
         if (Folders.list(runs()).isEmpty()) {
             return;
@@ -54,14 +54,17 @@ final class NodeFolder implements AutoCloseable {
         Folders.delete(runs());
     }
 
-    /** The folder for one repository's objects and worktrees. Those of others go once they have lain unused for long. */
+    /**
+     * Returns the folder for one repository's objects and worktrees, and deletes those of repositories that have long
+     * been unused.
+     */
     synchronized Path repository(String key) throws IOException {
         Instant now = Instant.now();
         Path own =
                 Files.setLastModifiedTime(Files.createDirectories(repositories().resolve(key)), FileTime.from(now));
         for (Path other : Folders.list(repositories())) {
-            if (Files.getLastModifiedTime(other).toInstant().isBefore(now.minus(KEPT_UNUSED))) {
-                // First out of the way, since half a mirror would pass for a whole one.
+            if (Files.getLastModifiedTime(other).toInstant().isBefore(now.minus(MAX_UNUSED_TIME))) {
+                // Move it away first, because a half-deleted mirror would look like a whole one.
                 Folders.delete(Files.move(other, Files.createDirectories(runs()).resolve(other.getFileName())));
             }
         }

@@ -14,8 +14,8 @@ import dev.troupe.agent.runtime.RunResources;
 import dev.troupe.cluster.protocol.CheckoutSettings;
 import dev.troupe.cluster.protocol.FileTransfer;
 import dev.troupe.cluster.protocol.Link;
-import dev.troupe.cluster.protocol.Message.Begin;
-import dev.troupe.cluster.protocol.Message.Start;
+import dev.troupe.cluster.protocol.Message.OpenSession;
+import dev.troupe.cluster.protocol.Message.StartAgent;
 import dev.troupe.config.models.ModelCatalogue;
 import dev.troupe.config.models.Models;
 import dev.troupe.config.settings.Option;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that a node sets up for one run: its mirror, worktrees, commands and model client. Opening and closing block. */
 final class NodeRunResources implements AutoCloseable {
-    /** Other tasks may still run here. */
+    /** This node cannot call the model that one task names. It can still run other tasks. */
     static final class Declined extends RuntimeException {
         Declined(UserError cause) {
             super(cause.getMessage(), cause);
@@ -41,7 +41,7 @@ final class NodeRunResources implements AutoCloseable {
     }
 
     private final Logs.Registration logRedaction;
-    private final Begin runPolicy;
+    private final OpenSession session;
     private final Link link;
     private final FileTransfer fileTransfer;
     private final JournalNoteFeed noteFeed;
@@ -54,45 +54,44 @@ final class NodeRunResources implements AutoCloseable {
     private final Map<String, Integer> attempts = new ConcurrentHashMap<>();
 
     NodeRunResources(
-            NodeEnvironment runEnvironment,
-            Begin runPolicy,
+            NodeEnvironment node,
+            OpenSession session,
             Path folder,
             Link link,
             FileTransfer fileTransfer,
             JournalNoteFeed noteFeed)
             throws IOException {
-        this.sandboxed = runEnvironment.sandbox().active();
-        if (runPolicy.sandboxReason() != null && !sandboxed) {
-            throw new UserError("it has no sandbox, and " + runPolicy.sandboxReason() + ". Its sandbox: "
-                    + runEnvironment.sandbox().description());
+        this.sandboxed = node.sandbox().active();
+        if (session.sandboxReason() != null && !sandboxed) {
+            throw new UserError("it has no sandbox, and " + session.sandboxReason() + ". Its sandbox: "
+                    + node.sandbox().description());
         }
-        CheckoutSettings layout = runPolicy.layout();
-        this.runPolicy = runPolicy;
+        CheckoutSettings checkoutSettings = session.checkoutSettings();
+        this.session = session;
         this.link = link;
         this.fileTransfer = fileTransfer;
         this.noteFeed = noteFeed;
-        this.models = runEnvironment.models(ModelCatalogue.of(runPolicy.catalogue()), runPolicy.model());
-        this.client = new HttpModelClient(models, runEnvironment.environment());
-        // Some builds take their name from their folder's.
-        Path name = requireNonNullElse(Path.of(layout.checkout()).getFileName(), Path.of("root"));
+        this.models = node.models(ModelCatalogue.of(session.catalogue()), session.model());
+        this.client = new HttpModelClient(models, node.environment());
+        // The checkout gets the same name as the user's, because some builds take a project's name from its folder.
+        Path name = requireNonNullElse(Path.of(checkoutSettings.checkout()).getFileName(), Path.of("root"));
         this.mirror = RepositoryMirror.open(
-                layout, runPolicy.run(), folder.resolve("checkout").resolve(name), runEnvironment, link, fileTransfer);
-        RemoteServices services = new RemoteServices(link, runPolicy.externalTools());
-        Secrets secrets = new Secrets(
-                runEnvironment.environment(), runEnvironment.settings().texts(Option.ENV));
-        secrets.add(runPolicy.secrets());
+                checkoutSettings, session.run(), folder.resolve("checkout").resolve(name), node, link, fileTransfer);
+        RemoteServices services = new RemoteServices(link, session.externalTools());
+        Secrets secrets = new Secrets(node.environment(), node.settings().texts(Option.ENV));
+        secrets.add(session.secrets());
         logRedaction = Logs.redactWith(secrets::redact);
         this.resources = RunResources.open(
                         mirror.repository(),
-                        new RunFolder(runPolicy.run(), folder),
+                        new RunFolder(session.run(), folder),
                         secrets,
-                        runEnvironment.sandbox(),
+                        node.sandbox(),
                         services,
                         services)
-                .standingFor(Path.of(layout.checkout()));
+                .standingFor(Path.of(checkoutSettings.checkout()));
         ModelGate gate = new RemoteGate(link, agent -> attempts.getOrDefault(agent, 0));
         this.agents = new LocalAgents(
-                resources, client, gate, noteFeed, layout.commit(), runPolicy.attended(), (agent, text) -> {});
+                resources, client, gate, noteFeed, checkoutSettings.commit(), session.attended(), (agent, text) -> {});
     }
 
     @Nullable
@@ -100,15 +99,15 @@ final class NodeRunResources implements AutoCloseable {
         return models.defaultModel();
     }
 
-    AgentActor.Wiring prepare(Start start) throws IOException {
+    AgentActor.Wiring prepare(StartAgent start) throws IOException {
         RemoteJournal journal = new RemoteJournal(start, link, fileTransfer, mirror, resources);
         Assignment assignment = journal.prefetch().assignment();
-        String model = runPolicy.model() == null ? models.defaultModel() : runPolicy.model();
+        String model = session.model() == null ? models.defaultModel() : session.model();
         if (assignment.brief() != null && assignment.commands().run() == null) {
             checkModel(assignment.model(), model);
         }
         ProvisionSpec asked = start.provision();
-        RemoteServices services = new RemoteServices(link, runPolicy.externalTools(), start.agent(), start.attempt());
+        RemoteServices services = new RemoteServices(link, session.externalTools(), start.agent(), start.attempt());
         AgentEffects effects = agents.of(
                 start.agent(),
                 new ProvisionSpec(
@@ -119,29 +118,23 @@ final class NodeRunResources implements AutoCloseable {
                 resources.servedBy(services, services));
         Integer last = attempts.put(start.agent(), start.attempt());
         if (last != null && last != start.attempt() - 1) {
-            // It has worked elsewhere since, so a worktree that was kept for it holds old files.
+            // The agent has run on another node since, so the worktree that was kept for it here is out of date.
             effects.leave(null);
         }
         AgentRules rules = new AgentRules(
-                start.approve(),
-                sandboxed,
-                model,
-                models::info,
-                start.contextTokens(),
-                null,
-                runPolicy.externalTools());
+                start.approve(), sandboxed, model, models::info, start.contextTokens(), null, session.externalTools());
         return new AgentActor.Wiring(start.agent(), journal, new AgentMachine(rules, noteFeed), effects);
     }
 
-    private void checkModel(@Nullable String tasks, @Nullable String runs) {
-        if (tasks != null) {
+    private void checkModel(@Nullable String taskModel, @Nullable String runModel) {
+        if (taskModel != null) {
             try {
-                models.endpoint(tasks);
+                models.endpoint(taskModel);
             } catch (UserError e) {
                 throw new Declined(e);
             }
-        } else if (runs != null) {
-            models.endpoint(runs);
+        } else if (runModel != null) {
+            models.endpoint(runModel);
         } else {
             throw new UserError(
                     "neither it nor the run has a model. Give either --model, or give the node a provider's key.");

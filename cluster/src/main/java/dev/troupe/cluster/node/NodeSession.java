@@ -5,13 +5,13 @@ import dev.troupe.agent.runtime.JournalNoteFeed;
 import dev.troupe.cluster.protocol.FileTransfer;
 import dev.troupe.cluster.protocol.Link;
 import dev.troupe.cluster.protocol.Message;
-import dev.troupe.cluster.protocol.Message.Begin;
-import dev.troupe.cluster.protocol.Message.Halt;
-import dev.troupe.cluster.protocol.Message.Heard;
-import dev.troupe.cluster.protocol.Message.ReadPiece;
-import dev.troupe.cluster.protocol.Message.Ready;
-import dev.troupe.cluster.protocol.Message.Start;
-import dev.troupe.cluster.protocol.Message.Stopped;
+import dev.troupe.cluster.protocol.Message.AgentStopped;
+import dev.troupe.cluster.protocol.Message.FeedEntry;
+import dev.troupe.cluster.protocol.Message.OpenSession;
+import dev.troupe.cluster.protocol.Message.ReadChunk;
+import dev.troupe.cluster.protocol.Message.SessionOpened;
+import dev.troupe.cluster.protocol.Message.StartAgent;
+import dev.troupe.cluster.protocol.Message.StopAgent;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.support.io.Folders;
 import dev.troupe.support.io.Threads;
@@ -25,41 +25,41 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.pekko.actor.typed.ActorSystem;
 
-/** A run's stay on a node. It ends with its link: commands are killed, and nothing of it is left but git objects. */
+/**
+ * One run's session on a node. It ends when its link closes. Its commands are then killed, and all that it stored is
+ * deleted, except for the repository's mirror.
+ */
 final class NodeSession {
     private final String run;
-    private final NodeEnvironment runEnvironment;
+    private final NodeEnvironment node;
     private final NodeSlots slots;
     private final ActorSystem<?> system;
     private final Path folder;
     private final Link link = new Link(this::handle);
     private final FileTransfer fileTransfer;
-    private final BlockingExecutors chores = new BlockingExecutors();
+    private final BlockingExecutors executors = new BlockingExecutors();
     private final JournalNoteFeed noteFeed = new JournalNoteFeed();
-    private final Map<String, NodeAgentExecution> shifts = new ConcurrentHashMap<>();
-    private final CompletableFuture<Void> before;
+    private final Map<String, NodeAgentExecution> executions = new ConcurrentHashMap<>();
+    private final CompletableFuture<Void> previousEnded;
     private final CompletableFuture<Void> ended;
     private volatile CompletableFuture<NodeRunResources> runResources =
             CompletableFuture.failedFuture(new Link.Closed());
 
-    /** @param before completes when an earlier stay of this run has been cleared away */
+    /** @param previousEnded completes when this run's previous session on this node has been cleaned up */
     NodeSession(
             String run,
-            NodeEnvironment runEnvironment,
+            NodeEnvironment node,
             NodeSlots slots,
             ActorSystem<?> system,
-            CompletableFuture<Void> before) {
+            CompletableFuture<Void> previousEnded) {
         this.run = run;
-        this.runEnvironment = runEnvironment;
+        this.node = node;
         this.slots = slots;
         this.system = system;
-        this.before = before;
-        this.folder = runEnvironment
-                .folder()
-                .runs()
-                .resolve(UUID.randomUUID().toString().substring(0, 8));
+        this.previousEnded = previousEnded;
+        this.folder = node.folder().runs().resolve(UUID.randomUUID().toString().substring(0, 8));
         this.fileTransfer = new FileTransfer(link, folder.resolve("parcels"));
-        this.ended = link.closed().thenRunAsync(this::clear, task -> Threads.start("troupe-visit", task));
+        this.ended = link.closed().thenRunAsync(this::cleanUp, task -> Threads.start("troupe-session", task));
     }
 
     Link link() {
@@ -71,64 +71,63 @@ final class NodeSession {
     }
 
     private CompletableFuture<? extends Message> handle(Message message) {
-        if (message instanceof Heard heard) {
-            noteFeed.accept(heard.entry().entry());
-        } else if (message instanceof Halt halt) {
-            Optional.ofNullable(shifts.get(halt.agent()))
-                    .filter(shift -> shift.attempt() == halt.attempt())
+        if (message instanceof FeedEntry feed) {
+            noteFeed.accept(feed.entry().entry());
+        } else if (message instanceof StopAgent halt) {
+            Optional.ofNullable(executions.get(halt.agent()))
+                    .filter(execution -> execution.attempt() == halt.attempt())
                     .ifPresent(NodeAgentExecution::halt);
-        } else if (message instanceof Start start) {
+        } else if (message instanceof StartAgent start) {
             return start(start);
-        } else if (message instanceof ReadPiece request) {
-            return chores.quickly(() -> fileTransfer.read(request));
+        } else if (message instanceof ReadChunk request) {
+            return executors.quickly(() -> fileTransfer.read(request));
         } else {
-            runResources = before.thenCompose(cleared -> chores.slowly(() -> open((Begin) message)));
-            return runResources.thenApply(ready -> new Ready(slots.count(), ready.ownModel()));
+            runResources = previousEnded.thenCompose(cleared -> executors.slowly(() -> open((OpenSession) message)));
+            return runResources.thenApply(ready -> new SessionOpened(slots.count(), ready.ownModel()));
         }
         return Link.DONE;
     }
 
-    private NodeRunResources open(Begin runPolicy) throws IOException {
+    private NodeRunResources open(OpenSession request) throws IOException {
         try {
-            NodeRunResources opened =
-                    new NodeRunResources(runEnvironment, runPolicy, folder, link, fileTransfer, noteFeed);
-            runEnvironment.log().accept("Serving the run " + run + ".");
+            NodeRunResources opened = new NodeRunResources(node, request, folder, link, fileTransfer, noteFeed);
+            node.log().accept("Serving the run " + run + ".");
             return opened;
         } catch (IOException | RuntimeException e) {
-            runEnvironment.log().accept("Cannot serve the run " + run + ": " + Link.describe(e));
+            node.log().accept("Cannot serve the run " + run + ": " + Link.describe(e));
             throw e;
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Shift.stopped() has the outcome.
-    private CompletableFuture<Stopped> start(Start start) {
-        NodeAgentExecution shift = new NodeAgentExecution(start);
-        NodeAgentExecution earlier = shifts.put(start.agent(), shift);
+    @SuppressWarnings("FutureReturnValueIgnored") // The outcome is in stopped().
+    private CompletableFuture<AgentStopped> start(StartAgent start) {
+        NodeAgentExecution execution = new NodeAgentExecution(start);
+        NodeAgentExecution earlier = executions.put(start.agent(), execution);
         NodeRunResources ready = runResources.join();
-        // Two actors of one agent would share its worktree.
+        // Wait for the agent's earlier attempt to stop, because the two would share one worktree.
         (earlier == null ? Link.DONE : earlier.stopped())
-                .thenRun(() -> shift.begin(
+                .thenRun(() -> execution.begin(
                         slots,
                         folder + " " + AgentIds.root(start.agent()),
-                        chores,
+                        executors,
                         system,
                         () -> ready.prepare(start)));
-        shift.stopped().thenRun(() -> shifts.remove(start.agent(), shift));
+        execution.stopped().thenRun(() -> executions.remove(start.agent(), execution));
         if (link.closed().isDone()) {
-            shift.halt();
+            execution.halt();
         }
-        return shift.stopped().copy();
+        return execution.stopped().copy();
     }
 
-    private void clear() {
+    private void cleanUp() {
         try {
-            before.join();
-            List.copyOf(shifts.values()).forEach(NodeAgentExecution::halt);
-            shifts.values().forEach(shift -> shift.stopped().join());
+            previousEnded.join();
+            List.copyOf(executions.values()).forEach(NodeAgentExecution::halt);
+            executions.values().forEach(execution -> execution.stopped().join());
             Optional<NodeRunResources> opened = runResources
                     .handle((ready, failure) -> Optional.ofNullable(ready))
                     .join();
-            chores.close();
+            executors.close();
             try {
                 if (opened.isPresent()) {
                     opened.get().close();
@@ -136,9 +135,9 @@ final class NodeSession {
             } finally {
                 Folders.delete(folder);
             }
-            opened.ifPresent(ready -> runEnvironment.log().accept("Done with the run " + run + "."));
+            opened.ifPresent(ready -> node.log().accept("Done with the run " + run + "."));
         } catch (IOException | RuntimeException e) {
-            runEnvironment.log().accept("Could not clear up after the run " + run + ": " + Link.describe(e));
+            node.log().accept("Could not clear up after the run " + run + ": " + Link.describe(e));
         }
     }
 }

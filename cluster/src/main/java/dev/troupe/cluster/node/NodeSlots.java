@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** A node's slots, shared by all runs. An agent and its delegates take one between them. */
+/** A node's slots, which all runs share. A task's agent and its delegates use one slot together. */
 final class NodeSlots {
-    private record Waiter(String family, CompletableFuture<Void> granted) {}
+    private record Waiter(String task, CompletableFuture<Void> granted) {}
 
     private final int count;
-    private final Map<String, Integer> members = new HashMap<>();
+    private final Map<String, Integer> agentsByTask = new HashMap<>();
     private final List<Waiter> waiting = new ArrayList<>();
 
     NodeSlots(int count) {
@@ -23,9 +23,9 @@ final class NodeSlots {
         return count;
     }
 
-    /** Completes when the family has a slot, first come first served. Cancelling withdraws the wish. */
-    CompletableFuture<Void> take(String family) {
-        Waiter waiter = new Waiter(family, new CompletableFuture<>());
+    /** Completes when the task has a slot, in the order of asking. Cancelling the future withdraws the request. */
+    CompletableFuture<Void> acquire(String task) {
+        Waiter waiter = new Waiter(task, new CompletableFuture<>());
         synchronized (this) {
             waiting.add(waiter);
         }
@@ -33,10 +33,10 @@ final class NodeSlots {
         return waiter.granted();
     }
 
-    /** Call it once for each {@link #take} that completed normally. */
-    void give(String family) {
+    /** Call it once for each {@link #acquire} that completed normally. */
+    void release(String task) {
         synchronized (this) {
-            members.computeIfPresent(family, (key, present) -> present == 1 ? null : present - 1);
+            agentsByTask.computeIfPresent(task, (key, present) -> present == 1 ? null : present - 1);
         }
         grant();
     }
@@ -46,8 +46,8 @@ final class NodeSlots {
         synchronized (this) {
             for (Iterator<Waiter> queue = waiting.iterator(); queue.hasNext(); ) {
                 Waiter waiter = queue.next();
-                if (members.size() < count || members.containsKey(waiter.family())) {
-                    members.merge(waiter.family(), 1, Integer::sum);
+                if (agentsByTask.size() < count || agentsByTask.containsKey(waiter.task())) {
+                    agentsByTask.merge(waiter.task(), 1, Integer::sum);
                     granted.add(waiter);
                     queue.remove();
                 }
@@ -55,7 +55,7 @@ final class NodeSlots {
         }
         for (Waiter waiter : granted) {
             if (!waiter.granted().complete(null)) {
-                give(waiter.family());
+                release(waiter.task());
             }
         }
     }

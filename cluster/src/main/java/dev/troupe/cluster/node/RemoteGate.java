@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.troupe.agent.model.ModelOutcome;
 import dev.troupe.agent.runtime.ModelGate;
 import dev.troupe.cluster.protocol.Link;
+import dev.troupe.cluster.protocol.Message.AdmissionResult;
 import dev.troupe.cluster.protocol.Message.Admit;
 import dev.troupe.cluster.protocol.Message.ReplyBegan;
 import dev.troupe.cluster.protocol.Message.Settle;
-import dev.troupe.cluster.protocol.Message.Verdict;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The coordinator's gate, so that one budget and one pace hold for all nodes. */
+/** Asks the coordinator's gate before each model call, so that all nodes share one budget and one back-off. */
 final class RemoteGate implements ModelGate {
     private final Link link;
     private final ToIntFunction<String> attemptOf;
@@ -25,7 +25,7 @@ final class RemoteGate implements ModelGate {
 
     @Override
     public CompletableFuture<Admission> admit(Claim claim) {
-        return link.ask(new Admit(claim.agent(), attemptOf.applyAsInt(claim.agent()), claim), Verdict.class)
+        return link.ask(new Admit(claim.agent(), attemptOf.applyAsInt(claim.agent()), claim), AdmissionResult.class)
                 .thenApply(
                         verdict -> verdict.admitted() == null ? requireNonNull(verdict.refused()) : verdict.admitted());
     }

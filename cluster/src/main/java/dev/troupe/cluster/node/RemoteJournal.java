@@ -10,8 +10,8 @@ import dev.troupe.cluster.protocol.Message.Appended;
 import dev.troupe.cluster.protocol.Message.Entries;
 import dev.troupe.cluster.protocol.Message.FetchOutput;
 import dev.troupe.cluster.protocol.Message.Load;
-import dev.troupe.cluster.protocol.Message.Parcel;
-import dev.troupe.cluster.protocol.Message.Start;
+import dev.troupe.cluster.protocol.Message.OfferedFile;
+import dev.troupe.cluster.protocol.Message.StartAgent;
 import dev.troupe.cluster.protocol.OutputFiles;
 import dev.troupe.cluster.protocol.SerializedEntry;
 import dev.troupe.state.event.AgentEvent.CommandFinished;
@@ -35,16 +35,20 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The run's journal as one attempt of one agent sees it from a node. Files travel ahead of the events that name them. */
-public final class RemoteJournal implements EventLog {
-    private final Start start;
+/**
+ * The run's journal as one attempt of one agent sees it from a node. Files are transferred before the events that refer
+ * to them.
+ */
+final class RemoteJournal implements EventLog {
+    private final StartAgent start;
     private final Link link;
     private final FileTransfer fileTransfer;
     private final RepositoryMirror mirror;
     private final RunResources resources;
     private final AtomicReference<@Nullable List<JournalEntry>> fetched = new AtomicReference<>();
 
-    RemoteJournal(Start start, Link link, FileTransfer fileTransfer, RepositoryMirror mirror, RunResources resources) {
+    RemoteJournal(
+            StartAgent start, Link link, FileTransfer fileTransfer, RepositoryMirror mirror, RunResources resources) {
         this.start = start;
         this.link = link;
         this.fileTransfer = fileTransfer;
@@ -54,9 +58,10 @@ public final class RemoteJournal implements EventLog {
 
     /** Gets the agent's events and all files that they name, and keeps the events for its first {@link #load}. */
     AgentState prefetch() throws IOException {
-        List<SerializedEntry> wire = link.call(new Load(start.agent(), start.attempt()), Entries.class)
+        List<SerializedEntry> serialized = link.call(new Load(start.agent(), start.attempt()), Entries.class)
                 .entries();
-        List<JournalEntry> entries = wire.stream().map(SerializedEntry::entry).toList();
+        List<JournalEntry> entries =
+                serialized.stream().map(SerializedEntry::entry).toList();
         AgentState state = AgentState.replay(start.agent(), entries);
         mirror.fetch(Stream.of(
                         state.assignment().base(),
@@ -66,9 +71,9 @@ public final class RemoteJournal implements EventLog {
                         state.snapshot())
                 .filter(Objects::nonNull)
                 .toList());
-        for (String name : OutputFiles.namedIn(wire)) {
-            if (link.call(new FetchOutput(name), Message.class) instanceof Parcel parcel) {
-                OutputFiles.receive(fileTransfer, parcel, resources, name);
+        for (String name : OutputFiles.namedIn(serialized)) {
+            if (link.call(new FetchOutput(name), Message.class) instanceof OfferedFile offered) {
+                OutputFiles.receive(fileTransfer, offered, resources, name);
             }
         }
         fetched.set(entries);
@@ -91,7 +96,7 @@ public final class RemoteJournal implements EventLog {
         List<SerializedEntry> events = drafts.stream()
                 .map(draft -> SerializedEntry.of(new JournalEntry(0, 0, draft.agent(), draft.event())))
                 .toList();
-        Optional<String> snapshot = snapshotIn(drafts);
+        Optional<String> snapshot = Append.snapshotIn(drafts);
         Set<String> outputs = OutputFiles.namedIn(IntStream.range(0, drafts.size())
                 .filter(i -> ranCommand(drafts.get(i).event()))
                 .mapToObj(events::get)
@@ -111,10 +116,10 @@ public final class RemoteJournal implements EventLog {
 
     private Append withFiles(List<SerializedEntry> events, Optional<String> snapshot, Set<String> names)
             throws IOException {
-        Map<String, Parcel> outputs = new TreeMap<>();
+        Map<String, OfferedFile> outputs = new TreeMap<>();
         for (String name : names) {
             OutputFiles.offer(fileTransfer, resources.run().output(), name)
-                    .ifPresent(parcel -> outputs.put(name, parcel));
+                    .ifPresent(offered -> outputs.put(name, offered));
         }
         return new Append(
                 start.agent(),
@@ -127,17 +132,6 @@ public final class RemoteJournal implements EventLog {
     private static boolean ranCommand(Event event) {
         return event instanceof CommandFinished
                 || (event instanceof ToolFinished tool && tool.tool().equals("bash"));
-    }
-
-    /** An append follows one effect, and an effect makes one snapshot at most. */
-    public static Optional<String> snapshotIn(List<EventDraft> drafts) {
-        return drafts.stream()
-                .map(EventDraft::event)
-                .flatMap(event -> Stream.ofNullable(
-                        event instanceof ToolFinished tool
-                                ? tool.snapshot()
-                                : event instanceof CommandFinished command ? command.snapshot() : null))
-                .findFirst();
     }
 
     @Override

@@ -8,8 +8,8 @@ import dev.troupe.agent.runtime.KnowledgeStore;
 import dev.troupe.cluster.protocol.Link;
 import dev.troupe.cluster.protocol.Message.CallTool;
 import dev.troupe.cluster.protocol.Message.Done;
-import dev.troupe.cluster.protocol.Message.Found;
 import dev.troupe.cluster.protocol.Message.Query;
+import dev.troupe.cluster.protocol.Message.QueryRows;
 import dev.troupe.cluster.protocol.Message.Recall;
 import dev.troupe.cluster.protocol.Message.Recalled;
 import dev.troupe.cluster.protocol.Message.Remember;
@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What stays on the coordinator's machine: the memories, the SQL tables and the MCP servers. */
+/** Forwards calls to the services that stay on the coordinator's machine: memories, SQL and MCP servers. */
 final class RemoteServices implements KnowledgeStore, ExternalTools {
     private final Link link;
     private final List<AgentRules.ExternalTool> offered;
@@ -29,7 +29,7 @@ final class RemoteServices implements KnowledgeStore, ExternalTools {
     private final String agent;
     private final int attempt;
 
-    /** Of no attempt, so it can only read. */
+    /** Creates services that belong to no attempt, and so can only read. */
     RemoteServices(Link link, List<AgentRules.ExternalTool> offered) {
         this(link, offered, "", 0);
     }
@@ -55,7 +55,7 @@ final class RemoteServices implements KnowledgeStore, ExternalTools {
     @Override
     public QueryResult query(String agent, String snapshot, String sql) {
         try {
-            return link.call(new Query(agent, snapshot, sql), Found.class).rows();
+            return link.call(new Query(agent, snapshot, sql), QueryRows.class).rows();
         } catch (Link.Rejected e) {
             throw new UserError(Link.describe(e), e);
         }

@@ -4,10 +4,10 @@ import dev.troupe.cluster.protocol.CheckoutSettings;
 import dev.troupe.cluster.protocol.CopiedFilesArchive;
 import dev.troupe.cluster.protocol.FileTransfer;
 import dev.troupe.cluster.protocol.Link;
-import dev.troupe.cluster.protocol.Message.Copies;
+import dev.troupe.cluster.protocol.Message.CopiedFiles;
 import dev.troupe.cluster.protocol.Message.FetchCopies;
 import dev.troupe.cluster.protocol.Message.FetchObjects;
-import dev.troupe.cluster.protocol.Message.Parcel;
+import dev.troupe.cluster.protocol.Message.OfferedFile;
 import dev.troupe.config.settings.Secrets;
 import dev.troupe.support.io.Folders;
 import dev.troupe.workspace.git.Git;
@@ -29,19 +29,20 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * A node's copy of one repository's objects, which outlives runs. During a run it has a checkout that holds nothing but
- * the files of {@code copy} and the submodules' mirrors, so worktrees are made from it as from a user's own.
+ * A node's copy of one repository's objects, which is kept from run to run. During a run it has a checkout that holds
+ * only the files of {@code copy} and the mirrors of submodules. Worktrees are made from that checkout in the same way
+ * as from a user's own.
  */
 final class RepositoryMirror {
-    /** Stands in for a run's id in the refs that keep objects for the next run. */
+    /** This takes the place of a run's id in the refs that keep objects for the next run. */
     static final String KEPT = "kept";
 
     private static final int MAX_HAVES = 12;
 
     /** Two runs of one repository may start or end on a node at the same moment. */
-    private static final Object UPKEEP = new Object();
+    private static final Object MAINTENANCE_LOCK = new Object();
 
-    private final CheckoutSettings layout;
+    private final CheckoutSettings checkoutSettings;
     private final String run;
     private final Repository repository;
     private final Link link;
@@ -49,12 +50,16 @@ final class RepositoryMirror {
     private final List<RepositoryMirror> submodules = new ArrayList<>();
     private final Map<List<String>, List<String>> copies = new HashMap<>();
 
-    /** Commits that are here with all their files and history, the latest last. */
-    private final Set<String> whole = new LinkedHashSet<>();
+    /** The commits that are here with all their files and history, with the most recent last. */
+    private final Set<String> complete = new LinkedHashSet<>();
 
     private RepositoryMirror(
-            CheckoutSettings layout, String run, Repository repository, Link link, FileTransfer fileTransfer) {
-        this.layout = layout;
+            CheckoutSettings checkoutSettings,
+            String run,
+            Repository repository,
+            Link link,
+            FileTransfer fileTransfer) {
+        this.checkoutSettings = checkoutSettings;
         this.run = run;
         this.repository = repository;
         this.link = link;
@@ -63,36 +68,37 @@ final class RepositoryMirror {
 
     /** Makes or finds the mirror, and brings it up to the run's base. */
     static RepositoryMirror open(
-            CheckoutSettings layout,
+            CheckoutSettings checkoutSettings,
             String run,
             Path checkout,
-            NodeEnvironment runEnvironment,
+            NodeEnvironment node,
             Link link,
             FileTransfer fileTransfer)
             throws IOException {
-        Path home = runEnvironment.folder().repository(layout.key());
+        Path home = node.folder().repository(checkoutSettings.key());
         Path store = home.resolve("git");
         // The worktrees go beside the objects, so that both can be dropped together.
-        Map<String, String> environment = new HashMap<>(runEnvironment.environment());
+        Map<String, String> environment = new HashMap<>(node.environment());
         environment.put("XDG_STATE_HOME", home.toString());
         Files.createDirectories(checkout);
         RepositoryMirror mirror;
-        synchronized (UPKEEP) {
-            configure(store, layout, Git.in(checkout, environment));
+        synchronized (MAINTENANCE_LOCK) {
+            configure(store, checkoutSettings, Git.in(checkout, environment));
             Files.writeString(checkout.resolve(".git"), "gitdir: " + store + "\n");
-            mirror = new RepositoryMirror(layout, run, Repository.find(checkout, environment), link, fileTransfer);
-            // The first reading is kept, and must not fall into another run's rewrite of the file.
+            mirror = new RepositoryMirror(
+                    checkoutSettings, run, Repository.find(checkout, environment), link, fileTransfer);
+            // The config is cached when first read. Read it under the lock, so that no other run is rewriting the file.
             mirror.repository.config();
         }
         mirror.catchUp();
-        for (CheckoutSettings submodule : layout.submodules()) {
-            Path below = checkout.resolve(Path.of(layout.path()).relativize(Path.of(submodule.path())));
-            mirror.submodules.add(open(submodule, run, below, runEnvironment, link, fileTransfer));
+        for (CheckoutSettings submodule : checkoutSettings.submodules()) {
+            Path below = checkout.resolve(Path.of(checkoutSettings.path()).relativize(Path.of(submodule.path())));
+            mirror.submodules.add(open(submodule, run, below, node, link, fileTransfer));
         }
         return mirror;
     }
 
-    private static void configure(Path store, CheckoutSettings layout, Git git) throws IOException {
+    private static void configure(Path store, CheckoutSettings checkoutSettings, Git git) throws IOException {
         Files.createDirectories(store);
         Folders.delete(store.resolve("config.lock"));
         git.text(
@@ -101,9 +107,9 @@ final class RepositoryMirror {
                 "--bare",
                 "--template=",
                 "--initial-branch=troupe/none",
-                "--object-format=" + layout.objectFormat(),
+                "--object-format=" + checkoutSettings.objectFormat(),
                 store.toString());
-        Map<String, String> config = new TreeMap<>(layout.config());
+        Map<String, String> config = new TreeMap<>(checkoutSettings.config());
         config.putAll(Map.of(
                 "core.bare",
                 "false",
@@ -113,7 +119,7 @@ final class RepositoryMirror {
                 store.resolve(CheckoutSettings.USERS_ATTRIBUTES).toString()));
         config.forEach((key, value) ->
                 git.text("config", "--file", store.resolve("config").toString(), "--", key, value));
-        layout.files().forEach((path, text) -> {
+        checkoutSettings.files().forEach((path, text) -> {
             if (text.isEmpty()) {
                 Folders.delete(store.resolve(path));
             } else {
@@ -125,19 +131,20 @@ final class RepositoryMirror {
     private void catchUp() throws IOException {
         Refs refs = repository.refs();
         refs.clearLocks(run);
-        whole.addAll(refs.pins(KEPT).values());
+        complete.addAll(refs.pins(KEPT).values());
         Map<String, String> had = refs.named();
-        Map<String, String> fresh = new TreeMap<>(layout.refs());
+        Map<String, String> fresh = new TreeMap<>(checkoutSettings.refs());
         fresh.entrySet().removeAll(had.entrySet());
-        fetch(Stream.concat(Stream.of(layout.commit()), fresh.values().stream()).toList());
-        whole.removeAll(fresh.values());
-        add(layout.commit());
-        fresh.put(Refs.pin(run, "base"), layout.commit());
-        fresh.put(Refs.pin(KEPT, "base"), layout.commit());
-        synchronized (UPKEEP) {
+        fetch(Stream.concat(Stream.of(checkoutSettings.commit()), fresh.values().stream())
+                .toList());
+        complete.removeAll(fresh.values());
+        add(checkoutSettings.commit());
+        fresh.put(Refs.pin(run, "base"), checkoutSettings.commit());
+        fresh.put(Refs.pin(KEPT, "base"), checkoutSettings.commit());
+        synchronized (MAINTENANCE_LOCK) {
             refs.clearLocks(KEPT);
             refs.deleteAll(had.keySet().stream()
-                    .filter(ref -> !layout.refs().containsKey(ref))
+                    .filter(ref -> !checkoutSettings.refs().containsKey(ref))
                     .toList());
             refs.setAll(fresh);
         }
@@ -147,29 +154,33 @@ final class RepositoryMirror {
         return repository;
     }
 
-    /** Gets whatever these commits need that is not here. Agents that start on one tip wait for one transfer. */
+    /**
+     * Fetches the objects that these commits need and the mirror lacks. Agents that start on the same commit share one
+     * transfer.
+     */
     synchronized void fetch(Collection<String> commits) throws IOException {
         List<String> wants = commits.stream()
-                .filter(commit -> !whole.contains(commit))
+                .filter(commit -> !complete.contains(commit))
                 .distinct()
                 .toList();
         if (!wants.isEmpty()) {
-            List<String> haves =
-                    whole.stream().skip(Math.max(0, whole.size() - MAX_HAVES)).toList();
+            List<String> haves = complete.stream()
+                    .skip(Math.max(0, complete.size() - MAX_HAVES))
+                    .toList();
             fileTransfer.receive(
-                    link.call(new FetchObjects(layout.path(), wants, haves), Parcel.class),
+                    link.call(new FetchObjects(checkoutSettings.path(), wants, haves), OfferedFile.class),
                     new Packs(repository)::read);
             wants.forEach(this::add);
         }
     }
 
     private synchronized void add(String commit) {
-        whole.remove(commit);
-        whole.add(commit);
+        complete.remove(commit);
+        complete.add(commit);
     }
 
-    /** A snapshot that was made here, for the coordinator. */
-    Parcel pack(String snapshot) throws IOException {
+    /** Packs a snapshot that was made on this node, to be sent to the coordinator. */
+    OfferedFile pack(String snapshot) throws IOException {
         add(snapshot);
         return fileTransfer.offer(file -> new Packs(repository).writeStep(snapshot, file));
     }
@@ -177,7 +188,7 @@ final class RepositoryMirror {
     /** Gets the files of {@code copy}, adds their secrets to those known, and returns their paths. */
     synchronized List<String> copy(List<String> paths, Secrets secrets) throws IOException {
         if (!paths.isEmpty() && !copies.containsKey(paths)) {
-            Copies answer = link.call(new FetchCopies(paths), Copies.class);
+            CopiedFiles answer = link.call(new FetchCopies(paths), CopiedFiles.class);
             secrets.add(answer.secrets());
             fileTransfer.receive(answer.archive(), archive -> CopiedFilesArchive.read(archive, repository.checkout()));
             copies.put(paths, answer.paths());
@@ -185,20 +196,20 @@ final class RepositoryMirror {
         return copies.getOrDefault(paths, paths);
     }
 
-    /** Lets go of the run's snapshots, and keeps the latest commit for the next run. */
+    /** Deletes the refs to the run's snapshots, and keeps the latest commit for the next run. */
     synchronized void close() throws IOException {
         for (RepositoryMirror submodule : submodules) {
             submodule.close();
         }
         if (!copies.isEmpty()) {
-            // They may hold secrets, and setup may have spread those.
+            // The copied files may hold secrets, which setup may have spread through the worktrees.
             try (WorktreePool pool = new WorktreePool(repository)) {
                 pool.removeIdle();
             }
         }
-        synchronized (UPKEEP) {
+        synchronized (MAINTENANCE_LOCK) {
             Refs refs = repository.refs();
-            refs.set(Refs.pin(KEPT, "last"), List.copyOf(whole).get(whole.size() - 1));
+            refs.set(Refs.pin(KEPT, "last"), List.copyOf(complete).get(complete.size() - 1));
             refs.deleteAll(refs.pins(run).keySet());
             repository.git().configured("gc.auto=6700", "gc.autoDetach=false").attempt("gc", "--auto", "--quiet");
         }

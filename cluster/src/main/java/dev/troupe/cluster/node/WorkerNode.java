@@ -32,18 +32,18 @@ import org.apache.pekko.actor.typed.ActorSystem;
 public final class WorkerNode implements AutoCloseable {
     private static final long SECONDS_TO_STOP = 4;
 
-    private record Guest(ActorRef<LinkActor.Command> coordinator, ActorRef<LinkActor.Command> own, NodeSession visit) {}
+    private record OpenLink(
+            ActorRef<LinkActor.Command> coordinator, ActorRef<LinkActor.Command> linkActor, NodeSession session) {}
 
     private final HostPort listen;
-    private final NodeEnvironment runEnvironment;
+    private final NodeEnvironment node;
     private final NodeSlots slots;
     private final Membership membership;
-    private final Map<String, Guest> guests = new ConcurrentHashMap<>();
+    private final Map<String, OpenLink> sessions = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
     /**
-     * @param folder of the cluster's certificates
-     *
+     * @param folder holds the cluster's certificates
      * @throws UserError if the settings cannot work
      */
     public WorkerNode(Path folder, Settings settings, Map<String, String> environment, Consumer<String> log)
@@ -68,17 +68,17 @@ public final class WorkerNode implements AutoCloseable {
             new Models(environment, model, settings.text(Option.BASE_URL), ModelCatalogue.builtIn()).endpoint(model);
         }
         Path nodes = state.resolve("nodes");
-        SeedNodes peers = new SeedNodes(
+        SeedNodes seedNodes = new SeedNodes(
                 settings.addresses(Option.JOIN),
                 List.of(),
                 nodes.resolve("peers").resolve(listen.toString()));
-        membership = new Membership(Membership.Role.NODE, listen, tls, peers, new Owner());
+        membership = new Membership(Membership.Role.NODE, listen, tls, seedNodes, new MembershipListener());
         slots = new NodeSlots(settings.count(Option.SLOTS));
-        runEnvironment = new NodeEnvironment(environment, settings, sandbox, NodeFolder.claim(nodes), log);
+        node = new NodeEnvironment(environment, settings, sandbox, NodeFolder.claim(nodes), log);
     }
 
     public Sandbox sandbox() {
-        return runEnvironment.sandbox();
+        return node.sandbox();
     }
 
     /** Returns once runs can find this node. */
@@ -87,57 +87,58 @@ public final class WorkerNode implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void greet(ActorSystem<?> system, LinkActor.Hello hello) {
-        Guest earlier = guests.get(hello.name());
+    private void onHello(ActorSystem<?> system, LinkActor.Hello hello) {
+        OpenLink earlier = sessions.get(hello.name());
         if (earlier != null && earlier.coordinator().equals(hello.end())) {
-            earlier.own().tell(new LinkActor.Greet());
+            earlier.linkActor().tell(new LinkActor.ResendHello());
         } else if (!closed) {
             // Only one process can drive a run, so an earlier coordinator of this one is dead.
-            Optional.ofNullable(earlier).ifPresent(guest -> guest.visit().link().close());
-            NodeSession visit = new NodeSession(
+            Optional.ofNullable(earlier).ifPresent(open -> open.session().link().close());
+            NodeSession session = new NodeSession(
                     hello.name(),
-                    runEnvironment,
+                    node,
                     slots,
                     system,
                     earlier == null
                             ? CompletableFuture.completedFuture(null)
-                            : earlier.visit().ended());
-            ActorRef<LinkActor.Command> own = visit.link()
+                            : earlier.session().ended());
+            ActorRef<LinkActor.Command> linkActor = session.link()
                     .start(system, link -> LinkActor.create(link, listen.toString(), hello.end(), name -> {}));
-            own.tell(hello);
-            Guest guest = new Guest(hello.end(), own, visit);
-            guests.put(hello.name(), guest);
-            visit.ended().thenRun(() -> guests.remove(hello.name(), guest));
+            linkActor.tell(hello);
+            OpenLink open = new OpenLink(hello.end(), linkActor, session);
+            sessions.put(hello.name(), open);
+            session.ended().thenRun(() -> sessions.remove(hello.name(), open));
         }
     }
 
-    /** Hands its tasks back, kills their commands, and leaves the cluster. */
+    /** Hands the node's tasks back to their runs, kills their commands, and leaves the cluster. */
     @Override
     public void close() throws IOException {
         closed = true;
-        List<NodeSession> visits = guests.values().stream().map(Guest::visit).toList();
-        visits.forEach(visit -> visit.link().close());
-        CompletableFuture.allOf(visits.stream().map(NodeSession::ended).toArray(CompletableFuture<?>[]::new))
+        List<NodeSession> all =
+                sessions.values().stream().map(OpenLink::session).toList();
+        all.forEach(session -> session.link().close());
+        CompletableFuture.allOf(all.stream().map(NodeSession::ended).toArray(CompletableFuture<?>[]::new))
                 .completeOnTimeout(null, SECONDS_TO_STOP, TimeUnit.SECONDS)
                 .join();
         membership.close();
-        runEnvironment.folder().close();
+        node.folder().close();
     }
 
-    private final class Owner implements Membership.Owner {
+    private final class MembershipListener implements Membership.Listener {
         @Override
         public void joined(ActorSystem<Void> system) {
-            NodeDirectory.open(system, hello -> greet(system, hello));
+            NodeDirectory.register(system, hello -> onHello(system, hello));
         }
 
         @Override
         public boolean isBusy() {
-            return !guests.isEmpty();
+            return !sessions.isEmpty();
         }
 
         @Override
-        public void say(String news) {
-            runEnvironment.log().accept(news);
+        public void notice(String text) {
+            node.log().accept(text);
         }
     }
 }

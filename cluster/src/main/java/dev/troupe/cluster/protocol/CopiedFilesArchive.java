@@ -21,7 +21,10 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
-/** Ignored files on their way to a node, as a zip whose names start with a letter for what zip forgets. */
+/**
+ * Packs the ignored files that a plan copies into a zip for a node. Zip does not record links or the executable bit, so
+ * each entry's name starts with a letter for its kind.
+ */
 public final class CopiedFilesArchive {
     private static final char FOLDER = 'd';
     private static final char LINK = 'l';
@@ -30,7 +33,9 @@ public final class CopiedFilesArchive {
 
     private CopiedFilesArchive() {}
 
-    /** As on one machine, a named path may be a link to its content, and links below it stay links. */
+    /**
+     * Writes the archive. As on one machine, a named path that is a link is followed, and links below it stay links.
+     */
     public static void write(Path root, List<String> paths, Path archive) throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(archive)))) {
             zip.setLevel(Deflater.BEST_SPEED);
@@ -63,7 +68,10 @@ public final class CopiedFilesArchive {
         }
     }
 
-    /** Keeps what is there already, since another agent may be reading it. Nothing is written through a link. */
+    /**
+     * Extracts the archive. An existing file is kept, since another agent may be reading it. Nothing is written through
+     * a link.
+     */
     public static void read(Path archive, Path root) throws IOException {
         try (ZipInputStream zip = new ZipInputStream(new BufferedInputStream(Files.newInputStream(archive)))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {

@@ -1,8 +1,8 @@
 package dev.troupe.cluster.protocol;
 
-import dev.troupe.cluster.protocol.Message.Parcel;
-import dev.troupe.cluster.protocol.Message.Piece;
-import dev.troupe.cluster.protocol.Message.ReadPiece;
+import dev.troupe.cluster.protocol.Message.Chunk;
+import dev.troupe.cluster.protocol.Message.OfferedFile;
+import dev.troupe.cluster.protocol.Message.ReadChunk;
 import dev.troupe.support.io.Folders;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,68 +12,72 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Files that cross a link. The receiver asks for one piece at a time, so memory is bounded and other messages get by. */
+/**
+ * Sends files over a link. The receiver asks for one chunk at a time, so that memory is bounded and other messages are
+ * not held up.
+ */
 public final class FileTransfer implements AutoCloseable {
-    static final int PIECE_BYTES = 1 << 20;
+    static final int CHUNK_BYTES = 1 << 20;
 
-    /** Fills a file. */
-    public interface Packer {
-        void pack(Path file) throws IOException;
+    /** Writes the file that is to be sent. */
+    public interface Producer {
+        void write(Path file) throws IOException;
     }
 
-    /** Uses a file, which is deleted afterwards if it is still there. */
-    public interface Unpacker {
-        void unpack(Path file) throws IOException;
+    /** Uses a received file. The file is deleted afterwards if it is still there. */
+    public interface Receiver {
+        void read(Path file) throws IOException;
     }
 
     private final Link link;
     private final Path folder;
     private final AtomicLong ids = new AtomicLong();
 
-    /** @param folder for files on their way, and for nothing else */
+    /** @param folder holds the files during their transfer, and must hold nothing else */
     public FileTransfer(Link link, Path folder) {
         this.link = link;
         this.folder = folder;
     }
 
-    public Parcel offer(Packer packer) throws IOException {
+    public OfferedFile offer(Producer producer) throws IOException {
         long id = ids.incrementAndGet();
-        packer.pack(newFile(id));
-        return new Parcel(id, Files.size(fileOf(id)), read(new ReadPiece(id, 0)).bytes());
+        producer.write(newFile(id));
+        return new OfferedFile(
+                id, Files.size(fileOf(id)), read(new ReadChunk(id, 0)).bytes());
     }
 
-    /** The last piece frees the file. */
-    public Piece read(ReadPiece request) throws IOException {
-        Path file = fileOf(request.parcel());
+    /** Reads one chunk of an offered file, and deletes the file after its last chunk. */
+    public Chunk read(ReadChunk request) throws IOException {
+        Path file = fileOf(request.file());
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
             in.skipNBytes(request.offset());
-            bytes = in.readNBytes(PIECE_BYTES);
+            bytes = in.readNBytes(CHUNK_BYTES);
         }
         if (request.offset() + bytes.length == Files.size(file)) {
             Files.delete(file);
         }
-        return new Piece(bytes);
+        return new Chunk(bytes);
     }
 
-    public void receive(Parcel parcel, Unpacker unpacker) throws IOException {
+    public void receive(OfferedFile offered, Receiver receiver) throws IOException {
         Path file = newFile(ids.incrementAndGet());
         try {
             try (OutputStream out = Files.newOutputStream(file)) {
-                out.write(parcel.head());
-                for (long offset = parcel.head().length; offset < parcel.size(); offset += PIECE_BYTES) {
-                    out.write(link.call(new ReadPiece(parcel.id(), offset), Piece.class)
+                out.write(offered.head());
+                for (long offset = offered.head().length; offset < offered.size(); offset += CHUNK_BYTES) {
+                    out.write(link.call(new ReadChunk(offered.id(), offset), Chunk.class)
                             .bytes());
                 }
             }
-            unpacker.unpack(file);
+            receiver.read(file);
         } finally {
             Files.deleteIfExists(file);
         }
     }
 
     private Path newFile(long id) throws IOException {
-        // They hold the user's code and copied secrets.
+        // The folder is private, because the files hold the user's code and copied secrets.
         Folders.createPrivate(folder);
         return fileOf(id);
     }
@@ -87,7 +91,7 @@ public final class FileTransfer implements AutoCloseable {
         try {
             Folders.delete(folder);
         } catch (UncheckedIOException stillWritten) {
-            // A transfer that is just failing has added a file. The folder above is emptied at the next start.
+            // A transfer that is about to fail has just added a file. The parent folder is emptied at the next start.
         }
     }
 }

@@ -2,7 +2,7 @@ package dev.troupe.cluster.protocol;
 
 import dev.troupe.agent.runtime.Throwables;
 import dev.troupe.cluster.membership.ClusterSystem;
-import dev.troupe.cluster.protocol.Message.Abandon;
+import dev.troupe.cluster.protocol.Message.CancelRequest;
 import dev.troupe.cluster.protocol.Message.Done;
 import dev.troupe.cluster.protocol.Message.Failure;
 import java.util.List;
@@ -20,8 +20,8 @@ import org.apache.pekko.actor.typed.Behavior;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Requests and answers between a run and a node: in order, once each, and of any size. When it closes, on either side,
- * every open request fails. It is never reopened.
+ * Carries requests and answers between a run and a node. Messages may have any size, and each arrives once and in
+ * order. When either side closes the link, every pending request fails. A link is never reopened.
  */
 public final class Link {
     /** The link closed before the answer came. */
@@ -31,24 +31,29 @@ public final class Link {
         }
     }
 
-    /** The other side could not do it. */
+    /** The other side received the request, but could not carry it out. */
     public static final class Rejected extends RuntimeException {
         Rejected(String reason) {
             super(reason);
         }
     }
 
-    /** Hears the other side's messages in order, on an actor's thread. It must not block. Its future is cancelled if nobody waits any more. */
+    /**
+     * Handles the other side's messages in order. It runs on an actor's thread, and must not block. The future that it
+     * returns is cancelled if the other side stops waiting for the answer.
+     */
     public interface Handler {
         CompletableFuture<? extends Message> handle(Message message);
     }
 
-    /** @param id of a request that wants an answer, or minus that in its answer, or 0 */
+    /**
+     * @param id positive for a request, the negative of that for its answer, and 0 for a message that needs no answer
+     */
     record Frame(long id, Message message) implements Sendable {}
 
     public static final CompletableFuture<Message> DONE = CompletableFuture.completedFuture(new Done());
 
-    private final Map<Long, CompletableFuture<Message>> open = new ConcurrentHashMap<>();
+    private final Map<Long, CompletableFuture<Message>> pending = new ConcurrentHashMap<>();
     private final Map<Long, CompletableFuture<?>> serving = new ConcurrentHashMap<>();
     private final AtomicLong ids = new AtomicLong();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
@@ -59,7 +64,7 @@ public final class Link {
         this.handler = handler;
     }
 
-    /** Sets it going. Call it before anything is sent. */
+    /** Starts the link's actor. Call it before anything is sent. */
     public ActorRef<LinkActor.Command> start(
             ActorSystem<?> system, Function<Link, Behavior<LinkActor.Command>> behavior) {
         actor.complete(ClusterSystem.spawn(system, behavior.apply(this), "link"));
@@ -76,10 +81,10 @@ public final class Link {
 
     private <A extends Message> CompletableFuture<A> ask(long id, Message request, Class<A> answer) {
         CompletableFuture<Message> reply = new CompletableFuture<>();
-        open.put(id, reply);
+        pending.put(id, reply);
         send(new Frame(id, request));
         if (closed.isDone()) {
-            failOpen();
+            failPending();
         }
         return reply.thenApply(answer::cast);
     }
@@ -92,7 +97,7 @@ public final class Link {
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
         } catch (InterruptedException e) {
-            tell(new Abandon(id));
+            tell(new CancelRequest(id));
             Thread.currentThread().interrupt();
             throw new CancellationException();
         }
@@ -108,9 +113,9 @@ public final class Link {
             return;
         }
         if (frame.id() < 0) {
-            answered(open.remove(-frame.id()), frame.message());
-        } else if (frame.message() instanceof Abandon abandon) {
-            Optional.ofNullable(serving.get(abandon.request())).ifPresent(work -> work.cancel(true));
+            answered(pending.remove(-frame.id()), frame.message());
+        } else if (frame.message() instanceof CancelRequest cancel) {
+            Optional.ofNullable(serving.get(cancel.request())).ifPresent(work -> work.cancel(true));
         } else if (frame.id() == 0) {
             handle(frame.message());
         } else {
@@ -139,13 +144,13 @@ public final class Link {
         }
     }
 
-    /** A sentence for people where the failure has one. */
+    /** Describes a failure for the user. For a rejected request, that is the other side's reason. */
     public static String describe(Throwable failure) {
         Throwable cause = Throwables.causeOf(failure);
         return cause instanceof Rejected ? String.valueOf(cause.getMessage()) : Throwables.textOf(cause);
     }
 
-    /** Completes once nothing more is heard. */
+    /** Completes once the link is closed and no further message is handled. */
     public CompletableFuture<Void> closed() {
         return closed;
     }
@@ -154,13 +159,13 @@ public final class Link {
         if (closed.complete(null)) {
             actor.join().tell(new LinkActor.Close());
             serving.values().forEach(work -> work.cancel(true));
-            failOpen();
+            failPending();
         }
     }
 
-    private void failOpen() {
-        for (Long id : List.copyOf(open.keySet())) {
-            Optional.ofNullable(open.remove(id)).ifPresent(reply -> reply.completeExceptionally(new Closed()));
+    private void failPending() {
+        for (Long id : List.copyOf(pending.keySet())) {
+            Optional.ofNullable(pending.remove(id)).ifPresent(reply -> reply.completeExceptionally(new Closed()));
         }
     }
 }

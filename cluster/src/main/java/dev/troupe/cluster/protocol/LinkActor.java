@@ -27,7 +27,10 @@ public final class LinkActor extends AbstractBehavior<LinkActor.Command> {
 
     public sealed interface Command {}
 
-    /** How one end introduces itself: the coordinator's to a node's {@link NodeDirectory}, and the node's in reply. */
+    /**
+     * Introduces one end of a link. The coordinator sends it to an actor of the {@link NodeDirectory}, and the node
+     * sends its own in reply.
+     */
     public record Hello(String name, ActorRef<Command> end, ActorRef<ConsumerController.Command<Link.Frame>> consumer)
             implements Command, Sendable {}
 
@@ -35,8 +38,8 @@ public final class LinkActor extends AbstractBehavior<LinkActor.Command> {
 
     record Close() implements Command {}
 
-    /** The first hello, or its reply, may have been dropped. */
-    public record Greet() implements Command {}
+    /** Sends the hello again, because the first one or its reply may have been dropped. */
+    public record ResendHello() implements Command {}
 
     private record Demand(ProducerController.RequestNext<Link.Frame> next) implements Command {}
 
@@ -44,9 +47,9 @@ public final class LinkActor extends AbstractBehavior<LinkActor.Command> {
 
     private final Link link;
     private final TimerScheduler<Command> timers;
-    private final ActorRef<? super Hello> other;
+    private final ActorRef<? super Hello> peer;
     private final Hello hello;
-    private final Consumer<String> greeted;
+    private final Consumer<String> onPeerName;
     private final ActorRef<ProducerController.Command<Link.Frame>> producer;
     private final Deque<Link.Frame> outbox = new ArrayDeque<>();
     private @Nullable ActorRef<Link.Frame> demand;
@@ -57,13 +60,13 @@ public final class LinkActor extends AbstractBehavior<LinkActor.Command> {
             TimerScheduler<Command> timers,
             Link link,
             String name,
-            ActorRef<? super Hello> other,
-            Consumer<String> greeted) {
+            ActorRef<? super Hello> peer,
+            Consumer<String> onPeerName) {
         super(context);
         this.link = link;
         this.timers = timers;
-        this.other = other;
-        this.greeted = greeted;
+        this.peer = peer;
+        this.onPeerName = onPeerName;
         ActorRef<ConsumerController.Command<Link.Frame>> consumer =
                 context.spawn(ConsumerController.create(), "consumer");
         consumer.tell(new ConsumerController.Start<>(
@@ -72,19 +75,19 @@ public final class LinkActor extends AbstractBehavior<LinkActor.Command> {
         producer.tell(new ProducerController.Start<>(
                 context.messageAdapter(ProducerController.requestNextClass(), Demand::new)));
         hello = new Hello(name, context.getSelf(), consumer);
-        Stream.of(consumer, producer, other).forEach(actor -> context.watchWith(actor, new Close()));
-        timers.startTimerWithFixedDelay(new Greet(), RETRY);
-        other.tell(hello);
+        Stream.of(consumer, producer, peer).forEach(actor -> context.watchWith(actor, new Close()));
+        timers.startTimerWithFixedDelay(new ResendHello(), RETRY);
+        peer.tell(hello);
     }
 
     /**
-     * @param name what this side calls itself: a run's id or a node's address
-     * @param greeted hears the other side's name
+     * @param name the name of this side, which is a run's id or a node's address
+     * @param onPeerName receives the other side's name
      */
     public static Behavior<Command> create(
-            Link link, String name, ActorRef<? super Hello> other, Consumer<String> greeted) {
-        return Behaviors.setup(
-                context -> Behaviors.withTimers(timers -> new LinkActor(context, timers, link, name, other, greeted)));
+            Link link, String name, ActorRef<? super Hello> peer, Consumer<String> onPeerName) {
+        return Behaviors.setup(context ->
+                Behaviors.withTimers(timers -> new LinkActor(context, timers, link, name, peer, onPeerName)));
     }
 
     @Override
@@ -107,14 +110,14 @@ public final class LinkActor extends AbstractBehavior<LinkActor.Command> {
         } else if (command instanceof Arrived arrived) {
             link.receive(arrived.delivery().message());
             arrived.delivery().confirmTo().tell(ConsumerController.confirmed());
-        } else if (command instanceof Greet) {
-            other.tell(hello);
+        } else if (command instanceof ResendHello) {
+            peer.tell(hello);
         } else if (command instanceof Hello theirs && !connected) {
             connected = true;
             timers.cancelAll();
             getContext().watchWith(theirs.end(), new Close());
             producer.tell(new ProducerController.RegisterConsumer<>(theirs.consumer()));
-            greeted.accept(theirs.name());
+            onPeerName.accept(theirs.name());
         }
         if (demand != null && !outbox.isEmpty()) {
             demand.tell(outbox.remove());

@@ -8,47 +8,59 @@ import dev.troupe.agent.runtime.ExternalTools;
 import dev.troupe.agent.runtime.ModelGate;
 import dev.troupe.config.models.ModelInfo;
 import dev.troupe.config.settings.ApprovalMode;
+import dev.troupe.state.event.AgentEvent.CommandFinished;
+import dev.troupe.state.event.AgentEvent.ToolFinished;
+import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.memory.Memory;
 import dev.troupe.state.model.Usage;
 import dev.troupe.state.sql.QueryResult;
 import dev.troupe.workspace.worktree.ProvisionSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that a coordinator and a node say to each other. Each request names its answer, or is answered by {@link Done}. */
+/**
+ * All messages between a coordinator and a node. A request is answered by {@link Done}, unless its comment names
+ * another answer.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "is")
 @SuppressWarnings("ArrayRecordComponent")
 public sealed interface Message {
-    // Both ways.
+    // Either side may send these.
 
     record Done() implements Message {}
 
     record Failure(String text) implements Message {}
 
     /** The sender no longer waits for the answer to this request. */
-    record Abandon(long request) implements Message {}
-
-    /** A file that its sender holds. The first piece comes along, and for most files that is all. */
-    record Parcel(long id, long size, byte[] head) implements Message {}
-
-    /** Answered by {@link Piece}. */
-    record ReadPiece(long parcel, long offset) implements Message {}
-
-    record Piece(byte[] bytes) implements Message {}
-
-    // From the coordinator.
+    record CancelRequest(long request) implements Message {}
 
     /**
-     * Answered by {@link Ready}, once the node has the repository.
+     * A file that the sender holds for the receiver. The message includes the first chunk, which for most files is all
+     * of it.
+     */
+    record OfferedFile(long id, long size, byte[] head) implements Message {}
+
+    /** Answered by {@link Chunk}. */
+    record ReadChunk(long file, long offset) implements Message {}
+
+    record Chunk(byte[] bytes) implements Message {}
+
+    // The coordinator sends these.
+
+    /**
+     * Answered by {@link SessionOpened}, once the node has the repository.
      *
      * @param model the agents' model, or null for the node's own
-     * @param sandboxReason why the node must have a sandbox, or null
-     * @param secrets the coordinator's secrets that the base holds. The node gets no other, but for those in copies.
+     * @param sandboxReason why the node must have a sandbox, or null if it need not
+     * @param secrets the coordinator's secrets that are in the base commit. The node gets no others, except for those
+     *     in copied files.
      */
-    record Begin(
+    record OpenSession(
             String run,
-            CheckoutSettings layout,
+            CheckoutSettings checkoutSettings,
             @Nullable String model,
             Map<String, ModelInfo> catalogue,
             List<AgentRules.ExternalTool> externalTools,
@@ -57,18 +69,18 @@ public sealed interface Message {
             List<String> secrets)
             implements Message {}
 
-    record Ready(int slots, @Nullable String model) implements Message {}
+    record SessionOpened(int slots, @Nullable String model) implements Message {}
 
-    /** An entry for the node's bulletin. */
-    record Heard(SerializedEntry entry) implements Message {}
+    /** A journal entry for the node's note feed. */
+    record FeedEntry(SerializedEntry entry) implements Message {}
 
-    /** Answered by {@link Stopped}, when the agent has ended or has to wait. */
-    record Start(String agent, int attempt, ApprovalMode approve, long contextTokens, ProvisionSpec provision)
+    /** Answered by {@link AgentStopped}, when the agent has ended or has to wait. */
+    record StartAgent(String agent, int attempt, ApprovalMode approve, long contextTokens, ProvisionSpec provision)
             implements Message {}
 
-    /** @param reason empty if it rested */
-    record Stopped(How how, String reason) implements Message {
-        public enum How {
+    /** @param reason empty if the cause is {@code RESTED} */
+    record AgentStopped(Cause cause, String reason) implements Message {
+        public enum Cause {
             RESTED,
             CRASHED,
             /** This node cannot call the model that the task names. */
@@ -78,11 +90,11 @@ public sealed interface Message {
         }
     }
 
-    record Halt(String agent, int attempt) implements Message {}
+    record StopAgent(String agent, int attempt) implements Message {}
 
-    // From a node.
+    // A node sends these.
 
-    /** What only an agent's current attempt may say. */
+    /** A request that the coordinator accepts only from an agent's current attempt. */
     sealed interface Fenced {
         String agent();
 
@@ -104,39 +116,52 @@ public sealed interface Message {
             String agent,
             int attempt,
             List<SerializedEntry> events,
-            @Nullable Parcel pack,
-            Map<String, Parcel> outputs) implements Message, Fenced {}
+            @Nullable OfferedFile pack,
+            Map<String, OfferedFile> outputs)
+            implements Message, Fenced {
+        /** Returns the snapshot that these events name. An append follows one effect, which makes at most one. */
+        public static Optional<String> snapshotIn(List<EventDraft> drafts) {
+            return drafts.stream()
+                    .map(EventDraft::event)
+                    .flatMap(event -> Stream.ofNullable(
+                            event instanceof ToolFinished tool
+                                    ? tool.snapshot()
+                                    : event instanceof CommandFinished command ? command.snapshot() : null))
+                    .findFirst();
+        }
+    }
 
     record Appended(long firstSeq, long time) implements Message {}
 
-    /** Answered by {@link Verdict}. */
+    /** Answered by {@link AdmissionResult}. */
     record Admit(String agent, int attempt, ModelGate.Claim claim) implements Message, Fenced {}
 
-    record Verdict(ModelGate.@Nullable Admitted admitted, ModelGate.@Nullable Refused refused) implements Message {}
+    record AdmissionResult(ModelGate.@Nullable Admitted admitted, ModelGate.@Nullable Refused refused)
+            implements Message {}
 
     record ReplyBegan(String agent, int attempt) implements Message, Fenced {}
 
-    /** With neither a usage nor a failure, the call was abandoned. */
+    /** Ends a model call. If there is neither a usage nor a failure, the call was abandoned. */
     record Settle(String agent, int attempt, @Nullable Usage usage, ModelOutcome.@Nullable Failed failure)
             implements Message, Fenced {}
 
     /**
-     * Answered by a {@link Parcel} of a git pack.
+     * Answered by an {@link OfferedFile} that is a git pack.
      *
-     * @param path of a submodule, or "" for the repository itself
+     * @param path the path of a submodule, or "" for the repository itself
      */
     record FetchObjects(String path, List<String> wants, List<String> haves) implements Message {}
 
-    /** Answered by {@link Copies}. */
+    /** Answered by {@link CopiedFiles}. */
     record FetchCopies(List<String> paths) implements Message {}
 
     /**
-     * @param paths the ignored files and folders that the asked ones come to
-     * @param secrets those that they hold
+     * @param paths the ignored files and folders that the requested paths contain
+     * @param secrets the secrets in those files
      */
-    record Copies(List<String> paths, Parcel archive, List<String> secrets) implements Message {}
+    record CopiedFiles(List<String> paths, OfferedFile archive, List<String> secrets) implements Message {}
 
-    /** Answered by a {@link Parcel}, or by {@link Done} if there is no such file. */
+    /** Answered by an {@link OfferedFile}, or by {@link Done} if there is no such file. */
     record FetchOutput(String name) implements Message {}
 
     /** Answered by {@link Recalled}. */
@@ -151,10 +176,10 @@ public sealed interface Message {
             Map<String, String> files,
             @Nullable String role) implements Message, Fenced {}
 
-    /** Answered by {@link Found}. */
+    /** Answered by {@link QueryRows}. */
     record Query(String agent, String snapshot, String sql) implements Message {}
 
-    record Found(QueryResult rows) implements Message {}
+    record QueryRows(QueryResult rows) implements Message {}
 
     /** Answered by {@link ToolResult}. The arguments are JSON. */
     record CallTool(String agent, int attempt, String name, String arguments, long timeoutMillis)

@@ -16,16 +16,17 @@ public final class NodeDirectory {
 
     private NodeDirectory() {}
 
-    /** @param greeter hears each hello, which may come more than once */
-    public static void open(ActorSystem<?> system, Consumer<LinkActor.Hello> greeter) {
-        ActorRef<LinkActor.Hello> lease = ClusterSystem.spawn(system, calling(greeter), "reception");
-        system.receptionist().tell(Receptionist.register(NODES, lease));
+    /** @param listener receives each hello. The same hello may arrive more than once. */
+    public static void register(ActorSystem<?> system, Consumer<LinkActor.Hello> listener) {
+        ActorRef<LinkActor.Hello> reception = ClusterSystem.spawn(system, calling(listener), "reception");
+        system.receptionist().tell(Receptionist.register(NODES, reception));
     }
 
-    /** @param listener hears all nodes whenever they change */
-    public static void follow(ActorSystem<?> system, Consumer<Set<ActorRef<LinkActor.Hello>>> listener) {
-        Behavior<Receptionist.Listing> roster = calling(listing -> listener.accept(listing.getServiceInstances(NODES)));
-        system.receptionist().tell(Receptionist.subscribe(NODES, ClusterSystem.spawn(system, roster, "roster")));
+    /** @param listener receives the whole set of nodes whenever it changes */
+    public static void subscribe(ActorSystem<?> system, Consumer<Set<ActorRef<LinkActor.Hello>>> listener) {
+        Behavior<Receptionist.Listing> subscriber =
+                calling(listing -> listener.accept(listing.getServiceInstances(NODES)));
+        system.receptionist().tell(Receptionist.subscribe(NODES, ClusterSystem.spawn(system, subscriber, "roster")));
     }
 
     private static <T> Behavior<T> calling(Consumer<T> consumer) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.agent.files.FileTools;
 import dev.troupe.agent.runtime.RunResources;
-import dev.troupe.cluster.protocol.Message.Parcel;
+import dev.troupe.cluster.protocol.Message.OfferedFile;
 import dev.troupe.support.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +17,10 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The files that keep a command's long output. An event names one, and its agent may read it on any node. */
+/**
+ * Transfers the files that keep a command's long output. An event refers to such a file, and its agent may want to read
+ * it on any node.
+ */
 public final class OutputFiles {
     private static final Pattern NAME = Pattern.compile("[0-9a-f]{10}\\.txt");
     private static final Pattern MENTION = Pattern.compile(Pattern.quote(FileTools.OUTPUT) + "(" + NAME + ")");
@@ -31,17 +34,17 @@ public final class OutputFiles {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    public static Optional<Parcel> offer(FileTransfer fileTransfer, Path folder, String name) throws IOException {
+    public static Optional<OfferedFile> offer(FileTransfer fileTransfer, Path folder, String name) throws IOException {
         Path file = fileOf(folder, name);
         return Files.isRegularFile(file)
                 ? Optional.of(fileTransfer.offer(copy -> Files.copy(file, copy)))
                 : Optional.empty();
     }
 
-    public static void receive(FileTransfer fileTransfer, Parcel parcel, RunResources resources, String name)
+    public static void receive(FileTransfer fileTransfer, OfferedFile offered, RunResources resources, String name)
             throws IOException {
         Path target = fileOf(Files.createDirectories(resources.run().output()), name);
-        fileTransfer.receive(parcel, file -> {
+        fileTransfer.receive(offered, file -> {
             Files.writeString(file, resources.secrets().redact(new String(Files.readAllBytes(file), UTF_8)));
             Files.move(file, target, StandardCopyOption.ATOMIC_MOVE);
         });

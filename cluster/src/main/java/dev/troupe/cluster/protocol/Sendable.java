@@ -1,4 +1,4 @@
 package dev.troupe.cluster.protocol;
 
-/** What Pekko may put on the wire, as JSON. */
+/** Marks the messages that Pekko may send to another member, as JSON. */
 interface Sendable {}

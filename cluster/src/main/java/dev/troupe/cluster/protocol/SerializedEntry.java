@@ -11,8 +11,8 @@ import dev.troupe.support.io.Json;
 import java.io.UncheckedIOException;
 
 /**
- * An entry on its way. Its event stays the JSON text that the journal's own mapper wrote, so whatever a model put in it
- * can fail one request and never the link.
+ * A journal entry as it crosses a link. Its event stays the JSON text that the journal's own mapper wrote, so text from
+ * a model that cannot be decoded fails only one request, and never the whole link.
  */
 public record SerializedEntry(long seq, long time, String agent, String kind, String data) {
     public static SerializedEntry of(JournalEntry entry) {
@@ -28,7 +28,7 @@ public record SerializedEntry(long seq, long time, String agent, String kind, St
         }
     }
 
-    /** A node knows only those of the coordinator's secrets that it was sent. */
+    /** Redacts the entry again on the coordinator, because a node knows only some of the coordinator's secrets. */
     public SerializedEntry redacted(Secrets secrets) {
         return new SerializedEntry(seq, time, agent, kind, secrets.redact(data));
     }

@@ -34,14 +34,14 @@ class NodeConnectionTest {
                 Sandbox.none(),
                 KnowledgeStore.of(repository, run.id()),
                 ExternalTools.NONE)) {
-            CoordinatorServices home =
+            CoordinatorServices services =
                     new CoordinatorServices(null, resources, null, null, null, null, null, false, null, null, null);
-            NodeConnection post = new NodeConnection(home, new RepositoryServer(resources, "HEAD"));
+            NodeConnection node = new NodeConnection(services, new RepositoryServer(resources, "HEAD"));
 
             for (Message message : List.of(
                     new Message.Remember("a", 1, "A stale fact.", Map.of(), null),
                     new Message.CallTool("a", 1, "wiki__edit", "{}", 1000))) {
-                assertThatThrownBy(() -> post.handle(message).join()).hasMessageContaining("attempt 1 of a is over");
+                assertThatThrownBy(() -> node.handle(message).join()).hasMessageContaining("attempt 1 of a is over");
             }
             assertThat(new Memories(repository.runs()).list()).isEmpty();
         }

@@ -34,12 +34,13 @@ class WriteLeaseTest {
             new Random(1)));
     private final CompletableFuture<Void> files = new CompletableFuture<>();
     private Journal journal;
-    private WriteLease attempt;
+    private WriteLease lease;
 
     @BeforeEach
     void open(@TempDir Path folder) {
         journal = Journal.tryOpen(folder).orElseThrow();
-        attempt = new WriteLease("a", 1, journal, gate);
+        lease = new WriteLease("a", journal, gate);
+        lease.place("north", 1).join();
     }
 
     @AfterEach
@@ -49,46 +50,52 @@ class WriteLeaseTest {
 
     @Test
     void aClosedAttemptBringsInNoFilesWritesNothingAndCallsNoModel() {
-        attempt.close().join();
+        lease.close().join();
 
-        assertThatThrownBy(() -> attempt.append(() -> files.completeAsync(() -> null), STEP))
+        assertThatThrownBy(() -> lease.append(() -> files.completeAsync(() -> null), STEP))
                 .hasMessageContaining("attempt 1 of a is over");
-        assertThatThrownBy(() -> attempt.admit(claim("a"))).hasMessageContaining("is over");
+        assertThatThrownBy(() -> lease.admit(claim("a"))).hasMessageContaining("is over");
         assertThat(files).isNotDone();
-        assertThat(journal.load("a").join()).isEmpty();
+        assertThat(steps()).isEmpty();
     }
 
     @Test
     void theNextAttemptWaitsForAWriteThatWasUnderWayWhenTheNodeWasLost() {
-        CompletableFuture<List<JournalEntry>> write = attempt.append(() -> files, STEP);
-        CompletableFuture<?> closed = attempt.close();
+        CompletableFuture<List<JournalEntry>> write = lease.append(() -> files, STEP);
+        CompletableFuture<?> closed = lease.close();
         assertThat(closed).isNotDone();
 
         files.complete(null);
         closed.join();
 
-        assertThat(journal.load("a").join()).hasSize(1).isEqualTo(write.join());
+        assertThat(steps()).hasSize(1).isEqualTo(write.join());
     }
 
     @Test
     void aRevokedAttemptLosesEvenAWriteThatWasUnderWay() {
-        CompletableFuture<List<JournalEntry>> write = attempt.append(() -> files, STEP);
-        attempt.revoke();
+        CompletableFuture<List<JournalEntry>> write = lease.append(() -> files, STEP);
+        lease.revoke();
         files.complete(null);
 
         assertThat(write).isCompletedExceptionally();
-        assertThat(journal.load("a").join()).isEmpty();
+        assertThat(steps()).isEmpty();
     }
 
     @Test
     void aLostNodesReservationGoesBackToTheBudget() {
-        assertThat(attempt.admit(claim("a")).join()).isInstanceOf(ModelGate.Admitted.class);
+        assertThat(lease.admit(claim("a")).join()).isInstanceOf(ModelGate.Admitted.class);
         CompletableFuture<ModelGate.Admission> next = gate.admit(claim("b"));
         assertThat(next).isNotDone();
 
-        attempt.close().join();
+        lease.close().join();
 
         assertThat(next.join()).isInstanceOf(ModelGate.Admitted.class);
+    }
+
+    private List<JournalEntry> steps() {
+        return journal.load("a").join().stream()
+                .filter(entry -> entry.event() instanceof NoteAdded)
+                .toList();
     }
 
     private static ModelGate.Claim claim(String agent) {

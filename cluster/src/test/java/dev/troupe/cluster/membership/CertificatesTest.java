@@ -89,12 +89,12 @@ class CertificatesTest {
         try {
             HostPort address = ClusterSystem.of(member.address());
 
-            assertThat(own.knock(address).problem()).isNull();
+            assertThat(own.probe(address).problem()).isNull();
             assertThat(new MutualTls(other, ProtocolVersion.current())
-                            .knock(address)
+                            .probe(address)
                             .problem())
                     .contains("refused: the certificate");
-            assertThat(new MutualTls(one, "troupe/9.9").knock(address).problem())
+            assertThat(new MutualTls(one, "troupe/9.9").probe(address).problem())
                     .contains("refused", "incompatible", "troupe/9.9");
             assertThatThrownBy(() -> speakWithNoCertificate(address)).hasMessageContaining("certificate");
             assertThat(member.settings().config().getBoolean("pekko.actor.allow-java-serialization"))
@@ -105,7 +105,7 @@ class CertificatesTest {
         }
     }
 
-    /** It trusts the member, so only the member's own check can end this. */
+    /** This client trusts the member, so only the member's own check can refuse the connection. */
     private void speakWithNoCertificate(HostPort address) throws Exception {
         KeyStore trusted = KeyStore.getInstance("JKS");
         trusted.load(null, null);

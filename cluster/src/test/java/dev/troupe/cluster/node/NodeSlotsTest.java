@@ -10,23 +10,23 @@ class NodeSlotsTest {
 
     @Test
     void aFamilySharesOneSlotUntilItsLastMemberLeaves() {
-        assertThat(slots.take("a")).isDone();
-        CompletableFuture<Void> other = slots.take("b");
-        assertThat(slots.take("a")).isDone();
+        assertThat(slots.acquire("a")).isDone();
+        CompletableFuture<Void> other = slots.acquire("b");
+        assertThat(slots.acquire("a")).isDone();
 
-        slots.give("a");
+        slots.release("a");
         assertThat(other).isNotDone();
-        slots.give("a");
+        slots.release("a");
         assertThat(other).isDone();
     }
 
     @Test
     void aWithdrawnWishHoldsNobodyUp() {
-        slots.take("a").join();
-        slots.take("b").cancel(false);
-        CompletableFuture<Void> third = slots.take("c");
+        slots.acquire("a").join();
+        slots.acquire("b").cancel(false);
+        CompletableFuture<Void> third = slots.acquire("c");
 
-        slots.give("a");
+        slots.release("a");
 
         assertThat(third).isCompleted();
     }

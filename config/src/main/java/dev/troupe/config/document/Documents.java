@@ -1,15 +1,12 @@
 package dev.troupe.config.document;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.troupe.support.io.ByteOrderMarks;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -18,7 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Reads a YAML or JSON file as people save it: UTF-8, UTF-16 or UTF-32, with or without a BOM, with any line ends. */
+/** Reads a YAML or JSON file with any line ends. It is UTF-8, unless a byte order mark names another encoding. */
 public final class Documents {
     public static final int MAX_BYTES = 16 << 20;
     static final int MAX_DEPTH = 32;
@@ -41,7 +38,7 @@ public final class Documents {
         }
     }
 
-    /** The text with no BOM, and with LF for every line end. */
+    /** Returns the text without its byte order mark, and with LF for every line end. */
     public static String text(byte[] bytes, String name) {
         if (bytes.length > MAX_BYTES) {
             throw new UserError(name + " is larger than the limit of " + (MAX_BYTES >> 20)
@@ -91,30 +88,26 @@ public final class Documents {
     }
 
     private static String decode(byte[] bytes, String name) {
-        Charset charset = charsetOf(bytes);
+        Charset charset = ByteOrderMarks.charsetOf(bytes);
         ByteBuffer in = ByteBuffer.wrap(bytes);
-        CharBuffer out = CharBuffer.allocate(bytes.length);
-        boolean broken = charset.newDecoder().decode(in, out, true).isError();
-        String text = out.flip().toString();
-        if (broken) {
-            int line = (int) (text + "?").lines().count();
-            throw new UserError(place(name, line) + ": this is not " + charset + " text. Save the file as UTF-8.");
+        try {
+            String text = charset.newDecoder().decode(in).toString();
+            int nul = text.indexOf('\0');
+            if (nul >= 0) {
+                throw new UserError(
+                        placeAfter(text.substring(0, nul), name)
+                                + ": the control character U+0000 is not allowed. If the file is UTF-16 or UTF-32, save it as UTF-8.");
+            }
+            return text;
+        } catch (CharacterCodingException e) {
+            throw new UserError(
+                    placeAfter(new String(bytes, 0, in.position(), charset), name) + ": this is not " + charset
+                            + " text. Save the file as UTF-8.",
+                    e);
         }
-        return text;
     }
 
-    /** A document starts with a BOM or an ASCII character, so its first bytes give the encoding away. */
-    private static Charset charsetOf(byte[] bytes) {
-        if (bytes.length < 2) {
-            return UTF_8;
-        }
-        boolean littleEndian = (bytes[0] != 0 && bytes[1] == 0) || (bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE);
-        if (littleEndian) {
-            return bytes.length >= 4 && bytes[2] == 0 && bytes[3] == 0 ? Charset.forName("UTF-32LE") : UTF_16LE;
-        }
-        if (bytes[0] == 0 && bytes[1] == 0) {
-            return Charset.forName("UTF-32BE");
-        }
-        return bytes[0] == 0 || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF) ? UTF_16BE : UTF_8;
+    private static String placeAfter(String start, String name) {
+        return place(name, (int) (start + "?").lines().count());
     }
 }

@@ -24,13 +24,23 @@ class DocumentsTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
     void readsEveryEncodingAndLineEndAlike(String charset) {
-        for (String text : List.of(YAML, JSON, "\uFEFF" + YAML, "\uFEFF" + JSON)) {
+        for (String text : List.of("\uFEFF" + YAML, "\uFEFF" + JSON)) {
             for (String end : List.of("\n", "\r\n", "\r")) {
                 DocumentNode plan = Documents.parse(text.replace("\n", end).getBytes(Charset.forName(charset)), "plan");
                 assertThat(plan.get("goal").text()).isEqualTo("Köln 😀");
                 assertThat(plan.get("run").text()).isEqualTo("a\nb\n");
                 assertThat(plan.get("last").error("x")).hasMessage("plan, line 5: x");
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+    void refusesAWideEncodingThatHasNoByteOrderMark(String charset) {
+        for (String text : List.of("a: b", YAML, JSON)) {
+            assertThatThrownBy(() -> Documents.parse(text.getBytes(Charset.forName(charset)), "plan"))
+                    .isInstanceOf(UserError.class)
+                    .hasMessageEndingWith("as UTF-8.");
         }
     }
 

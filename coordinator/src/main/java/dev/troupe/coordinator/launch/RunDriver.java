@@ -172,7 +172,7 @@ public final class RunDriver implements AutoCloseable {
                                 runEnvironment.rules(resources.externalTools().offered())),
                         journal,
                         new LocalJobs(resources, listener),
-                        nodes == null ? local : nodes.worker(local),
+                        nodes == null ? local : nodes.serve(services(resources, gate), actors, local),
                         noteFeed,
                         (state, entry) -> {
  logEntry(entry);
@@ -182,9 +182,6 @@ public final class RunDriver implements AutoCloseable {
                         millisLeft,
                         result)),
                 "coordinator"));
-        if (nodes != null) {
-            nodes.serve(home(resources, gate));
-        }
         // The audience's thread blocks when nobody reads standard error, and a cancel must get through even then.
         ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-inbox"));
         closeables.push(poller::shutdownNow);
@@ -192,7 +189,7 @@ public final class RunDriver implements AutoCloseable {
         return result.thenApplyAsync(last -> last, listenerThread);
     }
 
-    private CoordinatorServices home(RunResources resources, RunGate gate) {
+    private CoordinatorServices services(RunResources resources, RunGate gate) {
         return new CoordinatorServices(
                 first,
                 resources,

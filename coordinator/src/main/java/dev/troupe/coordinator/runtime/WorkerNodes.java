@@ -15,11 +15,12 @@ public interface WorkerNodes extends AutoCloseable {
         WorkerNodes join(Path folder, Settings settings, Set<String> known, Consumer<String> notice);
     }
 
-    /** Returns a worker that runs the tasks' agents on nodes, and leaves all other agents to {@code local}. */
-    Worker worker(Worker local);
-
-    /** Starts to take nodes on, and to answer their requests. */
-    void serve(CoordinatorServices services);
+    /**
+     * Starts to connect to nodes and to answer their requests.
+     *
+     * @return a worker that runs the tasks' agents on nodes, and leaves all other agents to {@code local}
+     */
+    Worker serve(CoordinatorServices services, BackgroundActorSystem actors, Worker local);
 
     @Override
     void close();
