@@ -3,8 +3,8 @@ package dev.troupe.app.cli;
 import dev.troupe.app.service.RunService;
 import dev.troupe.app.terminal.Signals;
 import dev.troupe.app.web.WebServer;
-import dev.troupe.config.settings.HostPort;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.text.HostPort;
 import java.util.concurrent.CountDownLatch;
 
 final class ServeCommand implements Command {

@@ -2,7 +2,7 @@ package dev.troupe.cluster.membership;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
-import dev.troupe.config.settings.HostPort;
+import dev.troupe.support.text.HostPort;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;

@@ -3,8 +3,8 @@ package dev.troupe.cluster.membership;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.runtime.BlockingExecutors;
-import dev.troupe.config.settings.HostPort;
 import dev.troupe.support.io.Threads;
+import dev.troupe.support.text.HostPort;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import java.time.Duration;

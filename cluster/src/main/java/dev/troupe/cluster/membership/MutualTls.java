@@ -1,6 +1,6 @@
 package dev.troupe.cluster.membership;
 
-import dev.troupe.config.settings.HostPort;
+import dev.troupe.support.text.HostPort;
 import dev.troupe.support.text.Text;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -2,8 +2,8 @@ package dev.troupe.cluster.membership;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.troupe.config.settings.HostPort;
 import dev.troupe.support.io.Folders;
+import dev.troupe.support.text.HostPort;
 import dev.troupe.support.text.UserError;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.troupe.cluster.protocol.ProtocolVersion;
-import dev.troupe.config.settings.HostPort;
 import dev.troupe.support.io.Folders;
+import dev.troupe.support.text.HostPort;
 import dev.troupe.support.text.UserError;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.troupe.config.models;
 
-import dev.troupe.config.settings.HostPort;
+import dev.troupe.support.text.HostPort;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import java.net.URI;

@@ -5,6 +5,7 @@ import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.document.ValueReaders;
 import dev.troupe.config.models.Models;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.text.HostPort;
 import java.util.EnumSet;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

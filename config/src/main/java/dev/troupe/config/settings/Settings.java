@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.log.LogLevel;
+import dev.troupe.support.text.HostPort;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;

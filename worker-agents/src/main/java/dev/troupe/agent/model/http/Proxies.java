@@ -1,6 +1,6 @@
 package dev.troupe.agent.model.http;
 
-import dev.troupe.config.settings.HostPort;
+import dev.troupe.support.text.HostPort;
 import dev.troupe.support.text.UserError;
 import java.io.IOException;
 import java.net.InetSocketAddress;

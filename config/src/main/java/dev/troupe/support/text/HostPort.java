@@ -1,9 +1,7 @@
-package dev.troupe.config.settings;
+package dev.troupe.support.text;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.troupe.support.text.Text;
-import dev.troupe.support.text.UserError;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
