@@ -46,12 +46,18 @@ class ArchitectureTest {
 
     @Test
     void theTwoEndsOfAClusterDoNotUseEachOther() {
-        slices().matching("dev.troupe.cluster.([coordinator|node])").should().notDependOnEachOther().check(CLASSES);
+        slices().matching("dev.troupe.cluster.(coordinator|node)")
+                .should()
+                .notDependOnEachOther()
+                .check(CLASSES);
     }
 
     @Test
     void thePackagesOfConfigStateAndClusterFormNoCycle() {
-        slices().matching("dev.troupe.([config|support|state|cluster]).(*)").should().beFreeOfCycles().check(CLASSES);
+        slices().matching("dev.troupe.(config|support|state|cluster).(*)")
+                .should()
+                .beFreeOfCycles()
+                .check(CLASSES);
     }
 
     @Test
@@ -79,7 +85,7 @@ class ArchitectureTest {
     void onlyTheJournalKnowsRocksDbAndOnlyOneReaderKnowsJGit() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.troupe.state")
+                .resideOutsideOfPackage("dev.troupe.state.journal")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.rocksdb..")

@@ -67,7 +67,9 @@ public final class RunStarter {
     public Launcher launcher(RunEnvironment environment) {
         // A method reference would load the cluster's classes for a run on one machine too.
         return new Launcher(
-                environment, (folder, settings, known, notice) -> ClusterNodes.join(folder, settings, known, notice), notice);
+                environment,
+                (folder, settings, known, notice) -> ClusterNodes.join(folder, settings, known, notice),
+                notice);
     }
 
     public RunDriver fork(RunFolder source, long seq) {

@@ -72,7 +72,9 @@ final class Fleet extends AbstractBehavior<Fleet.Command> {
 
     /** It has either the node's answer, or the failure that says why there is none. */
     private record AttemptEnded(
-            Placement placement, @Nullable AgentStopped stopped, @Nullable Throwable failure) implements Command {}
+            Placement placement,
+            @Nullable AgentStopped stopped,
+            @Nullable Throwable failure) implements Command {}
 
     private record LeaseClosed(AttemptEnded attempt) implements Command {}
 
@@ -234,7 +236,11 @@ final class Fleet extends AbstractBehavior<Fleet.Command> {
         WriteLease lease = ended.placement().request().lease();
         AgentStopped stopped = ended.stopped();
         if (ended.failure() != null) {
-            LOG.info("Lost the agent {} on {}", ended.placement().agent(), ended.placement().node().name(), ended.failure());
+            LOG.info(
+                    "Lost the agent {} on {}",
+                    ended.placement().agent(),
+                    ended.placement().node().name(),
+                    ended.failure());
         }
         // A node is not at fault if it failed because the lease was revoked.
         if (stopped != null && stopped.cause() == AgentStopped.Cause.UNFIT && !lease.isRevoked()) {

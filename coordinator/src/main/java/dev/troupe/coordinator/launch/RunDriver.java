@@ -115,7 +115,11 @@ public final class RunDriver implements AutoCloseable {
             LOG.info("The run ended at event {}: {}", entry.seq(), end);
         } else if (LOG.isDebugEnabled()) {
             String agent = entry.agent() == null ? "the run" : entry.agent();
-            LOG.debug("Event {} of {}: {}", entry.seq(), agent, entry.event().getClass().getSimpleName());
+            LOG.debug(
+                    "Event {} of {}: {}",
+                    entry.seq(),
+                    agent,
+                    entry.event().getClass().getSimpleName());
         }
     }
 
@@ -175,9 +179,9 @@ public final class RunDriver implements AutoCloseable {
                         nodes == null ? local : nodes.serve(services(resources, gate), actors, local),
                         noteFeed,
                         (state, entry) -> {
- logEntry(entry);
- listenerThread.execute(() -> listener.heard(state, entry));
-},
+                            logEntry(entry);
+                            listenerThread.execute(() -> listener.heard(state, entry));
+                        },
                         waiting,
                         millisLeft,
                         result)),
@@ -214,9 +218,9 @@ public final class RunDriver implements AutoCloseable {
                 runEnvironment.repository().checkout(),
                 Configuration.contextTokens(runEnvironment.settings(), false));
         return McpTools.start(runEnvironment.mcpServers(), surroundings, interrupted, warning -> {
- LOG.warn(warning);
- listener.warned(warning);
-});
+            LOG.warn(warning);
+            listener.warned(warning);
+        });
     }
 
     /** A person's plan of commands alone does not, unless it comes to a repair. */
@@ -238,7 +242,8 @@ public final class RunDriver implements AutoCloseable {
         for (Inbox.Message message : folder.inbox().messages()) {
             Unawaited.logFailure(
                     "Taking a message from the inbox",
-                    submit(new RunInput.Steer(message)).thenRunAsync(() -> folder.inbox().remove(message)));
+                    submit(new RunInput.Steer(message))
+                            .thenRunAsync(() -> folder.inbox().remove(message)));
         }
     }
 
@@ -259,7 +264,10 @@ public final class RunDriver implements AutoCloseable {
     /** Stops all work, so that it can be resumed. Safe from any thread, and before {@link #start}. */
     public void interrupt() {
         interrupted.complete(null);
-        Unawaited.logFailure("Interrupting the run", coordinator.thenAccept(actor -> actor.tell(new CoordinatorActor.Stop(RunStatus.INTERRUPTED, "It was stopped by a signal."))));
+        Unawaited.logFailure(
+                "Interrupting the run",
+                coordinator.thenAccept(actor ->
+                        actor.tell(new CoordinatorActor.Stop(RunStatus.INTERRUPTED, "It was stopped by a signal."))));
     }
 
     /** Ends every command, then lets go of the worktrees and the journal. */
