@@ -18,11 +18,6 @@ final class ApplyCommand implements Command {
     private static final int MAX_NAMED_FILES = 50;
 
     @Override
-    public String name() {
-        return "apply";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(
                         this, "Merge a run's result into your working tree, uncommitted, beside your own edits.")

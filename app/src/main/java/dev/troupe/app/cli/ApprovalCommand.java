@@ -2,7 +2,7 @@ package dev.troupe.app.cli;
 
 import dev.troupe.state.journal.RunFolder;
 
-/** {@code approve} and {@code deny}. */
+/** Implements both {@code approve} and {@code deny}. */
 final class ApprovalCommand implements Command {
     private final boolean granted;
 

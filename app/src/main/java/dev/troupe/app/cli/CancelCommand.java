@@ -4,11 +4,6 @@ import dev.troupe.state.journal.RunFolder;
 
 final class CancelCommand implements Command {
     @Override
-    public String name() {
-        return "cancel";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(
                         this, "Stop one task, or a whole run. What has landed stays, and partial work is kept.")

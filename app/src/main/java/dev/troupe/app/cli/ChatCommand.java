@@ -9,11 +9,6 @@ final class ChatCommand implements Command {
     private static final String RESUME = "--resume";
 
     @Override
-    public String name() {
-        return "chat";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Talk with one agent. Its edits land on a branch after each turn.")
                 .argument("RUN", "0..1", "With --resume, the chat to continue. Default: the latest.")

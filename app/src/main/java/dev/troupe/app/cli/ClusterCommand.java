@@ -10,11 +10,6 @@ import java.util.List;
 
 final class ClusterCommand implements Command {
     @Override
-    public String name() {
-        return "cluster";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Make the certificates with which machines join one cluster.")
                 .argument("ACTION", "1", "init.")
@@ -32,11 +27,9 @@ final class ClusterCommand implements Command {
         Path folder = invocation.path(typed).normalize();
         List<String> files =
                 Certificates.create(folder).stream().map(Path::toString).toList();
-        if (invocation.json()) {
-            invocation.out().json(Json.object().put("folder", folder.toString()).putPOJO("files", files));
-        } else {
-            invocation.out().line("Made a cluster's certificates in " + folder + ".");
-        }
+        invocation.print(
+                Json.object().put("folder", folder.toString()).putPOJO("files", files),
+                "Made a cluster's certificates in " + folder + ".");
         String cluster = "--cluster " + Invocation.quoted(typed);
         invocation
                 .err()

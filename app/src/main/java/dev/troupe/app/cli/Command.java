@@ -1,10 +1,14 @@
 package dev.troupe.app.cli;
 
 import java.io.IOException;
+import java.util.Locale;
 
-/** One subcommand. */
+/** One subcommand of {@code troupe}. {@link Commands} lists them all. */
 public interface Command {
-    String name();
+    /** Returns the word that the user types. It comes from the class's name, so that {@code RunCommand} is {@code run}. */
+    default String name() {
+        return getClass().getSimpleName().replace("Command", "").toLowerCase(Locale.ROOT);
+    }
 
     CommandSyntax syntax();
 

@@ -12,7 +12,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
-/** What a command accepts. It is built by calls, because reading annotations would slow every start. */
+/** The arguments and options that a command accepts. They are not annotations, because reading those slows a start. */
 public final class CommandSyntax {
     static final String REPOSITORY = "-C";
     private static final int HELP_WIDTH = 110;
@@ -38,13 +38,13 @@ public final class CommandSyntax {
     /** @param arity such as 1, 0..1 or 1..* */
     CommandSyntax argument(String label, String arity, String help) {
         int index = spec.positionalParameters().size();
-        boolean many = arity.endsWith("*");
+        boolean repeats = arity.endsWith("*");
         spec.addPositional(PositionalParamSpec.builder()
                 .paramLabel(label)
                 .arity(arity)
-                .index(many ? index + "..*" : "" + index)
+                .index(repeats ? index + "..*" : "" + index)
                 .required(arity.startsWith("1"))
-                .type(many ? List.class : String.class)
+                .type(repeats ? List.class : String.class)
                 .auxiliaryTypes(String.class)
                 .description(help)
                 .build());
@@ -85,14 +85,14 @@ public final class CommandSyntax {
         return this;
     }
 
-    /** The settings of a command that drives a run, less those that mean nothing to it. */
+    /** Adds the settings of a command that drives a run, except for those that this command does not use. */
     CommandSyntax runSettings(Option... unused) {
         Set<Option> options = EnumSet.complementOf(EnumSet.of(Option.JSON, unused));
         options.remove(Option.SLOTS);
         return settings(options);
     }
 
-    /** Ends the syntax with what every command takes. */
+    /** Adds the examples and the options that every command takes. Call it last. */
     CommandSyntax examples(String... lines) {
         option(REPOSITORY, "DIR", "The repository. Default: the one that you are in.");
         settings(EnumSet.of(Option.JSON));
@@ -127,7 +127,9 @@ public final class CommandSyntax {
                 .stripTrailing();
     }
 
-    /** The word would be taken for a goal or a run's id, and the switch would be on. */
+    /**
+     * Refuses {@code --switch false}. The parser would turn the switch on, and take the word for a goal or a run's id.
+     */
     private void refuseValuesAfterSwitches(List<String> arguments) {
         boolean takesProse =
                 spec.positionalParameters().stream().anyMatch(argument -> PROSE_LABELS.contains(argument.paramLabel()));

@@ -9,11 +9,6 @@ import picocli.CommandLine.Model.CommandSpec;
 
 final class CompletionCommand implements Command {
     @Override
-    public String name() {
-        return "completion";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Print a script that completes commands and options, for bash and zsh.")
                 .argument("SHELL", "0..1", "bash or zsh. One script serves both.")

@@ -15,11 +15,6 @@ import java.util.stream.Stream;
 
 final class DemoCommand implements Command {
     @Override
-    public String name() {
-        return "demo";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Refactor a sample project in a repository of its own. It needs no key.")
                 .settings(EnumSet.of(Option.SANDBOX, Option.PARALLEL))
@@ -29,7 +24,7 @@ final class DemoCommand implements Command {
     @Override
     public int run(Invocation invocation) throws IOException, InterruptedException {
         Map<String, String> environment = new HashMap<>(invocation.process().environment());
-        // The sample's verify calls javac, and this JVM's own is the one that is sure to be there.
+        // The sample's verify calls javac, and the only one that is sure to exist is that of this JVM.
         environment.merge(
                 "PATH",
                 Path.of(System.getProperty("java.home"), "bin").toString(),

@@ -13,11 +13,6 @@ import java.io.InputStreamReader;
 
 final class DiffCommand implements Command {
     @Override
-    public String name() {
-        return "diff";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Print what a run has changed.")
                 .optionalRun()

@@ -39,11 +39,6 @@ public final class DoctorCommand implements Command {
     private record Finding(String check, String status, String detail) {}
 
     @Override
-    public String name() {
-        return "doctor";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Check git, the sandbox, the config and, when asked, the model.")
                 .flag(ASK_MODEL, "Send the model one small request. Naming one with --model does so too.")

@@ -14,7 +14,7 @@ import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.run.RunState;
 import java.io.IOException;
 
-/** What the commands that drive a run share: watching it to its end, and reporting on it. */
+/** Drives a run in this process, shows it until it stops, and then reports on it. */
 final class ForegroundRun {
     private ForegroundRun() {}
 

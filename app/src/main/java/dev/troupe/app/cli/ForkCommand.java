@@ -8,11 +8,6 @@ final class ForkCommand implements Command {
     private static final String AT = "--at";
 
     @Override
-    public String name() {
-        return "fork";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Start a new run from a point in another's journal.")
                 .optionalRun()

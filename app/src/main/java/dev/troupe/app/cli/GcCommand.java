@@ -11,11 +11,6 @@ import java.util.Locale;
 final class GcCommand implements Command {
 
     @Override
-    public String name() {
-        return "gc";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Free disk: idle worktrees, and the branches and snapshots of merged runs.")
                 .argument("RUN", "0..*", "Delete this run whole: its journal, its branch and its unmerged work.")
@@ -34,18 +29,12 @@ final class GcCommand implements Command {
                 .collect(named);
         List<String> tidied = result.tidied();
         List<String> removed = named.stream().map(RunFolder::id).toList();
-        if (invocation.json()) {
-            invocation
-                    .out()
-                    .json(Json.object()
-                            .put("freed_bytes", result.freedBytes())
-                            .putPOJO("removed", removed)
-                            .putPOJO("tidied", tidied));
-            return ExitCode.OK;
-        }
-        invocation
-                .out()
-                .line(String.format(Locale.ROOT, "Freed %.1f MB.", (double) result.freedBytes() / 1e6)
+        invocation.print(
+                Json.object()
+                        .put("freed_bytes", result.freedBytes())
+                        .putPOJO("removed", removed)
+                        .putPOJO("tidied", tidied),
+                String.format(Locale.ROOT, "Freed %.1f MB.", (double) result.freedBytes() / 1e6)
                         + (removed.isEmpty() ? "" : " Deleted " + Text.some(removed, 10) + ".")
                         + (tidied.isEmpty()
                                 ? ""

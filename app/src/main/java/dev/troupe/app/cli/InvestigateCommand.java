@@ -8,11 +8,6 @@ import java.util.List;
 
 final class InvestigateCommand implements Command {
     @Override
-    public String name() {
-        return "investigate";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Answer questions about the working tree, with read-only agents in parallel.")
                 .argument("QUESTION", "1..*", "The planner splits one question. Several get an agent each.")

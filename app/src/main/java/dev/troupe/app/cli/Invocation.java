@@ -2,6 +2,7 @@ package dev.troupe.app.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.app.service.RunService;
 import dev.troupe.app.service.RunStarter;
 import dev.troupe.app.terminal.Printer;
@@ -21,7 +22,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
-/** One call of a command: its arguments, and what they lead to. Nothing is opened before it is asked for. */
+/** One use of a command: its parsed arguments, its repository and its settings. Each is opened only when needed. */
 public final class Invocation {
     private final ProcessContext process;
     private final CommandLine.ParseResult parsed;
@@ -53,18 +54,18 @@ public final class Invocation {
         return process.err();
     }
 
-    /** Whether a flag was given. A switch that was given as {@code --flag=false} was not. */
+    /** Returns whether a flag was given. A switch that was given as {@code --flag=false} counts as not given. */
     boolean has(String flag) {
         return parsed.hasMatchedOption(flag)
                 && !Boolean.FALSE.equals(parsed.matchedOption(flag).<Object>getValue());
     }
 
-    /** Every value that a flag was given, in order. */
+    /** Returns every value that a flag was given, in order. */
     List<String> values(String flag) {
         return has(flag) ? parsed.matchedOption(flag).originalStringValues() : List.of();
     }
 
-    /** A flag's last value, which knows its flag for errors. */
+    /** Returns a flag's last value, as a node whose errors name the flag. */
     DocumentNode option(String flag) {
         List<String> values = values(flag);
         return DocumentNode.scalar(flag, values.isEmpty() ? null : values.get(values.size() - 1));
@@ -80,7 +81,10 @@ public final class Invocation {
         return index < arguments().size() ? arguments().get(index) : fallback;
     }
 
-    /** A path that the user typed. A shell completes it from where they stand, so -C does not move it. */
+    /**
+     * Resolves a path that the user typed. It starts from the current folder and ignores -C, as a shell's completion
+     * does.
+     */
     Path path(String typed) {
         return process.directory().resolve(typed);
     }
@@ -95,12 +99,14 @@ public final class Invocation {
                 : process.environment().get("TROUPE_REPOSITORY");
     }
 
-    /** What a suggested command must end in to find this repository. */
+    /**
+     * Returns the {@code -C DIR} that a suggested command needs in order to find this repository, or an empty string.
+     */
     String repositoryFlag() {
         return has(CommandSyntax.REPOSITORY) ? " -C " + quoted(folder().toString()) : "";
     }
 
-    /** A word as a shell needs it. */
+    /** Quotes a word for a shell, if it needs quoting. */
     static String quoted(String word) {
         return word.matches("[\\w./@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
@@ -127,7 +133,7 @@ public final class Invocation {
         return Configuration.load(settingValues(), process.environment(), checkout);
     }
 
-    /** The settings on this command line, less --json, for the command line of another process. */
+    /** Returns the settings on this command line, except --json, as flags for another process. */
     private List<String> settingFlags() {
         return settingValues().entrySet().stream()
                 .filter(given -> given.getKey() != Option.JSON)
@@ -151,9 +157,20 @@ public final class Invocation {
         return flags;
     }
 
-    /** A repository's config cannot set this, so a mistake there never keeps a person from reading a run. */
+    /**
+     * Returns whether to print JSON. The repository's config is not read for this, so an error there cannot hide a run.
+     */
     boolean json() {
         return json.get();
+    }
+
+    /** Prints a command's result on standard output, in the form that the user asked for. */
+    void print(JsonNode asJson, String asText) {
+        if (json()) {
+            out().json(asJson);
+        } else {
+            out().line(asText);
+        }
     }
 
     /** Starts or resumes a run in this process, with the settings of this command line. */

@@ -18,14 +18,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 final class JournalCommand implements Command {
-    /** Every start makes this command, and a formatter is slow to load. */
+    /** This is lazy because every start constructs this command, and a formatter is slow to load. */
     private static final Supplier<DateTimeFormatter> SECOND =
             Lazy.of(() -> DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT));
-
-    @Override
-    public String name() {
-        return "journal";
-    }
 
     @Override
     public CommandSyntax syntax() {

@@ -1,6 +1,7 @@
 package dev.troupe.app.cli;
 
 import dev.troupe.agent.context.Instructions;
+import dev.troupe.app.view.MemoryList;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.text.Text;
@@ -14,11 +15,6 @@ import java.util.List;
 
 final class MemoryCommand implements Command {
     private static final int MAX_CHARACTERS = 4000;
-
-    @Override
-    public String name() {
-        return "memory";
-    }
 
     @Override
     public CommandSyntax syntax() {
@@ -41,11 +37,8 @@ final class MemoryCommand implements Command {
         String action = invocation.argument(0, "list");
         switch (action) {
             case "list" -> {
-                if (invocation.json()) {
-                    invocation.out().json(invocation.service().memoryList().json());
-                } else {
-                    invocation.out().line(invocation.service().memoryList().text());
-                }
+                MemoryList memories = invocation.service().memoryList();
+                invocation.print(memories.json(), memories.text());
             }
             case "add" -> done(invocation, add(invocation), "Remembered as ");
             case "forget" -> done(invocation, forget(invocation), "Forgot ");
@@ -56,11 +49,7 @@ final class MemoryCommand implements Command {
     }
 
     private static void done(Invocation invocation, long id, String what) {
-        if (invocation.json()) {
-            invocation.out().json(Json.object().put("id", id));
-        } else {
-            invocation.out().line(what + id + ".");
-        }
+        invocation.print(Json.object().put("id", id), what + id + ".");
     }
 
     private static long add(Invocation invocation) throws IOException {

@@ -46,11 +46,8 @@ final class PlanOnlyOption {
                 RunPolicy.of(runEnvironment.settings(), List.of(proposed), true).writtenInto(proposed.plan());
         Files.writeString(target, PlanWriter.yaml(plan));
         String name = invocation.option(FLAG).text();
-        if (invocation.json()) {
-            invocation.out().json(RunJson.of(run, true));
-        } else {
-            invocation.out().line("Wrote " + Text.count(plan.tasks().size(), "task") + " to " + name + ".");
-        }
+        invocation.print(
+                RunJson.of(run, true), "Wrote " + Text.count(plan.tasks().size(), "task") + " to " + name + ".");
         invocation
                 .err()
                 .line("Read its commands, which will count as yours, and edit it as you like. Then: troupe run --plan "

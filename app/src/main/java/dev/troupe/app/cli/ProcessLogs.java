@@ -48,7 +48,8 @@ public final class ProcessLogs {
 
     private static Optional<LogFile> sharedFile(ProcessContext process, UnaryOperator<String> redactor) {
         try {
-            return Optional.of(new LogFile(file(process, "troupe", LogLevel.INFO).path(), LogLevel.INFO, redactor));
+            return Optional.of(
+                    new LogFile(file(process, "troupe", LogLevel.INFO).path(), LogLevel.INFO, redactor));
         } catch (IOException | InvalidPathException e) {
             return Optional.empty();
         }

@@ -7,11 +7,6 @@ final class ResumeCommand implements Command {
     private static final String RETRY = "--retry";
 
     @Override
-    public String name() {
-        return "resume";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Continue a run that stopped, with its own options unless you give new ones.")
                 .optionalRun()

@@ -20,11 +20,6 @@ final class RunCommand implements Command {
     private static final Pattern PLAN_TEXT = Pattern.compile("(?ms)(^tasks|\"tasks\"):\\s*+[-\\[{#].*\\bid\"?:");
 
     @Override
-    public String name() {
-        return "run";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Plan a goal, carry it out and verify it, on a branch of its own.")
                 .argument(

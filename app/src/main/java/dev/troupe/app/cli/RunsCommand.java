@@ -13,11 +13,6 @@ import java.util.Locale;
 
 final class RunsCommand implements Command {
     @Override
-    public String name() {
-        return "runs";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "List this repository's runs, newest first.").examples("runs", "runs --json");
     }

@@ -16,7 +16,7 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 
-/** The entry point of a process that {@link Spawner} starts: it reads an order, answers, and drives the run. */
+/** The entry point of a process that {@link Spawner} starts. It reads a request, replies, and drives the run. */
 public final class SpawnedMain {
     private final SpawnRequest request;
     private final SpawnOutput output = new SpawnOutput();

@@ -15,11 +15,6 @@ final class SqlCommand implements Command {
     private static final int MAX_CELL_CHARACTERS = 120;
 
     @Override
-    public String name() {
-        return "sql";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Query all runs of this repository in SQLite. With no query, show the tables.")
                 .argument("QUERY", "0..1", "One read-only statement.")
@@ -44,7 +39,7 @@ final class SqlCommand implements Command {
         if (invocation.json()) {
             invocation.out().json(json(rows));
         } else {
-            // One column can be as wide as it likes.
+            // A result with a single column is not cut to a width.
             int width = rows.columns().size() == 1 ? Integer.MAX_VALUE / 8 : MAX_CELL_CHARACTERS;
             TextTable table = new TextTable().cells(rows.columns());
             rows.rows()
@@ -63,7 +58,9 @@ final class SqlCommand implements Command {
         return ExitCode.OK;
     }
 
-    /** Two columns of one name would be one field, so the later is numbered. */
+    /**
+     * If two columns have the same name, the later one gets its position added, so that each has a field of its own.
+     */
     private static ArrayNode json(QueryResult rows) {
         ArrayNode objects = Json.MAPPER.createArrayNode();
         for (List<@Nullable Object> row : rows.rows()) {

@@ -20,11 +20,6 @@ final class StatusCommand implements Command {
     private static final String WATCH = "--watch";
 
     @Override
-    public String name() {
-        return "status";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Show where a run and its tasks stand.")
                 .optionalRun()

@@ -10,17 +10,12 @@ final class SteeringReply {
     /** Prints what was sent to the run. If the run is stopped and can go on, it also prints how to resume it. */
     static int print(Invocation invocation, RunFolder run, String what, boolean resumable) {
         boolean live = run.isLive();
-        if (invocation.json()) {
-            invocation.out().json(Json.object().put("run", run.id()).put("live", live));
-        } else {
-            invocation
-                    .out()
-                    .line(what
-                            + (live || !resumable
-                                    ? ""
-                                    : " The run goes on with: troupe resume " + run.id()
-                                            + invocation.repositoryFlag()));
-        }
+        invocation.print(
+                Json.object().put("run", run.id()).put("live", live),
+                what
+                        + (live || !resumable
+                                ? ""
+                                : " The run goes on with: troupe resume " + run.id() + invocation.repositoryFlag()));
         return ExitCode.OK;
     }
 }

@@ -5,11 +5,6 @@ import java.io.IOException;
 
 final class TellCommand implements Command {
     @Override
-    public String name() {
-        return "tell";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Give an agent a message, which it reads with its next turn.")
                 .requiredRun()

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.regex.Pattern;
 
-/** Arguments that stand for longer text: {@code -} for standard input, and for a goal also a file's name. */
+/** Reads arguments that stand for longer text. A {@code -} means standard input, and a goal may name a file. */
 final class TextArguments {
     static final String STANDARD_INPUT = "-";
     private static final String INPUT_NAME = "standard input";
@@ -16,14 +16,14 @@ final class TextArguments {
 
     private TextArguments() {}
 
-    /** The argument itself, or for {@code -} all of standard input. */
+    /** Returns the argument itself, or all of standard input if it is {@code -}. */
     static String text(Invocation invocation, String argument) throws IOException {
         return argument.equals(STANDARD_INPUT)
                 ? Documents.text(input(invocation), INPUT_NAME).strip()
                 : argument;
     }
 
-    /** As {@link #text}, and the name of a file gives that file's text. */
+    /** Works like {@link #text}, except that the name of a file gives that file's text. */
     static String goal(Invocation invocation, String argument) throws IOException {
         // Unlike a Path, a File takes any text as its name.
         File file = argument.startsWith("/")

@@ -5,11 +5,6 @@ import dev.troupe.app.view.Transcript;
 
 final class TranscriptCommand implements Command {
     @Override
-    public String name() {
-        return "transcript";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Print all that one agent saw and said.")
                 .requiredRun()

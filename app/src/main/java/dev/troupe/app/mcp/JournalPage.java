@@ -12,7 +12,7 @@ import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Some of a run's events, a line each, and where to go on. */
+/** Formats one page of a run's events, one to a line, and says where the next page starts. */
 final class JournalPage {
     static final int MAX_EVENTS = 100;
     private static final int MAX_LINE_CHARACTERS = 240;

@@ -7,7 +7,7 @@ import dev.troupe.support.text.Text;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A query's result as JSON arrays, a line each: the columns, then the rows that fit. */
+/** Formats a query's result with one JSON array on each line: first the columns, then the rows that fit. */
 final class RowsPage {
     static final int MAX_ROWS = 200;
     static final int MAX_CHARACTERS = 24_000;

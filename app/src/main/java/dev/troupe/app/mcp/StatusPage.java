@@ -10,7 +10,7 @@ import dev.troupe.state.model.RunStatus;
 import dev.troupe.support.text.Text;
 import java.util.List;
 
-/** The object of {@code troupe status --json}, cut to fit a model's context, and what to do next. */
+/** Cuts the object of {@code troupe status --json} to fit a model's context, and adds advice on what to do next. */
 final class StatusPage {
     static final int MAX_TASKS = 20;
     private static final int MAX_ITEMS = 20;
@@ -33,7 +33,7 @@ final class StatusPage {
         if (offset + MAX_TASKS < tasks.size()) {
             json.put("next_offset", offset + MAX_TASKS);
         }
-        // The summary has the rest in its text, and only these call for doubt.
+        // The summary's text already holds every citation, so only the invalid ones are listed.
         JsonNode citations = json.path("citations");
         citations
                 .valueStream()

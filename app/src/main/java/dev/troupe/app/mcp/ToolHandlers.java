@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
-/** What each tool does. Calls come on several threads at once. */
+/** Carries out the calls of the server's tools. Calls arrive on several threads at once. */
 final class ToolHandlers {
     /** Clients commonly give up on a call after a minute. */
     static final int MAX_WAIT_SECONDS = 45;
@@ -36,7 +36,7 @@ final class ToolHandlers {
         clientGone.countDown();
     }
 
-    /** @param raw the same arguments, for the one that is passed on unread */
+    /** @param raw the same arguments as plain JSON, from which a plan is passed on unchecked */
     String call(String tool, DocumentNode arguments, JsonNode raw) throws InterruptedException {
         return switch (tool) {
             case "run" -> run(arguments, raw.path("plan"));
@@ -69,7 +69,7 @@ final class ToolHandlers {
     }
 
     private String start(DocumentNode arguments, Function<Spawner, RunFolder> how) throws InterruptedException {
-        // Read first: a call that fails must not have started a run.
+        // The argument is checked first, because a call that fails must not have started a run.
         long deadline = deadline(number(arguments, "wait"));
         List<String> notices = new ArrayList<>();
         RunFolder run = how.apply(service.spawner(notices::add));

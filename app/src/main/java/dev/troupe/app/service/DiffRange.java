@@ -8,7 +8,7 @@ import dev.troupe.support.text.UserError;
 
 /** The two commits whose difference is the work of a run or of one agent. */
 public record DiffRange(String from, String to) {
-    /** The commit that landed, or else the files as the agent has them now. */
+    /** Returns the commit that the agent landed. If it has landed none, returns its changes so far. */
     static DiffRange ofAgent(RunState state, String id) {
         TaskState task = state.tasks().find(id);
         String landed = task != null && task.isDone() ? task.landing().commit() : null;

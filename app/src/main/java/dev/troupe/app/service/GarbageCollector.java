@@ -58,7 +58,10 @@ public final class GarbageCollector {
         return new Result(freed, tidied);
     }
 
-    /** A run that is starting holds its journal within moments. One that has a branch is no failed start. */
+    /**
+     * Removes the folders of runs that never started. A run that is only slow to start will have locked its journal
+     * after a short wait, and one that has a branch did start.
+     */
     private long removeFailedStarts() {
         List<RunFolder> suspects = repository.runs().unannounced();
         if (!suspects.isEmpty()) {
@@ -90,7 +93,9 @@ public final class GarbageCollector {
         }
     }
 
-    /** Only a run that succeeded, and whose branch one of the user's own holds. Work that never landed stays. */
+    /**
+     * Tidies a run only if it succeeded and its branch is merged into one of the user's. Work that never landed stays.
+     */
     private boolean tidy(RunFolder run) {
         Refs refs = repository.refs();
         Refs.Branch branch = refs.branch(Refs.branchOf(run.id()));
@@ -107,16 +112,16 @@ public final class GarbageCollector {
         if (state.status(false) != RunStatus.SUCCEEDED) {
             return false;
         }
-        Set<String> spent = new HashSet<>(List.of(Refs.pin(run.id(), "staged")));
+        Set<String> unneeded = new HashSet<>(List.of(Refs.pin(run.id(), "staged")));
         for (TaskState task : state.tasks().listed()) {
             AgentView agent = state.agents().find(task.id());
             if (task.isDone() && agent != null) {
-                spent.addAll(List.of(
+                unneeded.addAll(List.of(
                         Refs.work(run.id(), task.id(), agent.attempt()), Refs.pin(run.id(), "returned/" + task.id())));
             }
         }
-        spent.retainAll(refs.pins(run.id()).keySet());
-        refs.deleteAll(spent);
+        unneeded.retainAll(refs.pins(run.id()).keySet());
+        refs.deleteAll(unneeded);
         refs.deleteBranch(Refs.branchOf(run.id()));
         Folders.delete(run.output());
         return true;

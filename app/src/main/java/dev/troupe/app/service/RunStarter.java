@@ -146,7 +146,10 @@ public final class RunStarter {
         return withWaitingApprovals(environment(settings().resumingUnchanged(run.options())));
     }
 
-    /** A flag would replace the plan's own verify, and whoever sent the plan does not see the server's flags. */
+    /**
+     * Adds the plan's verify to the server's. The server's flag would otherwise replace it, unknown to the plan's
+     * sender.
+     */
     private static RunEnvironment withVerifyOf(Plan plan, RunEnvironment environment) {
         Settings settings = environment.settings();
         if (plan.verify() == null || !settings.isGiven(Option.VERIFY)) {

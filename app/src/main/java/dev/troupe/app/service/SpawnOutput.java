@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** What the process says: kept for the receipt, and from then on added to the run's log. */
+/** The output of a spawned process. It is collected for the reply to the server, and after that goes to a file. */
 public final class SpawnOutput extends OutputStream {
     private final ByteArrayOutputStream early = new ByteArrayOutputStream();
     private OutputStream target = early;

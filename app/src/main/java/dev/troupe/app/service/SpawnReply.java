@@ -6,10 +6,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The answer to an {@link SpawnRequest}: one line, marked because the JVM may print lines of its own.
+ * The answer to a {@link SpawnRequest}. It is one line with a prefix, because the JVM may print lines of its own.
  *
- * @param run null if the order was refused
- * @param said notices, or the refusal
+ * @param run null if the request was refused
+ * @param messages the notices for the user, or the reason for the refusal
  */
 public record SpawnReply(@Nullable String run, String messages) {
     private static final String MARK = "troupe-receipt ";

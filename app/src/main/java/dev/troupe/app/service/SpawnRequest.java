@@ -3,7 +3,7 @@ package dev.troupe.app.service;
 import java.util.List;
 
 /**
- * What a new process is to do. It travels as JSON on standard input, where no length and no character is special.
+ * What a new process is to do. It is sent as JSON on standard input, because arguments have a size limit.
  *
  * @param texts the goal, the plan, the questions or the run's id
  * @param flags settings, and the repository

@@ -30,7 +30,7 @@ public final class Spawner {
     private static final String MAIN_CLASS = "dev.troupe.app.cli.SpawnedMain";
     private static final int MAX_OUTPUT_CHARACTERS = 2_000;
     private static final String REFUSAL = "troupe: ";
-    /** Options that claim a port, a file or a terminal for one process. */
+    /** These JVM options claim a port, a file or a terminal for one process, so they are not passed on. */
     private static final Pattern NOT_SHARED = Pattern.compile(
             "-agentlib:jdwp|-Xrunjdwp|-XX:ArchiveClassesAtExit|-XX:StartFlightRecording|-Dtroupe\\.terminal=");
 
@@ -50,7 +50,7 @@ public final class Spawner {
         this.notice = notice;
     }
 
-    /** Where a spawned run writes what it would have shown on a terminal. */
+    /** Returns the file to which a spawned run writes what it would have shown on a terminal. */
     public static Path log(RunFolder run) {
         return run.path().resolve("log.txt");
     }
@@ -67,7 +67,7 @@ public final class Spawner {
         return plan(SpawnRequest.Kind.PLAN, plan);
     }
 
-    /** The same, except that what it allows needs the user's approval. */
+    /** Works like {@link #plan}, except that whatever the plan lists under {@code allow} needs the user's approval. */
     public RunFolder planOfMcpClient(JsonNode plan) {
         return plan(SpawnRequest.Kind.MCP_PLAN, plan);
     }
@@ -130,7 +130,7 @@ public final class Spawner {
         try (OutputStream in = child.getOutputStream()) {
             in.write(request);
         } catch (IOException died) {
-            // Its output says why.
+            // The process has already ended, and its output says why.
         }
     }
 

@@ -12,7 +12,7 @@ public interface Display extends AutoCloseable {
 
     void say(String text);
 
-    /** While it is hidden a person is being asked something, and what happens is held back. */
+    /** The display is hidden while a person is asked a question. What happens meanwhile is shown afterwards. */
     void setHidden(boolean hidden);
 
     @Override

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lines that a person types, or that come down a pipe. */
 public interface Keyboard extends AutoCloseable {
-    /** Null at the end of the input. */
+    /** Returns the next line, or null at the end of the input. */
     @Nullable
     String readLine(String prompt) throws InterruptedException;
 

@@ -59,8 +59,8 @@ final class LiveFrame {
     List<StyledLine> lines(int height) {
         List<Row> rows = rows();
         List<AgentActivity.Note> notes = height < 12 ? List.of() : List.copyOf(activity.notes());
-        int room = Math.max(1, height - 3 - notes.size());
-        int shown = rows.size() > room ? room - 1 : rows.size();
+        int maxRows = Math.max(1, height - 3 - notes.size());
+        int shown = rows.size() > maxRows ? maxRows - 1 : rows.size();
         int nameColumns = Math.min(
                 Math.min(MAX_NAME_COLUMNS, width / 4),
                 rows.stream()
@@ -84,10 +84,10 @@ final class LiveFrame {
 
     private String usage(Usage usage) {
         String cost = usage.costUsd() == null ? "" : " · " + Text.dollars(usage.costUsd());
-        return brief(usage.tokens()) + " tokens · " + usage.cachedPercent() + "% cached" + cost;
+        return abbreviate(usage.tokens()) + " tokens · " + usage.cachedPercent() + "% cached" + cost;
     }
 
-    private static String brief(long tokens) {
+    private static String abbreviate(long tokens) {
         if (tokens < 10_000) {
             return Text.number(tokens);
         }
@@ -122,7 +122,7 @@ final class LiveFrame {
 
     private List<Row> rows() {
         Map<String, List<String>> groups = new LinkedHashMap<>();
-        // In plan order, with delegates under their parent, so that rows keep their places.
+        // Rows are in plan order, with delegates under their parent, so that they keep their places.
         Comparator<String> order = Comparator.<String>comparingLong(
                         agent -> Optional.ofNullable(state.tasks().find(AgentIds.root(agent)))
                                 .map(TaskState::order)
@@ -156,7 +156,10 @@ final class LiveFrame {
         return rows;
     }
 
-    /** Shards show as the one that did something last, with the limit that any of them is nearest to. */
+    /**
+     * The shards of a task share a row. It shows the shard that acted last, and the limit that any of them is nearest
+     * to.
+     */
     private Row row(String name, List<String> agents) {
         String latest = agents.stream()
                 .max(Comparator.comparingLong(agent -> doingOf(agent).since()))
@@ -204,7 +207,7 @@ final class LiveFrame {
                                 Durations.rounded(millis) + "/" + Durations.exact(limits.millis() / 1000 * 1000)),
                         new Used(
                                 (double) agent.usage().tokens() / (double) limits.tokens(),
-                                brief(agent.usage().tokens()) + "/" + brief(limits.tokens()) + " tok"),
+                                abbreviate(agent.usage().tokens()) + "/" + abbreviate(limits.tokens()) + " tok"),
                         new Used(
                                 dollars == 0 ? 0 : dollars / limits.dollars(),
                                 Text.dollars(dollars) + "/" + Text.dollars(limits.dollars())))

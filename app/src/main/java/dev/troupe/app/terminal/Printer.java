@@ -30,7 +30,7 @@ public final class Printer {
         return CONTROL.matcher(text.replace("\r\n", "\n")).replaceAll(control -> "<U+" + hex(control.group()) + ">");
     }
 
-    /** For Troupe's own escape sequences, around text that is safe already. */
+    /** Writes Troupe's own escape sequences. Any other text in the string must have been made safe already. */
     void control(String text) {
         stream.print(text);
         stream.flush();
@@ -41,12 +41,12 @@ public final class Printer {
         stream.flush();
     }
 
-    /** For bytes that must arrive as they are, such as a patch on its way to a pipe. */
+    /** Returns the stream for bytes that must arrive unchanged, such as a patch on its way to a pipe. */
     public OutputStream raw() {
         return stream;
     }
 
-    /** Whether the reader has gone away, as {@code head} does. */
+    /** Returns whether the reader has closed the pipe, as {@code head} does. */
     public boolean isClosed() {
         return stream.checkError();
     }

@@ -14,7 +14,6 @@ import java.util.Map;
  * The process as a command sees it.
  *
  * @param attended whether a person can be asked: standard input and standard error are a terminal
- *
  */
 public record ProcessContext(
         Map<String, String> environment,
@@ -49,7 +48,7 @@ public record ProcessContext(
                 newEnvironment, newDirectory, in, out, err, attended, outputIsTerminal, errorIsTerminal);
     }
 
-    /** The live view on a terminal that can draw it, and plain lines elsewhere. Both go to standard error. */
+    /** Returns the live view if the terminal can draw it, and plain lines otherwise. Both go to standard error. */
     public Display display() {
         boolean draws =
                 errorIsTerminal && !environment.getOrDefault("TERM", "dumb").equals("dumb");

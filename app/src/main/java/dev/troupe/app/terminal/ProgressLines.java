@@ -34,7 +34,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** The lines that show a run moving. In a large run, single steps are left to the journal. */
+/** Prints a line for each event that is worth showing. In a large run, it leaves out the agents' single steps. */
 final class ProgressLines {
     private static final int MAX_TASKS_IN_DETAIL = 24;
 

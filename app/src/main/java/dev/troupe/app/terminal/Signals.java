@@ -26,7 +26,7 @@ public final class Signals implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(hook);
     }
 
-    /** The command has printed all that it has to say. */
+    /** Lets the process exit after a signal. Call it once the command has printed everything. */
     public static void finished() {
         FINISHED.countDown();
     }

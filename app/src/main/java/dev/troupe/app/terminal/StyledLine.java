@@ -32,7 +32,7 @@ final class StyledLine {
         return this;
     }
 
-    /** Adds text that takes exactly so many columns. */
+    /** Adds text, cut or padded to exactly the given number of columns. */
     StyledLine cell(String text, int columns, Style style) {
         String fitted = fit(Printer.safe(Text.line(text, 400)), columns);
         return add(fitted + " ".repeat(Math.max(0, columns - columnsOf(fitted))), style);

@@ -127,7 +127,7 @@ public class TerminalRunListener implements RunListener {
         return answer != 'n';
     }
 
-    /** Only a plain answer counts, so a stray Enter decides nothing. The end of the input is a no. */
+    /** Asks until it gets one of the choices, so a stray Enter decides nothing. The end of the input counts as no. */
     private char answer(String prompt, String choices) throws InterruptedException {
         while (true) {
             String line =

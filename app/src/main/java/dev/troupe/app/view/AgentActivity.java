@@ -25,7 +25,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a run's state leaves out and the live view shows: what each agent is doing now, and the latest notes. */
+/**
+ * Works out from a run's events what each agent is doing, for the live view and the page. It also keeps the latest
+ * notes.
+ */
 public final class AgentActivity {
     private static final int MAX_NOTES = 3;
 
@@ -105,7 +108,7 @@ public final class AgentActivity {
         return check == null ? "finishing" : "check: " + check;
     }
 
-    /** By agent. */
+    /** Returns what each working agent is doing, by its id. */
     public Map<String, Doing> doing() {
         return doing;
     }

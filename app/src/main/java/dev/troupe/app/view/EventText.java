@@ -60,7 +60,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One line for each kind of event. */
+/** Describes an event in one line. Every kind of event needs an entry here. */
 public final class EventText {
     private static final int WIDTH = 140;
     private static final Map<Class<?>, Function<Event, String>> LINES = new HashMap<>();

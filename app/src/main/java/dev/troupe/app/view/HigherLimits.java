@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The flags that let a run go on after it met a limit. Each at least doubles its limit, and leaves room for some work. */
+/** Suggests the flags that let a run go on after it met a limit. Each flag at least doubles its limit. */
 final class HigherLimits {
     private static final long MORE_TOKENS = 500_000;
     private static final long MORE_MILLIS = 600_000;
@@ -34,7 +34,9 @@ final class HigherLimits {
         this.settings = Settings.defaults().resuming(state.options());
     }
 
-    /** For the limits of the whole run that the reason of its pause names. Each flag has a space before it. */
+    /**
+     * Returns flags for the limits of the whole run that the reason for its pause names. Each has a space before it.
+     */
     String ofRun(String reason) {
         Usage usage = state.agents().usage();
         Map<Option, String> higher = new EnumMap<>(Option.class);
@@ -54,7 +56,10 @@ final class HigherLimits {
                 .collect(joining());
     }
 
-    /** For the limits that stopped its planner or its unfinished tasks, except those that a task sets for itself. */
+    /**
+     * Returns flags for the limits that stopped the planner or an unfinished task, unless the task set that limit
+     * itself.
+     */
     String ofAgents() {
         Set<String> met = new TreeSet<>();
         state.tasks().unfinished().stream()
@@ -79,7 +84,7 @@ final class HigherLimits {
                 .collect(joining());
     }
 
-    /** No flag raises a limit that the plan gives a task. */
+    /** Returns whether the task met a limit that the plan gave it. No flag can raise such a limit. */
     static boolean metItsOwnLimit(TaskState task) {
         Plan.Asks own = task.spec().limits();
         return switch (limitOf(task)) {

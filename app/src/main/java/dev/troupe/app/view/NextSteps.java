@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** What is left of a run, why, and the commands that go on from here. */
+/** Says what is left of a run and why, and suggests the commands to run next. */
 public final class NextSteps {
     private static final int MAX_LEFT = 20;
 
@@ -84,7 +84,7 @@ public final class NextSteps {
                         commands.row("troupe transcript " + id + " " + task.id() + suffix, "see what happened"));
         VerifyFinished verdict = run.verdict();
         if (verdict != null && VerdictText.isAllowable(verdict)) {
-            // A flag replaces the run's own option, so that is given again.
+            // A new --allow replaces the run's own, so the earlier values are repeated.
             Set<Allowance> all = new TreeSet<>(verdict.allowancesNeeded());
             all.addAll(Settings.defaults().resuming(state.options()).allowances());
             commands.row(

@@ -5,11 +5,11 @@ import dev.troupe.support.text.Text;
 import java.util.List;
 import java.util.Objects;
 
-/** Where agents run, in a few words. */
+/** Says in a few words on which nodes some agents run. */
 public final class NodeText {
     private NodeText() {}
 
-    /** Empty if none is on a node. */
+    /** Returns an empty string if none of the agents is on a node. */
     public static String of(RunState state, List<String> agents) {
         List<String> nodes = agents.stream()
                 .map(state.nodes()::placeOf)

@@ -15,7 +15,7 @@ import dev.troupe.support.text.Text;
 import java.time.Instant;
 import java.util.List;
 
-/** What {@code --json} prints for a run and its parts. The fields are a promise: add to them, and change none. */
+/** Builds what {@code --json} prints for a run. Users rely on these fields, so add new ones but change none. */
 public final class RunJson {
     private RunJson() {}
 

@@ -23,7 +23,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A run for a person to read. */
+/** Describes a run for a person to read. */
 public final class RunText {
     private static final int MAX_ROWS = 40;
 
@@ -133,7 +133,7 @@ public final class RunText {
                 + (usage.costUsd() == null ? "price unknown" : Text.dollars(usage.costUsd()));
     }
 
-    /** The answer, and what the check of its citations found. */
+    /** Returns an investigation's answer, and what the check of its citations found. */
     public String answer() {
         List<AnswerCited.Citation> citations = requireNonNullElse(state.citations(), List.of());
         List<String> wrong = citations.stream()

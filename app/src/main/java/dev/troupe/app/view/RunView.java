@@ -42,7 +42,7 @@ public record RunView(
                 tip != null && verdict != null && !tip.wasJudgedBy(verdict));
     }
 
-    /** The lock is looked at first: a run that ends meanwhile is then read with its end. */
+    /** The lock is checked before the journal is read, so a run that ends meanwhile is not shown as interrupted. */
     public static RunView read(RunFolder folder, Map<String, BranchTip> branches) {
         boolean live = folder.isLive();
         return of(RunState.read(folder), live, branches);
@@ -60,7 +60,7 @@ public record RunView(
         return status == RunStatus.INTERRUPTED ? "Its process ended before it did." : null;
     }
 
-    /** The verify of what the branch holds. */
+    /** Returns the last verdict, or null if there is none or the branch has changed since. */
     @Nullable
     VerifyFinished verdict() {
         return verdictIsStale ? null : state.verdict();
@@ -71,14 +71,14 @@ public record RunView(
         return agent == null || task.status() == TaskStatus.PENDING ? 0 : agent.steps();
     }
 
-    /** The ref that holds a task's changes, or null. */
+    /** Returns the ref that holds a task's changes, or null. */
     @Nullable
     String work(TaskState task) {
         AgentView agent = state.agents().find(task.id());
         return agent == null || !agent.hasWork() ? null : Refs.work(state.id(), task.id(), agent.attempt());
     }
 
-    /** An investigation's answer, or what a run has achieved. */
+    /** Returns an investigation's answer, or a sentence on what a run has achieved. */
     public String summary() {
         TaskState speaker = state.tasks().find(isInvestigation() ? AgentIds.ANSWER : AgentIds.CHAT);
         if (speaker != null || isInvestigation()) {
@@ -97,15 +97,17 @@ public record RunView(
         if (tasks.isEmpty()) {
             return "No task has started.";
         }
-        int free = files.size() - byModel.size();
-        String share = free == 0
+        int withoutModel = files.size() - byModel.size();
+        String share = withoutModel == 0
                 ? "."
-                : byModel.isEmpty() ? ", with no model." : ", of which " + Text.number(free) + " needed no model.";
+                : byModel.isEmpty()
+                        ? ", with no model."
+                        : ", of which " + Text.number(withoutModel) + " needed no model.";
         return Text.number(tasks.stream().filter(TaskState::isDone).count()) + " of " + Text.count(tasks.size(), "task")
                 + " done. " + Text.count(files.size(), "file") + " changed" + share;
     }
 
-    /** The nodes that serve it now. */
+    /** Returns the nodes that serve the run now. */
     Collection<NodeJoined> nodes() {
         return status() == RunStatus.RUNNING ? state().nodes().present() : List.of();
     }

@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** All that one agent saw and said, in order, with nothing masked. Reductions are marked where they happened. */
+/** Lists all that one agent saw and said, in order and with nothing masked. It marks where the context was reduced. */
 public final class Transcript {
     /** @param role system, user, assistant or tool for what the model saw; troupe for what it did not */
     public record Message(

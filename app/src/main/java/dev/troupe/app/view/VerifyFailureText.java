@@ -16,7 +16,7 @@ public final class VerifyFailureText {
 
     private VerifyFailureText() {}
 
-    /** It is "" for a green one. */
+    /** Returns an empty string if the verdict is green. */
     public static String explain(VerifyFinished verdict) {
         List<String> parts = new ArrayList<>();
         TestComparison tests = verdict.tests();

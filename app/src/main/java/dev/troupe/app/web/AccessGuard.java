@@ -14,7 +14,10 @@ final class AccessGuard {
     private static final int TOKEN_BYTES = 24;
     private static final String BEARER = "Bearer ";
 
-    /** A name that another site points at loopback is none of these. The port is free, so that a tunnel works. */
+    /**
+     * Only these host names are accepted, so a site that points its own name at loopback is refused. Any port is
+     * accepted, so that a tunnel works.
+     */
     private static final Pattern LOOPBACK =
             Pattern.compile("(127\\.0\\.0\\.1|localhost|\\[::1])(:\\d{1,5})?", Pattern.CASE_INSENSITIVE);
 

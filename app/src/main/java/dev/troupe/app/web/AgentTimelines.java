@@ -20,12 +20,15 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** When each agent worked and what it spent, over all its attempts. Times count only while a process drove the run. */
+/**
+ * Records when each agent worked and what it spent in all its attempts. Time counts only while a process drives the
+ * run.
+ */
 final class AgentTimelines {
     record Span(long from, long to) {}
 
-    /** One agent's. Its delegates have their own. */
-    static final class Activity {
+    /** The timeline of one agent. Each of its delegates has its own. */
+    static final class Timeline {
         private final List<Span> spans = new ArrayList<>();
         private boolean open;
         private Spent spent = Spent.NOTHING;
@@ -60,7 +63,7 @@ final class AgentTimelines {
         }
     }
 
-    /** Model calls, summaries included, and what they consumed. */
+    /** A number of model calls, including those for summaries, and the tokens and money that they used. */
     record Spent(int calls, Usage usage) {
         static final Spent NOTHING = new Spent(0, Usage.NONE);
 
@@ -73,30 +76,30 @@ final class AgentTimelines {
         }
     }
 
-    private final Map<String, Activity> agents = new LinkedHashMap<>();
+    private final Map<String, Timeline> agents = new LinkedHashMap<>();
     private final Map<String, Spent> models = new TreeMap<>();
 
     void add(JournalEntry entry, long millis) {
         if (entry.agent() == null || !(entry.event() instanceof AgentEvent event)) {
             return;
         }
-        Activity activity = agents.computeIfAbsent(entry.agent(), id -> new Activity());
-        activity.add(event, millis);
+        Timeline timeline = agents.computeIfAbsent(entry.agent(), id -> new Timeline());
+        timeline.add(event, millis);
         if (event instanceof ModelReplied replied) {
-            charge(activity, replied.reply().model(), replied.reply().usage());
+            charge(timeline, replied.reply().model(), replied.reply().usage());
         } else if (event instanceof ContextSummarised summary) {
-            charge(activity, summary.model(), summary.usage());
+            charge(timeline, summary.model(), summary.usage());
         }
     }
 
-    private void charge(Activity activity, String model, Usage usage) {
+    private void charge(Timeline timeline, String model, Usage usage) {
         Spent call = new Spent(1, usage);
-        activity.spent = activity.spent.plus(call);
+        timeline.spent = timeline.spent.plus(call);
         models.merge(model, call, Spent::plus);
     }
 
-    /** In the order in which they started. */
-    Map<String, Activity> agents() {
+    /** Returns the agents in the order in which they started. */
+    Map<String, Timeline> agents() {
         return agents;
     }
 

@@ -3,9 +3,9 @@ package dev.troupe.app.web;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.troupe.app.web.AgentTimelines.Activity;
 import dev.troupe.app.web.AgentTimelines.Span;
 import dev.troupe.app.web.AgentTimelines.Spent;
+import dev.troupe.app.web.AgentTimelines.Timeline;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A run's tasks and agents as one tree: shards under their task, and delegates under the agent that asked. */
 final class AgentTree {
-    /** More than a bar of the timeline can show. Beyond it, the last span takes in the rest. */
+    /** A bar of the timeline cannot show more spans than this, so any further ones are merged into the last. */
     static final int MAX_SPANS = 64;
 
     private static final int MAX_TEXT_CHARACTERS = 400;
@@ -53,7 +53,7 @@ final class AgentTree {
             add(AgentIds.PLANNER);
         }
         state.tasks().listed().forEach(task -> add(task.id()));
-        // A task whose files were listed and were none has no shard to bring it in.
+        // A sharded task that matched no files has no shard, so the line above has not added it.
         state.tasks().in(TaskState.Phase.SHARDED).forEach(task -> add(task.id()));
         timelines.agents().keySet().forEach(this::add);
     }
@@ -154,16 +154,16 @@ final class AgentTree {
         return subtree(id)
                 .map(timelines.agents()::get)
                 .filter(Objects::nonNull)
-                .map(Activity::spent)
+                .map(Timeline::spent)
                 .reduce(Spent.NOTHING, Spent::plus);
     }
 
     private List<Span> spans(String id) {
         List<Span> all = new ArrayList<>();
         subtree(id).forEach(member -> {
-            Activity activity = timelines.agents().get(member);
-            if (activity != null) {
-                all.addAll(activity.spans(status(member).hasEnded() ? null : now));
+            Timeline timeline = timelines.agents().get(member);
+            if (timeline != null) {
+                all.addAll(timeline.spans(status(member).hasEnded() ? null : now));
             }
         });
         return merged(all);
@@ -186,7 +186,7 @@ final class AgentTree {
     ObjectNode json(String id) {
         TaskState task = state.tasks().find(id);
         AgentView agent = state.agents().find(id);
-        Activity activity = timelines.agents().get(id);
+        Timeline timeline = timelines.agents().get(id);
         ObjectNode json = Json.object()
                 .put("id", id)
                 .put("parent", parentOf(id))
@@ -196,7 +196,7 @@ final class AgentTree {
                 .put("waiting", subtree(id).anyMatch(state.approvals()::containsKey))
                 .put("prompt", clipped(task == null ? null : task.spec().prompt()))
                 .put("command", clipped(task == null ? null : task.spec().run()))
-                .put("doing", activity == null ? "" : activity.lastStep())
+                .put("doing", timeline == null ? "" : timeline.lastStep())
                 .put("node", state.nodes().placeOf(id))
                 .put("children", childrenOf(id).size());
         ArrayNode needs = json.putArray("needs");

@@ -11,7 +11,7 @@ import java.util.List;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 
-/** The routes. Each is a promise, and {@code openapi.yaml} describes it. */
+/** Lists the routes of the HTTP API. Users rely on them, and {@code openapi.yaml} describes each one. */
 final class Api implements AutoCloseable {
     private static final String RUN = "/api/runs/{run}";
 

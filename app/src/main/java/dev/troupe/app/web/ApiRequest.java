@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One request. Each reader refuses what it cannot use, by name. */
+/** One HTTP request. Its methods refuse a parameter or a field that they cannot use, and name it. */
 final class ApiRequest {
     static final int MAX_BODY_BYTES = 1 << 20;
     static final int MAX_PAGE_ITEMS = 1000;
@@ -58,12 +58,12 @@ final class ApiRequest {
         return query("limit").isPresent() ? (int) query("limit").whole(1, MAX_PAGE_ITEMS) : PAGE_ITEMS;
     }
 
-    /** The part of a list that {@code offset} and {@code limit} ask for. */
+    /** Returns the part of a list that {@code offset} and {@code limit} ask for. */
     <T> List<T> page(List<T> all) {
         return all.stream().skip(number("offset", 0)).limit(limit()).toList();
     }
 
-    /** A JSON object with no keys but these. No body counts as an empty object. */
+    /** Reads the body as a JSON object that may have only these keys. An empty body counts as an empty object. */
     JsonNode body(String... keys) {
         JsonNode body;
         try {

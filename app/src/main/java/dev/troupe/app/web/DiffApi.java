@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What a run, or one of its agents, has changed. */
+/** Serves the changes of a run, or of one of its agents. */
 final class DiffApi {
     static final int MAX_PATCH_BYTES = 256 << 10;
 

@@ -10,7 +10,9 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The agent and the kind of each event, as two references, so that a filter reads only the events that pass it. */
+/**
+ * Keeps the agent and the kind of each event in memory, so that only the events that pass a filter are read from disk.
+ */
 final class EventIndex {
     private final List<@Nullable String> agents = new ArrayList<>();
     private final List<String> kinds = new ArrayList<>();

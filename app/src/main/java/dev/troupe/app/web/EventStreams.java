@@ -12,7 +12,7 @@ import java.util.concurrent.Semaphore;
 
 /** Sends journals as server-sent events. A stream follows a live run, and ends once a stopped run is sent whole. */
 final class EventStreams {
-    /** Each holds one of the server's threads. */
+    /** Streams are limited because each one holds one of the server's threads. */
     static final int MAX_STREAMS = 64;
 
     private static final int BATCH_EVENTS = 256;
@@ -33,7 +33,7 @@ final class EventStreams {
         long after = last == null || last.isBlank()
                 ? 0
                 : DocumentNode.scalar("Last-Event-ID", last).whole(0, Integer.MAX_VALUE);
-        // A journal that cannot be read is refused while there can still be a status.
+        // This refuses an unreadable journal now. Once the stream has begun, an error status can no longer be sent.
         cache.track(folder).state();
         if (!freeStreams.tryAcquire()) {
             throw new ApiError(429, MAX_STREAMS + " streams are open, which is the most. Close one, then try again.");

@@ -11,9 +11,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The journal from its end backwards, filtered and searched. */
+/** Serves a run's journal with the newest event first, filtered and searched. */
 final class JournalApi {
-    /** One request searches no more than this, and says where the next should go on. */
+    /** One request searches at most this many events, and says where the next request should go on. */
     static final int MAX_SEARCHED_EVENTS = 20_000;
 
     /** Events this close are read together, since starting a read costs as much as several of them. */
@@ -75,7 +75,9 @@ final class JournalApi {
                 || words.matcher(EventText.of(entry.event())).find();
     }
 
-    /** Only values count: every tool's result has a field named {@code error}. */
+    /**
+     * Only values are searched. Field names would match too much, as every tool's result has one named {@code error}.
+     */
     private static boolean holds(JsonNode json, Pattern words) {
         if (json.isTextual()) {
             return words.matcher(json.textValue()).find();

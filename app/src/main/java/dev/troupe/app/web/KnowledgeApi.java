@@ -19,7 +19,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Notes, memories and SQL. As on the command line, {@code stale} is judged against the checkout. */
+/** Serves notes, memories and SQL. As on the command line, {@code stale} is judged against the checkout. */
 final class KnowledgeApi {
     static final int MAX_ROWS = 1000;
 
@@ -29,7 +29,7 @@ final class KnowledgeApi {
         this.service = service;
     }
 
-    /** Newest first. */
+    /** Returns a page of the run's notes, newest first. */
     JsonNode notes(TrackedRun run, ApiRequest request) {
         int[] seqs = run.select(JournalFilter.of(null, "note.added"), Integer.MAX_VALUE, Integer.MAX_VALUE);
         List<JournalEntry> entries = request.page(IntStream.of(seqs).boxed().toList()).stream()
@@ -40,7 +40,7 @@ final class KnowledgeApi {
         ArrayNode notes = json.putArray("notes");
         for (JournalEntry entry : entries) {
             NoteAdded note = (NoteAdded) entry.event();
-            notes.add(about(note.text(), entry.time(), note.files(), stale.test(entry))
+            notes.add(describe(note.text(), entry.time(), note.files(), stale.test(entry))
                     .put("seq", entry.seq())
                     .put("agent", entry.agent())
                     .put("remember", note.remember()));
@@ -48,7 +48,7 @@ final class KnowledgeApi {
         return json;
     }
 
-    /** Newest first. */
+    /** Returns a page of the memories, newest first. */
     JsonNode memories(ApiRequest request) {
         List<Memory> all = new ArrayList<>(service.memories().list());
         Collections.reverse(all);
@@ -57,7 +57,7 @@ final class KnowledgeApi {
         ObjectNode json = Json.object().put("total", all.size());
         ArrayNode memories = json.putArray("memories");
         for (Memory memory : page) {
-            memories.add(about(memory.text(), memory.time(), memory.files(), stale.test(memory))
+            memories.add(describe(memory.text(), memory.time(), memory.files(), stale.test(memory))
                     .put("id", memory.id())
                     .put("role", memory.role())
                     .put("run", memory.run()));
@@ -76,7 +76,7 @@ final class KnowledgeApi {
                 .putPOJO("warnings", warnings);
     }
 
-    private static ObjectNode about(String text, long time, Map<String, String> recorded, boolean stale) {
+    private static ObjectNode describe(String text, long time, Map<String, String> recorded, boolean stale) {
         return Json.object()
                 .put("text", text)
                 .put("time", Instant.ofEpochMilli(time).toString())

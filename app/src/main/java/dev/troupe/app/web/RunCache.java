@@ -9,9 +9,9 @@ import dev.troupe.support.io.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** The runs that were asked for last, each folded once and then followed. Thread-safe. */
+/** Keeps the state of the runs that were asked for last, so that only their new events are read. It is thread-safe. */
 final class RunCache implements AutoCloseable {
-    /** Each holds its state in memory and its journal open. */
+    /** Each tracked run holds its state in memory and keeps its journal open. */
     static final int MAX_TRACKED_RUNS = 12;
 
     private final RunService service;
@@ -29,7 +29,7 @@ final class RunCache implements AutoCloseable {
         return track(folder).view(service.branches());
     }
 
-    /** The run, up to date with its journal. */
+    /** Returns the run, brought up to date with its journal. */
     TrackedRun track(RunFolder folder) {
         TrackedRun run;
         TrackedRun dropped = null;
@@ -39,7 +39,8 @@ final class RunCache implements AutoCloseable {
                 dropped = tracked.remove(tracked.keySet().iterator().next());
             }
         }
-        // Both wait for that run's readers, so neither may hold up the other runs.
+        // Closing and catching up both wait for that run's readers, so they happen outside the lock that all runs
+        // share.
         if (dropped != null) {
             dropped.close();
         }
@@ -53,7 +54,9 @@ final class RunCache implements AutoCloseable {
         }
     }
 
-    /** Newest first. A run whose journal cannot be read is left out, and says why when it is asked for. */
+    /**
+     * Lists the runs, newest first. One whose journal cannot be read is left out, and asking for it gives the reason.
+     */
     JsonNode list(int offset, int limit) {
         ArrayNode json = Json.MAPPER.createArrayNode();
         service.list((folder, branches) -> track(folder).view(branches), problem -> {})

@@ -16,7 +16,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
-/** A run with counts in place of its tasks, so that its size does not grow with the run's. */
+/** Describes a run with counts in place of its tasks, so that the answer stays small however large the run is. */
 final class RunOverview {
     private RunOverview() {}
 
@@ -40,7 +40,7 @@ final class RunOverview {
         });
     }
 
-    /** How many tasks have each status. */
+    /** Counts the tasks that have each status. */
     static ObjectNode counts(List<TaskState> tasks) {
         Map<TaskStatus, Integer> counts = new EnumMap<>(TaskStatus.class);
         tasks.forEach(task -> counts.merge(task.status(), 1, Integer::sum));

@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One run's folded state, and a way to any event of its journal. Events themselves are not kept. Thread-safe. */
+/** Holds one run's state, and reads any of its events from disk on demand. It is thread-safe. */
 final class TrackedRun implements AutoCloseable {
-    /** Ends a reading of the journal early, which its sink has no other way to do. */
-    private static final class Enough extends RuntimeException {
-        Enough() {
+    /** A sink throws this to stop reading the journal early, as it has no other way to do so. */
+    private static final class StopReading extends RuntimeException {
+        StopReading() {
             super(null, null, false, false);
         }
     }
@@ -38,7 +38,7 @@ final class TrackedRun implements AutoCloseable {
         this.reader = folder.reader();
     }
 
-    /** The lock is looked at first: a run that ends meanwhile is then read with its end. */
+    /** The lock is checked before the journal is read, so a run that ends meanwhile is not shown as interrupted. */
     synchronized void catchUp() {
         live = folder.isLive();
         String now = live + " " + JournalReader.stamp(folder.journal());
@@ -71,14 +71,14 @@ final class TrackedRun implements AutoCloseable {
         return RunView.of(state(), live, branches);
     }
 
-    /** How long processes have driven the run, up to this moment. */
+    /** Returns for how long processes have driven the run, up to this moment. */
     synchronized long millis() {
         RunState now = state();
         boolean running = now.status(live) == RunStatus.RUNNING;
         return now.activeMillis() + (running ? Math.max(0, System.currentTimeMillis() - now.time()) : 0);
     }
 
-    /** Nothing is folded while the function runs. It must not keep what it is given. */
+    /** No event is added while the function runs. The function must not keep the timelines after it returns. */
     synchronized <T> T withTimelines(Function<AgentTimelines, T> function) {
         return function.apply(timelines);
     }
@@ -87,12 +87,12 @@ final class TrackedRun implements AutoCloseable {
         return index.counts();
     }
 
-    /** The seqs below {@code before} of this agent and these kinds, highest first. */
+    /** Returns up to {@code max} seqs below {@code before} whose events pass the filter, highest first. */
     synchronized int[] select(JournalFilter filter, int before, int max) {
         return index.select(filter, before, max);
     }
 
-    /** The events from {@code first} to {@code last}, as far as they have been folded. */
+    /** Returns the events from {@code first} to {@code last}, but none that came after the last {@link #catchUp}. */
     synchronized List<JournalEntry> range(long first, long last) {
         List<JournalEntry> entries = new ArrayList<>();
         long end = Math.min(last, state().seq());
@@ -101,10 +101,10 @@ final class TrackedRun implements AutoCloseable {
                 reading(() -> reader.read(first - 1, entry -> {
                     entries.add(entry);
                     if (entry.seq() >= end) {
-                        throw new Enough();
+                        throw new StopReading();
                     }
                 }));
-            } catch (Enough expected) {
+            } catch (StopReading expected) {
                 return entries;
             }
             throw new UserError("the journal of the run " + folder.id()
@@ -119,7 +119,10 @@ final class TrackedRun implements AutoCloseable {
         return entries;
     }
 
-    /** A request may still hold a run that the cache has dropped. The reader then opens for it, and closes again. */
+    /**
+     * A request may still hold a run that the cache has closed. The reader then opens for that request and closes
+     * again.
+     */
     private void reading(Runnable read) {
         try {
             read.run();

@@ -15,7 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A page of what one agent saw and said, with the size of its context at every step. */
+/** Serves a page of what one agent saw and said, with the size of its context at every step. */
 final class TranscriptApi {
     private TranscriptApi() {}
 
