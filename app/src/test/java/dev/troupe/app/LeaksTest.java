@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.workspace.shell.Sandbox;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -82,6 +83,48 @@ class LeaksTest extends ProjectTest {
 
         project.commit("compose.yaml", "password: " + SECRET);
         assertThat(project.changed(project.runPlan(plan).expect(0))).containsExactly("dump");
+    }
+
+    @Test
+    void aValueThatTheRepositoryHoldsIsAPlaceholder() {
+        project.commit(".env.example", "DB_PASSWORD=" + SECRET + "\n");
+        FakeModelServer model = project.serve().on("ask", call("bash", "command", "cat .env; touch a"));
+
+        project.runPlan("{copy: .env, tasks: [{id: work, run: echo %s > b}, {id: ask, prompt: Go.}]}".formatted(SECRET))
+                .expect(0);
+
+        assertThat(model.of("ask").get(1).news()).contains(SECRET);
+    }
+
+    @Test
+    void aSecretInUtf16IsRedactedAndDoesNotLand() throws IOException {
+        Files.writeString(project.repo.resolve(".env"), "API_TOKEN=" + SECRET + "\r\n", StandardCharsets.UTF_16);
+        FakeModelServer model = project.serve()
+                .on(
+                        "work",
+                        call("bash", "command", "cat .env; touch a"),
+                        call("read", "path", ".env"),
+                        call("bash", "command", "cp .env b"));
+
+        Project.Result run =
+                project.runPlan("{copy: .env, tasks: {id: work, prompt: Go.}}").expect(0);
+
+        assertThat(model.of("work").get(3).text().replace("␀", "")).doesNotContain(SECRET);
+        assertThat(project.changed(run)).containsExactly("a");
+    }
+
+    @Test
+    void includeDirtyLeavesCopiesOutAndRefusesOtherFilesWithASecret() {
+        project.put("my.env", "API_TOKEN=made-up-token-0002\n", "notes", "fine");
+        String plan = "{copy: [.env, my.env], tasks: {id: work, run: 'test -f my.env; touch a'}}";
+
+        Project.Result run = project.runPlan(plan, "--include-dirty").expect(0);
+        assertThat(project.git("ls-tree", "--name-only", run.text("branch")))
+                .contains("notes")
+                .doesNotContain("my.env");
+
+        project.put("notes", SECRET);
+        assertThat(project.runPlan(plan, "--include-dirty").expect(2).err()).contains("a secret in notes");
     }
 
     @Test

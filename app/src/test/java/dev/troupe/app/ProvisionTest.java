@@ -66,7 +66,7 @@ class ProvisionTest extends CheckoutFixture {
         project.init();
 
         Result result = run("setup: mkdir -p gen; cd gen; touch $(seq " + count + ")\n"
-                        + command("touch a gen/mine gen/8; echo edit > gen/7"))
+                        + command("touch a gen/mine; chmod u+w gen/8; echo edit > gen/7"))
                 .expect(0);
 
         assertThat(project.changed(result)).containsExactly("a", "gen/7", "gen/mine");

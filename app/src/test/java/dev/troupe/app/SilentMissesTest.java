@@ -184,4 +184,17 @@ class SilentMissesTest extends ProjectTest {
         project.runPlan("tasks: {id: a, prompt: Go., role: dba}").expect(0);
         assertThat(model.of("a").get(0).text()).contains("Mind the indexes.");
     }
+
+    @Test
+    void aMisspeltAlternativeOrExclusionIsAWarning() {
+        initTree();
+        assertThat(warnings(project.runPlan(swap("'{test,src}/**/*.py'")).expect(0)))
+                .singleElement()
+                .asString()
+                .contains("'test/**/*.py'", "tests/t.py");
+        assertThat(warnings(project.runPlan(swap("['**/*.{py,pyi}', '!test/**']")).expect(0)))
+                .singleElement()
+                .asString()
+                .contains("'!tests/**' would exclude", "tests/t.py");
+    }
 }

@@ -59,10 +59,10 @@ class WhatLandsTest extends CheckoutFixture {
         project.init(".gitignore", "build/\n", "src/a.py", "a\n", "src/b.py", "b\n", "src/c.py", "c\n");
 
         Result result = run(command(
-                        "mkdir build; cp -p src/* build; rm src/a.py src/b.py; echo x > build/new; mv src/c.py build/d.py"))
+                        "mkdir build; cp -p src/* build; rm src/a.py; echo x > build/new; mv src/c.py build/d.py"))
                 .expect(0);
 
-        assertThat(files(result)).isEqualTo("build/d.py\n");
+        assertThat(files(result)).isEqualTo("build/d.py src/b.py\n");
     }
 
     @ParameterizedTest
@@ -135,7 +135,7 @@ class WhatLandsTest extends CheckoutFixture {
                 - {id: tool, needs: edits, prompt: Work.}
                 """, "--parallel", "1").expect(1);
 
-        assertThat(project.changed(result)).containsExactly("b.cfg", "c.cfg", "x");
+        assertThat(project.changed(result)).containsExactly("b.cfg", "c.cfg", "d.cfg", "x");
         assertThat(project.landed(result, "b.cfg")).isEqualTo("made\n".repeat(3));
     }
 
@@ -226,5 +226,132 @@ class WhatLandsTest extends CheckoutFixture {
         assertThat(model.of("late").get(2).news()).contains("the side that landed first");
         assertThat(model.of("late").get(3).news()).contains("Your own change is missing", parts[2]);
         assertThat(result.task("late").path("reason").asText()).contains("left its own change out of " + parts[2]);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "mv lib/view.js lib/build/page.js; perl -pi -e s/3/x/ lib/build/page.js|lib/build/page.js",
+                "mv lib/view.js lib/view.local.js; perl -pi -e s/3/x/ lib/view.local.js|lib/view.local.js",
+                "cp lib/view.js lib/build/page.js; rm lib/view.js|lib/build/page.js",
+                "mv lib/view.js lib/build/page.js; echo stub > lib/view.js|lib/build/page.js lib/view.js",
+                "cp lib/view.js lib/build/page.js; echo stub > lib/view.js|lib/build/page.js lib/view.js",
+                "mv lib/view.js lib/build; echo x > lib/build/new.js|lib/build/new.js lib/build/view.js",
+                "cp lib/view.js lib/build/page.js; echo more >> lib/view.js|lib/view.js",
+                "rm lib/view.js; echo other words > lib/build/page.js|"
+            })
+    void aMoveToAnIgnoredPathIsKnownByItsContent(String example) {
+        project.init(".gitignore", "build/\n*.local.js\n", "lib/view.js", LINES);
+        String[] parts = example.split("\\|", -1);
+
+        assertThat(files(run(command("mkdir lib/build; " + parts[0])).expect(0)))
+                .isEqualTo(parts[1] + "\n");
+    }
+
+    @Test
+    void anAgentsMoveMayTakeSeveralCallsAndItsOtherIgnoredWritesAreAWarning() {
+        project.init(".gitignore", "build/\nout/\n", "lib/view.js", LINES);
+        project.serve()
+                .on(
+                        "work",
+                        bash("mkdir build; cp lib/view.js build/page.js"),
+                        bash("rm lib/view.js"),
+                        bash("echo one > build/one.js"),
+                        call("write", "path", "build/two.js", "content", "two"),
+                        call("write", "path", "out/lost.js", "content", "x"),
+                        call("write", "path", "out/added.js", "content", "y"),
+                        bash("git add -f out/added.js"));
+
+        Result result = run("tasks: {id: work, prompt: Work.}").expect(0);
+
+        assertThat(files(result)).isEqualTo("build/one.js build/page.js build/two.js out/added.js\n");
+        assertThat(result.json().path("warnings").toString()).contains("work: its change to out/lost.js did not land");
+    }
+
+    @Test
+    void anEditToAFileThatIsAlsoUntrackedIsAWarning() {
+        project.init("a", "a\n", "b", "b\n");
+
+        Result result = run(command("git rm -q --cached a b; printf 'a\\nb\\n' > .gitignore; echo edit >> a"))
+                .expect(0);
+
+        assertThat(result.json().path("warnings").toString()).contains("its change to a did not land");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"echo lock > a.lock", "git add a.lock"})
+    void aFileOfSetupLandsIfACommandWritesItAgainOrAddsIt(String script) {
+        project.init();
+
+        Result result = run("setup: echo lock | tee a.lock b.lock\n" + command(script))
+                .expect(0);
+
+        assertThat(project.changed(result)).containsExactly("a.lock");
+    }
+
+    @Test
+    void aCopiedFileDoesNotLandUnderANewName() {
+        project.init(".gitignore", ".env\n").put(".env", "A=1\n");
+
+        Result result = run("copy: .env\n" + command("mv .env config.env")).expect(1);
+
+        assertThat(result.task("work").path("reason").asText()).contains("config.env is a file that 'copy' brought");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "rm -f a.txt|echo late >> a.txt|a.txt",
+                "echo early >> a.txt|rm -f a.txt|a.txt",
+                "printf '\\0early' > a.bin|printf '\\0late' > a.bin|a.bin",
+                "echo early > a.txt|echo late > a.txt|a.txt",
+                "echo early >> a.txt|echo late >> a.txt|"
+            })
+    void aSecondRunThatDropsASiblingsChangeIsAWarning(String sides) {
+        String[] parts = sides.split("\\|", -1);
+        project.init("a.bin", "\0", "a.txt", "a\n");
+
+        Result result = run(
+                        "tasks:\n- id: late\n  run: %s; %s\n- id: early\n  run: %s"
+                                .formatted(parts[1], awaitingLandings(1), parts[0]),
+                        "--parallel",
+                        "2")
+                .expect(0);
+
+        assertThat(result.json().path("warnings"))
+                .hasSize(parts[2].isEmpty() ? 0 : 1)
+                .allMatch(warning -> warning.asText().startsWith("early and late both changed " + parts[2]));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cd lib && head -3 a.txt|true",
+                "grep 7 lib/*|true",
+                "true|true",
+                "cd lib; cat *.txt|false"
+            })
+    void writeShortensOnlyAFileThatItsAgentHasSeenWhole(String example) {
+        String[] parts = example.split("\\|");
+        project.init("lib/a.txt", LINES);
+        project.serve()
+                .on("work", bash(parts[0]), bash("touch b"), call("write", "path", "lib/a.txt", "content", "x\n"));
+
+        assertThat(project.landed(run("tasks: {id: work, prompt: Work.}").expect(0), "lib/a.txt"))
+                .isEqualTo(Boolean.parseBoolean(parts[1]) ? LINES : "x\n");
+    }
+
+    @Test
+    void aFileThatWasReadInPartIsKnownUnderItsNewName() {
+        project.init("a.txt", LINES);
+        project.serve()
+                .on(
+                        "work",
+                        call("read", "path", "a.txt", "limit", 3),
+                        bash("mv a.txt b.txt"),
+                        call("write", "path", "b.txt", "content", "x\n".repeat(100)));
+
+        assertThat(project.landed(run("tasks: {id: work, prompt: Work.}").expect(0), "b.txt"))
+                .isEqualTo(LINES);
     }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 /** Suggests the glob that someone probably meant. Each method takes a valid pattern with no leading {@code !}. */
 public final class GlobAdvice {
     private static final int MAX_RESPELLINGS = 3;
+    private static final int MAX_ALTERNATIVES = 32;
     private static final int MAX_PARTS = 12;
     private static final Pattern ESCAPE = Pattern.compile("\\\\.");
     private static final Pattern STARS_IN_NAME = Pattern.compile("[^/*]\\*\\*|\\*\\*[^/*]");
@@ -82,6 +84,54 @@ public final class GlobAdvice {
                         files));
     }
 
+    /** An alternative of a glob that matches no file, and a close spelling of it that matches more than the glob does. */
+    public record Misspelling(String written, String meant) {}
+
+    /**
+     * Finds a slip such as {@code {tests,lib}/**} where the folder is {@code test}. An alternative that is merely absent
+     * is no slip, and neither is one that differs in an extension or a number, as in {@code *.{js,jsx}}.
+     */
+    public static Optional<Misspelling> misspelling(String pattern, Collection<String> files, boolean anyDepth) {
+        Function<String, Globs> globs = glob -> anyDepth ? Globs.atAnyDepth(List.of(glob)) : Globs.of(List.of(glob));
+        Globs whole = globs.apply(pattern);
+        List<String> missed = files.stream().filter(file -> !whole.matches(file)).toList();
+        return Braces.expand(pattern).stream()
+                .limit(MAX_ALTERNATIVES)
+                .filter(written -> !written.contains("{") && !written.isEmpty())
+                .filter(written -> files.stream().noneMatch(globs.apply(written)::matches))
+                .flatMap(written -> firstMatching(
+                        respellings(written, missed).stream()
+                                .filter(meant -> isSlip(written, meant))
+                                .flatMap(meant -> Stream.of(meant, anyDepth && !meant.contains("/") ? "**/" + meant : meant)),
+                        missed)
+                        .map(meant -> new Misspelling(written, meant))
+                        .stream())
+                .findFirst();
+    }
+
+    /** Whether the one part in which two patterns differ is a typing error apart. */
+    private static boolean isSlip(String written, String meant) {
+        String[] typed = written.split("/", -1);
+        String[] real = meant.split("/", -1);
+        int part = Arrays.mismatch(typed, real);
+        String one = typed[part].replaceFirst("(?<=.)\\.[^.]*$", "");
+        String other = real[part].replaceFirst("(?<=.)\\.[^.]*$", "");
+        return !one.replaceAll("\\d", "").equals(other.replaceAll("\\d", ""))
+                && (one.equalsIgnoreCase(other)
+                        || (Math.max(one.length(), other.length()) >= 4 && isTypo(one, other))
+                        || (one.length() >= 8 && Text.distance(one, other) <= 2));
+    }
+
+    /** One letter is wrong, missing or extra, or two have changed places. */
+    private static boolean isTypo(String one, String other) {
+        int distance = Text.distance(one, other);
+        return distance <= 1
+                || (distance == 2
+                        && Arrays.equals(
+                                one.chars().sorted().toArray(),
+                                other.chars().sorted().toArray()));
+    }
+
     private static String inside(String pattern) {
         return pattern.replaceFirst("/$", "") + "/**";
     }
@@ -119,6 +169,9 @@ public final class GlobAdvice {
         int maxDistance = Math.min(typed.replace("*", "").length(), Math.max(4, typed.length() / 2));
         return names.stream()
                 .filter(name -> !name.equals(part) && Math.abs(name.length() - part.length()) <= maxDistance)
+                // Extensions are short, so any two are a few letters apart.
+                .filter(name -> !(typed.startsWith("*.") && name.startsWith("*."))
+                        || isTypo(typed, name.toLowerCase(Locale.ROOT)))
                 .map(name -> Map.entry(name, Text.distance(typed, name.toLowerCase(Locale.ROOT))))
                 .filter(name -> name.getValue() <= maxDistance
                         && name.getValue() < name.getKey().length())

@@ -22,6 +22,7 @@ class GlobAdviceTest {
             tests\\t.py      | tests/t.py
             vendor/lib/**    | vendor/lib
             documentation/** |
+            **/*.json        |
             """)
     void theNearestPatternMatchesSomething(String typed, String meant) {
         assertThat(GlobAdvice.nearest(typed, FILES).orElse(null)).isEqualTo(meant);
@@ -52,5 +53,21 @@ class GlobAdviceTest {
             """)
     void aWiderPatternGoesIntoFolders(String typed, String wider) {
         assertThat(GlobAdvice.wider(typed).orElse(null)).isEqualTo(wider);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {test,src}/**         | tests/**
+            {web,vendro}/*        | vendor/*
+            {test,tests}/**       |
+            {spec,tests}/**       |
+            **/*.{py,pyi,jav}     |
+            src/Main.{jav,kt}     |
+            """)
+    void anAlternativeIsMisspeltIfACloseNameWouldMatchMore(String typed, String meant) {
+        assertThat(GlobAdvice.misspelling(typed, FILES, false)
+                        .map(GlobAdvice.Misspelling::meant)
+                        .orElse(null))
+                .isEqualTo(meant);
     }
 }

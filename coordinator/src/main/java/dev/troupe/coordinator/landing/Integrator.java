@@ -1,5 +1,8 @@
 package dev.troupe.coordinator.landing;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.troupe.coordinator.machine.Job;
 import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.event.RunEvent;
@@ -18,15 +21,21 @@ import dev.troupe.workspace.git.MarkerlessConflicts;
 import dev.troupe.workspace.git.Refs;
 import dev.troupe.workspace.git.Repository;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Merges finished work and moves the run's branch. */
 public final class Integrator {
+    /** Each costs a git process. */
+    private static final int MAX_TRACED_FILES = 10;
+
     private final String run;
     private final LandingGit history;
 
@@ -55,7 +64,12 @@ public final class Integrator {
             if (!merge.clean()) {
                 // An author must mend against what has landed, so a conflict with this batch waits for the next.
                 if (top.equals(job.tip())) {
-                    facts.add(new EventDraft(work.task(), conflict(job.tip(), work, merge, mending)));
+                    RunEvent outcome = conflict(job.tip(), work, merge, mending);
+                    facts.add(new EventDraft(work.task(), outcome));
+                    if (outcome instanceof LandingReturned && !work.byCommand().isEmpty()) {
+                        // No second run can keep both a deletion and an edit.
+                        warnOfLoss(work, job.tip(), new TreeSet<>(merge.deleted()), facts);
+                    }
                 }
                 continue;
             }
@@ -63,6 +77,10 @@ public final class Integrator {
                 continue;
             }
             if (!changes.isEmpty()) {
+                LandingReturned returned = work.returned();
+                if (returned != null && !work.byCommand().isEmpty()) {
+                    warnOfLoss(work, work.base(), history.overwritten(returned, work.base(), work.snapshot()), facts);
+                }
                 top = history.create(merge.tree(), work.message(), top);
                 facts.add(new EventDraft(work.task(), new LandingStaged(top, changes)));
             } else if (top.equals(job.tip())) {
@@ -103,6 +121,20 @@ public final class Integrator {
                     new RunEvent.RunWarned(repair + " undid the run's change to " + Text.some(restored, 10) + ".")));
         }
         return true;
+    }
+
+    /** Names the files in which a command's second run cannot keep both its own change and a sibling's. */
+    private void warnOfLoss(Job.Candidate work, String tip, Collection<String> paths, List<EventDraft> facts) {
+        Map<String, List<String>> bySibling = paths.stream()
+                .limit(MAX_TRACED_FILES)
+                .collect(groupingBy(path -> history.lastTaskToChange(tip, path), TreeMap::new, toList()));
+        String more = paths.size() > MAX_TRACED_FILES ? " There are " + paths.size() + " such files in all." : "";
+        bySibling.forEach((sibling, files) -> facts.add(new EventDraft(
+                null,
+                new RunEvent.RunWarned((sibling.isEmpty() ? "another commit" : sibling) + " and " + work.task()
+                        + " both changed " + Text.some(files, MAX_TRACED_FILES)
+                        + " in ways that cannot be merged, so only one of the two changes is kept. Check the result,"
+                        + " and order the tasks with 'needs'." + more))));
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.troupe.coordinator.landing;
 
+import dev.troupe.state.event.RunEvent.LandingReturned;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.workspace.git.Commits;
 import dev.troupe.workspace.git.MarkerlessConflicts;
@@ -14,6 +15,12 @@ public interface LandingGit {
     List<String> repeated(String base, String ours, String theirs, Commits.Merge merge);
 
     Commits.Merge forAuthor(String ours, String theirs, Commits.Merge merge);
+
+    /** The conflicts that a command's second run has overwritten with the result of its first. */
+    List<String> overwritten(LandingReturned returned, String base, String snapshot);
+
+    /** The task whose commit last changed a file, or "" if it was no task's. */
+    String lastTaskToChange(String commit, String path);
 
     List<FileChange> changes(String from, String to);
 

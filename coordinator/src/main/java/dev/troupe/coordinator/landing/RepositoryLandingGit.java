@@ -1,5 +1,6 @@
 package dev.troupe.coordinator.landing;
 
+import dev.troupe.state.event.RunEvent.LandingReturned;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.workspace.git.Commits;
 import dev.troupe.workspace.git.GitFailure;
@@ -7,6 +8,8 @@ import dev.troupe.workspace.git.MarkerlessConflicts;
 import dev.troupe.workspace.git.Refs;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The history of a real repository. */
@@ -24,6 +27,20 @@ record RepositoryLandingGit(Commits commits, MarkerlessConflicts conflicts, Refs
     @Override
     public Commits.Merge forAuthor(String ours, String theirs, Commits.Merge merge) {
         return conflicts.forAuthor(ours, theirs, merge);
+    }
+
+    @Override
+    public List<String> overwritten(LandingReturned returned, String base, String snapshot) {
+        Set<String> paths = new TreeSet<>(returned.conflicts());
+        paths.retainAll(Set.copyOf(commits.paths(base, snapshot)));
+        // The second parent of a returned snapshot is the work that came back.
+        commits.paths(returned.snapshot() + "^2", snapshot).forEach(paths::remove);
+        return List.copyOf(paths);
+    }
+
+    @Override
+    public String lastTaskToChange(String commit, String path) {
+        return commits.lastTrailer(commit, path, "Troupe-Task");
     }
 
     @Override

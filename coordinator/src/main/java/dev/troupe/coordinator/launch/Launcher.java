@@ -113,7 +113,14 @@ public final class Launcher {
                     head,
                     mode == RunStarted.Mode.INVESTIGATE
                             || runEnvironment.settings().flag(Option.INCLUDE_DIRTY),
+                    Stream.concat(
+                                    runEnvironment.settings().texts(Option.COPY).stream(),
+                                    Stream.ofNullable(plan == null ? null : plan.copy()).flatMap(List::stream))
+                            .toList(),
                     notice);
+            if (mode != RunStarted.Mode.INVESTIGATE) {
+                point.checkNoSecret(repository, head, runEnvironment.secrets());
+            }
             String base = point.base();
             preflight.checkPlan(plan, base);
             preflight.checkWorktree(base, notice);

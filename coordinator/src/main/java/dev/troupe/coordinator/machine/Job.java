@@ -3,6 +3,7 @@ package dev.troupe.coordinator.machine;
 import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.event.AgentEvent.ApprovalRequested;
+import dev.troupe.state.event.RunEvent.LandingReturned;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.Plan;
@@ -54,16 +55,17 @@ public sealed interface Job {
     /**
      * A finished task's work.
      *
+     * @param byCommand the paths that it changed if a command made it alone, or none
      * @param toKeep null unless it is a repair
+     * @param returned how its earlier work came back, if it did
      */
-    /** @param byCommand the paths that it changed if a command made it alone, or none */
     record Candidate(
             String task,
             String base,
             String snapshot,
             String message,
             Set<String> byCommand,
-            @Nullable LandedWork toKeep) {}
+            @Nullable LandedWork toKeep, @Nullable LandingReturned returned) {}
 
     /**
      * Merge each candidate on top of the one before.

@@ -199,7 +199,7 @@ final class LandingQueue {
                 agent.snapshot(),
                 message,
                 byModel ? Set.of() : agent.changed(),
-                AgentIds.isRepair(task.id()) ? landedWork() : null);
+                AgentIds.isRepair(task.id()) ? landedWork() : null, task.landing().returned());
     }
 
     private Job.LandedWork landedWork() {

@@ -98,7 +98,7 @@ final class EachFiles {
                 .filter(pattern -> !pattern.contains("/") || !paths.contains(pattern))
                 .limit(MAX_EXAMINED_GLOBS)
                 .forEach(pattern ->
-                        (pattern.startsWith("!") ? shallowExclusion(pattern) : miss(pattern)).ifPresent(warnings::add));
+                        (pattern.startsWith("!") ? shallowExclusion(pattern).or(() -> misspeltExclusion(pattern)) : miss(pattern)).ifPresent(warnings::add));
         if (each.by() != null && modules().isEmpty()) {
             warnings.add(
                     "no tracked file is called " + each.by() + ", so each.by takes the repository for one module.");
@@ -111,7 +111,13 @@ final class EachFiles {
                 .flatMap(wider -> gainOf(wider, pattern, "does not look in deeper folders"))
                 .or(() -> {
                     if (tracked.stream().anyMatch(Globs.of(List.of(pattern))::matches)) {
-                        return Optional.empty();
+                        return pattern.contains("{")
+                                ? GlobAdvice.misspelling(pattern, tracked, false)
+                                        .flatMap(slip -> gainOf(
+                                                slip.meant(),
+                                                pattern,
+                                                "has '" + slip.written() + "', which matches no tracked file"))
+                                : Optional.empty();
                     }
                     // Here no match is expected, so a name that is merely similar is no sign of a slip.
                     boolean mayBeEmpty = each.optional() || !job.taken().isEmpty();
@@ -146,6 +152,19 @@ final class EachFiles {
                     ? Optional.empty()
                     : Optional.of("'" + pattern + "' does not look in deeper folders. '!" + wider + "' would exclude "
                             + Text.count(kept.size(), "more file") + ": " + Text.some(kept, MAX_NAMES) + ".");
+        });
+    }
+
+    private Optional<String> misspeltExclusion(String pattern) {
+        return GlobAdvice.misspelling(pattern.substring(1), tracked, false).flatMap(slip -> {
+            List<String> kept = selected.stream()
+                    .filter(Globs.of(List.of(slip.meant()))::matches)
+                    .toList();
+            return kept.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of("'!" + slip.written() + "' matches no tracked file. '!" + slip.meant()
+                            + "' would exclude " + Text.count(kept.size(), "more file") + ": "
+                            + Text.some(kept, MAX_NAMES) + ".");
         });
     }
 

@@ -61,7 +61,7 @@ class IntegratorTest {
 
     /** An agent's work, which started from the base and wrote one file. */
     private Job.Candidate work(String task, String path, String line) throws IOException {
-        return new Job.Candidate(task, base, commitOn(base, path, line), task + "\n", Set.of(), null);
+        return new Job.Candidate(task, base, commitOn(base, path, line), task + "\n", Set.of(), null, null);
     }
 
     private List<EventDraft> stage(String tip, Job.Candidate... candidates) {
@@ -124,7 +124,7 @@ class IntegratorTest {
 
     @Test
     void aCommandsChangeThatHasLandedAlreadyGoesBackSinceItMayHaveBeenCounting() throws IOException {
-        Job.Candidate command = new Job.Candidate("a", base, commitOn(base, "shared", "1"), "a\n", Set.of("shared"), null);
+        Job.Candidate command = new Job.Candidate("a", base, commitOn(base, "shared", "1"), "a\n", Set.of("shared"), null, null);
 
         LandingReturned returned = (LandingReturned)
                 stage(commitOn(base, "shared", "1"), command).get(0).event();

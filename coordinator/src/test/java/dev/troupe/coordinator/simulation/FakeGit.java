@@ -1,6 +1,7 @@
 package dev.troupe.coordinator.simulation;
 
 import dev.troupe.coordinator.landing.LandingGit;
+import dev.troupe.state.event.RunEvent.LandingReturned;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.workspace.git.Commits;
 import dev.troupe.workspace.git.Refs;
@@ -101,6 +102,16 @@ final class FakeGit implements LandingGit {
             }
         }
         return new Commits.Merge(commit(files, "Tree", null), conflicts.isEmpty(), conflicts, "");
+    }
+
+    @Override
+    public List<String> overwritten(LandingReturned returned, String base, String snapshot) {
+        return List.of();
+    }
+
+    @Override
+    public String lastTaskToChange(String commit, String path) {
+        return "";
     }
 
     @Override

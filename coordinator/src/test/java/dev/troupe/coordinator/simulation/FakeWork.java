@@ -187,6 +187,6 @@ final class FakeWork {
         });
         undone.forEach(path -> files.put(path, before.get(path)));
         return new Snapshot(
-                changed.isEmpty() ? null : git.commit(files, "Snapshot", state.snapshot()), changed, undone, "");
+                changed.isEmpty() ? null : git.commit(files, "Snapshot", state.snapshot()), changed, undone, "", List.of());
     }
 }

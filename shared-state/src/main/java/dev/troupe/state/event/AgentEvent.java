@@ -1,5 +1,7 @@
 package dev.troupe.state.event;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.config.settings.Limits;
 import dev.troupe.state.model.Assignment;
@@ -61,6 +63,7 @@ public sealed interface AgentEvent extends Event {
     /**
      * @param snapshot the commit that holds the agent's files now, if they changed
      * @param undone the changes that the command made outside the task's scope, which were undone
+     * @param unrecorded the files that it edited and that git no longer tracks
      */
     @EventKind("command.finished")
     record CommandFinished(
@@ -72,8 +75,26 @@ public sealed interface AgentEvent extends Event {
             long millis,
             @Nullable String snapshot,
             List<String> changed,
-            List<String> undone)
+            List<String> undone,
+            List<String> unrecorded)
             implements AgentEvent {
+        public CommandFinished {
+            unrecorded = requireNonNullElse(unrecorded, List.of());
+        }
+
+        public CommandFinished(
+                Purpose purpose,
+                String command,
+                int exit,
+                boolean timedOut,
+                String output,
+                long millis,
+                @Nullable String snapshot,
+                List<String> changed,
+                List<String> undone) {
+            this(purpose, command, exit, timedOut, output, millis, snapshot, changed, undone, List.of());
+        }
+
         public enum Purpose {
             SETUP,
             RUN,
@@ -125,6 +146,7 @@ public sealed interface AgentEvent extends Event {
     /**
      * @param snapshot the commit that holds the agent's files now, if they changed
      * @param seen the file that the call read or wrote
+     * @param unrecorded the files that it wrote and that git ignores or no longer tracks
      */
     @EventKind("tool.finished")
     record ToolFinished(
@@ -135,8 +157,25 @@ public sealed interface AgentEvent extends Event {
             long millis,
             @Nullable String snapshot,
             List<String> changed,
-            @Nullable Seen seen)
+            @Nullable Seen seen,
+            List<String> unrecorded)
             implements AgentEvent {
+        public ToolFinished {
+            unrecorded = requireNonNullElse(unrecorded, List.of());
+        }
+
+        public ToolFinished(
+                String call,
+                String tool,
+                String text,
+                boolean error,
+                long millis,
+                @Nullable String snapshot,
+                List<String> changed,
+                @Nullable Seen seen) {
+            this(call, tool, text, error, millis, snapshot, changed, seen, List.of());
+        }
+
         /**
          * The SHA-256 of a file before and after a call. A hash is null if the file did not exist.
          *

@@ -61,6 +61,8 @@ public final class RunState {
     /** Every agent finds the same fault in a model server, so only the first one's warning is kept. */
     private boolean serverWarned;
 
+    private UnrecordedFiles unrecorded = UnrecordedFiles.NONE;
+
     private PSet<String> heard = HashTreePSet.empty();
     private UnreadMessages unread = UnreadMessages.NONE;
     private @Nullable List<AnswerCited.Citation> citations;
@@ -101,6 +103,7 @@ public final class RunState {
         chatClosed = before.chatClosed;
         cancelled = before.cancelled;
         serverWarned = before.serverWarned;
+        unrecorded = before.unrecorded;
         heard = before.heard;
         unread = before.unread;
         citations = before.citations;
@@ -159,6 +162,10 @@ public final class RunState {
             next.applyToRun(entry.event());
         } else {
             next.applyToAgent(agent, entry.event());
+            next.unrecorded = unrecorded.apply(agent, entry.event());
+            if (entry.event() instanceof AgentEvent.AgentEnded end && end.status() == TaskStatus.DONE) {
+                next.warnings = next.warnings.plusAll(unrecorded.warningFor(agent).toList());
+            }
         }
         if (entry.event() instanceof RunEvent) {
             next.tasks = integration.unstages(agent, entry.event()) ? next.tasks.unstaged() : next.tasks;

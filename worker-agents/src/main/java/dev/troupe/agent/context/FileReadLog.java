@@ -26,11 +26,12 @@ import org.pcollections.TreePVector;
  * How much of each file an agent has seen. One that writes back a file of which it has seen a part loses the rest.
  *
  * @param excerpts the paths, as typed, of files that a command printed in part
+ * @param outputs what its commands have printed since its context was last reduced
  * @param command the {@code bash} call under way
  * @param sawRedaction whether it was shown the mark that stands for a secret
  */
-public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, String command, boolean sawRedaction) {
-    public static final FileReadLog NONE = new FileReadLog(HashTreePMap.empty(), HashTreePSet.empty(), "", false);
+public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, PSet<String> outputs, String command, boolean sawRedaction) {
+    public static final FileReadLog NONE = new FileReadLog(HashTreePMap.empty(), HashTreePSet.empty(), HashTreePSet.empty(), "", false);
 
     private static final Pattern PIPELINE_END = Pattern.compile("[;&\\n]|\\|\\|");
 
@@ -39,6 +40,11 @@ public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, S
 
     private static final Pattern SHOWS_PART = Pattern.compile("\\b(head|tail)\\b|\\bsed\\s+-n");
     private static final Pattern WORD_BREAK = Pattern.compile("[\\s;|&<>'\"`]+");
+
+    /** A file this small, such as a version file, may be replaced unread. */
+    private static final int MAX_TINY_LINES = 5;
+
+    private static final int MAX_TINY_CHARACTERS = 500;
 
     /** How the notice of a cut in a command's output starts. */
     private static final String CUT = "[… ";
@@ -66,8 +72,30 @@ public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, S
         }
     }
 
+    /**
+     * Whether replacing a file's text could lose lines that the agent has not seen. There are too many ways to see a
+     * part of a file to know them all, so an agent may shorten only a file that it is known to have seen whole.
+     *
+     * @param hash that of the file, by which it is known under a new name too
+     * @param brief what the agent was first told, which may show files
+     */
+    public boolean wouldLose(String path, String hash, String content, String replacement, String brief) {
+        List<Coverage> known =
+                files.values().stream().filter(file -> file.hash().equals(hash)).toList();
+        String text = content.replace("\r\n", "\n").strip();
+        if (known.stream().anyMatch(Coverage::whole)
+                || outputs.stream().anyMatch(output -> output.contains(text))
+                || brief.contains(text)) {
+            return false;
+        }
+        boolean tiny = text.length() <= MAX_TINY_CHARACTERS && text.lines().count() <= MAX_TINY_LINES;
+        boolean shorter = replacement.strip().lines().count() < text.lines().count()
+                || 2 * replacement.length() < text.length();
+        return !known.isEmpty() || isPartial(path, hash) || (shorter && !tiny);
+    }
+
     /** Whether it has seen some of this file, and not all of it as it is now. */
-    public boolean isPartial(String path, String hash) {
+    private boolean isPartial(String path, String hash) {
         Coverage known = files.get(path);
         if (known != null) {
             return !known.whole() || (!known.hash().equals(hash) && isExcerpted(path));
@@ -82,7 +110,7 @@ public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, S
     public FileReadLog apply(AgentEvent event) {
         if (event instanceof ToolStarted started) {
             return new FileReadLog(
-                    files, excerpts, started.arguments().path("command").asText(), sawRedaction);
+                    files, excerpts, outputs, started.arguments().path("command").asText(), sawRedaction);
         } else if (event instanceof ToolFinished tool) {
             return tool.seen() == null ? afterOutput(tool) : afterFile(tool.tool(), tool.seen());
         } else if (event instanceof AgentTold told) {
@@ -98,7 +126,7 @@ public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, S
     }
 
     private FileReadLog shown(String text) {
-        return new FileReadLog(files, excerpts, command, sawRedaction || text.contains(Secrets.REDACTED));
+        return new FileReadLog(files, excerpts, outputs, command, sawRedaction || text.contains(Secrets.REDACTED));
     }
 
     private FileReadLog afterOutput(ToolFinished tool) {
@@ -110,7 +138,7 @@ public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, S
                 .filter(Matcher::lookingAt)
                 .flatMap(program -> WORD_BREAK.splitAsStream(program.group(1)))
                 .toList();
-        return new FileReadLog(files, excerpts.plusAll(printed), "", sawRedaction).shown(tool.text());
+        return new FileReadLog(files, excerpts.plusAll(printed), tool.tool().equals("bash") ? outputs.plus(tool.text()) : outputs, "", sawRedaction).shown(tool.text());
     }
 
     private FileReadLog afterFile(String tool, ToolFinished.Seen file) {
@@ -130,7 +158,7 @@ public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, S
             next = (known != null && known.hash().equals(hash) ? known : Coverage.of(hash, false)).plus(part);
         }
         return new FileReadLog(
-                files.plus(file.path(), next), excerpts, command, sawRedaction || (part != null && part.redacted()));
+                files.plus(file.path(), next), excerpts, outputs, command, sawRedaction || (part != null && part.redacted()));
     }
 
     /** After a reduction, some pages of a file may be gone from its context while others stay. */
@@ -141,6 +169,6 @@ public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, S
                 kept = kept.plus(file.getKey(), Coverage.of(file.getValue().hash(), false));
             }
         }
-        return new FileReadLog(kept, excerpts, command, sawRedaction);
+        return new FileReadLog(kept, excerpts, HashTreePSet.empty(), command, sawRedaction);
     }
 }

@@ -78,6 +78,7 @@ public final class CommandRunner {
         String name = Hashes.shortOf(request.name() + "\0" + request.script(), 10) + ".txt";
         List<String> arguments =
                 request.files().stream().map(file -> "./" + file).toList();
+        worktree.allowAdding(request.script());
         ShellResult result = shell.run(new ShellCommand(
                 script,
                 arguments,

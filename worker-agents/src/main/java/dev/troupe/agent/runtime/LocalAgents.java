@@ -92,7 +92,7 @@ public final class LocalAgents {
     private List<AgentEvent> carryOut(
             AgentState state, AgentEffect effect, WorktreeLease lease, ProvisionSpec provision, RunResources own)
             throws IOException, InterruptedException {
-        resources.secretFiles().including(provision.copy());
+        resources.secretFiles().including(provision.copy(), state.base());
         if (effect instanceof AgentEffect.UseTool use) {
             return new ToolRunner(own, provision, lease, state, use).run();
         } else if (effect instanceof AgentEffect.RunCommand command) {

@@ -116,7 +116,7 @@ public record RunResources(
         if (only != null) {
             throw new ToolError(complaint);
         }
-        return new Snapshot(null, List.of(), List.of(), complaint);
+        return Snapshot.refused(complaint);
     }
 
     @Override

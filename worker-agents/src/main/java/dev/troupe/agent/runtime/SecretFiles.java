@@ -1,7 +1,9 @@
 package dev.troupe.agent.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.troupe.agent.files.TextFile;
 import dev.troupe.config.settings.SecretValues;
 import dev.troupe.config.settings.Secrets;
 import dev.troupe.support.io.Folders;
@@ -13,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +26,7 @@ public final class SecretFiles {
     /** Anything larger is data. */
     private static final long MAX_FILE_BYTES = 1 << 20;
 
-    /** In a copied folder only settings are read. In code, the value beside a name such as "token" is more code. */
+    /** In a copied folder, only settings and the kinds of code that hold settings are read. */
     private static final Pattern SETTINGS = Pattern.compile(
             "(?i)\\.?[^.]*|\\.env.*|.*(secret|credential|password|token).*\\.txt|.*\\.(env|vars|tfvars|properties|ini|cfg|cnf|conf|config|toml|ya?ml|json|xml|pem|key|local)");
 
@@ -50,12 +53,26 @@ public final class SecretFiles {
     public SecretFiles(Repository repository, Secrets secrets) {
         this.repository = repository;
         this.secrets = secrets;
-        BuildSettings.files(repository.environment(), repository.checkout()).forEach(this::readIfChanged);
+        BuildSettings.files(repository.environment(), repository.checkout()).forEach(file -> secrets.add(newValuesIn(file)));
     }
 
     /** Call it before anything can show these copies. A file is read again only after the user has changed it. */
-    public synchronized Secrets including(List<String> copy) {
-        copy.forEach(path -> filesByCopy.computeIfAbsent(path, this::filesOf).forEach(this::readIfChanged));
+    public Secrets including(List<String> copy) {
+        return including(copy, "HEAD");
+    }
+
+    /** A value that the files of {@code commit} hold too is no secret: it is a placeholder, as in .env.example. */
+    public synchronized Secrets including(List<String> copy, String commit) {
+        Set<String> values = new HashSet<>();
+        for (String path : copy) {
+            filesByCopy.computeIfAbsent(path, this::filesOf).forEach(file -> values.addAll(newValuesIn(file)));
+        }
+        if (!values.isEmpty()) {
+            if (repository.commits().exist(List.of(commit))) {
+                new SecretScanner(repository, secrets).held(commit, values).forEach(values::remove);
+            }
+            secrets.add(values);
+        }
         return secrets;
     }
 
@@ -95,22 +112,34 @@ public final class SecretFiles {
         }
     }
 
-    private void readIfChanged(Path file) {
+    /** The secrets in a file, unless it is as it was when it was last read. */
+    private Set<String> newValuesIn(Path file) {
         Long modified = file.toFile().lastModified();
-        if (!modified.equals(readAt.put(file, modified))) {
-            secrets.add(SecretValues.in(String.valueOf(file.getFileName()), textOf(file)));
+        if (modified.equals(readAt.put(file, modified))) {
+            return Set.of();
         }
+        byte[] bytes = bytesOf(file);
+        Set<String> values = new HashSet<>(
+                SecretValues.in(String.valueOf(file.getFileName()), requireNonNullElse(TextFile.textOf(bytes), "")));
+        if (new String(bytes, UTF_8).contains("\0")) {
+            // A command that prints a UTF-16 file shows the sign for NUL between the characters.
+            List.copyOf(values).forEach(value -> values.add(String.join("␀", value.split(""))));
+        }
+        return values;
     }
 
     private static String textOf(Path file) {
+        return requireNonNullElse(TextFile.textOf(bytesOf(file)), "");
+    }
+
+    private static byte[] bytesOf(Path file) {
         try {
-            String text = Files.isRegularFile(file) && Files.size(file) <= MAX_FILE_BYTES
-                    ? new String(Files.readAllBytes(file), UTF_8)
-                    : "";
-            return text.indexOf('\0') < 0 ? text : "";
+            return Files.isRegularFile(file) && Files.size(file) <= MAX_FILE_BYTES
+                    ? Files.readAllBytes(file)
+                    : new byte[0];
         } catch (IOException e) {
             // What Troupe cannot read, no command of its can.
-            return "";
+            return new byte[0];
         }
     }
 }

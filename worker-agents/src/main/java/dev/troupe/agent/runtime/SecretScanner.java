@@ -26,7 +26,7 @@ public final class SecretScanner {
     private final Secrets secrets;
     private final Set<String> committed = ConcurrentHashMap.newKeySet();
 
-    SecretScanner(Repository repository, Secrets secrets) {
+    public SecretScanner(Repository repository, Secrets secrets) {
         this.repository = repository;
         this.secrets = secrets;
     }
@@ -36,7 +36,7 @@ public final class SecretScanner {
         return held(commit, secrets.values());
     }
 
-    private List<String> held(String commit, Collection<String> values) {
+    List<String> held(String commit, Collection<String> values) {
         if (values.isEmpty()) {
             return List.of();
         }
@@ -52,7 +52,7 @@ public final class SecretScanner {
     }
 
     /** Those of a worktree's changed files that hold a secret which {@code base} lacks. Git runs only if one is found. */
-    List<String> leaks(Path worktree, List<String> changed, String base) throws IOException {
+    public List<String> leaks(Path worktree, List<String> changed, String base) throws IOException {
         Map<String, Set<String>> byPath = new TreeMap<>();
         Set<String> unknown = new TreeSet<>();
         for (String path : secrets.values().isEmpty() ? List.<String>of() : changed) {
@@ -77,7 +77,9 @@ public final class SecretScanner {
             try (InputStream in = Files.newInputStream(file)) {
                 String text = "";
                 for (byte[] chunk = in.readNBytes(CHUNK_BYTES); chunk.length > 0; chunk = in.readNBytes(CHUNK_BYTES)) {
-                    text = text.substring(Math.max(0, text.length() - secrets.longestKey())) + new String(chunk, UTF_8);
+                    text = text.substring(Math.max(0, text.length() - secrets.longestKey()))
+                            // Without its NULs, UTF-16 text reads as ASCII does.
+                            + new String(chunk, UTF_8).replace("\0", "");
                     search.accept(text);
                 }
             }

@@ -77,6 +77,7 @@ final class TaskCommands {
         }
         if (!isCheck) {
             Scope scope = resources.scopeOf(state, state.assignment().bounds().runByModel());
+            worktree.keepRewrittenSetupFiles(scope);
             Snapshot snapshot = resources.snapshot(state, scope, worktree, null);
             if (worktree.isTainted()) {
                 // Only a clean folder can tell this command's files from those of earlier tasks.
@@ -121,7 +122,8 @@ final class TaskCommands {
                 result.millis(),
                 snapshot.commit(),
                 snapshot.changed(),
-                snapshot.undone());
+                snapshot.undone(),
+                snapshot.unrecorded());
     }
 
     /** A file may rightly hold such lines, so only more of them than the two sides wrote are markers. */

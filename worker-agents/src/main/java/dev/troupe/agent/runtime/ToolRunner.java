@@ -136,10 +136,10 @@ final class ToolRunner {
                 throw new ToolError(path
                         + " has changed since you read it, so it was not overwritten. Read it again, or use edit.");
             }
-            if (whole && hash != null && state.readings().isPartial(path, hash)) {
+            if (whole && hash != null && state.readings().wouldLose(path, hash, contentOf(worktree.folder().resolve(path)), text("content"), String.valueOf(state.assignment().brief()))) {
                 throw new ToolError(path
-                        + " was not overwritten: you have seen only a part of it, or lines that were cut or redacted,"
-                        + " so the rest would be lost. Change it with edit.");
+                        + " was not overwritten: you have not seen all of it, or lines were cut or redacted,"
+                        + " so the rest would be lost. Change it with edit, or read all of it first.");
             }
             checkRedactions(worktree.folder().resolve(path), whole && hash != null);
             worktree.touch();
@@ -310,7 +310,7 @@ final class ToolRunner {
                 millis,
                 snapshot.commit(),
                 snapshot.changed(),
-                seen);
+                seen, snapshot.unrecorded());
     }
 
     private String text(String name) {

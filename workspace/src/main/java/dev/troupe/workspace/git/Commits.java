@@ -88,6 +88,13 @@ public final class Commits {
         return changes;
     }
 
+    /** The value of a trailer in the last commit that changed a file, or "" if it has none. */
+    public String lastTrailer(String commit, String path, String key) {
+        String format = "--format=%(trailers:key=" + key + ",valueonly)";
+        return git.text("rev-list", "-1", "--no-commit-header", format, commit, "--", ":(literal)" + path)
+                .strip();
+    }
+
     /** The paths that differ. A rename gives both. */
     public List<String> paths(String from, String to) {
         return git.fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to);

@@ -48,10 +48,20 @@ public final class UserCheckout {
         return new Status(branch.contains(" ") ? null : branch, fields.subList(1, fields.size()));
     }
 
-    /** A child of {@code head} with the files as they are now, ignored ones apart; or {@code head} if none differ. */
-    public String snapshot(String head) {
+    /**
+     * A child of {@code head} with the files as they are now, ignored ones apart; or {@code head} if none differ.
+     *
+     * @param leftOut files and folders to leave out, unless {@code head} has them
+     */
+    public String snapshot(String head, List<String> leftOut) {
         String tree = withScratchIndex(git -> {
             addAll(git);
+            for (String path : leftOut) {
+                String pathspec = ":(literal)" + path;
+                if (git.fields("ls-tree", "-z", head, "--", pathspec).isEmpty()) {
+                    git.text("rm", "-rfq", "--cached", "--sparse", "--ignore-unmatch", "--", pathspec);
+                }
+            }
             return git.text("write-tree");
         });
         boolean same = tree.equals(repository.git().text("rev-parse", Commits.treeOf(head)));

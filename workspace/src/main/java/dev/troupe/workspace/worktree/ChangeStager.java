@@ -1,5 +1,6 @@
 package dev.troupe.workspace.worktree;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -9,6 +10,7 @@ import dev.troupe.support.text.Text;
 import dev.troupe.workspace.git.Git;
 import dev.troupe.workspace.git.GitFailure;
 import dev.troupe.workspace.git.IndexChange;
+import dev.troupe.workspace.git.Revision;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
@@ -31,12 +33,18 @@ final class ChangeStager {
 
     /**
      * @param untracked those of {@code changed} that left git and stay on disk
+     * @param unrecorded files whose new content stays out of git, because they are ignored or were untracked
      * @param strays what was changed and may not be
      * @param complaint what could not be recorded, or ""
      * @param tainted whether what earlier tasks left in the tree may have shaped the change
      */
     record Staged(
-            List<String> changed, List<String> untracked, List<String> strays, String complaint, boolean tainted) {}
+            List<String> changed,
+            List<String> untracked,
+            List<String> unrecorded,
+            List<String> strays,
+            String complaint,
+            boolean tainted) {}
 
     private final IndexedFolder tree;
     private final Git git;
@@ -48,6 +56,7 @@ final class ChangeStager {
     /** Files whose line ends the command asked git to record anew. */
     private final Set<String> renormalised = new HashSet<>();
 
+    private final Set<String> unrecorded = new LinkedHashSet<>();
     private final Set<String> complaints = new LinkedHashSet<>();
     private final List<IndexChange> leftovers = new ArrayList<>();
     private final Supplier<Map<String, IndexEntry>> before;
@@ -130,6 +139,9 @@ final class ChangeStager {
             } else if (change.isNew() && change.isRepository()) {
                 repositories.add(path);
                 undone.add(change);
+            } else if (change.isNew() && !tree.provided().isCopy(path) && tree.provided().isMovedCopy(change.in(tree.folder()))) {
+                complaints.add(path + " is a file that 'copy' brought, under a new name, so it cannot land.");
+                undone.add(change);
             } else if (byCommand && change.isNew() && isLeftover(change)) {
                 leftovers.add(change);
                 undone.add(change);
@@ -153,6 +165,7 @@ final class ChangeStager {
         return new Staged(
                 paths,
                 paths.stream().filter(tree.untracked()::contains).toList(),
+                List.copyOf(unrecorded),
                 List.copyOf(strays),
                 complaint(repositories),
                 uncovered || !leftovers.isEmpty());
@@ -193,7 +206,8 @@ final class ChangeStager {
     }
 
     private void add(String path) {
-        String force = tree.setupFiles().claim(path) ? "--force" : "--no-force";
+        boolean wanted = tree.setupFiles().claim(path) || IgnoredMoves.isIn(destinations(), path);
+        String force = wanted ? "--force" : "--no-force";
         Git.Result<String> result = git.attempt("add", "--all", force, "--", ":(literal)" + path);
         if (result.exit() > 1) {
             throw Git.failure("add", result);
@@ -201,6 +215,7 @@ final class ChangeStager {
         // Git also complains of a tracked file in an ignored folder, which it does stage.
         if (result.exit() == 1
                 && git.fields("ls-files", "-z", "--", ":(literal)" + path).isEmpty()) {
+            unrecorded.add(path);
             complaints.add(path + " is ignored by git, so it will not land. If it must, run: git add -f " + path);
         }
         complainOfErrors(result);
@@ -221,13 +236,59 @@ final class ChangeStager {
         force(tree.setupFiles().changed());
         tree.untracked().addAll(requests.untracked());
         updateIndex("--force-remove", requests.untracked());
+        findUntrackedEdits();
         renormalise(requests.restaged());
         List<IndexChange> changes = IndexChange.since(git, since);
         Instant started = Files.getLastModifiedTime(tree.earlierIndex()).toInstant();
-        Set<String> moved = new IgnoredMoves(tree, since, started, before).find(changes);
+        Set<String> moved = new IgnoredMoves(tree, since, started, before, destinations()).find(changes);
         force(moved);
         complainOfFileless(requests.fileless());
         return moved.isEmpty() ? changes : IndexChange.since(git, since);
+    }
+
+    /** The ignored folders that this task has moved files into. After a resume, its last snapshot shows them. */
+    private Set<String> destinations() {
+        Set<String> folders = tree.moveDestinations();
+        if (folders == null) {
+            folders = new HashSet<>();
+            tree.setMoveDestinations(folders);
+            if (tree.resumed()) {
+                Set<String> added = IndexChange.since(git, base).stream()
+                        .filter(IndexChange::isNew)
+                        .map(IndexChange::path)
+                        .collect(toSet());
+                Set<String> known = tree.revision(base).items().stream()
+                        .map(item -> IgnoredMoves.parentOf(item.path()))
+                        .collect(toSet());
+                git.fields("ls-files", "-z", "--cached", "--ignored", "--exclude-standard").stream()
+                        .filter(added::contains)
+                        .map(IgnoredMoves::parentOf)
+                        .filter(folder -> !known.contains(folder))
+                        .forEach(folders::add);
+            }
+        }
+        return folders;
+    }
+
+    /** A file that leaves git stays on the user's disk as it is, so an edit to it goes nowhere. */
+    private void findUntrackedEdits() {
+        if (tree.untracked().isEmpty()) {
+            return;
+        }
+        List<Revision.Item> files = tree.revision(base).find(tree.untracked()).values().stream()
+                .filter(item -> item.isFile() && Files.isRegularFile(tree.folder().resolve(item.path()), NOFOLLOW_LINKS))
+                .toList();
+        String paths = files.stream().map(item -> Git.quoted(item.path()) + "\n").collect(joining());
+        List<String> ids = git.fed(paths)
+                .attempt("hash-object", "--stdin-paths")
+                .output()
+                .lines()
+                .toList();
+        for (int i = 0; i < ids.size(); i++) {
+            if (!ids.get(i).equals(files.get(i).id())) {
+                unrecorded.add(files.get(i).path());
+            }
+        }
     }
 
     private void force(Collection<String> paths) {

@@ -49,6 +49,9 @@ final class IndexedFolder {
     private final SetupFiles setupFiles;
     private final Set<String> untracked = new HashSet<>();
     private @Nullable Instant inheritedAt;
+    private @Nullable Set<String> moveDestinations;
+    private boolean resumed;
+    private boolean showsOutputs;
     private boolean awaitedOrphan;
     /** Files of a submodule that git takes for changed straight after a checkout, because of their line ends. */
     private Map<String, String> alwaysChanged = Map.of();
@@ -117,8 +120,25 @@ final class IndexedFolder {
         return inheritedAt;
     }
 
+    /** The ignored folders that this task has moved files into, or null if nobody has asked yet. */
+    @Nullable
+    Set<String> moveDestinations() {
+        return moveDestinations;
+    }
+
+    void setMoveDestinations(Set<String> folders) {
+        moveDestinations = folders;
+    }
+
+    /** Whether this task had changed something before it got the folder. */
+    boolean resumed() {
+        return resumed;
+    }
+
     /** Call it when the files are ready for the next task. The time is the file system's own. */
-    void handOver(boolean clean) throws IOException {
+    void handOver(boolean clean, boolean withEarlierWork) throws IOException {
+        moveDestinations = null;
+        resumed = withEarlierWork;
         inheritedAt = clean ? null : now();
     }
 
@@ -236,6 +256,14 @@ final class IndexedFolder {
         if (shadowGitDir.exists()) {
             shadowGitDir.exclude(excludes());
         }
+    }
+
+    /** Lets the git of commands see these outputs of setup, and hides the others again. */
+    void showToCommands(List<String> paths) throws IOException {
+        if ((showsOutputs || !paths.isEmpty()) && shadowGitDir.exists()) {
+            shadowGitDir.exclude(ShadowGitDir.readOrEmpty(repository.usersFile("ignore")) + "\n" + provided.patternsWithout(paths));
+        }
+        showsOutputs = !paths.isEmpty();
     }
 
     private String excludes() throws IOException {

@@ -1,22 +1,40 @@
 package dev.troupe.workspace.worktree;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.joining;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collection;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The files and folders that {@code copy} and {@code setup} have put in a tree. They are no task's work. */
 final class ProvisionedPaths {
     private final Set<String> all = new TreeSet<>();
     private final Set<String> copies = new TreeSet<>();
+    /** The inode and modification time of each copied file, which a rename keeps. */
+    private final Set<Map.Entry<Integer, Instant>> copiedFiles = new HashSet<>();
 
     void clear() {
         all.clear();
         copies.clear();
+        copiedFiles.clear();
     }
 
-    void addCopy(String path) {
+    /** @param target where the copy is, if the user had such a file */
+    void addCopy(String path, Path target) throws IOException {
+        if (Files.exists(target, NOFOLLOW_LINKS)) {
+            try (Stream<Path> files = Files.walk(target)) {
+                files.flatMap(file -> Stream.ofNullable(FileStat.of(file)))
+                        .forEach(stat -> copiedFiles.add(Map.entry(stat.inode(), stat.modified())));
+            }
+        }
         all.add(bare(path));
         copies.add(bare(path));
     }
@@ -34,9 +52,19 @@ final class ProvisionedPaths {
         return isUnder(copies, path);
     }
 
+    boolean isMovedCopy(Path file) {
+        FileStat stat = copiedFiles.isEmpty() ? null : FileStat.of(file);
+        return stat != null && copiedFiles.contains(Map.entry(stat.inode(), stat.modified()));
+    }
+
     /** As lines of an ignore file. */
     String patterns() {
+        return patternsWithout(Set.of());
+    }
+
+    String patternsWithout(Collection<String> paths) {
         return all.stream()
+                .filter(path -> !paths.contains(path))
                 .map(path -> "/" + path.replaceAll("[\\\\*?\\[ ]", "\\\\$0").replace('\n', '?') + "\n")
                 .collect(joining());
     }

@@ -54,7 +54,7 @@ public final class Provisioner {
                 .toList();
         for (String path : missing) {
             copy(path);
-            tree.provided().addCopy(path);
+            tree.provided().addCopy(path, tree.folder().resolve(path));
         }
         if (!missing.isEmpty()) {
             tree.excludeProvided();

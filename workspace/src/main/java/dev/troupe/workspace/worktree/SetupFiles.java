@@ -18,7 +18,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /**
  * The files of {@code setup} that the project does not ignore. Troupe hides them from git, so it has to see for itself
@@ -26,6 +28,9 @@ import java.util.function.Supplier;
  */
 final class SetupFiles {
     private record Original(FileStat stat, String digest) {}
+
+    private static final Pattern GIT_ADD = Pattern.compile("\\bgit\\s+(add|stage)\\b");
+    private static final Pattern WORD_BREAK = Pattern.compile("[\\s;|&()'\"]+");
 
     private final Path root;
     private final Supplier<List<String>> unignored;
@@ -79,6 +84,30 @@ final class SetupFiles {
             edited.add(path);
         }
         return originals.containsKey(path) || isInFolder(path);
+    }
+
+    /** The files that a script names, if it runs {@code git add}, which refuses a hidden file. */
+    List<String> addedBy(String script) {
+        return originals.isEmpty() || !GIT_ADD.matcher(script).find()
+                ? List.of()
+                : WORD_BREAK
+                        .splitAsStream(script)
+                        .map(word -> word.replaceFirst("^\\./", ""))
+                        .filter(originals::containsKey)
+                        .toList();
+    }
+
+    /**
+     * Counts the files that were written again as changed, even if their content is the same. A folder that is hidden
+     * whole holds packages, so it is left out.
+     */
+    void claimRewritten(Predicate<String> wanted) {
+        originals.replaceAll((path, original) -> {
+            FileStat stat = isInFolder(path) ? null : FileStat.of(root.resolve(path));
+            return stat != null && !stat.modified().equals(original.stat().modified()) && wanted.test(path)
+                    ? new Original(original.stat(), "rewritten")
+                    : original;
+        });
     }
 
     /** The untracked files that are not as setup left them. */

@@ -8,6 +8,7 @@ import dev.troupe.workspace.git.UntrackedTrailers;
 import dev.troupe.workspace.shell.CommandFolders;
 import dev.troupe.workspace.shell.ShellResult;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -73,7 +74,7 @@ public final class Worktree {
         } else if (moved) {
             tree.advance(snapshot);
         }
-        tree.handOver(unknown || pristine);
+        tree.handOver(unknown || pristine, !newBase.equals(snapshot));
         base = newBase;
         at = snapshot;
         touched = false;
@@ -103,10 +104,7 @@ public final class Worktree {
         if (only == null && tree.shadowGitDir().hasLeft(base)) {
             restore();
             tree.shadowGitDir().point(base, tree.index());
-            return new Snapshot(
-                    null,
-                    List.of(),
-                    List.of(),
+            return Snapshot.refused(
                     "That command checked out a commit that lacks the one this task started from, so all that it changed was undone. Stay on HEAD; to see old code, use git show COMMIT:PATH.");
         }
         ChangeStager.Staged staged = new ChangeStager(tree, base, at, scope).stage(only);
@@ -123,7 +121,21 @@ public final class Worktree {
         }
         touched = false;
         files = null;
-        return new Snapshot(commit, staged.changed(), staged.strays(), staged.complaint());
+        return new Snapshot(commit, staged.changed(), staged.strays(), staged.complaint(), staged.unrecorded());
+    }
+
+    /** Call it before a script runs, so that a {@code git add} in it can name a file that setup made. */
+    public synchronized void allowAdding(String script) {
+        try {
+            tree.showToCommands(tree.setupFiles().addedBy(script));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Has the next snapshot take the files of setup that a command wrote again, even with the same content. */
+    public synchronized void keepRewrittenSetupFiles(Scope scope) {
+        tree.setupFiles().claimRewritten(scope::allows);
     }
 
     /** Whether the last snapshot brought ignored files to light in a folder that other tasks have used. */
