@@ -27,6 +27,7 @@ import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.model.ToolCall;
 import dev.troupe.state.model.Usage;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.io.Records;
 import dev.troupe.workspace.git.Repository;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,18 +41,8 @@ public final class GeneratedRun {
 
     private static final int PARALLEL = 16;
     private static final long MILLIS_AN_EVENT = 20;
-    private static final Plan.Task TASK = new Plan.Task(
-            "callers",
-            false,
-            List.of(),
-            "Move these files to Log.",
-            null,
-            null,
-            null,
-            new Plan.Each(List.of("**"), null, 1, null, false),
-            Plan.Asks.NONE,
-            null,
-            null);
+    private static final Plan.Task TASK = Records.with(
+            Plan.Task.prompted("callers", false, "Move these files to Log."), "each", Plan.Each.of(List.of("**"), 1));
 
     private final List<JournalEntry> entries = new ArrayList<>();
     private final long start = System.currentTimeMillis();

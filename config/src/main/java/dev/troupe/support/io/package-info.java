@@ -1,4 +1,4 @@
-/** Small utilities for files, resources, JSON, hashes and threads. */
+/** Small utilities for files, resources, JSON, records, hashes and threads. */
 @NullMarked
 package dev.troupe.support.io;
 

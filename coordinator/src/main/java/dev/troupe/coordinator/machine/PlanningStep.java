@@ -15,6 +15,7 @@ import dev.troupe.config.settings.ApprovalMode;
 import dev.troupe.config.settings.Option;
 import dev.troupe.coordinator.plan.PlanConstraints;
 import dev.troupe.coordinator.plan.PlanReader;
+import dev.troupe.coordinator.plan.PlanSchema;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
 import dev.troupe.state.event.AgentEvent.AgentEnded;
@@ -32,7 +33,6 @@ import dev.troupe.state.run.PlanningState;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.io.Json;
-import dev.troupe.support.io.Resources;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import java.util.ArrayList;
@@ -42,10 +42,12 @@ import org.jspecify.annotations.Nullable;
 
 /** From a goal to an accepted plan: the planner, the trial of its plan, and the approval of what it and the repository propose. */
 final class PlanningStep {
-    private static final JsonNode TOOL =
-            Json.parse(Resources.text(PlanningStep.class, "/dev/troupe/prompts/submit-plan.json"));
-    private static final ToolSpec SUBMIT_PLAN =
-            new ToolSpec(Toolbox.SUBMIT_PLAN, TOOL.get("description").asText(), TOOL.get("parameters"));
+    private static final ToolSpec SUBMIT_PLAN = new ToolSpec(
+            Toolbox.SUBMIT_PLAN,
+            "Submit the plan. A valid one ends your work; an invalid one comes back with what to mend. Commands run in"
+                    + " bash at the repository's root. Globs are git's (* stays within a folder, ** crosses folders),"
+                    + " plus {a,b}; a leading ! excludes.",
+            PlanSchema.PLANNER.json());
 
     private final DecisionContext now;
     private final PlanningState planning;

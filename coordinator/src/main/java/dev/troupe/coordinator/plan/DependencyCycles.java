@@ -14,7 +14,7 @@ import java.util.Set;
 final class DependencyCycles {
     private DependencyCycles() {}
 
-    /** The ids along one cycle, with the first again at the end; or none. */
+    /** The ids along one cycle, with the first again at the end. The list is empty if there is no cycle. */
     static List<String> find(Map<String, Plan.Task> tasks) {
         Set<String> cleared = new HashSet<>();
         for (Plan.Task root : tasks.values()) {

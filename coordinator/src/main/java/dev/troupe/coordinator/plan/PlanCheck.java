@@ -32,7 +32,7 @@ public final class PlanCheck {
     /**
      * The first few faults, each in sentences that say how to mend it.
      *
-     * @param files the base's tracked paths. It is asked often, but only for a plan with globs to check.
+     * @param files the base's tracked paths. It is called many times, but never for a plan without globs to check.
      */
     public static List<String> faults(Plan plan, Supplier<List<String>> files, DroppedVariables dropped) {
         PlanCheck check = new PlanCheck(files, dropped);
@@ -81,7 +81,8 @@ public final class PlanCheck {
         patterns.stream().filter(pattern -> pattern.startsWith("!")).forEach(pattern -> depth(owner, pattern));
     }
 
-    /** Such a pattern may be for files that a task will make, unless there are some of that name deeper down. */
+    /** A pattern that matches nothing may be meant for files that a task will make. So it is a fault only if it would
+     * match files in a deeper folder. */
     private void depth(String owner, String pattern) {
         String sign = pattern.startsWith("!") ? "!" : "";
         String glob = pattern.substring(sign.length());

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a plan is checked against besides itself.
  *
- * @param goal stands in if the plan names none
- * @param done the ids of done tasks, which a plan may need without having them
+ * @param goal the goal to use if the plan names none
+ * @param done the ids of done tasks, which a plan's tasks may need although the plan does not list them
  * @param ceiling for a model's plan, the limits that it may not exceed; null for a person's
  * @param readOnly whether every task is an investigation, whatever it says
  * @param hasVerify whether the run has a verify command from elsewhere

@@ -1,18 +1,16 @@
 package dev.troupe.coordinator.plan;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.context.Instructions;
 import dev.troupe.agent.files.SearchPatterns;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.document.ValueReaders;
 import dev.troupe.config.models.Models;
-import dev.troupe.config.settings.Allowance;
-import dev.troupe.config.settings.Setup;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.support.glob.Globs;
+import dev.troupe.support.io.Records;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import java.util.HashMap;
@@ -22,33 +20,16 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** Turns what a person or the planner wrote into a plan, or says what is wrong and where. */
+/**
+ * Turns what a person or the planner wrote into a plan, or says what is wrong and where. {@link PlanKeys} reads the
+ * keys one by one. This class has the checks that are too long to declare there, and those that span several keys.
+ */
 public final class PlanReader {
     public static final int MAX_TASKS = 10_000;
     public static final int MAX_PER_SHARD = 5_000;
-    static final List<String> PLAN_KEYS = List.of(
-            "version",
-            "goal",
-            "setup",
-            "copy",
-            "verify",
-            "allow",
-            "protect",
-            "keep_green",
-            "network",
-            "command_time",
-            "tasks");
-    static final List<String> TASK_KEYS =
-            List.of("id", "kind", "needs", "prompt", "run", "check", "scope", "each", "limits", "model", "role");
-    static final List<String> EACH_KEYS = List.of("glob", "grep", "per", "by", "optional");
-    private static final int VERSION = 1;
+    static final int VERSION = 1;
+    static final Pattern ID = Pattern.compile("[a-z][a-z0-9_-]{0,39}");
     private static final int DEFAULT_PER_SHARD = 20;
-    private static final Pattern ID = Pattern.compile("[a-z][a-z0-9_-]{0,39}");
-
-    private enum Kind {
-        EDIT,
-        INVESTIGATE
-    }
 
     private final PlanConstraints rules;
 
@@ -67,19 +48,7 @@ public final class PlanReader {
                     .error("this plan has version " + version + ", and this Troupe reads version " + VERSION
                             + ". Upgrade Troupe.");
         }
-        root.allowOnly(PLAN_KEYS);
-        Plan plan = new Plan(
-                requireNonNullElse(root.get("goal").uncut().ifPresent(DocumentNode::text), rules.goal())
-                        .strip(),
-                root.get("setup").ifPresent(Setup::read),
-                root.get("copy").ifPresent(ValueReaders::paths),
-                root.get("verify").ifPresent(DocumentNode::texts),
-                root.get("protect").ifPresent(ValueReaders::globs),
-                root.get("keep_green").ifPresent(DocumentNode::flag),
-                root.get("network").ifPresent(DocumentNode::flag),
-                root.get("command_time").ifPresent(DocumentNode::millis),
-                root.get("allow").ifPresent(Allowance::read),
-                tasks(root.get("tasks")));
+        Plan plan = PlanKeys.PLAN.read(root, rules);
         if (Boolean.TRUE.equals(plan.keepGreen())
                 && !rules.hasVerify()
                 && (plan.verify() == null || plan.verify().isEmpty())) {
@@ -88,7 +57,7 @@ public final class PlanReader {
         return plan;
     }
 
-    private List<Plan.Task> tasks(DocumentNode list) {
+    static List<Plan.Task> tasks(DocumentNode list, PlanConstraints rules) {
         if (list.items().isEmpty()) {
             throw list.error("the plan has no tasks. Add one under 'tasks', with an 'id' and a 'run' or a 'prompt'.");
         }
@@ -99,7 +68,7 @@ public final class PlanReader {
         Map<String, Plan.Task> tasks = new LinkedHashMap<>();
         Map<String, DocumentNode> nodes = new HashMap<>();
         for (DocumentNode node : list.items()) {
-            Plan.Task task = task(node);
+            Plan.Task task = task(node, rules);
             if (tasks.put(task.id(), task) != null) {
                 throw node.get("id").error("two tasks have the id '" + task.id() + "'. Give each its own.");
             }
@@ -125,32 +94,18 @@ public final class PlanReader {
         return List.copyOf(tasks.values());
     }
 
-    private Plan.Task task(DocumentNode node) {
-        node.allowOnly(TASK_KEYS);
-        String id = id(node);
-        String prompt = node.get("prompt").uncut().ifPresent(DocumentNode::text);
-        String run = node.get("run").ifPresent(DocumentNode::text);
-        if (prompt == null && run == null) {
-            throw node.error("the task '" + id + "' has nothing to do. Give it a 'prompt', a 'run' command, or both.");
+    private static Plan.Task task(DocumentNode node, PlanConstraints rules) {
+        Plan.Task task = PlanKeys.TASK.read(node, rules);
+        if (task.prompt() == null && task.run() == null) {
+            throw node.error(
+                    "the task '" + task.id() + "' has nothing to do. Give it a 'prompt', a 'run' command, or both.");
         }
-        return new Plan.Task(
-                id,
-                node.get("kind").ifPresent(kind -> kind.choice(Kind.class)) == Kind.INVESTIGATE || rules.readOnly(),
-                node.get("needs").texts().stream().distinct().toList(),
-                prompt,
-                run,
-                node.get("check").ifPresent(DocumentNode::text),
-                node.get("scope").ifPresent(ValueReaders::globs),
-                node.get("each").ifPresent(PlanReader::each),
-                limits(node.get("limits")),
-                node.get("model").ifPresent(model -> model.parsed(this::model)),
-                node.get("role").ifPresent(role -> role.parsed(this::role)));
+        return task;
     }
 
-    private static String id(DocumentNode task) {
-        DocumentNode node = task.get("id");
+    static String id(DocumentNode node) {
         if (!node.isPresent()) {
-            throw task.error("this task has no 'id'. Give it a short name, such as rename-api.");
+            throw node.error("this task has no 'id'. Give it a short name, such as rename-api.");
         }
         if (!ID.matcher(node.text()).matches()) {
             throw node.error("'" + Text.line(node.text(), 60)
@@ -163,28 +118,22 @@ public final class PlanReader {
         return node.text();
     }
 
-    private static Plan.Each each(DocumentNode node) {
-        if (!node.isMap()) {
-            return new Plan.Each(ValueReaders.globs(node), null, DEFAULT_PER_SHARD, null, false);
+    /** Globs alone may stand for the keys of {@code each}. */
+    static Plan.Each each(DocumentNode node, PlanConstraints rules) {
+        Plan.Each each = node.isMap()
+                ? PlanKeys.EACH.read(node, rules)
+                : Records.with(
+                        PlanKeys.EACH.read(DocumentNode.scalar("each", null), rules), "glob", ValueReaders.globs(node));
+        if (node.isMap() && each.glob().isEmpty()) {
+            if (each.grep() == null) {
+                throw node.error("'each' needs a 'glob', a 'grep', or both.");
+            }
+            each = Records.with(each, "glob", List.of("**"));
         }
-        node.allowOnly(EACH_KEYS);
-        String grep = node.get("grep").uncut().ifPresent(pattern -> pattern.parsed(PlanReader::regex));
-        List<String> glob = ValueReaders.globs(node.get("glob"));
-        if (glob.isEmpty() && grep == null) {
-            throw node.error("'each' needs a 'glob', a 'grep', or both.");
-        }
-        String by = node.get("by").ifPresent(name -> name.parsed(PlanReader::fileName));
-        long per = requireNonNullElse(node.get("per").ifPresent(count -> count.whole(1, MAX_PER_SHARD)), (long)
-                (by == null ? DEFAULT_PER_SHARD : MAX_PER_SHARD));
-        return new Plan.Each(
-                glob.isEmpty() ? List.of("**") : glob,
-                grep,
-                (int) per,
-                by,
-                node.get("optional").flag());
+        return each.per() > 0 ? each : Records.with(each, "per", each.by() == null ? DEFAULT_PER_SHARD : MAX_PER_SHARD);
     }
 
-    private static String regex(String text) {
+    static String regex(String text) {
         if (text.indexOf('\b') >= 0) {
             throw new UserError(
                     "in double quotes \\b is a backspace, not a word boundary. Use single quotes, or write \\\\b.");
@@ -200,7 +149,7 @@ public final class PlanReader {
         }
     }
 
-    private static String fileName(String text) {
+    static String fileName(String text) {
         if (text.contains("/")) {
             throw new UserError("'by' takes a file's name, such as pom.xml, with no folder.");
         }
@@ -208,22 +157,17 @@ public final class PlanReader {
         return text;
     }
 
-    private Plan.Asks limits(DocumentNode node) {
-        node.allowOnly(List.of("steps", "time", "tokens", "cost"));
-        Plan.Asks asks = new Plan.Asks(
-                node.get("steps").ifPresent(steps -> (int) steps.whole(1, 1_000_000)),
-                node.get("time").ifPresent(DocumentNode::millis),
-                node.get("tokens").ifPresent(tokens -> tokens.whole(1, 1_000_000_000_000L)),
-                node.get("cost").ifPresent(DocumentNode::dollars));
+    static Plan.Asks limits(DocumentNode node, PlanConstraints rules) {
+        Plan.Asks asks = PlanKeys.LIMITS.read(node, rules);
         return rules.ceiling() == null ? asks : asks.atMost(rules.ceiling());
     }
 
-    private String model(String name) {
+    static String model(String name, PlanConstraints rules) {
         rules.modelCheck().accept(Models.checkName(name));
         return name;
     }
 
-    private String role(String name) {
+    static String role(String name, PlanConstraints rules) {
         if (!rules.roles().contains(name)) {
             throw new UserError("there is no role '" + Text.line(name, 60) + "'." + Text.suggestion(name, rules.roles())
                     + " A role is a file " + Instructions.ROLES + "NAME.md.");

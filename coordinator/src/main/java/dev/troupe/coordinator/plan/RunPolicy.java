@@ -7,6 +7,7 @@ import dev.troupe.config.settings.Setup;
 import dev.troupe.state.event.RunEvent.Author;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.PlanningState.Authored;
+import dev.troupe.support.io.Records;
 import dev.troupe.workspace.worktree.ProvisionSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The run-wide rules in force, from its settings and its plans.
  *
- * <p>A flag or variable wins, then the newest plan that a person wrote, then config files. The planner only fills
- * what is left, and its first word stands, so a replan cannot weaken a check. What is allowed adds up.
+ * <p>A flag or variable wins, then the newest plan that a person wrote, then config files. The planner only sets what
+ * none of those has set. The first value that it gives is kept, so a replan cannot weaken a check. The allowances of
+ * all sources are added together.
  *
  * @param verifyNetwork whether the verify commands may use the network
  * @param unvouched what a repository or the planner proposed, as lines for a person to approve
@@ -34,12 +36,12 @@ public record RunPolicy(
         boolean keepGreen,
         Unvouched unvouched) {
 
-    /** Commands are harmless in a sandbox. Copied files are not. */
+    /** The two are kept apart because a sandbox makes commands harmless, while copied files still need approval. */
     public record Unvouched(List<String> commands, List<String> copies) {}
 
     private record Choice<T>(T value, Author by) {}
 
-    /** @param proposals whether a repository's and a planner's proposals count: not before they could be approved */
+    /** @param proposals whether to include what a repository or the planner proposes. It is false until that can be approved. */
     public static RunPolicy of(Settings settings, List<Authored> plans, boolean proposals) {
         Sources sources = new Sources(settings, plans, proposals);
         Optional<Choice<Setup>> setup = sources.choose(Option.SETUP, settings.setup(), Plan::setup);
@@ -98,19 +100,11 @@ public record RunPolicy(
                 || !unvouched.commands().contains(provision.setup().run());
     }
 
-    /** The plan with these terms written into it. */
+    /** The plan with the setup, the copied files and the verify commands of this policy written into it. */
     public Plan writtenInto(Plan plan) {
-        return new Plan(
-                plan.goal(),
-                provision.setup(),
-                provision.copy().isEmpty() ? null : provision.copy(),
-                verify.isEmpty() ? null : verify,
-                plan.protect(),
-                plan.keepGreen(),
-                plan.network(),
-                plan.commandMillis(),
-                plan.allow(),
-                plan.tasks());
+        Plan written = Records.with(plan, "setup", provision.setup());
+        written = Records.with(written, "copy", provision.copy().isEmpty() ? null : provision.copy());
+        return Records.with(written, "verify", verify.isEmpty() ? null : verify);
     }
 
     private record Sources(Settings settings, List<Authored> plans, boolean proposals) {

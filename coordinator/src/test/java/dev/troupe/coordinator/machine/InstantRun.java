@@ -20,6 +20,7 @@ import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.RunState;
+import dev.troupe.support.io.Records;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +63,14 @@ final class InstantRun {
     }
 
     static Plan.Task command(String id, Plan.Each each, String... needs) {
-        return new Plan.Task(id, false, List.of(needs), null, "run", null, null, each, Plan.Asks.NONE, null, null);
+        Plan.Task task = Records.create(
+                Plan.Task.class, Map.of("id", id, "needs", List.of(needs), "run", "run", "limits", Plan.Asks.NONE));
+        return Records.with(task, "each", each);
+    }
+
+    static Plan keptGreen(List<Plan.Task> tasks) {
+        return Records.create(
+                Plan.class, Map.of("goal", "Goal", "verify", List.of("verify"), "keepGreen", true, "tasks", tasks));
     }
 
     static List<Plan.Task> commands(int count) {

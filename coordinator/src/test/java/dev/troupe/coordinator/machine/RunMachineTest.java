@@ -29,7 +29,7 @@ class RunMachineTest {
     }
 
     private static Plan sharded(String glob) {
-        return Plan.of("Goal", List.of(command("all", new Plan.Each(List.of(glob), null, 1, null, false))));
+        return Plan.of("Goal", List.of(command("all", Plan.Each.of(List.of(glob), 1))));
     }
 
     @Test
@@ -61,8 +61,7 @@ class RunMachineTest {
 
     @Test
     void aForkInsideAGreenBatchLandsTheRestOfItFirst() {
-        InstantRun run = new InstantRun(
-                new Plan("Goal", null, null, List.of("verify"), null, true, null, null, null, commands(2)), 2);
+        InstantRun run = new InstantRun(InstantRun.keptGreen(commands(2)), 2);
         until(run, Phase.STAGED).step();
         TaskState.Landing first = run.state.tasks().get("t0").landing();
         run.record("t0", new TaskLanded(first.commit(), first.changes()));

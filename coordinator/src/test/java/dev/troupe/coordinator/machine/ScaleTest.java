@@ -11,6 +11,7 @@ import dev.troupe.state.model.Plan;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.support.io.Records;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /** Work is counted in bytes allocated: every walk over the run's collections allocates, and load does not move it. */
 class ScaleTest {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    private static final Plan.Each EACH = new Plan.Each(List.of("**"), null, 1, null, false);
+    private static final Plan.Each EACH = Plan.Each.of(List.of("**"), 1);
 
     /** At twenty times the size, quadratic work costs twenty times as much for each task, and N log N under two. */
     private static void assertNotQuadratic(int size, RunStatus end, IntFunction<InstantRun> run) {
@@ -68,8 +69,7 @@ class ScaleTest {
 
     @Test
     void twentyThousandShardsThatRenameTheirFilesAndNeedEachOthersReports() {
-        Plan.Task second = new Plan.Task(
-                "second", false, List.of("first"), "Mend.", "run", null, null, EACH, Plan.Asks.NONE, null, null);
+        Plan.Task second = Records.with(command("second", EACH, "first"), "prompt", "Mend.");
         assertNotQuadratic(20_000, RunStatus.SUCCEEDED, size -> {
             InstantRun run = new InstantRun(Plan.of("Goal", List.of(command("first", EACH), second)), 4);
             run.shards = (size + 1) / 2;
@@ -88,8 +88,7 @@ class ScaleTest {
     @Test
     void theMergeQueueNeedsLogNBuildsForEachBadChange() {
         for (int bad : List.of(0, 6)) {
-            InstantRun run = new InstantRun(
-                    new Plan("Goal", null, null, List.of("verify"), null, true, null, null, null, commands(1024)), 4);
+            InstantRun run = new InstantRun(InstantRun.keptGreen(commands(1024)), 4);
             List<String> culprits =
                     IntStream.range(0, bad).mapToObj(i -> "t" + (7 + i * 167)).toList();
             run.breaksVerify = culprits::contains;

@@ -14,12 +14,14 @@ import dev.troupe.config.settings.Limits;
 import dev.troupe.config.settings.Setup;
 import dev.troupe.state.model.Plan;
 import dev.troupe.support.io.Json;
-import dev.troupe.support.io.Resources;
+import dev.troupe.support.io.Records;
 import dev.troupe.support.text.UserError;
 import java.io.IOException;
+import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
@@ -31,6 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.yaml.snakeyaml.Yaml;
 
 class PlanReaderTest {
+    private static final Path SCHEMA = Path.of("../docs/plan.schema.json");
     private static final String FULL = """
             version: 1
             goal: "Replace OldLog: all of it"
@@ -68,34 +71,68 @@ class PlanReaderTest {
     void everyKeyIsReadAndOneStringStandsForAList() {
         Plan plan = read(FULL);
 
-        assertThat(plan)
-                .usingRecursiveComparison()
-                .ignoringFields("tasks")
-                .isEqualTo(new Plan(
-                        "Replace OldLog: all of it",
-                        new Setup("npm ci", List.of("package*.json")),
-                        List.of(".env"),
-                        List.of("npm test", "! git grep OldLog"),
-                        List.of("test/**"),
-                        true,
-                        false,
-                        5_400_000L,
-                        null,
-                        List.of()));
-        assertThat(plan.tasks().get(1))
-                .isEqualTo(new Plan.Task(
-                        "callers",
-                        false,
-                        List.of("survey"),
-                        "123",
-                        "true",
-                        "! git grep -n OldLog -- \"$@\"",
-                        List.of("package.json"),
-                        new Plan.Each(
-                                List.of("src/**/*.{ts,tsx}", "!src/gen/**"), "\\bOldLog", 10, "package.json", true),
-                        new Plan.Asks(30, 600_000L, 400_000L, 1.5),
-                        "ollama/qwen3:8b",
-                        null));
+        assertThat(Records.values(plan))
+                .containsEntry("goal", "Replace OldLog: all of it")
+                .containsEntry("setup", new Setup("npm ci", List.of("package*.json")))
+                .containsEntry("copy", List.of(".env"))
+                .containsEntry("verify", List.of("npm test", "! git grep OldLog"))
+                .containsEntry("protect", List.of("test/**"))
+                .containsEntry("keepGreen", true)
+                .containsEntry("network", false)
+                .containsEntry("commandMillis", 5_400_000L)
+                .containsEntry("allow", null);
+        assertThat(Records.values(plan.tasks().get(1)))
+                .containsEntry("id", "callers")
+                .containsEntry("readOnly", false)
+                .containsEntry("needs", List.of("survey"))
+                .containsEntry("prompt", "123")
+                .containsEntry("run", "true")
+                .containsEntry("check", "! git grep -n OldLog -- \"$@\"")
+                .containsEntry("scope", List.of("package.json"))
+                .containsEntry("limits", new Plan.Asks(30, 600_000L, 400_000L, 1.5))
+                .containsEntry("model", "ollama/qwen3:8b")
+                .containsEntry("role", null);
+        assertThat(Records.values(plan.tasks().get(1).each()))
+                .containsEntry("glob", List.of("src/**/*.{ts,tsx}", "!src/gen/**"))
+                .containsEntry("grep", "\\bOldLog")
+                .containsEntry("per", 10)
+                .containsEntry("by", "package.json")
+                .containsEntry("optional", true);
+    }
+
+    @Test
+    void whatEachLeavesOutGetsItsDefault() {
+        Function<String, Plan.Each> each = text -> read("tasks: {id: a, run: x, each: " + text + "}")
+                .tasks()
+                .get(0)
+                .each();
+
+        assertThat(each.apply("src/*")).isEqualTo(Plan.Each.of(List.of("src/*"), 20));
+        assertThat(each.apply("{grep: x}").glob()).containsExactly("**");
+        assertThat(each.apply("{glob: a, by: pom.xml}").per()).isEqualTo(PlanReader.MAX_PER_SHARD);
+    }
+
+    @Test
+    void everyComponentOfAPlanHasItsKey() {
+        for (KeySet<?> keys : List.of(PlanKeys.PLAN, PlanKeys.TASK, PlanKeys.EACH, PlanKeys.LIMITS)) {
+            assertThat(keys.keys().stream().map(PlanKey::component).filter(Objects::nonNull))
+                    .containsExactlyInAnyOrderElementsOf(Stream.of(keys.type().getRecordComponents())
+                            .map(RecordComponent::getName)
+                            .toList());
+        }
+    }
+
+    /** A file that is out of date is written anew, so the next run passes. */
+    @Test
+    void thePublishedSchemaIsTheOneThatTheKeysDeclare() throws IOException {
+        String published = Files.readString(SCHEMA);
+        String declared = PlanSchema.PUBLISHED.json().toPrettyString().replace("\" : ", "\": ") + "\n";
+        if (!published.equals(declared)) {
+            Files.writeString(SCHEMA, declared);
+        }
+        assertThat(published.equals(declared))
+                .withFailMessage("docs/plan.schema.json was out of date, and has been rewritten. Commit it.")
+                .isTrue();
     }
 
     @Test
@@ -171,28 +208,9 @@ class PlanReaderTest {
     }
 
     @Test
-    void thePublishedSchemaAndThePlannersToolAgreeWithTheReader() throws IOException {
-        String text = Files.readString(Path.of("../docs/plan.schema.json"));
-        JsonNode schema = Json.parse(text);
-        JsonNode tool = Json.parse(Resources.text(PlanReader.class, "/dev/troupe/prompts/submit-plan.json"))
-                .path("parameters");
-
-        assertThat(schema.at("/properties").fieldNames())
-                .toIterable()
-                .containsExactlyInAnyOrderElementsOf(PlanReader.PLAN_KEYS);
-        assertThat(schema.at("/$defs/task/properties").fieldNames())
-                .toIterable()
-                .containsExactlyInAnyOrderElementsOf(PlanReader.TASK_KEYS);
-        assertThat(schema.at("/$defs/each/properties").fieldNames())
-                .toIterable()
-                .containsExactlyInAnyOrderElementsOf(PlanReader.EACH_KEYS);
-        assertThat(tool.at("/properties").fieldNames()).toIterable().isSubsetOf(PlanReader.PLAN_KEYS);
-        assertThat(tool.at("/properties/tasks/items/properties").fieldNames())
-                .toIterable()
-                .isSubsetOf(PlanReader.TASK_KEYS);
-
+    void thePublishedSchemaTakesWrittenPlansAndTheExamples() throws IOException {
         Schema validator = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
-                .getSchema(text);
+                .getSchema(PlanSchema.PUBLISHED.json().toString());
         Function<String, List<?>> errors =
                 yaml -> validator.validate(Json.MAPPER.<JsonNode>valueToTree(new Yaml().load(yaml)));
         assertThat(errors.apply(PlanWriter.yaml(read(FULL)))).isEmpty();

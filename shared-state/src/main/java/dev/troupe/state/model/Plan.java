@@ -5,11 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import dev.troupe.config.settings.Allowance;
 import dev.troupe.config.settings.Limits;
 import dev.troupe.config.settings.Setup;
+import dev.troupe.support.io.Records;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A checked plan. A null field was not given, so a plan that replaces another inherits it.
+ *
+ * <p>The components are the stored format. Build a plan, a task or an {@link Each} with its factory and
+ * {@link Records#with}, never with its constructor, so that a new key breaks no caller.
  *
  * @param network whether its commands may use the network in a sandbox
  */
@@ -26,7 +31,7 @@ public record Plan(
         List<Task> tasks) {
 
     public static Plan of(String goal, List<Task> tasks) {
-        return new Plan(goal, null, null, null, null, null, null, null, null, tasks);
+        return Records.create(Plan.class, Map.of("goal", goal, "tasks", tasks));
     }
 
     /** @param scope null for the default: everything, or for a shard only its files */
@@ -44,7 +49,9 @@ public record Plan(
             @Nullable String role) {
 
         public static Task prompted(String id, boolean readOnly, String prompt) {
-            return new Task(id, readOnly, List.of(), prompt, null, null, null, null, Asks.NONE, null, null);
+            return Records.create(
+                    Task.class,
+                    Map.of("id", id, "readOnly", readOnly, "needs", List.of(), "prompt", prompt, "limits", Asks.NONE));
         }
     }
 
@@ -54,7 +61,12 @@ public record Plan(
             @Nullable String grep,
             int per,
             @Nullable String by,
-            boolean optional) {}
+            boolean optional) {
+
+        public static Each of(List<String> glob, int per) {
+            return Records.create(Each.class, Map.of("glob", glob, "per", per));
+        }
+    }
 
     /** The limits that a task sets for itself. */
     public record Asks(
