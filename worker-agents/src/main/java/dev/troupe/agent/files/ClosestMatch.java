@@ -37,8 +37,8 @@ final class ClosestMatch {
                 return why + COPY + file.show(line, candidate.strip());
             }
         }
-        boolean done = replacement.strip().length() >= MIN_TELLING_CHARACTERS
-                && Occurrences.of(replacement, text).findAny().isPresent();
+        boolean done =
+                replacement.strip().length() >= MIN_TELLING_CHARACTERS && Occurrences.next(replacement, text, 0) >= 0;
         String hint = done ? "'new' is there already, so this edit may have been made. " : "";
         int line = file.closest(
                 unnumbered.strip().lines().map(ClosestMatch::loosen).toList());
@@ -50,9 +50,7 @@ final class ClosestMatch {
     /** The index of the line on which the text starts if whitespace, quotes and case are ignored, or -1. */
     private int looseMatch(String old) {
         String wanted = loosen(old);
-        int at = wanted.isEmpty()
-                ? -1
-                : Occurrences.of(wanted, String.join("", loose)).findFirst().orElse(-1);
+        int at = wanted.isEmpty() ? -1 : Occurrences.next(wanted, String.join("", loose), 0);
         int line = -1;
         while (at >= 0) {
             at -= loose.get(++line).length();

@@ -30,7 +30,7 @@ final class FileEditor {
             throw new ToolError(target.label() + " is over " + (MAX_BYTES >> 20) + " MB. Change it with sed in bash.");
         }
         TextFile file = TextFile.of(bytes);
-        if (file == null || !file.isLossless()) {
+        if (file == null) {
             throw target.binary();
         }
         TextEdit change = TextEdit.of(file, target.label(), old, replacement, all);
@@ -49,7 +49,7 @@ final class FileEditor {
         TextFile existing = TextFile.of(bytes);
         TextFile file = existing == null ? TextFile.EMPTY : existing;
         String given = file.withoutBom(content);
-        file.checkHolds(given);
+        file.checkHolds(target.label(), given);
         byte[] written =
                 file.rewritten(new LineEnds(file.text()).restyle(TextFile.restoreUnreadable(file.text(), given)));
         String after = Hashes.sha256(written);

@@ -73,9 +73,6 @@ final class FileViewer {
         if (clipped || page.isCut()) {
             footer.append("Long lines are cut at …: grep shows the part around a match. ");
         }
-        if (lines.encoding().isMultiByteCodePage()) {
-            footer.append("The file is in " + lines.encoding().label + ", shown a byte at a time.");
-        }
         return new Shown(
                 page.finish(footer.toString()),
                 new Part(first, next - 1, lines.number(), clipped || page.isCut(), false));

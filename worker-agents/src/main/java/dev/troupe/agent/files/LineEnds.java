@@ -1,14 +1,16 @@
 package dev.troupe.agent.files;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
 
-/** The line ends of one text, and those that replacement lines get in it. */
+/** Knows the line ends of one text, and chooses the line ends of new lines that are put into it. */
 final class LineEnds {
-    /** Beyond this, only the lines at the start and the end of a replacement are recognised as kept. */
-    static final int MAX_COMPARED_LINE_PAIRS = 4_000_000;
-
     private final String text;
     private final String usual;
     private final int styles;
@@ -47,7 +49,7 @@ final class LineEnds {
         lines.append(more);
     }
 
-    /** New content for the whole text: in its style if it has exactly one, else as given. */
+    /** Gives new content for the whole text the text's line ends. If it has none, or several kinds, the content stays as given. */
     String restyle(String content) {
         return styles == 1 ? content.replace("\r\n", "\n").replace("\n", usual) : content;
     }
@@ -83,7 +85,7 @@ final class LineEnds {
         return fitted.append(newLines[newLines.length - 1]).toString();
     }
 
-    /** Where other ends are the rule, a lone CR is more likely data than a style to copy. */
+    /** In a text that mostly has other line ends, a lone CR is more likely data than a style, so it is not copied. */
     private String forAddedLine(String local) {
         return local.equals("\r") ? usual : local;
     }
@@ -113,7 +115,10 @@ final class LineEnds {
         return text.startsWith("\r\n", at) || text.startsWith("\r\n", at - 1) ? "\r\n" : text.substring(at, at + 1);
     }
 
-    /** For each new line, the old line that it repeats or -1: a longest common subsequence. */
+    /**
+     * For each new line, the old line that it repeats, or -1. Lines that both texts start or end with are paired first.
+     * Each other line takes the nearest equal old line after the last one taken, or failing that before it.
+     */
     private static int[] keptLines(String[] oldLines, String[] newLines) {
         int[] kept = new int[newLines.length];
         Arrays.fill(kept, -1);
@@ -127,24 +132,16 @@ final class LineEnds {
         while (first < Math.min(oldEnd, newEnd) && oldLines[oldEnd - 1].equals(newLines[newEnd - 1])) {
             kept[--newEnd] = --oldEnd;
         }
-        if ((long) (oldEnd - first) * (newEnd - first) > MAX_COMPARED_LINE_PAIRS) {
-            return kept;
+        Map<String, TreeSet<Integer>> places = new HashMap<>();
+        for (int line = first; line < oldEnd; line++) {
+            places.computeIfAbsent(oldLines[line], text -> new TreeSet<>()).add(line);
         }
-        int[][] common = new int[oldEnd - first + 1][newEnd - first + 1];
-        for (int i = 1; i <= oldEnd - first; i++) {
-            for (int j = 1; j <= newEnd - first; j++) {
-                common[i][j] = oldLines[first + i - 1].equals(newLines[first + j - 1])
-                        ? common[i - 1][j - 1] + 1
-                        : Math.max(common[i - 1][j], common[i][j - 1]);
-            }
-        }
-        while (oldEnd > first && newEnd > first) {
-            if (oldLines[oldEnd - 1].equals(newLines[newEnd - 1])) {
-                kept[--newEnd] = --oldEnd;
-            } else if (common[oldEnd - first - 1][newEnd - first] >= common[oldEnd - first][newEnd - first - 1]) {
-                oldEnd--;
-            } else {
-                newEnd--;
+        int last = -1;
+        for (int line = first; line < newEnd; line++) {
+            TreeSet<Integer> equal = places.get(newLines[line]);
+            if (equal != null) {
+                last = requireNonNullElse(equal.higher(last), equal.last());
+                kept[line] = last;
             }
         }
         return kept;

@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
 final class LineReader {
     static final int PIECE_BYTES = 256 << 10;
     static final int OVERLAP_BYTES = 4096;
+    private static final int BUFFER_BYTES = 4 * PIECE_BYTES;
 
     private final InputStream in;
     private final byte[] buffer;
-    private final Encoding encoding;
+    private final TextEncoding encoding;
+    private final int unit;
     private int filled;
     private boolean drained;
     private int start;
@@ -25,28 +27,25 @@ final class LineReader {
     private boolean startsLine;
     private boolean endsLine = true;
 
-    private LineReader(InputStream in, byte[] sample, Encoding encoding) {
+    private LineReader(InputStream in, byte[] sample, TextEncoding encoding) {
         this.in = in;
         this.buffer = sample;
         this.encoding = encoding;
+        this.unit = encoding.unitBytes();
         this.filled = sample.length;
-        this.drained = sample.length < EncodingDetector.SAMPLE_BYTES;
-        this.next = encoding.bomBytes(sample);
+        this.drained = sample.length < BUFFER_BYTES;
+        this.next = encoding.bomBytes();
     }
 
     /** Null if the stream is binary, unless it is to be taken as text whatever it holds. */
     static @Nullable LineReader open(InputStream in, boolean alwaysText) throws IOException {
-        byte[] sample = in.readNBytes(EncodingDetector.SAMPLE_BYTES);
-        Encoding encoding = EncodingDetector.detect(sample);
-        if (encoding == null) {
-            return alwaysText ? new LineReader(in, sample, Encoding.UTF8) : null;
-        }
-        return new LineReader(in, sample, encoding);
+        byte[] sample = in.readNBytes(BUFFER_BYTES);
+        TextEncoding encoding = TextEncoding.of(sample);
+        return !alwaysText && encoding.isBinary(sample) ? null : new LineReader(in, sample, encoding);
     }
 
     /** Moves to the next line or piece. False at the end of the stream. */
     boolean advance() throws IOException {
-        int unit = encoding.unitBytes;
         refill();
         if (next + unit > filled) {
             return false;
@@ -73,7 +72,7 @@ final class LineReader {
         return TextFile.shown(encoding.decode(buffer, start, end));
     }
 
-    /** From 1. After the last line, the number of lines. */
+    /** The number of the current line, from 1. After the last line it is the number of lines. */
     long number() {
         return number;
     }
@@ -84,10 +83,6 @@ final class LineReader {
 
     boolean endsLine() {
         return endsLine;
-    }
-
-    Encoding encoding() {
-        return encoding;
     }
 
     /** Afterwards the buffer holds the rest of the stream, or a whole piece and the line end that may follow it. */
@@ -102,11 +97,11 @@ final class LineReader {
     }
 
     private boolean isLineEnd(int at) {
-        int unit = unitAt(at);
-        return unit == '\n' || unit == '\r';
+        int character = unitAt(at);
+        return character == '\n' || character == '\r';
     }
 
     private int unitAt(int at) {
-        return encoding.unitBytes == 1 ? buffer[at] : encoding.unitAt(buffer, at);
+        return unit == 1 ? buffer[at] : encoding.asciiAt(buffer, at);
     }
 }

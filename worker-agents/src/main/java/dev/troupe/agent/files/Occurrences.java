@@ -1,34 +1,25 @@
 package dev.troupe.agent.files;
 
 import java.util.stream.IntStream;
+import scala.collection.immutable.WrappedString;
 
-/** Literal search in linear time (Knuth, Morris and Pratt). {@code indexOf} is quadratic on repetitive files. */
+/** Searches for literal text in time that grows with the text's length, however repetitive it is. */
 final class Occurrences {
+    /** {@link String#indexOf} may compare all of the wanted text at every index, so it gets only short ones. */
+    private static final int MAX_SHORT_CHARACTERS = 64;
+
     private Occurrences() {}
 
-    /** Every index at which {@code wanted}, which is not empty, starts. Overlapping ones count. */
-    static IntStream of(String wanted, String text) {
-        int[] fallback = new int[wanted.length()];
-        for (int at = 1; at < wanted.length(); at++) {
-            fallback[at] = extend(wanted, fallback, fallback[at - 1], wanted.charAt(at));
-        }
-        IntStream.Builder starts = IntStream.builder();
-        int matched = 0;
-        for (int at = 0; at < text.length(); at++) {
-            matched = extend(wanted, fallback, matched, text.charAt(at));
-            if (matched == wanted.length()) {
-                starts.add(at + 1 - matched);
-                matched = fallback[matched - 1];
-            }
-        }
-        return starts.build();
+    /** The first index, at {@code from} or later, at which {@code wanted} starts, or -1. */
+    static int next(String wanted, String text, int from) {
+        return wanted.length() <= MAX_SHORT_CHARACTERS
+                ? text.indexOf(wanted, from)
+                : new WrappedString(text).indexOfSlice(new WrappedString(wanted), from);
     }
 
-    private static int extend(String wanted, int[] fallback, int matched, char next) {
-        int length = matched;
-        while (length > 0 && wanted.charAt(length) != next) {
-            length = fallback[length - 1];
-        }
-        return wanted.charAt(length) == next ? length + 1 : 0;
+    /** The start of each occurrence that does not overlap the one before it. {@code wanted} must not be empty. */
+    static int[] all(String wanted, String text) {
+        return IntStream.iterate(next(wanted, text, 0), at -> at >= 0, at -> next(wanted, text, at + wanted.length()))
+                .toArray();
     }
 }

@@ -2,8 +2,6 @@ package dev.troupe.agent.files;
 
 import dev.troupe.support.text.Text;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -20,14 +18,13 @@ record TextEdit(String text, int count, String lines) {
         String old = LineEnds.normalize(file.withoutBom(givenOld));
         String replacement = LineEnds.normalize(file.withoutBom(givenNew));
         checkArguments(old, replacement, givenOld.equals(givenNew));
-        file.checkHolds(replacement);
+        file.checkHolds(name, old);
+        file.checkHolds(name, replacement);
         String shown = LineEnds.normalize(TextFile.shown(file.text()));
-        int[] starts = find(file, shown, old, all);
+        int[] starts = find(shown, old, all);
         if (starts.length == 0) {
             throw new ToolError("Nothing was changed: 'old' is not in " + name + ". "
-                    + (shown.contains(old)
-                            ? "Its bytes occur only as part of a multi-byte character."
-                            : ClosestMatch.explain(shown, old, replacement)));
+                    + ClosestMatch.explain(shown, old, replacement));
         }
         String lines = linesOf(shown, starts);
         if (starts.length > 1 && !all) {
@@ -37,6 +34,15 @@ record TextEdit(String text, int count, String lines) {
         if (shown.length() + (long) starts.length * (replacement.length() - old.length()) > FileEditor.MAX_BYTES) {
             throw new ToolError("Nothing was changed: " + name + " would grow past " + (FileEditor.MAX_BYTES >> 20)
                     + " MB. Make 'old' more specific.");
+        }
+        Cursor cursor = new Cursor(file.text());
+        for (int start : starts) {
+            if (file.mayBeInsideCharacter(cursor.storedIndex(start))) {
+                throw new ToolError("Nothing was changed: " + name + " is not valid UTF-8, and at "
+                        + linesOf(shown, new int[] {start})
+                        + " 'old' starts right after a byte that is not ASCII, so it"
+                        + " may start inside a multi-byte character. Let 'old' start elsewhere, or use bash.");
+            }
         }
         return new TextEdit(splice(file.text(), starts, old.length(), replacement), starts.length, lines);
     }
@@ -53,25 +59,13 @@ record TextEdit(String text, int count, String lines) {
                             : "'old' and 'new' differ only in line ends or a BOM, which edit keeps as the file has"
                                     + " them. Convert the file with bash.");
         }
-        TextFile.EMPTY.checkHolds(old);
     }
 
-    /** With {@code all}, a match that overlaps the one before it is dropped. Without, it counts, as an ambiguity. */
-    private static int[] find(TextFile file, String shown, String old, boolean all) {
-        BitSet inside = file.insideCharacters();
-        Cursor starts = new Cursor(file.text());
-        Cursor ends = new Cursor(file.text());
-        int[] found = Occurrences.of(old, shown).toArray();
-        int count = 0;
-        for (int start : found) {
-            boolean overlaps = all && count > 0 && start < found[count - 1] + old.length();
-            if (!overlaps
-                    && !inside.get(starts.storedIndex(start))
-                    && !inside.get(ends.storedIndex(start + old.length()))) {
-                found[count++] = start;
-            }
-        }
-        return Arrays.copyOf(found, count);
+    /** A match that overlaps the one before it is not replaced, but it does make a single replacement ambiguous. */
+    private static int[] find(String shown, String old, boolean all) {
+        int[] starts = Occurrences.all(old, shown);
+        int overlapping = starts.length == 1 && !all ? Occurrences.next(old, shown, starts[0] + 1) : -1;
+        return overlapping < 0 ? starts : new int[] {starts[0], overlapping};
     }
 
     private static String splice(String stored, int[] starts, int length, String replacement) {

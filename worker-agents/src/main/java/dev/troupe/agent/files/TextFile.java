@@ -1,70 +1,71 @@
 package dev.troupe.agent.files;
 
-import dev.troupe.support.text.Text;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A file's text, and what it takes to store other text the same way. */
+/**
+ * A file's text, and what it takes to store other text the same way.
+ *
+ * <p>A file that is not valid in its encoding, such as one in a legacy code page, can be changed too. Only its ASCII is
+ * understood: every other unit reads as U+FFFD, and is copied unchanged.
+ */
 public final class TextFile {
-    static final TextFile EMPTY = new TextFile(new byte[0], Encoding.UTF8);
-    private static final Pattern NOT_ASCII = Pattern.compile("[^\\x00-\\x7F]+");
+    static final TextFile EMPTY = new TextFile(new byte[0], TextEncoding.of(new byte[0]));
+    private static final char UNREADABLE = '\uFFFD';
 
     private final byte[] bytes;
-    private final Encoding encoding;
-    private final int bomBytes;
+    private final TextEncoding encoding;
+    private final boolean valid;
     private final String text;
 
-    private TextFile(byte[] bytes, Encoding encoding) {
+    private TextFile(byte[] bytes, TextEncoding encoding) {
         this.bytes = bytes;
         this.encoding = encoding;
-        this.bomBytes = encoding.bomBytes(bytes);
-        this.text = encoding.decode(bytes, bomBytes, bytes.length);
+        String decoded = encoding.decode(bytes, encoding.bomBytes(), bytes.length);
+        this.valid = Arrays.equals(rewritten(decoded), bytes);
+        this.text = valid ? decoded : asciiOf(bytes, encoding);
     }
 
     /** The text with its own line ends, no BOM, and U+FFFD for what cannot be decoded. Null if the bytes are binary. */
     public static @Nullable String textOf(byte[] bytes) {
-        TextFile file = of(bytes);
-        return file == null ? null : shown(file.text);
+        TextEncoding encoding = TextEncoding.of(bytes);
+        return encoding.isBinary(bytes) ? null : shown(encoding.decode(bytes, encoding.bomBytes(), bytes.length));
     }
 
+    /** Null if the bytes are binary. */
     static @Nullable TextFile of(byte[] bytes) {
-        Encoding encoding = EncodingDetector.detect(bytes);
-        return encoding == null ? null : new TextFile(bytes, encoding);
+        TextEncoding encoding = TextEncoding.of(bytes);
+        return encoding.isBinary(bytes) ? null : new TextFile(bytes, encoding);
     }
 
-    /** Decoded text as a model may see it, at the same length. */
-    static String shown(String decoded) {
-        char[] shown = null;
-        int at = 0;
-        while (at < decoded.length()) {
-            int character = decoded.codePointAt(at);
-            if (character == 0 || Encoding.isSurrogate(character)) {
-                shown = shown == null ? decoded.toCharArray() : shown;
-                shown[at] = Encoding.UNREADABLE;
-            }
-            at += Character.charCount(character);
+    private static String asciiOf(byte[] bytes, TextEncoding encoding) {
+        StringBuilder text = new StringBuilder();
+        for (int at = encoding.bomBytes(); at + encoding.unitBytes() <= bytes.length; at += encoding.unitBytes()) {
+            int ascii = encoding.asciiAt(bytes, at);
+            text.append(ascii < 0 ? UNREADABLE : (char) ascii);
         }
-        return shown == null ? decoded : new String(shown);
+        return text.toString();
     }
 
-    /** Gives each U+FFFD that a model copied from {@code original} the bytes that it stood for. */
+    /** The text as a model is shown it, which has the same length and no NUL. */
+    static String shown(String decoded) {
+        return decoded.replace('\0', UNREADABLE);
+    }
+
+    /** Turns each U+FFFD that a model copied from {@code original} back into the character that it stood for. */
     static String restoreUnreadable(String original, String replacement) {
-        String shown = replacement.indexOf(Encoding.UNREADABLE) < 0 ? original : shown(original);
+        String shown = replacement.indexOf(UNREADABLE) < 0 ? original : shown(original);
         if (shown.equals(original)) {
             return replacement;
         }
         char[] restored = replacement.toCharArray();
-        int from = shown.indexOf(Encoding.UNREADABLE);
-        int to = replacement.indexOf(Encoding.UNREADABLE);
+        int from = shown.indexOf(UNREADABLE);
+        int to = replacement.indexOf(UNREADABLE);
         while (from >= 0 && to >= 0) {
             restored[to] = original.charAt(from);
-            from = shown.indexOf(Encoding.UNREADABLE, from + 1);
-            to = replacement.indexOf(Encoding.UNREADABLE, to + 1);
+            from = shown.indexOf(UNREADABLE, from + 1);
+            to = replacement.indexOf(UNREADABLE, to + 1);
         }
         if (from >= 0 || to >= 0) {
             throw new ToolError("U+FFFD stands for bytes of this file that are not text, and it is unclear which of"
@@ -73,74 +74,66 @@ public final class TextFile {
         return new String(restored);
     }
 
-    /** Decoded without loss, so it may hold lone surrogates. */
     String text() {
         return text;
     }
 
     /** The file keeps its own BOM, so a model's copy of it is dropped. */
     String withoutBom(String given) {
-        return bomBytes > 0 && !given.isEmpty() && given.charAt(0) == Encoding.BOM ? given.substring(1) : given;
+        return encoding.bomBytes() > 0 && given.startsWith(TextEncoding.BOM) ? given.substring(1) : given;
     }
 
-    /** The places in the text that are inside a character of a multi-byte code page. */
-    BitSet insideCharacters() {
-        return encoding.isMultiByteCodePage() ? MultiByte.trailBytes(encoding, bytes) : new BitSet();
+    /** Whether the ASCII character at this index of the text may be the second byte of one in Shift-JIS, GBK or Big5. */
+    boolean mayBeInsideCharacter(int index) {
+        return !valid
+                && encoding.bomBytes() == 0
+                && index > 0
+                && text.charAt(index - 1) == UNREADABLE
+                && text.charAt(index) >= '@';
     }
 
-    /** False for the rare file whose bytes would not survive {@link #edited}: UTF-32 with an invalid unit. */
-    boolean isLossless() {
-        return encoding.unitBytes < 4 || Arrays.equals(edited(text), bytes);
-    }
-
-    /** @throws ToolError if this file cannot store the text */
-    void checkHolds(String given) {
-        given.codePoints()
-                .filter(character -> !encoding.holds(character))
-                .findFirst()
-                .ifPresent(character -> {
-                    String code = String.format(Locale.ROOT, "U+%04X", character);
-                    throw Encoding.isSurrogate(character)
-                            ? new ToolError(
-                                    "The text holds " + code + ", half of a surrogate pair. Send whole characters.")
-                            : cannotHold("'" + Character.toString(character) + "' (" + code + ")");
-                });
-        if (encoding.isMultiByteCodePage()) {
-            // The code page is a guess, so only bytes that the file already has are known to mean something.
-            Matcher run = NOT_ASCII.matcher(given);
-            while (run.find()) {
-                if (!text.contains(run.group())) {
-                    throw cannotHold("'" + Text.line(run.group(), 20) + "'");
-                }
+    /** @throws ToolError if it is not known which bytes this text would have in this file */
+    void checkHolds(String name, String given) {
+        for (int character : given.codePoints().filter(code -> code >= 0x80).toArray()) {
+            if (Character.getType(character) == Character.SURROGATE) {
+                throw new ToolError(
+                        "The text holds " + codeOf(character) + ", half of a surrogate pair. Send whole characters.");
             }
-            if (!MultiByte.isWhole(encoding, encoding.encode(given))) {
-                throw cannotHold("half of a character");
+            if (!valid) {
+                throw new ToolError("Nothing was changed: " + name + " is not valid " + encoding.charset()
+                        + ", so its encoding is unknown, and your text holds '" + Character.toString(character) + "' ("
+                        + codeOf(character)
+                        + "), which is not ASCII. Use edit on the ASCII text around such characters,"
+                        + " write an escape of the file's language, or use iconv in bash.");
             }
         }
     }
 
+    private static String codeOf(int character) {
+        return String.format(Locale.ROOT, "U+%04X", character);
+    }
+
     /** The bytes of a new text, with this file's encoding and BOM. */
     byte[] rewritten(String newText) {
-        return store(newText, 0);
+        return ((encoding.bomBytes() > 0 ? TextEncoding.BOM : "") + newText).getBytes(encoding.charset());
     }
 
-    /** As {@link #rewritten}, and bytes after the last whole unit stay too. */
+    /** The bytes of {@link #text} after an edit. Every byte outside the replaced ranges is as it was. */
     byte[] edited(String newText) {
-        return store(newText, bytes.length % encoding.unitBytes);
-    }
-
-    private byte[] store(String newText, int tailBytes) {
-        byte[] body = encoding.encode(newText);
-        return ByteBuffer.allocate(bomBytes + body.length + tailBytes)
-                .put(bytes, 0, bomBytes)
-                .put(body)
-                .put(bytes, bytes.length - tailBytes, tailBytes)
-                .array();
-    }
-
-    private ToolError cannotHold(String what) {
-        return new ToolError("Nothing was changed: the file is in " + encoding.label + ", and " + what
-                + " cannot be stored in it. Use ASCII or an escape of the file's language, or convert with iconv in"
-                + " bash.");
+        if (valid) {
+            return rewritten(newText);
+        }
+        // The edit only took out and put in ASCII, so the new text has the same unreadable units in the same order.
+        int unit = encoding.unitBytes();
+        int tail = (bytes.length - encoding.bomBytes()) % unit;
+        byte[] ascii = rewritten(newText.replace(UNREADABLE, '?'));
+        byte[] spliced = Arrays.copyOf(ascii, ascii.length + tail);
+        int from = -1;
+        for (int to = newText.indexOf(UNREADABLE); to >= 0; to = newText.indexOf(UNREADABLE, to + 1)) {
+            from = text.indexOf(UNREADABLE, from + 1);
+            System.arraycopy(bytes, encoding.bomBytes() + from * unit, spliced, encoding.bomBytes() + to * unit, unit);
+        }
+        System.arraycopy(bytes, bytes.length - tail, spliced, ascii.length, tail);
+        return spliced;
     }
 }

@@ -54,10 +54,27 @@ class EditTest extends FileToolsFixture {
 
     @Test
     void aHugeReplacementStillKeepsTheEndsOfItsOuterLines() throws IOException {
-        int lines = (int) Math.sqrt(LineEnds.MAX_COMPARED_LINE_PAIRS) + 1;
+        int lines = 200_000;
         Path path = put("a", "a\r\n" + "b\n".repeat(lines) + "c\r\n");
         edit("a", "a\n" + "b\n".repeat(lines) + "c\n", "a\n" + "x\n".repeat(lines + 1) + "c\n");
         assertThat(Files.readString(path)).isEqualTo("a\r\n" + "x\n".repeat(lines + 1) + "c\r\n");
+    }
+
+    @Test
+    void repeatedLinesBetweenChangesKeepTheirOwnEnds() throws IOException {
+        Path path = put("a", ends("aN}RNbN}NcRN}RNdN"));
+        edit("a", ends("aN}NbN}NcN}NdN"), ends("xNbN}NcN}NyN"));
+        assertThat(Files.readString(path)).isEqualTo(ends("xNbN}NcRN}RNyN"));
+    }
+
+    /** A search that compares all of 'old' at every index would need about 10^12 steps here. */
+    @Test
+    void aLongTextIsFoundInARepetitiveFile() throws IOException {
+        String run = "a".repeat(500_000);
+        Path path = put("a", run.repeat(4) + "b");
+        assertRefused(() -> edit("a", run, "x"), "4 times");
+        edit("a", run + "b", "c");
+        assertThat(Files.readString(path).equals(run.repeat(3) + "c")).isTrue();
     }
 
     @Test

@@ -36,10 +36,10 @@ class EncodingTest extends FileToolsFixture {
     static List<Style> styles() {
         List<Style> styles = new ArrayList<>();
         for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE")) {
-            styles.add(new Style(charset, "", "Köln 😀 一上 мир ਊ", true));
             styles.add(new Style(charset, "\uFEFF", "Köln 😀 一上 мир ਊ", true));
         }
-        styles.add(new Style("windows-1252", "", "Köln Größe ação “naïve” €5 l’été äöüß", true));
+        styles.add(new Style("UTF-8", "", "Köln 😀 一上 мир ਊ", true));
+        styles.add(new Style("windows-1252", "", "Köln Größe ação “naïve” €5 l’été äöüß", false));
         styles.add(new Style("windows-1251", "", "мир привет", false));
         styles.add(new Style("Shift_JIS", "", "表示 ソース 可能 ｶﾅ表", false));
         styles.add(new Style("EUC-JP", "", "表示 ソース", false));
@@ -124,29 +124,26 @@ class EncodingTest extends FileToolsFixture {
     void aTrailByteIsNotABackslash(String name, String word) throws IOException {
         Charset charset = Charset.forName(name);
         Path path = put("a", (word + " a\\b\n").getBytes(charset));
-        tools.edit("a", "\\", "/", true, ALLOW);
+        assertRefused(() -> tools.edit("a", "\\", "/", true, ALLOW), "line 1", "multi-byte character");
+        edit("a", "a\\", "a/");
         assertThat(path).hasBinaryContent((word + " a/b\n").getBytes(charset));
-        assertRefused(() -> edit("a", "\\", "/"), "multi-byte character");
     }
 
     @Test
-    void multiByteTextCanBeCopiedButNotInvented() throws IOException {
-        Charset charset = Charset.forName("Shift_JIS");
-        Path path = put("a", "x = 表示\n".getBytes(charset));
-        String line = read("a").lines().findFirst().orElseThrow().substring(2);
-        edit("a", line, line + "\n" + line.replace('x', 'y'));
-        assertThat(path).hasBinaryContent("x = 表示\ny = 表示\n".getBytes(charset));
-        assertRefused(() -> edit("a", "x", "éa"), "cannot be stored");
-        assertRefused(() -> edit("a", "x", "•"), "half of a character");
+    void aStrayByteInUtf8IsShownAsUnreadableAndSurvivesAnEditBesideIt() throws IOException {
+        Path path = put("a", "\303\251 a\377 b\n".getBytes(ISO_8859_1));
+        assertThat(read("a")).isEqualTo("1\té a\uFFFD b");
+        assertRefused(() -> edit("a", "a\uFFFD b", "a\uFFFD c"), "a is not valid UTF-8", "U+FFFD");
+        edit("a", " a", " longer");
+        assertThat(path).hasBinaryContent("\303\251 longer\377 b\n".getBytes(ISO_8859_1));
     }
 
     @Test
-    void aStrayByteInUtf8SurvivesBeingCopied() throws IOException {
-        Path path = put("a", "\303\251 a\377b\n".getBytes(ISO_8859_1));
-        assertThat(read("a")).isEqualTo("1\té a\uFFFDb");
-        edit("a", "a\uFFFDb", "ö\uFFFDc");
-        assertThat(path).hasBinaryContent("\303\251 \303\266\377c\n".getBytes(ISO_8859_1));
-        assertRefused(() -> edit("a", "\uFFFDc", "\uFFFD\uFFFD"), "unclear");
+    void aNulSurvivesBeingCopied() throws IOException {
+        Path path = put("a", "a = '\0'\n");
+        edit("a", "a = '\uFFFD'", "é = '\uFFFD'");
+        assertThat(path).hasBinaryContent("é = '\0'\n".getBytes(UTF_8));
+        assertRefused(() -> edit("a", "'\uFFFD'", "'\uFFFD\uFFFD'"), "unclear");
     }
 
     @Test
@@ -157,15 +154,19 @@ class EncodingTest extends FileToolsFixture {
     }
 
     @Test
-    void refusesToEditUtf32ThatItCouldNotStoreAgain() throws IOException {
-        put("a", new byte[] {-1, -2, 0, 0, 'a', 0, 0, 0, 1, 1, 1, 1});
-        assertRefused(() -> edit("a", "a", "b"), "binary");
+    void anInvalidUnitOfUtf16OrUtf32Stays() throws IOException {
+        Path wide = put("a", new byte[] {-1, -2, 0, 0, 'a', 0, 0, 0, 1, 1, 1, 1});
+        edit("a", "a", "bc");
+        assertThat(wide).hasBinaryContent(new byte[] {-1, -2, 0, 0, 'b', 0, 0, 0, 'c', 0, 0, 0, 1, 1, 1, 1});
+        Path narrow = put("b", new byte[] {-2, -1, 0, 'x', -40, 0, 0, 'a'});
+        edit("b", "x", "");
+        assertThat(narrow).hasBinaryContent(new byte[] {-2, -1, -40, 0, 0, 'a'});
     }
 
     @Test
     void refusesTextThatTheEncodingCannotHold() throws IOException {
         put("a", "Köln".getBytes(ISO_8859_1));
-        assertRefused(() -> edit("a", "K", "→"), "Windows-1252", "U+2192");
+        assertRefused(() -> edit("a", "K", "→"), "a is not valid UTF-8", "U+2192");
         assertRefused(() -> tools.write("a", "😀", ALLOW), "U+1F600");
         assertRefused(() -> tools.write("b", "\uD83D", ALLOW), "surrogate");
         put("c", "😀");
@@ -175,8 +176,7 @@ class EncodingTest extends FileToolsFixture {
     @Test
     void tellsTextFromBinary() {
         assertThat(TextFile.textOf("\uFEFFa\r\n".getBytes(UTF_16LE))).isEqualTo("a\r\n");
-        assertThat(TextFile.textOf("привет\nмир\n".getBytes(UTF_16LE))).isEqualTo("привет\nмир\n");
-        assertThat(TextFile.textOf("中文的文件\n".getBytes(UTF_16LE))).isEqualTo("中文的文件\n");
+        assertThat(TextFile.textOf("no mark\n".getBytes(UTF_16LE))).isNull();
         assertThat(TextFile.textOf(new byte[0])).isEmpty();
         assertThat(List.of("hello\0world!", "bin\0", "line\n\0more", "\0", "\211PNG\r\n\032\n\0\0\0\r", "\1\0\0\0"))
                 .allMatch(bytes -> TextFile.textOf(bytes.getBytes(ISO_8859_1)) == null);
@@ -189,10 +189,8 @@ class EncodingTest extends FileToolsFixture {
 
     @Test
     void onlyAnEarlyNulMakesAFileBinary() {
-        byte[] bytes = "x\1"
-                .repeat(EncodingDetector.BINARY_SAMPLE_BYTES / 2)
-                .concat("\0")
-                .getBytes(UTF_8);
+        byte[] bytes =
+                "x\1".repeat(TextEncoding.BINARY_SAMPLE_BYTES / 2).concat("\0").getBytes(UTF_8);
         assertThat(TextFile.textOf(bytes)).isNotNull();
         assertThat(TextFile.textOf(Arrays.copyOfRange(bytes, 1, bytes.length))).isNull();
     }

@@ -94,8 +94,8 @@ class ReadTest extends FileToolsFixture {
     void aLineEndAtTheEdgeOfAPieceCountsOnce() throws IOException {
         for (int shift = -3; shift <= 3; shift++) {
             String line = "x".repeat(LineReader.PIECE_BYTES / 2 + shift);
-            LineReader lines =
-                    LineReader.open(new ByteArrayInputStream((line + "\r\nb\r\n" + line).getBytes(UTF_16LE)), false);
+            LineReader lines = LineReader.open(
+                    new ByteArrayInputStream(("\uFEFF" + line + "\r\nb\r\n" + line).getBytes(UTF_16LE)), false);
             List<Long> started = new ArrayList<>();
             while (lines.advance()) {
                 if (lines.startsLine()) {
