@@ -12,7 +12,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Looks paths up in a commit as a file system would, through links, and never outside the commit. */
+/** Looks paths up in a commit as a file system would. It follows symbolic links, but never out of the commit. */
 final class CommitFiles {
     private static final int MAX_LINKS = 8;
     private static final int MAX_TARGET_BYTES = 4096;

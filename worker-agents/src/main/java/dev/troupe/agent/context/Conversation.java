@@ -12,13 +12,13 @@ import org.pcollections.TreePVector;
  * What an agent's next request holds after the stable prefix.
  *
  * @param opening the brief, and all else that came before the first reply. It stays word for word.
- * @param summary stands for the turns that were dropped, or ""
+ * @param summary the summary of the turns that were dropped, or ""
  * @param memory the working memory as of the last reduction, or ""
- * @param itemBytes the sum over {@code items}
+ * @param itemBytes the total size of {@code items}
  */
 public record Conversation(
         PVector<String> opening, String summary, String memory, PVector<Item> items, long itemBytes) {
-    /** What a protocol adds around a turn or a call: ids, roles and field names. */
+    /** About how many bytes a protocol adds around a turn or a call: ids, roles and field names. */
     private static final int FRAME_BYTES = 100;
 
     /** @param call the call that a result answers */
@@ -95,7 +95,10 @@ public record Conversation(
         return rewritten(newSummary, newMemory, items.subList(keptFrom, items.size()));
     }
 
-    /** Thinking is bound to all that came before it, so a rewrite unbinds that of every reply kept. */
+    /**
+     * A reply's thinking is valid only after the exact turns that preceded it, so a rewrite marks every kept reply
+     * as unbound.
+     */
     private Conversation rewritten(String newSummary, String newMemory, List<Item> kept) {
         return new Conversation(
                 opening,
@@ -109,7 +112,7 @@ public record Conversation(
         return opening.stream().mapToLong(text -> FRAME_BYTES + bytesOf(text)).sum() + bytesOf(recap()) + itemBytes;
     }
 
-    /** The place of the last reply, or the start if there is none. */
+    /** The index of the last reply, or 0 if there is none. */
     public int latestTurn() {
         for (int place = items.size() - 1; place >= 0; place--) {
             if (items.get(place).isReply()) {

@@ -23,7 +23,7 @@ import org.pcollections.PVector;
 import org.pcollections.TreePVector;
 
 /**
- * How much of each file an agent has seen. One that writes back a file of which it has seen a part loses the rest.
+ * How much of each file an agent has seen. An agent that overwrote a file after seeing only a part would lose the rest.
  *
  * @param excerpts the paths, as typed, of files that a command printed in part
  * @param outputs what its commands have printed since its context was last reduced
@@ -50,8 +50,8 @@ public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, P
     private static final String CUT = "[… ";
 
     /**
-     * @param hash of the content that this is about
-     * @param pages the parts that it was shown faithfully
+     * @param hash the hash of the file's content when it was seen
+     * @param pages the parts that the agent was shown with nothing cut or redacted
      */
     record Coverage(String hash, PVector<Part> pages, boolean whole) {
         static Coverage of(String hash, boolean whole) {

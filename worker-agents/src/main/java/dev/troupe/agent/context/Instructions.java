@@ -65,7 +65,10 @@ public final class Instructions {
         return rules.text(folder);
     }
 
-    /** The nested rules of the folders that a scope reaches into. Past a limit they are only named. */
+    /**
+     * The nested rules of the folders that a scope reaches into. Past a size limit, the files are named and not
+     * shown.
+     */
     public String forScope(Assignment.Bounds bounds) {
         Scope scope = new Scope(bounds, List.of());
         Set<String> folders = new TreeSet<>();
@@ -125,7 +128,7 @@ public final class Instructions {
         return decode(revision.content(item, MAX_FILE_BYTES));
     }
 
-    /** These files are text whatever they hold. */
+    /** Instructions are read as text even if their bytes look binary. */
     private static String decode(byte[] bytes) {
         return requireNonNullElseGet(TextFile.textOf(bytes), () -> new String(bytes, UTF_8).replace("\0", ""))
                 .replace("\r\n", "\n")

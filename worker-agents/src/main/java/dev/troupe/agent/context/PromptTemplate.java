@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A prompt that is kept as a resource file, with {@code {{name}}} holes. */
+/** A prompt that is kept as a resource file, with {@code {{name}}} placeholders. */
 public final class PromptTemplate {
     private static final Pattern HOLE = Pattern.compile("\\{\\{(\\w+)}}");
     private static final Map<String, PromptTemplate> LOADED = new ConcurrentHashMap<>();
@@ -28,7 +28,10 @@ public final class PromptTemplate {
                         .strip()));
     }
 
-    /** Fills the holes in one pass, so a value that looks like a hole stays as it is. A hole with no value is a bug. */
+    /**
+     * Fills all placeholders in one pass, so a value that looks like one stays as it is. Each must be given a
+     * value.
+     */
     public String fill(Object... namesAndValues) {
         Map<Object, String> values = new HashMap<>();
         for (int i = 0; i < namesAndValues.length; i += 2) {

@@ -39,7 +39,7 @@ final class RuleFiles {
         return folder;
     }
 
-    /** A folder's own rule files. One that links to another, or is a copy of it, comes once. */
+    /** A folder's own rule files. A file that links to another, or is a copy of it, is listed once. */
     List<Revision.Item> of(String folder) {
         Set<String> contents = new HashSet<>();
         return NAMES.stream()
@@ -48,7 +48,7 @@ final class RuleFiles {
                 .toList();
     }
 
-    /** Each file under a heading, or "". Past a limit they are only named. */
+    /** Gives each file's text under a heading, or "" for no files. Past a size limit, files are named and not shown. */
     String text(String folder) {
         Deque<Revision.Item> waiting = new ArrayDeque<>(of(folder));
         Set<Revision.Item> seen = new HashSet<>(waiting);
@@ -73,7 +73,10 @@ final class RuleFiles {
                 : Text.clip(text, maxCharacters) + "\n[Read " + path + " for the rest.]";
     }
 
-    /** A path is from the file that names it, or else from the ruled folder or the root. Code imports nothing. */
+    /**
+     * An imported path is tried relative to the file that names it, the folder that the rules are for, and the root. An
+     * {@code @path} in a code span or a code block is not an import.
+     */
     private List<Revision.Item> imports(Revision.Item item, String rules, String folder) {
         String beside = item.path().substring(0, item.path().lastIndexOf('/') + 1);
         List<Revision.Item> imported = new ArrayList<>();

@@ -15,7 +15,7 @@ public record TokenEstimator(long inputTokens, long outputTokens, long bytes, lo
     /** No tokenizer packs more into a token, on average. A lower count means that the server dropped input. */
     private static final int MAX_BYTES_PER_TOKEN = 8;
 
-    /** Of prose alone. Some providers rewrite the tools more tightly than that. */
+    /** The same bound for prose alone. It does not hold for tools, which some providers rewrite more compactly. */
     private static final int MAX_BYTES_PER_TEXT_TOKEN = 5;
 
     private static final int FRAME_TOKENS = 100;
@@ -33,14 +33,17 @@ public record TokenEstimator(long inputTokens, long outputTokens, long bytes, lo
         return scaled(now);
     }
 
-    /** For a request that is not the last one with more at its end. */
+    /** Estimates a request that does not merely add to the end of the last one. */
     long scaled(long now) {
         return inputTokens == 0 || looksTruncated()
                 ? now / BYTES_PER_TOKEN
                 : Math.max(now / BYTES_PER_TOKEN, now * inputTokens * 11 / 10 / bytes);
     }
 
-    /** What a budget reserves: a token for each byte that the provider has not counted yet, and for two of a first request. */
+    /**
+     * The tokens that a budget reserves: one for each byte that the provider has not counted yet, or one for every two
+     * bytes of a first request.
+     */
     public long max(long now) {
         if (appended && now >= bytes && !looksTruncated()) {
             return inputTokens + outputTokens + FRAME_TOKENS + (now - bytes);

@@ -14,7 +14,7 @@ import org.pcollections.PVector;
 import org.pcollections.TreePVector;
 
 /**
- * What code remembers for an agent, whatever is masked or summarised.
+ * The facts that Troupe keeps for an agent, so that they survive when its turns are masked or summarised.
  *
  * @param seen the hash of each file as the agent last read it
  * @param request the last thing that it was asked after its brief, or ""
@@ -58,7 +58,10 @@ public record WorkingMemory(
         return this;
     }
 
-    /** An agent knows the result of its own change, but only of a file that it had read as it was. */
+    /**
+     * An agent's own change counts as reading the new content, but only if it had read the content before the
+     * change.
+     */
     private PMap<String, String> seenAfter(ToolFinished tool) {
         ToolFinished.Seen file = tool.seen();
         if (file == null || file.after() == null) {

@@ -3,7 +3,10 @@ package dev.troupe.agent.files;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Runs a regular expression that someone else wrote. The JDK's matcher has no time limit, so the text keeps one. */
+/**
+ * Runs a regular expression that someone else wrote. The JDK's matcher has no time limit, so the text that it reads
+ * checks the clock.
+ */
 public final class BoundedRegex {
     private static final int READS_PER_CLOCK_CHECK = 4096;
 

@@ -24,7 +24,10 @@ final class ClosestMatch {
         this.loose = lines.stream().map(ClosestMatch::loosen).toList();
     }
 
-    /** All three have normalized line ends. */
+    /**
+     * Says why {@code old} was not found, and shows the closest text. All three arguments have normalized line
+     * ends.
+     */
     static String explain(String text, String old, String replacement) {
         ClosestMatch file = new ClosestMatch(text);
         String unnumbered = LINE_NUMBER.matcher(old).replaceAll("");
@@ -58,7 +61,10 @@ final class ClosestMatch {
         return line;
     }
 
-    /** Each line that the two share votes for a start. With no shared line, the most similar line decides. */
+    /**
+     * Finds the start at which the most wanted lines equal the file's. If no line is equal, the most similar one
+     * decides.
+     */
     private int closest(List<String> wanted) {
         Map<String, Integer> places = new HashMap<>();
         int longest = 0;
@@ -83,7 +89,10 @@ final class ClosestMatch {
         return similar < 0 ? -1 : Math.max(0, similar - longest);
     }
 
-    /** The line that has the most of the wanted pairs of characters, and at least half. A tie goes to the shorter. */
+    /**
+     * Finds the line that has the most of the wanted character pairs, and at least half of them. The shorter line
+     * wins a tie.
+     */
     private int maxSimilar(String wanted) {
         BitSet wantedPairs = pairsOf(wanted, new BitSet());
         BitSet pairs = new BitSet();
@@ -110,7 +119,10 @@ final class ClosestMatch {
         return pairs;
     }
 
-    /** The file's lines from {@code first}. Of a long stretch, the part where it first differs from {@code old}. */
+    /**
+     * Shows the file's lines from {@code first}. If they are many, it shows those around the first difference from
+     * {@code old}.
+     */
     private String show(int first, String old) {
         List<String> oldLines = old.lines().toList();
         int end = Math.min(lines.size(), first + oldLines.size());

@@ -14,7 +14,7 @@ import java.util.UUID;
 
 /** The edit and write tools. */
 final class FileEditor {
-    /** An edit holds several copies of the file in memory. */
+    /** The size is limited because an edit holds several copies of the file in memory. */
     static final int MAX_BYTES = 32 << 20;
 
     private static final String MODE = "unix:mode";
@@ -62,7 +62,7 @@ final class FileEditor {
         return new FileResult(text, target.name(), before, after);
     }
 
-    /** The whole file, or one byte more than the limit. */
+    /** Reads the whole file, or stops one byte past the limit. */
     private static byte[] head(ResolvedPath target) throws IOException {
         try (InputStream in = target.open()) {
             return in.readNBytes(MAX_BYTES + 1);
@@ -73,7 +73,10 @@ final class FileEditor {
         return head.length > MAX_BYTES ? target.hash() : Hashes.sha256(head);
     }
 
-    /** A rename is atomic, and it cannot change a file outside the worktree through a hard link. */
+    /**
+     * Writes a new file and renames it. That is atomic, and it cannot change a file outside the worktree through a
+     * hard link.
+     */
     private static void store(ResolvedPath target, byte[] bytes) throws IOException {
         Path temporary = target.file().resolveSibling(".troupe-" + UUID.randomUUID() + ".tmp");
         boolean isNew = target.kind() == ResolvedPath.Kind.MISSING;

@@ -2,13 +2,13 @@ package dev.troupe.agent.files;
 
 import java.util.regex.Pattern;
 
-/** Tells source from what only looks like it, and from what git would wrongly call binary. */
+/** Recognises Git LFS pointers, which only look like content, and text that git would wrongly call binary. */
 public final class FileKinds {
     private static final Pattern LFS_POINTER = Pattern.compile("version https://git-lfs\\.github\\.com/spec/v\\d");
     private static final int MAX_STRAY_CONTROLS = 2;
     /** In compressed data, about one byte in nine is a control character. */
     private static final int BYTES_PER_FURTHER_CONTROL = 100;
-    /** Fewer bytes prove nothing, unless they end as a line does. */
+    /** A shorter file that holds a NUL counts as text only if it ends with a line end. */
     private static final int MIN_UNENDED_BYTES = 32;
 
     private FileKinds() {}

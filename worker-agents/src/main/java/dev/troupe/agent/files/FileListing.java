@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** The worktree's files that are not ignored: the glob tool, what grep searches, and names to suggest. */
+/** Lists the worktree's files that are not ignored, for glob, for grep, and to suggest a name in an error. */
 final class FileListing {
     static final int MAX_FILES = 1000;
     static final String IGNORED = "Ignored files are left out: name one by its path, or use bash.";

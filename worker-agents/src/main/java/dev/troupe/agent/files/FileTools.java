@@ -24,9 +24,9 @@ public final class FileTools {
 
     /**
      * @param root the worktree
-     * @param checkout the user's checkout; an absolute path under it, or under {@code root}, means the worktree's
+     * @param checkout the user's checkout; an absolute path under it or under {@code root} means that file in the worktree
      * @param output a folder of saved command output, which may not exist yet
-     * @param files lists the worktree's files that are not ignored: relative, sorted, and perhaps deleted since
+     * @param files lists the sorted, relative paths of the files that are not ignored. Some may have been deleted.
      */
     public FileTools(Path root, Path checkout, Path output, Supplier<List<String>> files) {
         this.paths = new PathResolver(root, checkout, output);

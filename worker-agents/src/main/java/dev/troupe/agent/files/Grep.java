@@ -16,10 +16,13 @@ final class Grep {
     private static final int MAX_UNSEARCHED_NAMES = 3;
     private static final long MAX_LINE_NANOS = Duration.ofSeconds(5).toNanos();
 
-    /** A piece of a long line may start and end inside a character. Its neighbour covers these. */
+    /**
+     * A piece of a long line may start and end inside a character. These margins are skipped, as the pieces
+     * overlap.
+     */
     private static final int PIECE_MARGIN_CHARACTERS = 4;
 
-    /** It selects the same lines without this start, which makes the search of a line quadratic. */
+    /** A leading {@code .*} is removed. It selects no other lines, and it makes the search of a line quadratic. */
     private static final Pattern IDLE_START = Pattern.compile("^\\.\\*(?![*+?{])");
 
     private final String pattern;
@@ -38,7 +41,7 @@ final class Grep {
         this.deadlineNanos = System.nanoTime() + maxTime.toNanos();
     }
 
-    /** A file that was asked for by name: what keeps it from being searched is an error. */
+    /** Searches a file that was asked for by name. If it cannot be searched, that is an error. */
     String inFile(ResolvedPath file) throws IOException {
         try {
             if (!search(file)) {
@@ -50,7 +53,7 @@ final class Grep {
         return finish("");
     }
 
-    /** Special files are passed over. So are links: a target in the worktree is searched by its own name. */
+    /** Skips special files and links. A link's target in the worktree is searched under its own name. */
     String inFiles(List<ResolvedPath> files, String remark) {
         for (ResolvedPath file : files) {
             try {
@@ -142,7 +145,7 @@ final class Grep {
             throw new ToolError("The pattern is empty. Give a Java regular expression, such as class \\w+Test.");
         }
         try {
-            // A line holds no line end, so the dot may as well take U+0085 and U+2028.
+            // A line holds no line end, so the dot is allowed to match U+0085 and U+2028.
             return SearchPatterns.compile(IDLE_START.matcher(pattern).replaceFirst(""), Pattern.UNIX_LINES);
         } catch (PatternSyntaxException e) {
             throw new ToolError("The pattern is not a Java regular expression: " + Text.line(e.getDescription(), 100)

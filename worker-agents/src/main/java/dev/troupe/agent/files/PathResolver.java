@@ -31,7 +31,10 @@ final class PathResolver {
     private final Path root;
     private final Path output;
 
-    /** Longest first, since the worktree may be inside the checkout. Only an absolute path needs them. */
+    /**
+     * The folders that an absolute path may start with. The longest comes first, since the worktree may be inside
+     * the checkout.
+     */
     private final Supplier<List<String>> rootNames;
 
     PathResolver(Path root, Path checkout, Path output) {
@@ -45,7 +48,7 @@ final class PathResolver {
                 .toList());
     }
 
-    /** As {@link #inWorktree}, or a file of saved output. */
+    /** Like {@link #inWorktree}, but it also accepts a file of saved command output. */
     ResolvedPath readable(String path) {
         if (!(path + "/").startsWith(FileTools.OUTPUT)) {
             return inWorktree(path);
@@ -78,7 +81,7 @@ final class PathResolver {
         }
     }
 
-    /** A path or glob without the worktree or checkout that it starts with. */
+    /** Removes the worktree's or the checkout's folder from the start of a path or glob. */
     String withoutRoot(String path) {
         if (!path.startsWith("/")) {
             return path;
@@ -146,7 +149,7 @@ final class PathResolver {
                 parts.addFirst(more[i]);
             }
         }
-        // Where file names ignore case, scopes must see the spelling on disk.
+        // On a file system that ignores case, a scope must be checked against the spelling on disk.
         Path real = existing.toRealPath().resolve(existing.relativize(at));
         if (!real.startsWith(root)) {
             throw outside(path);

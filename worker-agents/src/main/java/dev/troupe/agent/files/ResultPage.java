@@ -2,7 +2,7 @@ package dev.troupe.agent.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** The lines of one result, within a number of UTF-8 bytes. Room is kept for a footer that tells of the rest. */
+/** The lines of one result, within a number of UTF-8 bytes. Room is kept for a footer that says what was left out. */
 final class ResultPage {
     private static final int FOOTER_BYTES = 320;
     private static final String CUT = "…";
@@ -22,7 +22,10 @@ final class ResultPage {
         this.freeBytes = maxBytes - Math.min(FOOTER_BYTES, maxBytes / 2);
     }
 
-    /** False from the first line that does not fit. The very first line is cut to fit, so that paging moves on. */
+    /**
+     * Returns false once a line does not fit. The page's first line is cut to fit instead, so that paging always
+     * moves on.
+     */
     boolean add(String line) {
         if (isFull()) {
             return false;

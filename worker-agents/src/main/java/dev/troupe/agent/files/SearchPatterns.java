@@ -4,13 +4,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** Java's regular expressions, plus the POSIX classes and word anchors of grep, which Java would read as other things. */
+/**
+ * Java's regular expressions, plus the POSIX classes and word anchors of grep, which Java would read as other
+ * things.
+ */
 public final class SearchPatterns {
     private static final String WORD = "[\\p{IsAlphabetic}\\d_]";
     private static final String WORD_START = "(?<!" + WORD + ")(?=" + WORD + ")";
     private static final String WORD_END = "(?<=" + WORD + ")(?!" + WORD + ")";
 
-    /** A quotation, an escape, a BSD word anchor, a named class, or a bracket. */
+    /** Matches a quotation, an escape, a BSD word anchor, a named class, or a bracket. */
     private static final Pattern TOKEN = Pattern.compile(
             "(?s)\\\\Q.*?(?:\\\\E|\\z)|\\\\.|\\[\\[:[<>]:]]|\\[:(?<not>\\^?)(?<name>[a-z]{3,}):]|\\[\\^?]?|]");
 
@@ -36,7 +39,7 @@ public final class SearchPatterns {
             } else if (text.equals("]")) {
                 depth = Math.max(0, depth - 1);
             } else if (depth == 0 && text.equals("\\<")) {
-                // In Java and Perl it is an escaped sign, as in List\<String\>, so it takes that too.
+                // In Java and Perl this anchor is an escaped sign, as in List\<String\>, so the sign matches too.
                 text = "(?:" + WORD_START + "|<)";
             } else if (depth == 0 && text.equals("\\>")) {
                 text = "(?:" + WORD_END + "|>)";

@@ -2,7 +2,7 @@ package dev.troupe.agent.files;
 
 import org.jspecify.annotations.Nullable;
 
-/** Has the last word before a file is changed. */
+/** The last check before a file is changed. */
 @FunctionalInterface
 public interface WriteGuard {
     /**

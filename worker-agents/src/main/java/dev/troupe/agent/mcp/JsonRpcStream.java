@@ -15,8 +15,8 @@ import java.io.OutputStream;
 import java.util.function.Consumer;
 
 /**
- * MCP's messages over a pair of streams, a line each. Unlike the SDK's own stdio transports, it goes on after a line
- * that is no message, and leaves threads and processes to its owner.
+ * Sends and receives MCP's messages over a pair of streams, one to a line. Unlike the SDK's own stdio transports, it
+ * goes on after a line that is not a message, and it leaves threads and processes to its owner.
  */
 public final class JsonRpcStream {
     /** The protocol's names are camelCase, so Troupe's own mapper does not fit. */

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.support.text.Text;
 import java.util.stream.Stream;
 
-/** Turns a tool's result into text. What is not text becomes a line that says what it was. */
+/** Turns a tool's result into text. What is not text, such as an image, becomes a line that says what it was. */
 final class McpResultText {
     private static final int MAX_LABEL_CHARACTERS = 300;
 
@@ -15,7 +15,7 @@ final class McpResultText {
     static String text(JsonNode result) {
         JsonNode content = result.path("content");
         String text = content.valueStream().map(McpResultText::item).collect(joining("\n"));
-        // A server that gives both says the same twice.
+        // Structured content repeats the text, so it is used only when there is no text.
         if (result.hasNonNull("structuredContent") && content.valueStream().noneMatch(item -> item.has("text"))) {
             text = (result.get("structuredContent") + "\n" + text).strip();
         }

@@ -24,7 +24,7 @@ record McpToolDefinition(
     static final int MAX_SCHEMA_CHARACTERS = 8_000;
     private static final int HASH_CHARACTERS = 8;
 
-    /** @param taken whether another tool has a name already */
+    /** @param taken tells whether another tool already has a name */
     static McpToolDefinition of(String server, JsonNode listed, Predicate<String> taken) {
         String tool = listed.path("name").asText();
         ObjectNode schema = McpSchemas.portable(listed.path("inputSchema"));
@@ -43,7 +43,7 @@ record McpToolDefinition(
         return new McpToolDefinition(server, tool, new AgentRules.ExternalTool(spec, readOnly), argumentNames);
     }
 
-    /** Anthropic limits the names of arguments much as it does those of tools. */
+    /** Arguments are renamed too, because Anthropic restricts their names much as it restricts those of tools. */
     private static Map<String, String> renameArguments(ObjectNode schema) {
         Map<String, String> own = new LinkedHashMap<>();
         Map<String, String> safe = new LinkedHashMap<>();
@@ -84,7 +84,7 @@ record McpToolDefinition(
                 + spec().parameters().toString().length();
     }
 
-    /** A model's arguments under the server's own names. */
+    /** Gives a model's arguments the names that the server knows them by. */
     JsonNode translate(JsonNode arguments) {
         ObjectNode own = Json.object();
         arguments

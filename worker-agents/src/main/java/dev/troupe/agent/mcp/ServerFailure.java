@@ -3,7 +3,7 @@ package dev.troupe.agent.mcp;
 /** What a server did wrong. The message continues a sentence that starts with the server's name. */
 final class ServerFailure extends Exception {
     enum Kind {
-        /** It answered with an error, and is as good as before. */
+        /** The server answered with an error, and can still be used. */
         REFUSED,
         LATE,
         GONE

@@ -17,19 +17,22 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 
-/** A server in a session of its own, and beside it {@code watchdog.bash}, which ends it even if the JVM is killed. */
+/**
+ * A server's process, in a session of its own. {@code watchdog.bash} runs beside it, and ends it even if the JVM is
+ * killed.
+ */
 final class ServerProcess {
     /** The server starts only once the watchdog knows of it. */
     private static final String GATE = "read -r _ && exec -- \"$@\"";
 
     private static final int TAIL_CHARACTERS = 600;
-    private static final long LAST_WORDS_MILLIS = 500;
+    private static final long LAST_OUTPUT_MILLIS = 500;
     private static final long END_MILLIS = 5_000;
 
     private final Process watchdog;
     private final Process server;
     private final JsonRpcStream wire;
-    /** A server that stops reading blocks this thread, and no agent's. */
+    /** Messages are written on this thread, so that a server which stops reading blocks no agent. */
     private final ExecutorService writer = Executors.newSingleThreadExecutor(Threads.named("troupe-mcp-writer"));
 
     private final CompletableFuture<Void> errorsRead = new CompletableFuture<>();
@@ -71,13 +74,13 @@ final class ServerProcess {
         return wire;
     }
 
-    /** Never blocks. A message that cannot be sent is never answered, which is how its sender finds out. */
+    /** Never blocks. If a message cannot be sent, its sender finds out by getting no answer. */
     void send(Object message) {
         later(() -> {
             try {
                 wire.write(message);
             } catch (IOException gone) {
-                // The reader reports the server's end.
+                // The server has exited, which the reader of its output reports.
             }
         });
     }
@@ -97,14 +100,14 @@ final class ServerProcess {
     /** Completes a little after the exit, so that an answer which came just before it is read first. */
     CompletableFuture<Void> exited() {
         return server.onExit()
-                .thenRunAsync(() -> {}, CompletableFuture.delayedExecutor(LAST_WORDS_MILLIS, TimeUnit.MILLISECONDS));
+                .thenRunAsync(() -> {}, CompletableFuture.delayedExecutor(LAST_OUTPUT_MILLIS, TimeUnit.MILLISECONDS));
     }
 
-    /** Says how it stopped. Call it when its output has ended. */
+    /** Says how the server stopped. Call this once its output has ended. */
     String obituary() {
         server.onExit()
                 .thenCompose(exited -> errorsRead)
-                .completeOnTimeout(null, LAST_WORDS_MILLIS, TimeUnit.MILLISECONDS)
+                .completeOnTimeout(null, LAST_OUTPUT_MILLIS, TimeUnit.MILLISECONDS)
                 .join();
         return server.isAlive() ? "closed its output" : "exited with " + server.exitValue();
     }
@@ -122,7 +125,7 @@ final class ServerProcess {
         try (Reader in = server.errorReader(UTF_8)) {
             for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                 String all = errors + new String(buffer, 0, count);
-                // A word that is cut could be the rest of a secret, which nothing would then recognise.
+                // A word that was cut is dropped, since it could be part of a secret that redaction would not recognise.
                 errors = all.length() <= TAIL_CHARACTERS
                         ? all
                         : all.substring(all.length() - TAIL_CHARACTERS).replaceFirst("^\\S*", "");
@@ -135,15 +138,15 @@ final class ServerProcess {
 
     /** Closes its input, then has the watchdog send TERM and KILL as needed. Completes when it is dead. */
     CompletableFuture<Void> end() {
-        List<ProcessHandle> family = server.descendants().toList();
+        List<ProcessHandle> descendants = server.descendants().toList();
         later(() -> Programs.closeQuietly(server.getOutputStream()));
         writer.shutdown();
         Programs.closeQuietly(watchdog.getOutputStream());
         return watchdog.onExit()
                 .completeOnTimeout(watchdog, END_MILLIS, TimeUnit.MILLISECONDS)
                 .thenCompose(done -> {
-                    // These may have left its group.
-                    family.forEach(ProcessHandle::destroyForcibly);
+                    // Descendants are ended one by one, since they may have left the server's process group.
+                    descendants.forEach(ProcessHandle::destroyForcibly);
                     server.toHandle().destroyForcibly();
                     return server.onExit().completeOnTimeout(server, END_MILLIS, TimeUnit.MILLISECONDS);
                 })
