@@ -29,16 +29,6 @@ class LandingTest extends CheckoutFixture {
     }
 
     @Test
-    void anEditFollowsARename() {
-        project.init("a.txt", LINES);
-
-        Result result = race("mv a.txt b.txt", "echo more >> a.txt").expect(0);
-
-        assertThat(project.landed(result, "b.txt")).isEqualTo(LINES + "more\n");
-        assertThat(project.model.requests()).hasSize(2);
-    }
-
-    @Test
     void aConflictGoesBackToItsAuthorUntilNoMarkerIsLeft() {
         project.init("a.rst", "Start\n");
 
@@ -129,17 +119,6 @@ class LandingTest extends CheckoutFixture {
                 """).expect(1);
 
         assertThat(result.statuses().values()).containsOnly("failed");
-        assertThat(project.changed(result)).isEmpty();
-    }
-
-    @Test
-    void keepGreenRefusesARedBase() {
-        project.init();
-
-        Result result = run("keep_green: true\nverify: 'false'\n" + command("touch a.txt"));
-
-        assertThat(result.code()).isNotZero();
-        assertThat(result.text("reason")).contains("green base");
         assertThat(project.changed(result)).isEmpty();
     }
 

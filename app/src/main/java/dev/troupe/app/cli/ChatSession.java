@@ -25,6 +25,7 @@ import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.RunState;
+import dev.troupe.support.log.Unawaited;
 import dev.troupe.workspace.git.Refs;
 import java.io.IOException;
 import java.util.concurrent.BlockingQueue;
@@ -59,7 +60,6 @@ final class ChatSession extends TerminalRunListener {
         this.keyboard = keyboard;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored")
     static RunState drive(Invocation invocation, RunDriver driver) throws IOException, InterruptedException {
         ProcessContext process = invocation.process();
         boolean editing = process.attended() && process.outputIsTerminal();
@@ -92,7 +92,6 @@ final class ChatSession extends TerminalRunListener {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The next ready state is the acknowledgement.
     private void converse() throws InterruptedException {
         RunState state = ready.take();
         for (String line = keyboard.readLine(PROMPT);
@@ -102,12 +101,15 @@ final class ChatSession extends TerminalRunListener {
             if (text.matches("/[a-z]+")) {
                 replies().line(command(text, state));
             } else if (!text.isEmpty()) {
-                driver.submit(new RunInput.Say(driver.runEnvironment().secrets().redact(text), fresh));
+                Unawaited.logFailure(
+                        "Sending a turn of the chat",
+                        driver.submit(new RunInput.Say(
+                                driver.runEnvironment().secrets().redact(text), fresh)));
                 fresh = false;
                 state = ready.take();
             }
         }
-        driver.submit(new RunInput.CloseChat());
+        Unawaited.logFailure("Closing the chat", driver.submit(new RunInput.CloseChat()));
     }
 
     private String command(String name, RunState state) {

@@ -3,6 +3,8 @@ package dev.troupe.app.cli;
 import dev.troupe.app.mcp.TroupeMcpServer;
 import dev.troupe.app.service.RunService;
 import dev.troupe.support.io.Version;
+import dev.troupe.support.log.LogLevel;
+import dev.troupe.support.log.Logs;
 import java.io.IOException;
 
 final class McpCommand implements Command {
@@ -22,16 +24,18 @@ final class McpCommand implements Command {
     @Override
     public int run(Invocation invocation) throws IOException, InterruptedException {
         // A wrong flag is the mistake of whoever set the client up, so it is refused now and not at the first run.
-        invocation.load(null);
+        LogLevel level = invocation.load(null).settings().logLevel();
         RunService service = invocation.service();
         if (invocation.process().attended()) {
             invocation.err().line("This command is for an MCP client to start. It now waits for one; Ctrl-D ends it.");
         }
-        TroupeMcpServer.serve(
-                service,
-                Version.number(),
-                invocation.process().in(),
-                invocation.out().raw());
+        try (Logs.Registration log = ProcessLogs.openShared(invocation.process(), level)) {
+            TroupeMcpServer.serve(
+                    service,
+                    Version.number(),
+                    invocation.process().in(),
+                    invocation.out().raw());
+        }
         return ExitCode.OK;
     }
 }

@@ -31,13 +31,19 @@ public final class ProcessLogs {
         return new LogFile(folder.resolve(name + ".log"), level, redactor(process));
     }
 
+    /** Opens the shared log for a server, which goes on without it if it cannot be written. */
+    static Logs.Registration openShared(ProcessContext process, LogLevel level) {
+        return sharedFile(process, level, redactor(process)).map(Logs::open).orElse(() -> {});
+    }
+
     /** Puts the stack trace in the command's own log, or else in the shared one, and returns what to tell the user. */
     public static String reportBug(ProcessContext process, Throwable bug) {
         String message = "Troupe " + Version.number() + " stopped because of a bug.";
         Optional<LogFile> own = Logs.takeLastOpened();
         UnaryOperator<String> redactor = own.map(LogFile::redactor).orElseGet(() -> redactor(process));
         Optional<Path> written = own.flatMap(file -> Logs.writeCrash(file, message, bug))
-                .or(() -> sharedFile(process, redactor).flatMap(file -> Logs.writeCrash(file, message, bug)));
+                .or(() -> sharedFile(process, LogLevel.INFO, redactor)
+                        .flatMap(file -> Logs.writeCrash(file, message, bug)));
         StringWriter trace = new StringWriter();
         bug.printStackTrace(new PrintWriter(trace));
         return "troupe: this is a bug in Troupe: " + Text.line(redactor.apply(bug.toString()), MAX_CAUSE_CHARACTERS)
@@ -46,10 +52,10 @@ public final class ProcessLogs {
                         .orElseGet(() -> "No log could be written.\n" + redactor.apply(trace.toString()));
     }
 
-    private static Optional<LogFile> sharedFile(ProcessContext process, UnaryOperator<String> redactor) {
+    private static Optional<LogFile> sharedFile(
+            ProcessContext process, LogLevel level, UnaryOperator<String> redactor) {
         try {
-            return Optional.of(
-                    new LogFile(file(process, "troupe", LogLevel.INFO).path(), LogLevel.INFO, redactor));
+            return Optional.of(new LogFile(file(process, "troupe", level).path(), level, redactor));
         } catch (IOException | InvalidPathException e) {
             return Optional.empty();
         }

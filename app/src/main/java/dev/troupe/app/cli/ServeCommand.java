@@ -5,6 +5,8 @@ import dev.troupe.app.terminal.Signals;
 import dev.troupe.app.web.WebServer;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.text.HostPort;
+import dev.troupe.support.log.LogLevel;
+import dev.troupe.support.log.Logs;
 import java.util.concurrent.CountDownLatch;
 
 final class ServeCommand implements Command {
@@ -27,10 +29,11 @@ final class ServeCommand implements Command {
     public int run(Invocation invocation) throws InterruptedException {
         int port = invocation.has(PORT) ? (int) invocation.option(PORT).whole(0, HostPort.MAX_PORT) : 0;
         // A mistake in a flag is told now, and not at the first run.
-        invocation.load(null);
+        LogLevel level = invocation.load(null).settings().logLevel();
         RunService service = invocation.service();
         CountDownLatch stopped = new CountDownLatch(1);
-        try (WebServer server = new WebServer(service, port, invocation.err()::line);
+        try (Logs.Registration log = ProcessLogs.openShared(invocation.process(), level);
+                WebServer server = new WebServer(service, port, invocation.err()::line);
                 Signals signals = new Signals(stopped::countDown)) {
             if (invocation.json()) {
                 invocation.out().json(Json.object().put("url", server.url()));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.agent.mcp.JsonRpcStream;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.log.Unawaited;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
@@ -54,6 +55,7 @@ final class StdioSession implements McpServerTransportProvider {
         inFlight.register();
         requireNonNull(session)
                 .handle(message)
+                .doOnError(failure -> Unawaited.log("Answering an MCP message", failure))
                 .onErrorComplete()
                 .doFinally(signal -> inFlight.arriveAndDeregister())
                 .subscribe();

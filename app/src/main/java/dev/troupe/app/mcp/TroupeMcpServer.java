@@ -18,9 +18,13 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Offers the tools of {@code tools.json} to one client, until its input ends. */
 public final class TroupeMcpServer {
+    private static final Logger LOG = LoggerFactory.getLogger(TroupeMcpServer.class);
+
     private TroupeMcpServer() {}
 
     public static void serve(RunService service, String version, InputStream in, OutputStream out)
@@ -86,6 +90,10 @@ public final class TroupeMcpServer {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return result("the call was interrupted. Runs go on; ask for their status.", true);
+        } catch (RuntimeException bug) {
+            // The SDK answers the client with the message alone.
+            LOG.error("The tool {} failed.", request.name(), bug);
+            throw bug;
         }
     }
 

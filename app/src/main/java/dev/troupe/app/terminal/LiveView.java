@@ -4,11 +4,11 @@ import dev.troupe.app.view.AgentActivity;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.run.RunState;
 import dev.troupe.support.io.Threads;
+import dev.troupe.support.log.Unawaited;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +31,11 @@ public final class LiveView implements Display {
     private @Nullable RunState state;
     private boolean hidden;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It runs until close.
     public LiveView(Printer terminal, boolean colour, Supplier<Size> size) {
         this.terminal = terminal;
         this.colour = colour;
         this.size = size;
-        timer.scheduleWithFixedDelay(this::draw, FRAME_MILLIS, FRAME_MILLIS, TimeUnit.MILLISECONDS);
+        Unawaited.repeat("Drawing the live view", timer, FRAME_MILLIS, this::draw);
     }
 
     @Override

@@ -24,9 +24,13 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Serves one repository's API and the page, on loopback. */
 public final class WebServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
+
     private static final String ADDRESS = "127.0.0.1";
 
     private final AccessGuard guard = new AccessGuard();
@@ -100,6 +104,7 @@ public final class WebServer implements AutoCloseable {
                 || failure instanceof UncheckedIOException) {
             refuse(context, 500, message + ". Check the repository and its disk with: troupe doctor");
         } else {
+            LOG.error("{} {} failed.", context.req().getMethod(), context.path(), failure);
             StringWriter trace = new StringWriter();
             failure.printStackTrace(new PrintWriter(trace));
             log.accept("troupe: this is a bug in Troupe. The server goes on.\n" + trace);

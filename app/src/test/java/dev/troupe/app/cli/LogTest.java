@@ -63,6 +63,16 @@ class LogTest {
     }
 
     @Test
+    void aCrashedAgentsStackTraceIsInTheLog() throws IOException {
+        Path state = Files.createDirectories(project.scratch.resolve("state/troupe"));
+        Files.writeString(state.resolve("worktrees"), "not a folder");
+
+        String run = project.runPlan(PLAN).expect(1).text("run");
+
+        assertThat(contentOf(logOf(run).toFile())).contains("Not a directory", "WorktreePool.lease(");
+    }
+
+    @Test
     void aBugAfterARunHasStartedGoesToThatRunsLog() {
         String errors = errorsOfCrash(project.plan(PLAN));
 

@@ -21,7 +21,8 @@ public record LogFile(Path path, LogLevel level, UnaryOperator<String> redactor)
     /** Returns false if the file cannot be written. A log never stops the work that it describes. */
     boolean append(String record) {
         // Redaction comes first, since a secret that was cut or escaped would not be recognised.
-        byte[] bytes = printable(clipped(redactor.apply(record).stripTrailing())).getBytes(UTF_8);
+        byte[] bytes =
+                printable(clipped(redactor.apply(record).stripTrailing())).getBytes(UTF_8);
         try {
             if (path.toFile().length() + bytes.length > MAX_BYTES) {
                 Files.move(path, path.resolveSibling(path.getFileName() + ".1"), StandardCopyOption.REPLACE_EXISTING);

@@ -83,9 +83,7 @@ class LogsTest {
             }
         });
         assertThat(newest).contains("first", "[clipped]").endsWith("last\n");
-        assertThat(folder.toFile().listFiles())
-                .hasSize(2)
-                .allMatch(file -> file.length() <= LogFile.MAX_BYTES);
+        assertThat(folder.toFile().listFiles()).hasSize(2).allMatch(file -> file.length() <= LogFile.MAX_BYTES);
     }
 
     @Test

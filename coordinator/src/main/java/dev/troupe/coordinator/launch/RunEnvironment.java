@@ -25,6 +25,7 @@ import dev.troupe.support.io.Folders;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.io.Lazy;
 import dev.troupe.support.io.Threads;
+import dev.troupe.support.log.Unawaited;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.shell.Sandbox;
@@ -146,7 +147,10 @@ public final class RunEnvironment {
             litter.forEach(Folders::delete);
         };
         return CompletableFuture.runAsync(trial, task -> Threads.start("troupe-sandbox", task))
-                .exceptionally(leftBehind -> null);
+                .exceptionally(failure -> {
+                    Unawaited.log("The sandbox trial", failure);
+                    return null;
+                });
     }
 
     private synchronized Sandbox sandbox(Consumer<Path> discard) {

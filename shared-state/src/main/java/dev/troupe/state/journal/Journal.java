@@ -33,6 +33,7 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
+import org.slf4j.LoggerFactory;
 
 /**
  * An append-only log of events in RocksDB, owned by one process.
@@ -344,6 +345,7 @@ public final class Journal implements EventLog, AutoCloseable {
             mergeTables();
         } catch (RocksDBException | IOException e) {
             // All that was acknowledged is in the synced log, which the next open reads.
+            LoggerFactory.getLogger(Journal.class).warn("The journal could not be flushed as it closed.", e);
         } finally {
             JournalLock.release(folder);
         }

@@ -25,6 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConnection;
 
 /**
@@ -216,6 +217,7 @@ final class Projection {
         } catch (UncheckedSqlException e) {
             throw e.checked();
         } catch (RuntimeException e) {
+            LoggerFactory.getLogger(Projection.class).warn("The run {} is left out of SQL.", run.id(), e);
             unfollow(run.id());
             clear(database, run.id());
             String why = e instanceof UserError ? e.getMessage() : "its events do not make up a run (" + e + ").";

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.slf4j.LoggerFactory;
 
 /** What every agent is told of the repository at the run's start. Each part is bounded, however large the repository. */
 public final class RepositorySummary {
@@ -39,7 +40,9 @@ public final class RepositorySummary {
                 + describe(status, included) + "\n";
         try (JGitRevision revision = new JGitRevision(repository, base)) {
             return head + describe(revision);
-        } catch (IOException | RuntimeException unreadableByJGit) {
+        } catch (IOException | RuntimeException e) {
+            LoggerFactory.getLogger(RepositorySummary.class)
+                    .info("JGit cannot read this repository, so git does: {}", e.toString());
             return head + describe(new GitRevision(repository, base));
         }
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.io.Threads;
+import dev.troupe.support.log.Unawaited;
 import dev.troupe.support.text.Durations;
 import dev.troupe.support.text.Text;
 import io.modelcontextprotocol.json.TypeRef;
@@ -44,14 +45,14 @@ final class McpConnection {
 
     private @Nullable CompletableFuture<Void> ending;
 
-    @SuppressWarnings("FutureReturnValueIgnored")
     McpConnection(ServerProcess process) {
         this.process = process;
         McpClientSession.RequestHandler<Object> ping = parameters -> Mono.just(Map.of());
         this.session = new McpClientSession(
                 SESSION_TIMEOUT, new Transport(), Map.of(McpSchema.METHOD_PING, ping), Map.of(), connect -> connect);
         // Its output stays open for as long as a child of its own holds it.
-        process.exited().thenRun(() -> lose(process.obituary()));
+        Unawaited.logFailure(
+                "Noting the end of an MCP server", process.exited().thenRun(() -> lose(process.obituary())));
     }
 
     /** A limit on several requests together. */
@@ -125,9 +126,8 @@ final class McpConnection {
         return !lost.isDone() && process.isAlive();
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Its owner waits for the same future.
     private void lose(String how) {
-        close(how);
+        Unawaited.logFailure("Ending an MCP server", close(how));
     }
 
     /** Fails the requests in flight. Completes when the process is dead. */

@@ -9,6 +9,7 @@ import dev.troupe.agent.runtime.ExternalTools;
 import dev.troupe.config.settings.Directories;
 import dev.troupe.config.settings.McpServerConfig;
 import dev.troupe.config.settings.Secrets;
+import dev.troupe.support.log.Unawaited;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +43,6 @@ public final class McpTools implements ExternalTools {
      * @param stopping cuts the wait short
      * @param warning hears of each server and tool that agents go without
      */
-    @SuppressWarnings("FutureReturnValueIgnored") // A server that failed dies meanwhile, and close waits for it.
     public static ExternalTools start(
             List<McpServerConfig> configs,
             Surroundings around,
@@ -74,7 +74,7 @@ public final class McpTools implements ExternalTools {
             try {
                 listed.put(server.name(), start.join());
             } catch (CompletionException e) {
-                server.close();
+                Unawaited.logFailure("Ending an MCP server that did not start", server.close());
                 String what = server.redact(
                         String.valueOf(requireNonNull(e.getCause()).getMessage()));
                 warning.accept("the MCP server '" + server.name() + "' "

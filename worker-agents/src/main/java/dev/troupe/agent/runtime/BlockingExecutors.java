@@ -1,15 +1,20 @@
 package dev.troupe.agent.runtime;
 
 import dev.troupe.support.io.Threads;
+import dev.troupe.support.log.Unawaited;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The threads for work that blocks, so that no actor's dispatcher does. */
 public final class BlockingExecutors implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(BlockingExecutors.class);
+
     private static final int QUICK_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
     private static final int SECONDS_TO_STOP = 5;
 
@@ -27,21 +32,20 @@ public final class BlockingExecutors implements AutoCloseable {
     }
 
     /** Cancelling the future interrupts the thread. */
-    @SuppressWarnings("FutureReturnValueIgnored")
     private static <T> CompletableFuture<T> start(ExecutorService threads, Callable<T> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
         Future<?> running = threads.submit(() -> {
             try {
                 result.complete(work.call());
             } catch (Throwable failure) {
-                result.completeExceptionally(failure);
+                if (!result.completeExceptionally(failure)) {
+                    LOG.debug("Work failed after it was cancelled.", failure);
+                }
             }
         });
-        result.whenComplete((value, failure) -> {
-            if (result.isCancelled()) {
-                running.cancel(true);
-            }
-        });
+        Unawaited.logFailure(
+                "Interrupting cancelled work",
+                result.handle((value, failure) -> result.isCancelled() && running.cancel(true)));
         return result;
     }
 

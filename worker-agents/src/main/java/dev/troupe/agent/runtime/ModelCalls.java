@@ -6,6 +6,7 @@ import dev.troupe.agent.model.ModelOutcome;
 import dev.troupe.agent.model.ModelRequest;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentBlocked;
+import dev.troupe.support.log.Unawaited;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,7 +28,6 @@ final class ModelCalls {
         this.streamed = streamed;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Each stage reports to `facts`.
     CompletableFuture<List<AgentEvent>> call(String agent, AgentEffect.CallModel call) {
         ModelRequest request = call.request();
         ModelGate.Claim claim = new ModelGate.Claim(
@@ -37,11 +37,10 @@ final class ModelCalls {
                 call.maxInput(),
                 request.maxOutputTokens());
         CompletableFuture<List<AgentEvent>> facts = new CompletableFuture<>();
-        facts.whenComplete((events, failure) -> {
-            if (failure != null) {
-                gate.settle(claim, null);
-            }
-        });
+        Unawaited.logFailure("Giving up a model call's place at the gate", facts.exceptionally(failure -> {
+            gate.settle(claim, null);
+            return List.of();
+        }));
         gate.admit(claim)
                 .thenAccept(admission -> {
                     if (admission instanceof ModelGate.Refused refused) {
@@ -55,7 +54,6 @@ final class ModelCalls {
     }
 
     /** The agent's time runs from here: waiting at the gate is not its doing. */
-    @SuppressWarnings("FutureReturnValueIgnored")
     private void send(
             ModelGate.Claim claim,
             AgentEffect.CallModel call,
@@ -73,7 +71,7 @@ final class ModelCalls {
                 streamed.accept(request.agent(), piece);
             }
         });
-        facts.whenComplete((events, failure) -> exchange.cancel(true));
+        Unawaited.logFailure("Cancelling a model call", facts.handle((events, failure) -> exchange.cancel(true)));
         exchange.thenApply(Optional::of)
                 .completeOnTimeout(Optional.empty(), call.millisLeft(), TimeUnit.MILLISECONDS)
                 .thenAccept(outcome -> {
