@@ -2,7 +2,6 @@ package dev.troupe.cluster.node;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.troupe.agent.loop.AgentMachine;
 import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.agent.model.http.HttpModelClient;
 import dev.troupe.agent.runtime.AgentActor;
@@ -123,7 +122,7 @@ final class NodeRunResources implements AutoCloseable {
         }
         AgentRules rules = new AgentRules(
                 start.approve(), sandboxed, model, models::info, start.contextTokens(), null, session.externalTools());
-        return new AgentActor.Wiring(start.agent(), journal, new AgentMachine(rules, noteFeed), effects);
+        return new AgentActor.Wiring(start.agent(), journal, rules, noteFeed, effects);
     }
 
     private void checkModel(@Nullable String taskModel, @Nullable String runModel) {

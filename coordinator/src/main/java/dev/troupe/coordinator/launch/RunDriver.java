@@ -44,6 +44,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import org.apache.pekko.Done;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -256,9 +257,9 @@ public final class RunDriver implements AutoCloseable {
 
     /** Completes once the input is in the journal. */
     public CompletableFuture<Void> submit(RunInput input) {
-        CompletableFuture<Void> taken = new CompletableFuture<>();
-        coordinator.join().tell(new CoordinatorActor.Submit(input, taken));
-        return taken;
+        return actors.<CoordinatorActor.Command, Done>ask(
+                        coordinator.join(), replyTo -> new CoordinatorActor.Submit(input, replyTo))
+                .thenAccept(done -> {});
     }
 
     /** Stops all work, so that it can be resumed. Safe from any thread, and before {@link #start}. */

@@ -9,12 +9,15 @@ import dev.troupe.support.log.Unawaited;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.AskPattern;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
 /** The actor system of a process. It takes a while to start, so it does that while the repository is being read. */
@@ -74,6 +77,12 @@ public final class BackgroundActorSystem implements AutoCloseable {
 
     public <T> ActorRef<T> spawn(Behavior<T> behavior, String name) {
         return system.join().systemActorOf(behavior, name, Props.empty());
+    }
+
+    /** Sends a request, and completes with its reply. It fails if the actor has stopped, or does not reply in a day. */
+    public <T, R> CompletableFuture<R> ask(ActorRef<T> actor, Function<ActorRef<R>, T> request) {
+        return AskPattern.<T, R>ask(actor, request::apply, Duration.ofDays(1), system.join().scheduler())
+                .toCompletableFuture();
     }
 
     @Override

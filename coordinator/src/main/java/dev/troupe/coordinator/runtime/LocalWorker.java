@@ -1,6 +1,5 @@
 package dev.troupe.coordinator.runtime;
 
-import dev.troupe.agent.loop.AgentMachine;
 import dev.troupe.agent.runtime.AgentActor;
 import dev.troupe.agent.runtime.AgentEffects;
 import dev.troupe.agent.runtime.JournalNoteFeed;
@@ -16,8 +15,7 @@ public record LocalWorker(EventLog journal, JournalNoteFeed noteFeed, Function<J
     @Override
     public Behavior<?> behavior(Job.RunAgent job, ActorRef<AgentActor.Report> supervisor) {
         return AgentActor.create(
-                new AgentActor.Wiring(
-                        job.agent(), journal, new AgentMachine(job.rules(), noteFeed), effects.apply(job)),
+                new AgentActor.Wiring(job.agent(), journal, job.rules(), noteFeed, effects.apply(job)),
                 supervisor);
     }
 }

@@ -24,6 +24,7 @@ import dev.troupe.state.event.AgentEvent.ToolFinished;
 import dev.troupe.state.event.AgentEvent.ToolStarted;
 import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.RunResumed;
 import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.journal.EventLog;
@@ -49,9 +50,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.pekko.Done;
 import org.apache.pekko.actor.testkit.typed.javadsl.ActorTestKit;
 import org.apache.pekko.actor.testkit.typed.javadsl.BehaviorTestKit;
+import org.apache.pekko.actor.testkit.typed.javadsl.TestProbe;
 import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.PostStop;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,7 +64,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The real actors on a real journal. Each agent runs one command, then reports. */
 class CoordinatorActorTest {
     private static final ActorTestKit KIT = ActorTestKit.create(
-            ConfigFactory.parseString("pekko { loglevel = OFF, stdout-loglevel = OFF, log-dead-letters = off }"));
+            ConfigFactory.parseString("pekko { loglevel = OFF, stdout-loglevel = OFF, actor.testkit.typed.single-expect-default = 60s }"));
 
     @TempDir
     Path folder;
@@ -86,16 +91,19 @@ class CoordinatorActorTest {
     }
 
     private CoordinatorActor.Wiring wiring(Journal journal, EventLog log) {
+        return wiring(journal, log, new LocalWorker(log, new JournalNoteFeed(), job -> new Script()));
+    }
+
+    private CoordinatorActor.Wiring wiring(Journal journal, EventLog log, Worker worker) {
         ModelInfo info = new ModelInfo(0, 1000, null);
         RunRules rules = new RunRules(Settings.defaults(), true, false, Map.of(), "m", m -> info, m -> {}, List.of());
-        JournalNoteFeed noteFeed = new JournalNoteFeed();
         return new CoordinatorActor.Wiring(
                 RunState.replay(journal::replay),
                 new RunMachine(rules),
                 log,
                 new Script(),
-                new LocalWorker(log, noteFeed, job -> new Script()),
-                noteFeed,
+                worker,
+                new JournalNoteFeed(),
                 (state, entry) -> {},
                 List.of(),
                 3_600_000,
@@ -103,7 +111,10 @@ class CoordinatorActorTest {
     }
 
     private RunState drive(Journal journal, EventLog log) {
-        CoordinatorActor.Wiring wiring = wiring(journal, log);
+        return drive(wiring(journal, log));
+    }
+
+    private RunState drive(CoordinatorActor.Wiring wiring) {
         ActorRef<CoordinatorActor.Command> actor = KIT.spawn(CoordinatorActor.create(wiring));
         RunState last = wiring.result().orTimeout(60, TimeUnit.SECONDS).join();
         KIT.createTestProbe().expectTerminated(actor, Duration.ofSeconds(60));
@@ -130,6 +141,47 @@ class CoordinatorActorTest {
             assertThat(last.tasks().get("a").ending().reason()).contains("It crashed 4 times", "a bug");
         }
         assertThat(crashes).hasValue(96);
+    }
+
+    @Test
+    void aChildThatStopsWithoutAReportFailsItsTask() {
+        try (Journal journal = started("run", "a")) {
+            RunState last = drive(wiring(journal, journal, (job, supervisor) -> Behaviors.stopped()));
+
+            assertThat(last.tasks().get("a").status()).isEqualTo(TaskStatus.FAILED);
+            assertThat(last.tasks().get("a").ending().reason()).contains("for no known reason");
+        }
+    }
+
+    @Test
+    void anInputIsAcknowledgedOnceItIsRecordedAndAStopIsRecordedAfterTheChildrenAreGone() {
+        try (Journal journal = started("run", "a")) {
+            TestProbe<String> child = KIT.createTestProbe();
+            RunEvent lastWords = new RunEvent.UserTold("m2", "Written as the child stops.");
+            CoordinatorActor.Wiring wiring = wiring(journal, journal, (job, supervisor) -> Behaviors.setup(context -> {
+                child.ref().tell("started");
+                return Behaviors.receive(Object.class)
+                        .onSignal(PostStop.class, signal -> {
+                            journal.appendNow(List.of(new EventDraft("a", lastWords)));
+                            return Behaviors.same();
+                        })
+                        .build();
+            }));
+            ActorRef<CoordinatorActor.Command> actor = KIT.spawn(CoordinatorActor.create(wiring));
+            child.expectMessage("started");
+
+            TestProbe<Done> sender = KIT.createTestProbe();
+            RunEvent told = new RunEvent.UserTold("m1", "Hurry.");
+            actor.tell(new CoordinatorActor.Submit(new RunInput.Facts(List.of(new EventDraft("a", told))), sender.ref()));
+            sender.expectMessage(Done.done());
+            assertThat(journal.load("a").join()).extracting(JournalEntry::event).endsWith(told);
+
+            actor.tell(new CoordinatorActor.Stop(RunStatus.INTERRUPTED, "A signal."));
+            sender.expectTerminated(actor);
+            List<Object> events = new ArrayList<>();
+            journal.replay(entry -> events.add(entry.event()));
+            assertThat(events).endsWith(lastWords, new RunEvent.RunEnded(RunStatus.INTERRUPTED, "A signal.", false));
+        }
     }
 
     @Test
@@ -164,7 +216,7 @@ class CoordinatorActorTest {
             };
             BehaviorTestKit<CoordinatorActor.Command> actor =
                     BehaviorTestKit.create(CoordinatorActor.create(wiring(journal, disk)));
-            actor.run(new CoordinatorActor.Submit(new RunInput.CloseChat(), new CompletableFuture<>()));
+            actor.run(new CoordinatorActor.Submit(new RunInput.CloseChat(), KIT.<Done>createTestProbe().ref()));
             actor.runOne();
             assertThat(effects).containsExactly("write");
         }

@@ -25,6 +25,7 @@ class SimulationTest {
             assertThat(counts)
                     .as("what the seeds must reach")
                     .containsKeys("process crash", "agent crash", "fork", "user commit", "dropped outcome")
+                    .containsKeys("failed job", "cancelled job", "timer")
                     .containsKeys("succeeded", "failed", "paused", "interrupted", "cancelled")
                     .containsKeys("task.landed", "task.sharded", "task.added", "landing.returned")
                     .containsKeys("plan.submitted", "delegation.answered", "approval.answered", "agent.blocked")

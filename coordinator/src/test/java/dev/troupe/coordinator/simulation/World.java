@@ -39,7 +39,7 @@ final class World {
     private final Map<String, Integer> counts;
     private final Map<String, List<JournalEntry>> byAgent = new HashMap<>();
     private final List<Inbox.Message> inbox = new ArrayList<>();
-    private FakeDriver driver;
+    private SimulatedProcess process;
     private int serial;
 
     /** @param counts takes how often each kind of event and fault came up */
@@ -71,12 +71,12 @@ final class World {
 
     private void drive() {
         referee.processStarts();
-        driver = new FakeDriver(this, scenario.rules());
+        process = new SimulatedProcess(this, scenario.rules(), inbox.stream().<RunInput>map(RunInput.Steer::new).toList());
         List.copyOf(inbox).forEach(this::deliver);
-        while (driver != null) {
+        while (process != null) {
             THE_RUN_ENDS_ONCE_FAULTS_STOP.require(time.step(), () -> "it waits, and nothing is under way");
             THE_RUN_ENDS_ONCE_FAULTS_STOP.require(time.steps() < MAX_STEPS, () -> "it goes on and on");
-            if (driver != null && time.fault(scenario.meddling)) {
+            if (process != null && time.fault(scenario.meddling)) {
                 meddle();
             }
         }
@@ -138,7 +138,7 @@ final class World {
         TaskState task = tasks.isEmpty() ? null : tasks.get(time.random.nextInt(tasks.size()));
         int choice = time.random.nextInt(20);
         if (choice == 0) {
-            driver.interrupt(new RunEnded(RunStatus.INTERRUPTED, "A signal.", false));
+            process.tell(loop -> loop.onStop(new RunEnded(RunStatus.INTERRUPTED, "A signal.", false)));
         } else if (choice == 1 && time.chance(0.3)) {
             post(Inbox.Action.CANCEL, null);
         } else if (choice < 4) {
@@ -159,7 +159,7 @@ final class World {
     private void post(Inbox.Action action, String target) {
         Inbox.Message message = new Inbox.Message("m" + ++serial, action, target, "Message " + serial);
         inbox.add(message);
-        if (driver != null) {
+        if (process != null) {
             deliver(message);
         }
     }
@@ -167,10 +167,7 @@ final class World {
     /** A message can be missed, in which case it stays for the next process, and it can come late or twice. */
     private void deliver(Inbox.Message message) {
         int copies = time.fault(0.4) ? time.oneOf(0, 2, 3) : 1;
-        Runnable submit = () -> driver.submit(new RunInput.Steer(message), () -> {
-            referee.acknowledged(message);
-            inbox.remove(message);
-        });
+        Runnable submit = () -> process.tell(loop -> loop.onInput(new RunInput.Steer(message), message));
         for (int copy = 0; copy < copies; copy++) {
             if (time.fault(0.5)) {
                 time.after(time.latency() * 3, submit);
@@ -178,6 +175,11 @@ final class World {
                 submit.run();
             }
         }
+    }
+
+    void acknowledged(Inbox.Message message) {
+        referee.acknowledged(message);
+        inbox.remove(message);
     }
 
     private void commitAsUser() {
@@ -195,11 +197,11 @@ final class World {
             count("process crash");
             exit();
         }
-        return driver == null;
+        return process == null;
     }
 
     void exit() {
-        driver = null;
+        process = null;
         time.clear();
     }
 

@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what an agent does next. The decision depends on its state alone, never on how it got there, so a restart
- * or a resume is just a decision with no new facts. {@link AgentState} lists the stages.
+ * Decides what an agent does next. The decision depends on its arguments alone, never on how the state was reached,
+ * so a restart or a resume is just a decision with no new facts. {@link AgentState} lists the stages.
  */
 public final class AgentMachine {
     static final int MAX_UNUSABLE_REPLIES = 5;
@@ -39,12 +39,10 @@ public final class AgentMachine {
             @Nullable AgentEffect effect) {}
 
     private final AgentRules rules;
-    private final NoteFeed noteFeed;
     private final Toolbox extraTools;
 
-    public AgentMachine(AgentRules rules, NoteFeed noteFeed) {
+    public AgentMachine(AgentRules rules) {
         this.rules = rules;
-        this.noteFeed = noteFeed;
         this.extraTools = Toolbox.of(Stream.concat(
                         Stream.ofNullable(rules.planning()).map(AgentRules.PlanTool::spec),
                         rules.externalTools().stream().map(AgentRules.ExternalTool::spec))
@@ -52,14 +50,14 @@ public final class AgentMachine {
     }
 
     /** @param facts what the last effect came to */
-    public Decision decide(AgentState before, List<AgentEvent> facts) {
+    public Decision decide(AgentState before, List<AgentEvent> facts, FeedSnapshot feed) {
         List<AgentEvent> events = new ArrayList<>(facts);
         AgentState state = before;
         for (AgentEvent fact : facts) {
             state = state.apply(fact);
         }
         while (events.isEmpty() || !(events.get(events.size() - 1) instanceof AgentBlocked)) {
-            AgentAction move = next(state);
+            AgentAction move = next(state, feed);
             if (move.event() != null) {
                 events.add(move.event());
                 state = state.apply(move.event());
@@ -71,19 +69,19 @@ public final class AgentMachine {
         return new Decision(events, state, null);
     }
 
-    private AgentAction next(AgentState state) {
-        ContextBudget room = new ContextBudget(state, rules, noteFeed);
+    private AgentAction next(AgentState state, FeedSnapshot feed) {
+        ContextBudget room = new ContextBudget(state, rules, feed);
         Assignment.Commands commands = state.assignment.commands();
         return switch (state.stage) {
             case RUN ->
                 AgentAction.start(new AgentEffect.RunCommand(
                         CommandFinished.Purpose.RUN, requireNonNull(commands.run()), room.commandBytes()));
-            case TALK -> talk(state, room);
+            case TALK -> talk(state, room, feed);
             case MUTE -> mute(state);
-            case REPORTED -> reported(state, room);
+            case REPORTED -> reported(state, room, feed);
             case CHECK -> check(state, room);
             case FAILED -> failed(state, requireNonNull(state.failure));
-            case PASSED -> passed(state);
+            case PASSED -> passed(state, feed);
             case SPENT ->
                 AgentAction.outOf(
                         state, "steps", Text.count(state.spending.limits().steps(), "step"));
@@ -92,7 +90,7 @@ public final class AgentMachine {
         };
     }
 
-    private AgentAction talk(AgentState state, ContextBudget room) {
+    private AgentAction talk(AgentState state, ContextBudget room, FeedSnapshot feed) {
         if (state.head == AgentState.Head.ASKED || state.head == AgentState.Head.DELEGATED) {
             return AgentAction.REST;
         }
@@ -123,7 +121,7 @@ public final class AgentMachine {
                     PromptTemplate.named("repeating")
                             .fill("count", state.loopDetector.count(), "limit", LoopDetector.STOP_AT));
         }
-        return new ModelStep(state, tools, room, noteFeed).next();
+        return new ModelStep(state, tools, room, feed).next();
     }
 
     private static AgentAction mute(AgentState state) {
@@ -144,8 +142,8 @@ public final class AgentMachine {
                 state, "It sent " + MAX_UNUSABLE_REPLIES + " replies running that were empty, malformed or cut off.");
     }
 
-    private AgentAction reported(AgentState state, ContextBudget room) {
-        if (noteFeed.latestMessageFor(state.id) > state.heard) {
+    private static AgentAction reported(AgentState state, ContextBudget room, FeedSnapshot feed) {
+        if (feed.latestMessage() > state.heard) {
             return AgentAction.start(new AgentEffect.Listen());
         }
         if (!state.warned
@@ -168,8 +166,8 @@ public final class AgentMachine {
     }
 
     /** A message that came while the check ran is still read. */
-    private AgentAction passed(AgentState state) {
-        return state.oriented && noteFeed.latestMessageFor(state.id) > state.heard
+    private static AgentAction passed(AgentState state, FeedSnapshot feed) {
+        return state.oriented && feed.latestMessage() > state.heard
                 ? AgentAction.start(new AgentEffect.Listen())
                 : ReportCheck.settle(state);
     }

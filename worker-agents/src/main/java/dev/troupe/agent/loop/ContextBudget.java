@@ -16,12 +16,12 @@ final class ContextBudget {
     private final long window;
     private final long contextTokens;
 
-    ContextBudget(AgentState state, AgentRules rules, NoteFeed noteFeed) {
+    ContextBudget(AgentState state, AgentRules rules, FeedSnapshot feed) {
         this.model = state.assignment.model() == null ? rules.model() : state.assignment.model();
         this.info = model == null
                 ? new ModelInfo(0, ModelInfo.DEFAULT_OUTPUT_TOKENS, null)
                 : rules.catalogue().apply(model);
-        this.window = LongStream.of(info.window(), state.window, model == null ? 0 : noteFeed.window(model))
+        this.window = LongStream.of(info.window(), state.window, model == null ? 0 : feed.window(model))
                 .filter(size -> size > 0)
                 .min()
                 .orElse(0);

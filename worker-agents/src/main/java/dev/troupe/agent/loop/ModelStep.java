@@ -24,15 +24,15 @@ final class ModelStep {
     private final AgentState state;
     private final Toolbox tools;
     private final ContextBudget room;
-    private final NoteFeed noteFeed;
+    private final FeedSnapshot feed;
     /** Of the tools that {@link AgentState#requestBytes} does not know. */
     private final long extraBytes;
 
-    ModelStep(AgentState state, Toolbox tools, ContextBudget room, NoteFeed noteFeed) {
+    ModelStep(AgentState state, Toolbox tools, ContextBudget room, FeedSnapshot feed) {
         this.state = state;
         this.tools = tools;
         this.room = room;
-        this.noteFeed = noteFeed;
+        this.feed = feed;
         this.extraBytes = state.estimator.inputTokens() > 0
                 ? 0
                 : tools.bytes() - Toolbox.of(state.assignment.duty()).bytes();
@@ -53,8 +53,8 @@ final class ModelStep {
                     PromptTemplate.named("last-call").fill());
         }
         // Notes are heard once a turn, or notes that keep coming would keep the call from being made.
-        if ((!state.listened && noteFeed.latestNoteFor(state.id) > state.heard)
-                || noteFeed.latestMessageFor(state.id) > state.heard
+        if ((!state.listened && feed.latestNote() > state.heard)
+                || feed.latestMessage() > state.heard
                 || state.movedFrom != null) {
             return AgentAction.start(new AgentEffect.Listen());
         }

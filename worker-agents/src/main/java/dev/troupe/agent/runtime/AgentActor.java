@@ -1,16 +1,18 @@
 package dev.troupe.agent.runtime;
 
 import dev.troupe.agent.loop.AgentEffect;
-import dev.troupe.agent.loop.AgentMachine;
+import dev.troupe.agent.loop.AgentLoop;
+import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.agent.loop.AgentState;
+import dev.troupe.agent.loop.FeedSnapshot;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.journal.EventLog;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.PostStop;
@@ -23,15 +25,24 @@ import org.apache.pekko.actor.typed.javadsl.Receive;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Drives one agent's machine: load its events, decide, journal, act, and decide again.
+ * Runs one agent's {@link AgentLoop} on the real journal and effects. After a crash it restarts with a new loop, which
+ * loads the agent from the journal, up to {@link #MAX_RESTARTS} times.
  *
- * <p>It keeps nothing that the journal lacks. So a first start, a restart after a crash and a resume are the same,
- * and an agent that has to wait for a person or for its delegates just stops, to be started again later.
+ * <p>The loop waits for one outcome at a time, and can only crash while it takes that outcome. So a restarted actor
+ * never gets a message that was meant for its predecessor.
  */
-public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
+public final class AgentActor extends AbstractBehavior<AgentActor.Command> implements AgentLoop.AgentPorts {
     public static final int MAX_RESTARTS = 3;
 
     public sealed interface Command {}
+
+    private record Loaded(List<JournalEntry> entries) implements Command {}
+
+    private record Written() implements Command {}
+
+    private record Performed(List<AgentEvent> facts) implements Command {}
+
+    private record StepFailed(Throwable failure) implements Command {}
 
     /** What the supervisor hears. An actor that stops with no {@link Rested} has crashed for good. */
     public sealed interface Report {}
@@ -40,14 +51,13 @@ public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
 
     public record Crashed(String agent, String cause) implements Report {}
 
-    /** A step that is done. {@code owner} keeps a restarted actor from acting on its predecessor's. */
-    private record Continue(AgentActor owner, Supplier<Behavior<Command>> next) implements Command {}
-
     /** All that an agent's actor needs from its run. */
-    public record Wiring(String id, EventLog journal, AgentMachine machine, AgentEffects effects) {}
+    public record Wiring(
+            String id, EventLog journal, AgentRules rules, JournalNoteFeed noteFeed, AgentEffects effects) {}
 
     private final Wiring wiring;
     private final ActorRef<Report> supervisor;
+    private final AgentLoop loop;
     private @Nullable CompletableFuture<?> inFlight;
     private boolean rested;
 
@@ -55,10 +65,12 @@ public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
         super(context);
         this.wiring = wiring;
         this.supervisor = supervisor;
+        this.loop = new AgentLoop(wiring.id(), wiring.rules(), this);
+        loop.start();
     }
 
     public static Behavior<Command> create(Wiring wiring, ActorRef<Report> supervisor) {
-        return Behaviors.supervise(Behaviors.<Command>setup(context -> new AgentActor(context, wiring, supervisor).load()))
+        return Behaviors.supervise(Behaviors.<Command>setup(context -> new AgentActor(context, wiring, supervisor)))
                 .onFailure(
                         Throwable.class,
                         SupervisorStrategy.restart()
@@ -69,70 +81,75 @@ public final class AgentActor extends AbstractBehavior<AgentActor.Command> {
     @Override
     public Receive<Command> createReceive() {
         return newReceiveBuilder()
-                .onMessage(Continue.class, this::onContinue)
+                .onMessage(Loaded.class, loaded -> step(() -> loop.onLoaded(loaded.entries())))
+                .onMessage(Written.class, written -> step(loop::onWritten))
+                .onMessage(Performed.class, performed -> step(() -> loop.onPerformed(performed.facts())))
+                .onMessage(StepFailed.class, failed -> crash(failed.failure()))
                 .onSignal(PreRestart.class, signal -> abandon())
                 .onSignal(PostStop.class, signal -> abandon())
                 .build();
     }
 
-    private Behavior<Command> onContinue(Continue step) {
-        if (!step.owner().equals(this)) {
-            return this;
-        }
+    private Behavior<Command> step(Runnable call) {
         try {
-            return step.next().get();
+            call.run();
+            return rested ? Behaviors.stopped() : this;
         } catch (RuntimeException | StackOverflowError e) {
-            Throwable cause = Throwables.causeOf(e);
-            supervisor.tell(new Crashed(wiring.id(), Throwables.textOf(cause)));
-            throw new IllegalStateException(cause);
+            return crash(e);
         }
     }
 
-    private Behavior<Command> load() {
-        return after(
-                wiring.journal().load(wiring.id()),
-                entries -> decide(AgentState.replay(wiring.id(), entries), List.of()));
-    }
-
-    private Behavior<Command> decide(AgentState state, List<AgentEvent> facts) {
-        AgentMachine.Decision decision = wiring.machine().decide(state, facts);
-        if (decision.effect() == null) {
-            // The coordinator starts the next task as soon as it hears, and that task should find this worktree free.
-            wiring.effects().leave(decision.state());
-            rested = true;
-        }
-        if (decision.events().isEmpty()) {
-            return act(decision);
-        }
-        List<EventDraft> drafts = decision.events().stream()
-                .map(event -> new EventDraft(wiring.id(), event))
-                .toList();
-        return after(wiring.journal().append(drafts), written -> act(decision));
-    }
-
-    private Behavior<Command> act(AgentMachine.Decision decision) {
-        AgentEffect effect = decision.effect();
-        if (effect == null) {
-            supervisor.tell(new Rested(wiring.id()));
-            return Behaviors.stopped();
-        }
-        CompletableFuture<List<AgentEvent>> work = wiring.effects().perform(decision.state(), effect);
-        inFlight = work;
-        return after(work, facts -> decide(decision.state(), facts));
-    }
-
-    private <T> Behavior<Command> after(CompletableFuture<T> future, Function<T, Behavior<Command>> next) {
-        getContext().pipeToSelf(future, (value, failure) -> new Continue(this, () -> next.apply(future.join())));
-        return this;
+    /** Tells the supervisor why, and throws, so that Pekko restarts or stops this actor. */
+    private Behavior<Command> crash(Throwable failure) {
+        Throwable cause = Throwables.causeOf(failure);
+        supervisor.tell(new Crashed(wiring.id(), Throwables.textOf(cause)));
+        throw new IllegalStateException(cause);
     }
 
     private Behavior<Command> abandon() {
         if (inFlight != null) {
             inFlight.cancel(true);
         }
-        if (!rested) {
-            wiring.effects().leave(null);
-        }
+        loop.onStopped();
         return this;
+    }
+
+    @Override
+    public void load() {
+        pipe(wiring.journal().load(wiring.id()), Loaded::new);
+    }
+
+    @Override
+    public void append(List<EventDraft> drafts) {
+        pipe(wiring.journal().append(drafts), entries -> new Written());
+    }
+
+    @Override
+    public void perform(AgentState state, AgentEffect effect) {
+        CompletableFuture<List<AgentEvent>> work = wiring.effects().perform(state, effect);
+        inFlight = work;
+        pipe(work, Performed::new);
+    }
+
+    @Override
+    public FeedSnapshot feed() {
+        return wiring.noteFeed().snapshotFor(wiring.id());
+    }
+
+    @Override
+    public void leave(@Nullable AgentState state) {
+        wiring.effects().leave(state);
+    }
+
+    @Override
+    public void rest() {
+        rested = true;
+        supervisor.tell(new Rested(wiring.id()));
+    }
+
+    private <T> void pipe(CompletableFuture<T> future, Function<T, Command> message) {
+        getContext()
+                .pipeToSelf(
+                        future, (value, failure) -> failure == null ? message.apply(value) : new StepFailed(failure));
     }
 }

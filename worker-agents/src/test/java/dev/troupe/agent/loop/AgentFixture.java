@@ -17,9 +17,10 @@ import dev.troupe.state.model.Usage;
 import dev.troupe.support.io.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** One agent's machine, with the test playing every effect. Set the fields, then {@link #start}. */
-final class AgentFixture implements NoteFeed {
+final class AgentFixture {
     static final String SYSTEM = "You work on code. The project's rules: be careful.";
     static final String BRIEF = "# Your task\nRename the logger.";
     static final Limits AMPLE = new Limits(1000, 1_000_000, 1_000_000_000, 1000);
@@ -48,14 +49,14 @@ final class AgentFixture implements NoteFeed {
         Assignment assignment = new Assignment(
                 duty, "base", SYSTEM, BRIEF, "", Assignment.Bounds.NOTHING, commands, limits, null, null);
         machine = new AgentMachine(
-                new AgentRules(approve, sandboxed, model, name -> info, contextTokens, null, List.of()), this);
+                new AgentRules(approve, sandboxed, model, name -> info, contextTokens, null, List.of()));
         state = AgentState.replay(id, List.of(new JournalEntry(1, 0, id, new AgentAssigned(assignment))));
         return feed(new AgentTold(AgentTold.Reason.CONTEXT, "", 0));
     }
 
     /** With no facts, this is a restart. */
     AgentFixture feed(AgentEvent... facts) {
-        AgentMachine.Decision decision = machine.decide(state, List.of(facts));
+        AgentMachine.Decision decision = machine.decide(state, List.of(facts), new FeedSnapshot(0, latestMessage, Map.of()));
         events.addAll(decision.events());
         state = decision.state();
         effect = decision.effect();
@@ -105,20 +106,5 @@ final class AgentFixture implements NoteFeed {
     <E extends AgentEvent> E last(Class<E> kind) {
         List<E> all = all(kind);
         return all.isEmpty() ? null : all.get(all.size() - 1);
-    }
-
-    @Override
-    public long latestNoteFor(String agent) {
-        return 0;
-    }
-
-    @Override
-    public long latestMessageFor(String agent) {
-        return latestMessage;
-    }
-
-    @Override
-    public long window(String name) {
-        return 0;
     }
 }
