@@ -28,10 +28,14 @@ import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.Receive;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs a {@link CoordinatorLoop} on the real journal, clock and jobs. The agents' actors are its children. */
 public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Command>
         implements CoordinatorLoop.CoordinatorPorts<ActorRef<Done>> {
+    private static final Logger LOG = LoggerFactory.getLogger(CoordinatorActor.class);
+
     /** Pekko's scheduler refuses a delay that is much longer. */
     private static final long MAX_TIMER_MILLIS = Duration.ofDays(200).toMillis();
 
@@ -51,7 +55,7 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
 
     private record JobDone(String key, RunInput outcome) implements Command {}
 
-    private record JobFailed(Throwable failure) implements Command {}
+    private record JobFailed(String key, Throwable failure) implements Command {}
 
     private record JobCancelled() implements Command {}
 
@@ -146,11 +150,13 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
 
     private Behavior<Command> onJobFailed(JobFailed failed) {
         Throwable cause = Throwables.causeOf(failed.failure());
+        LOG.error("The job '{}' failed.", failed.key(), cause);
         return stop(RunStatus.PAUSED, Throwables.isDiskFull(cause) ? Throwables.DISK_FULL : Throwables.textOf(cause));
     }
 
     private Behavior<Command> onJournalFailed(JournalFailed failed) {
         Throwable cause = Throwables.causeOf(failed.failure());
+        LOG.error("The journal failed.", cause);
         String cure = cause instanceof JournalFailure failure && failure.wasReading()
                 ? "Check the disk for errors"
                 : "Free some disk space";
@@ -185,7 +191,7 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
             if (failure == null) {
                 return new JobDone(job.key(), outcome);
             }
-            return running.isCancelled() ? new JobCancelled() : new JobFailed(failure);
+            return running.isCancelled() ? new JobCancelled() : new JobFailed(job.key(), failure);
         });
         return () -> running.cancel(true);
     }

@@ -23,6 +23,8 @@ import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.Receive;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs one agent's {@link AgentLoop} on the real journal and effects. After a crash it restarts with a new loop, which
@@ -33,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AgentActor extends AbstractBehavior<AgentActor.Command> implements AgentLoop.AgentPorts {
     public static final int MAX_RESTARTS = 3;
+
+    private static final Logger LOG = LoggerFactory.getLogger(AgentActor.class);
 
     public sealed interface Command {}
 
@@ -102,6 +106,7 @@ public final class AgentActor extends AbstractBehavior<AgentActor.Command> imple
     /** Tells the supervisor why, and throws, so that Pekko restarts or stops this actor. */
     private Behavior<Command> crash(Throwable failure) {
         Throwable cause = Throwables.causeOf(failure);
+        LOG.error("The agent {} crashed.", wiring.id(), cause);
         supervisor.tell(new Crashed(wiring.id(), Throwables.textOf(cause)));
         throw new IllegalStateException(cause);
     }
