@@ -25,7 +25,7 @@ import java.util.Set;
  * and after, from which the next update learns what this one had done.
  */
 final class CheckoutUpdate implements AutoCloseable {
-    /** For a draft that has to cross to another file system. */
+    /** The temporary name of a new version that has to be copied to another file system before it can be renamed. */
     private static final String NEARBY_DRAFT = ".troupe-apply";
 
     private final Repository repository;
@@ -48,12 +48,15 @@ final class CheckoutUpdate implements AutoCloseable {
         clean();
     }
 
-    /** A place for an index that lasts until this is closed. */
+    /** Returns the path for a temporary index, which lasts until this update is closed. */
     Path index(String name) {
         return folder.resolve(name + ".index");
     }
 
-    /** Takes back, in the index of {@code git} alone, what an unfinished update to {@code tip} has written. */
+    /**
+     * If an update to {@code tip} was interrupted, undoes in the index of {@code git} what it wrote. No file is
+     * changed.
+     */
     void rewind(Git git, String tip) throws IOException {
         List<String> trees =
                 Files.exists(record) ? List.of(Files.readString(record).split(" ")) : List.of();

@@ -118,7 +118,8 @@ public final class Commits {
     }
 
     private Merge merge(String base, String ours, String theirs, String directoryRenames) {
-        // Before 2.40 git takes no merge base. A stand-in for ours, as a child of base, makes it the only choice.
+        // Git before 2.40 cannot be told the merge base. Recommitting our tree as a child of base makes base the only
+        // choice.
         String standIn = create(treeOf(ours), "Merge side", base);
         Git.Result<String> result = ConfiguredPrograms.withoutMergeDrivers(git, repository.config(), standIn, theirs)
                 .configured(
@@ -136,7 +137,8 @@ public final class Commits {
         Set<String> combined = new LinkedHashSet<>();
         Set<String> deleted = new LinkedHashSet<>();
         StringBuilder messages = new StringBuilder();
-        // Each message is a count, so many paths, a type and a text. Some conflicts leave no file unmerged.
+        // Each message consists of a count, that many paths, a type and a text. They are parsed because some conflicts
+        // leave no file unmerged.
         for (int at = end + 1; at < fields.size(); ) {
             int type = at + 1 + Integer.parseInt(fields.get(at));
             if (fields.get(type).startsWith("CONFLICT")) {

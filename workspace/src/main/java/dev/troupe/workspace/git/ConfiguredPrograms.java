@@ -11,7 +11,9 @@ final class ConfiguredPrograms {
     private static final Pattern FILTER = Pattern.compile("filter\\..+\\.(clean|smudge|process)");
     private static final Pattern HOOK = Pattern.compile("(hook\\..+)\\.(command|event)");
     private static final Pattern MERGE_DRIVER = Pattern.compile("(merge\\..+)\\.(driver|name|recursive)");
-    /** It runs nothing of the work tree's, and takes a file's size from there. */
+    /**
+     * The LFS filter may start in the worktree: it runs no file from there, and it needs to read a file's size there.
+     */
     private static final Pattern LFS =
             Pattern.compile("(/\\S*/)?git[- ]lfs (clean|smudge|filter-process)( --skip)?( --)?( %f)?");
 
@@ -45,7 +47,10 @@ final class ConfiguredPrograms {
                 .configured(overrides);
     }
 
-    /** A driver can drop one side and call that a clean merge. Git cannot unset one, so each merges lines instead. */
+    /**
+     * A merge driver can drop one side and report a clean merge. Git cannot unset a driver, so each is replaced by a
+     * plain merge of lines.
+     */
     static Git withoutMergeDrivers(Git git, Map<String, String> config, String ours, String theirs) {
         Map<String, String> overrides = new LinkedHashMap<>(Map.of("merge.default", "text"));
         for (String key : config.keySet()) {

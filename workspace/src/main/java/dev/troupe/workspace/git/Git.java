@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
 public final class Git {
     private static final List<String> SETTINGS = List.of(
             "core.hooksPath=/dev/null",
-            // Hooks that git's config defines take no notice of that path.
+            // Hooks that are defined in git's config ignore core.hooksPath, so they are turned off separately.
             "hook.reference-transaction.enabled=false",
             "hook.post-index-change.enabled=false",
             "hook.pre-auto-gc.enabled=false",
@@ -93,7 +93,7 @@ public final class Git {
                 Stream.of(settings).flatMap(setting -> Stream.of("-c", setting)).toArray(String[]::new));
     }
 
-    /** A key may hold an equals sign here. */
+    /** Settings that are given this way may have an equals sign in their key. */
     public Git configured(Map<String, String> settings) {
         Git git = this;
         for (Map.Entry<String, String> setting : settings.entrySet()) {
@@ -104,7 +104,7 @@ public final class Git {
         return git;
     }
 
-    /** Every file is checked out, whatever the user's own checkout leaves away. */
+    /** Returns a git that checks out every file, even if the user's checkout is sparse. */
     Git dense() {
         return configured("core.sparseCheckout=false", "index.sparse=false");
     }
@@ -139,7 +139,7 @@ public final class Git {
                 input);
     }
 
-    /** The output, less its last line end. */
+    /** Runs git, and returns its output without the last line end. */
     public String text(String... arguments) {
         String output = new String(bytes(arguments), UTF_8);
         return output.endsWith("\n") ? output.substring(0, output.length() - 1) : output;
@@ -176,12 +176,15 @@ public final class Git {
         return result.output();
     }
 
-    /** For a command whose exit code is an answer. */
+    /** Runs a command whose exit code is an answer, so that a code other than 0 is not an error. */
     public Result<String> attempt(String... arguments) {
         return start(false, output -> new String(output.readAllBytes(), UTF_8), arguments);
     }
 
-    /** For a command that takes a lock which the user's git needs too. It finishes even if Troupe is killed. */
+    /**
+     * Runs a command that takes a lock which the user's git needs too. It finishes even if Troupe is killed, so it
+     * leaves no stale lock.
+     */
     void runToEnd(String... arguments) {
         Result<byte[]> result = start(true, InputStream::readAllBytes, arguments);
         if (result.exit() != 0) {
@@ -239,7 +242,7 @@ public final class Git {
             T value = reader.read(output);
             output.transferTo(OutputStream.nullOutputStream());
             Result<T> result = new Result<>(process.waitFor(), value, new String(errors.get(), UTF_8));
-            // Ctrl-C reaches git too, and its death must not pass for an answer of no.
+            // Ctrl-C kills git too, and the exit code that results must not be read as an answer.
             if (result.exit() > LAST_OWN_EXIT_CODE) {
                 throw new IOException("a signal ended it (exit code " + result.exit() + ") "
                         + result.errors().strip());

@@ -12,11 +12,17 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The variables of Troupe's own git, which starts in folders that tasks write to and hands them on to filters. */
+/**
+ * The environment of Troupe's own git. It is restricted because git starts in folders that tasks write to, and passes
+ * its variables on to filters.
+ */
 final class GitEnvironment {
     private static final Pattern REDIRECTS = Pattern.compile(
             "GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE|EXTERNAL_DIFF|TRACE.*|.*_PATHSPECS)");
-    /** Git dies if a part of its numbered config is missing, and a partial clone fetches through the ssh agent. */
+    /**
+     * These are kept even if they look secret: git fails if one of its numbered GIT_CONFIG variables is missing, and a
+     * partial clone fetches through the ssh agent.
+     */
     private static final Pattern NEEDED = Pattern.compile("GIT_CONFIG_(KEY|VALUE)_\\d+|SSH_AUTH_SOCK");
     /** A relative or empty entry in one of these would find a task's file. */
     private static final List<String> SEARCH_PATHS = List.of("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH");

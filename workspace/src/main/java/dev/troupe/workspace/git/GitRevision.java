@@ -98,7 +98,7 @@ public final class GitRevision implements Revision {
         return size;
     }
 
-    /** A pipe cannot skip. */
+    /** Reads bytes and throws them away, because a pipe does not support skipping. */
     private static void discard(InputStream output, long count) throws IOException {
         for (long left = count; left > 0; ) {
             int read = output.readNBytes((int) Math.min(left, 1 << 16)).length;

@@ -132,7 +132,10 @@ public record IndexChange(String oldMode, String newMode, String oldId, String n
         return new String(rawPath.getBytes(ISO_8859_1), UTF_8);
     }
 
-    /** Its file under a folder. Only a URI can give Java a name that is not UTF-8. */
+    /**
+     * Resolves the path against a folder. It goes through a URI, which is the only way to give Java a name that is not
+     * UTF-8.
+     */
     public Path in(Path folder) {
         String escaped =
                 URLEncoder.encode(rawPath, ISO_8859_1).replace("+", "%20").replace("%2F", "/");

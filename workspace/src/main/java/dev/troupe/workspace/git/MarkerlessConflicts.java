@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The ways in which a merge loses a change with no conflict marker to show for it. */
+/** Detects the ways in which a merge can lose a change without leaving a conflict marker. */
 public final class MarkerlessConflicts {
     private final Repository repository;
     private final Commits commits;
@@ -24,7 +24,10 @@ public final class MarkerlessConflicts {
         this.commits = repository.commits();
     }
 
-    /** The files in which {@code ours} had made some of the change of {@code theirs}, which a clean merge takes once. */
+    /**
+     * Returns the files in which both sides made the same change, in whole or in part. A clean merge applies such a
+     * change only once.
+     */
     public List<String> repeated(String base, String ours, String theirs, Commits.Merge merge) {
         Set<String> differing = new HashSet<>(commits.paths(ours, theirs));
         Map<String, String> made = lineCounts(base, theirs);
@@ -49,7 +52,10 @@ public final class MarkerlessConflicts {
         return counts;
     }
 
-    /** A conflicted merge as its author gets it back: what can hold no markers has the side of {@code ours}. */
+    /**
+     * Prepares a conflicted merge for the agent that must resolve it. A file that can hold no markers gets the version
+     * of {@code ours}.
+     */
     public Commits.Merge forAuthor(String ours, String theirs, Commits.Merge merge) {
         Set<String> kept = find(ours, merge.deleted()).keySet();
         List<String> removed =
@@ -64,7 +70,7 @@ public final class MarkerlessConflicts {
                 : "No markers can show the conflict in " + Text.some(unmarked, 20)
                         + ". There you now have the side that landed first, and your own change is missing until you"
                         + " make it again. To see your version: git show " + theirs + ":PATH\n";
-        // Git's word on which version it left is out of date.
+        // Git's remark about which version it left in the tree is no longer true.
         String messages = merge.messages().replaceAll(" +Version .* left in tree\\.", "");
         return new Commits.Merge(tree, false, merge.conflicts(), note + messages, merge.combined(), merge.deleted());
     }
@@ -117,7 +123,10 @@ public final class MarkerlessConflicts {
                 .toList();
     }
 
-    /** Whether an edit to a file that is gone has moved on: the whole file, or a line that it added, is new elsewhere. */
+    /**
+     * Whether an edit to a deleted file has been carried elsewhere: the edited file, or a line that the edit added, is
+     * new in another place.
+     */
     private boolean isCarriedOver(
             Revision.Item edited, List<Revision.Item> original, String base, String snapshot, List<String> changed) {
         Collection<Revision.Item> now = find(snapshot, changed).values();

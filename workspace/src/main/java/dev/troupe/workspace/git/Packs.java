@@ -34,7 +34,8 @@ public final class Packs {
      */
     public void write(Collection<String> wants, Collection<String> haves, Path file) {
         List<String> revisions = new ArrayList<>(checked(wants));
-        // Git leaves out only the files of commits that are parents of wanted ones, unless their trees are named.
+        // Git would send the files of a known commit again unless it is a parent of a wanted one, so the known trees
+        // are excluded too.
         known(haves).forEach(have -> revisions.addAll(List.of("^" + have, "^" + Commits.treeOf(have))));
         pack(revisions, file);
     }

@@ -93,7 +93,10 @@ public final class Refs {
                 .collect(Collectors.toMap(fields -> fields[0], fields -> new BranchTip(fields[1], fields[2])));
     }
 
-    /** Gives the tip of a run's branch, or null. It asks git once, when it is first used. */
+    /**
+     * Returns a lookup from a run to the tip of its branch, or to null. The lookup asks git once, when it is first
+     * used.
+     */
     public Function<String, @Nullable BranchTip> runTips() {
         Supplier<Map<String, BranchTip>> branches = Lazy.of(this::runBranches);
         return run -> branches.get().get(branchOf(run));
@@ -106,7 +109,9 @@ public final class Refs {
                 .anyMatch(ref -> !ref.startsWith(HEADS + branchOf("")));
     }
 
-    /** Moves a branch only if it is at {@code from}, or with null only if it is not there. */
+    /**
+     * Moves a branch if it is still at {@code from}. If {@code from} is null, creates the branch if it does not exist.
+     */
     public void swap(String name, @Nullable String from, String to) {
         git.text("update-ref", "-m", "troupe", HEADS + name, to, from == null ? "" : from);
     }
@@ -120,7 +125,7 @@ public final class Refs {
         return list(Stream.of(pin(run, "")));
     }
 
-    /** The tags, and the branches that are no run's, with what they point to. */
+    /** Returns the user's tags and branches with their targets. The branches of runs are left out. */
     public Map<String, String> named(String... filter) {
         Map<String, String> named = list(Stream.concat(Stream.of(filter), Stream.of(HEADS, "refs/tags/")));
         named.keySet().removeIf(ref -> ref.startsWith(HEADS + branchOf("")));

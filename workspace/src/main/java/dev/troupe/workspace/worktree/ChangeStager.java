@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Brings what changed in a tree's files into its index, less what is out of scope or is not this task's work. */
+/** Stages what changed in a worktree, except for changes that are out of scope or are not this task's work. */
 final class ChangeStager {
     /** Files that decide how git records the others. */
     private static final Pattern RULES = Pattern.compile("(?s)(.*/)?\\.git(ignore|attributes)");
@@ -81,7 +81,7 @@ final class ChangeStager {
         if (only != null) {
             named.add(only);
             add(only);
-            // New rules can let in files that the task wrote earlier.
+            // An edit to a .gitignore can uncover files that the task wrote earlier, so it needs the full scan.
             if (!only.endsWith(".gitignore")) {
                 return sortOut(IndexChange.since(git, since), List.of(), false);
             }
@@ -95,7 +95,8 @@ final class ChangeStager {
                         RULES.matcher(path).matches() && tree.submoduleOf(path).isEmpty())
                 .toList();
         if (!rules.isEmpty()) {
-            // Rules that will be undone may neither hide the task's files nor let ignored ones in.
+            // A change to .gitignore or .gitattributes that is out of scope is undone first, so that it cannot affect
+            // what else is staged.
             git.text("read-tree", "--reset", since);
             for (String path : rules) {
                 if (git.attempt("checkout-index", "--force", "--", path).exit() != 0) {
@@ -184,7 +185,10 @@ final class ChangeStager {
         return String.join(" ", all);
     }
 
-    /** Whether a file is older than this task, and was neither tracked, in a folder since renamed, nor provided. */
+    /**
+     * Whether an earlier task left this file. It is older than this task, it is no tracked file in a renamed folder,
+     * and neither copy nor setup brought it.
+     */
     private boolean isLeftover(IndexChange change) {
         Instant start = tree.inheritedAt();
         FileStat stat = start == null ? null : FileStat.of(change.in(tree.folder()));
@@ -221,7 +225,7 @@ final class ChangeStager {
         complainOfErrors(result);
     }
 
-    /** Returns how the index then differs from the last snapshot. */
+    /** Stages everything that may land, and returns how the index then differs from the last snapshot. */
     private List<IndexChange> addAll(IndexRequests requests) throws IOException {
         // Git would look into a submodule by starting another git there, under settings that a model can write.
         Stream<String> notSubmodules = tree.gitlinks().stream().map(path -> ":(exclude,literal)" + path);
@@ -302,7 +306,10 @@ final class ChangeStager {
         }
     }
 
-    /** A plain {@code git add} can restage such a file too, so one out of scope is passed over and is no stray. */
+    /**
+     * Records line ends anew where the command asked for that. A plain {@code git add} looks the same, so a file out of
+     * scope is skipped and not reported.
+     */
     private void renormalise(List<IndexChange> restaged) {
         List<String> paths = restaged.stream()
                 .filter(change -> {

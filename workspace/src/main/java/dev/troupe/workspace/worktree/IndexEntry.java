@@ -16,7 +16,7 @@ record IndexEntry(String id, int inode, Instant modified, boolean intentToAdd) {
             "\\d+ (\\w+) \\d\\t([^\\x00]*)\\x00.*\\n +mtime: (\\d+):(\\d+)\\n.*ino: (\\d+)\\n.*\\n.*flags: (\\w+)\\n");
     private static final long INTENT_TO_ADD = 1 << 29;
 
-    /** By path. */
+    /** Reads every entry of the index, keyed by path. */
     static Map<String, IndexEntry> all(Git git) {
         Map<String, IndexEntry> entries = new HashMap<>();
         Matcher entry = LISTED.matcher(new String(git.bytes("ls-files", "-z", "--stage", "--debug"), UTF_8));
@@ -32,7 +32,10 @@ record IndexEntry(String id, int inode, Instant modified, boolean intentToAdd) {
         return entries;
     }
 
-    /** Whether this is the very file, unwritten since. An inode alone could have been freed and used again. */
+    /**
+     * Whether the file is the one that was indexed, and has not been written since. The time is compared too, because
+     * an inode can be reused.
+     */
     boolean is(@Nullable FileStat file) {
         return file != null && file.inode() == inode && file.modified().equals(modified);
     }

@@ -96,7 +96,10 @@ record IndexRequests(List<String> forced, List<String> untracked, List<IndexChan
         return entry != null && entry.is(FileStat.of(tree.folder().resolve(path)));
     }
 
-    /** An entry whose change was taken back, as one of line ends alone is, no longer knows its file. */
+    /**
+     * Undoing a change, such as one of line ends alone, clears the entry's inode. Such an entry cannot show that its
+     * file was written.
+     */
     private static boolean mayBeUnwritten(IndexedFolder tree, String path, Supplier<Map<String, IndexEntry>> before) {
         IndexEntry entry = before.get().get(path);
         return (entry != null && entry.inode() == 0) || isUnwritten(tree, path, before);

@@ -57,7 +57,7 @@ final class ProvisionedPaths {
         return stat != null && copiedFiles.contains(Map.entry(stat.inode(), stat.modified()));
     }
 
-    /** As lines of an ignore file. */
+    /** Returns the paths as the lines of an ignore file. */
     String patterns() {
         return patternsWithout(Set.of());
     }

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Gives one worktree its copied files and its setup, and keeps what they leave out of every snapshot. */
+/** Copies files into one worktree and runs setup there. What those two steps bring is kept out of snapshots. */
 public final class Provisioner {
     /** Runs the setup command in the worktree. */
     public interface Runner {
@@ -73,7 +73,7 @@ public final class Provisioner {
         tree.provided().addOutputs(outputs);
         tree.excludeProvided();
         tree.git().text("read-tree", "--reset", "-u", snapshot);
-        // What setup has staged is not a task's wish that it should land.
+        // Setup's changes to the index are reset, or they would be taken for a task's request to land those files.
         if (tree.shadowGitDir().changedIndex().isPresent()) {
             tree.shadowGitDir().point(base, tree.indexOf(base, snapshot));
         }
@@ -84,7 +84,10 @@ public final class Provisioner {
         return Optional.empty();
     }
 
-    /** Git tries each rule on each file, so many files are named by their folders. */
+    /**
+     * Lists what setup made. Each entry becomes an ignore rule that git tries on every file, so a long list is reduced
+     * to its folders.
+     */
     private List<String> unignoredOutputs() {
         List<String> outputs = new ArrayList<>(tree.git().fields("ls-files", "-z", "--others", "--exclude-standard"));
         if (outputs.size() > MAX_NAMED_OUTPUTS) {
@@ -94,7 +97,10 @@ public final class Provisioner {
         return outputs;
     }
 
-    /** The path itself; or, if {@code tracker} tracks something there, what the user's git ignores below it. */
+    /**
+     * Returns what to copy for a path: the path itself, or, if {@code tracker} tracks something there, the ignored
+     * files below it.
+     */
     public static List<String> untrackedParts(Repository repository, Git tracker, String path) {
         String pathspec = ":(literal)" + path;
         return tracker.fields("ls-files", "-z", "--", pathspec).isEmpty()

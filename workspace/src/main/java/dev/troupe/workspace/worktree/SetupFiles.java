@@ -36,7 +36,7 @@ final class SetupFiles {
     private final Supplier<List<String>> unignored;
     private final Map<String, Original> originals = new HashMap<>();
     private final Set<String> folders = new HashSet<>();
-    /** Those that a task has edited. They go when it does, and then setup has to make them again. */
+    /** The files that a task has edited. They are removed when that task ends, and setup must then make them again. */
     private final Set<String> edited = new HashSet<>();
 
     private Instant finished = Instant.MIN;
@@ -131,7 +131,7 @@ final class SetupFiles {
         return changed;
     }
 
-    /** Removes them, so that they are no later task's work. */
+    /** Removes the changed files, so that they do not land as a later task's work. */
     void dropChanged() throws IOException {
         changed().forEach(path -> Folders.delete(root.resolve(path)));
     }

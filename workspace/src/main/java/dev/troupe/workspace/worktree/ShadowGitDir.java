@@ -65,7 +65,7 @@ final class ShadowGitDir {
                         .anyMatch(line -> line.startsWith("global") || line.startsWith("system")));
     }
 
-    /** Places that git must be able to read, with what they show. */
+    /** Maps each path that git must be able to read to the user's folder that it stands for. */
     Map<Path, Path> links() {
         if (links == null) {
             links = new LinkedHashMap<>();
@@ -82,7 +82,7 @@ final class ShadowGitDir {
         return links;
     }
 
-    /** Builds it anew, with nothing left of an earlier agent. */
+    /** Builds the repository anew, with nothing left of an earlier agent. */
     void create(String head, Path index, String excludes) throws IOException {
         Folders.delete(folder);
         for (String inner : List.of("objects/info", "refs/heads", "refs/tags", "hooks")) {
@@ -139,7 +139,7 @@ final class ShadowGitDir {
         Folders.delete(store.resolve("hooks"));
     }
 
-    /** Replaces what git ignores beside the tree's own rules. */
+    /** Replaces the ignore rules that apply in addition to the tree's .gitignore files. */
     void exclude(String excludes) throws IOException {
         Path info = folder.resolve("info");
         Folders.delete(info);
@@ -178,7 +178,7 @@ final class ShadowGitDir {
         return store.resolve("commands-index");
     }
 
-    /** The facade's index, if a command has changed it since the last call. */
+    /** Returns the index that commands use, if one of them has changed it since the last call. */
     Optional<Path> changedIndex() throws IOException {
         Path index = folder.resolve("index");
         if (!exists()
@@ -215,7 +215,10 @@ final class ShadowGitDir {
                 == 1;
     }
 
-    /** Whether HEAD got there from {@code base} by commits alone. An amend drops the base and keeps its files. */
+    /**
+     * Whether HEAD moved on from {@code base} only by commits. That includes an amend, which drops the base commit but
+     * keeps its files.
+     */
     private boolean isAmended(String base, String head) throws IOException {
         List<String> moves = readOrEmpty(folder.resolve("logs/HEAD")).lines().toList();
         String at = head;
@@ -251,7 +254,8 @@ final class ShadowGitDir {
         }
         settings.put("gc.auto", "0");
         if (hasGlobalHooks.get()) {
-            // No setting can be unset from here, and a command's scratch commits are not for the user's own hooks.
+            // The user's global core.hooksPath cannot be unset from here, so it is overridden: their hooks must not run
+            // for a command's commits.
             settings.put("core.hookspath", ".git/hooks");
         }
         settings.put("core.logallrefupdates", "true");

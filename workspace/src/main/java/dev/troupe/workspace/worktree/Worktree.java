@@ -67,7 +67,7 @@ public final class Worktree {
         if (unknown || pristine) {
             tree.reset(snapshot, true);
             provisioner.forget();
-            // The private caches go too, or verify could pass on a jar that a task installed.
+            // The private build caches are deleted too, or verify could pass because of a jar that a task installed.
             Folders.delete(scratch());
         } else if (touched) {
             tree.reset(snapshot, false);

@@ -57,7 +57,7 @@ public final class WorktreePool implements AutoCloseable {
                 .resolve(name);
     }
 
-    /** A worktree of one's own, with the files of {@code snapshot} and HEAD at {@code base}. */
+    /** Leases a worktree for exclusive use, with the files of {@code snapshot} and HEAD at {@code base}. */
     public Worktree lease(String base, String snapshot, boolean pristine) throws IOException {
         Worktree worktree = take(snapshot);
         boolean ready = false;
