@@ -39,6 +39,7 @@ class SilentMissesTest extends ProjectTest {
     void aGlobThatMissesIsRefusedWithItsNearestMatch() {
         initTree();
         assertThat(refusal("protect: [test/**]\n" + TOUCH)).contains("'test/**'", "'tests/**'");
+        assertThat(refusal("protect: ['{test,src}/**']\n" + TOUCH)).contains("'test/**'", "'tests/**'");
         assertThat(refusal(swap("['**', '!gen/**']"))).contains("'!gen/**'", "'!**/gen/**'");
         assertThat(refusal("tasks: {id: a, run: touch a, scope: ['!*.lock']}")).contains("'!**/*.lock'");
         assertThat(refusal("setup: {run: 'true', when: yarn.lock}\n" + TOUCH)).contains("'**/yarn.lock'");

@@ -63,10 +63,17 @@ public final class PlanCheck {
     private void protect(String pattern) {
         boolean excludes = pattern.startsWith("!");
         String glob = excludes ? pattern.substring(1) : pattern;
-        if (faults.size() >= MAX_FAULTS || files.get().stream().anyMatch(Globs.atAnyDepth(List.of(glob))::matches)) {
+        if (faults.size() >= MAX_FAULTS) {
             return;
         }
-        if (excludes) {
+        if (files.get().stream().anyMatch(Globs.atAnyDepth(List.of(glob))::matches)) {
+            if (!excludes && glob.contains("{")) {
+                GlobAdvice.misspelling(glob, files.get(), true)
+                        .ifPresent(slip -> faults.add("in the protect glob '" + Text.line(glob, 80) + "', '"
+                                + Text.line(slip.written(), 80) + "' matches no tracked file. Did you mean '"
+                                + Text.line(slip.meant(), 100) + "'? If not, remove that alternative."));
+            }
+        } else if (excludes) {
             depth("protect", pattern);
         } else {
             faults.add(
