@@ -1,6 +1,5 @@
 package dev.troupe.coordinator.machine;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.config.settings.Option;
@@ -59,8 +58,9 @@ final class CompletionStep {
     }
 
     private void abandon(String task, Set<String> successors) {
-        String before = requireNonNullElse(
-                requireNonNull(state.tasks().get(task).ending()).reason(), "");
+        // A task that the new plan has split into shards has no ending of its own.
+        TaskState.Ending ending = state.tasks().get(task).ending();
+        String before = ending == null ? "" : requireNonNullElse(ending.reason(), "");
         String instead = successors.isEmpty()
                 ? "The planner dropped it, and put nothing in its place."
                 : "The planner replaced it, and nothing landed in its place (" + Text.some(new TreeSet<>(successors), 5)

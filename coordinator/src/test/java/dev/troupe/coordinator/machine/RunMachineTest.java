@@ -4,14 +4,21 @@ import static dev.troupe.coordinator.machine.InstantRun.command;
 import static dev.troupe.coordinator.machine.InstantRun.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.troupe.config.settings.Settings;
+import dev.troupe.state.event.AgentEvent.AgentAssigned;
+import dev.troupe.state.event.AgentEvent.AgentEnded;
 import dev.troupe.state.event.AgentEvent.ApprovalRequested;
+import dev.troupe.state.event.AgentEvent.PlanSubmitted;
+import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.RunResumed;
 import dev.troupe.state.event.RunEvent.TaskAdded;
 import dev.troupe.state.event.RunEvent.TaskClosed;
 import dev.troupe.state.event.RunEvent.TaskLanded;
 import dev.troupe.state.journal.Inbox;
+import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.FileMoves;
 import dev.troupe.state.run.TaskState;
@@ -83,6 +90,22 @@ class RunMachineTest {
             max = Math.max(max, run.state.tasks().in(Phase.QUEUED).size());
         }
         assertThat(max).isBetween(Scheduler.MAX_DEFERRED, Scheduler.MAX_DEFERRED + 8);
+    }
+
+    @Test
+    void aFailedTaskThatThePlannerSplitsIntoShardsFailsIfNoneOfThemLands() {
+        InstantRun run = until(new InstantRun(Plan.of("Goal", List.of(command("all", null))), 2), Phase.WORKING);
+        Assignment planning = new Assignment(Assignment.Duty.PLAN, "base", "", "Plan.", "", Assignment.Bounds.NOTHING, Assignment.Commands.NONE, Settings.defaults().agentLimits(), null, null);
+        run.record("planner", new AgentAssigned(planning));
+        run.record("all", new AgentEnded(TaskStatus.FAILED, null, "No.", ""));
+        run.record("planner", new PlanSubmitted(sharded("**")));
+        run.record("planner", new AgentEnded(TaskStatus.DONE, null, null, ""));
+        run.record(null, new RunEvent.PlanAccepted(1, RunEvent.Author.PLANNER));
+        run.shards = 2;
+        run.agent = shard -> List.of(new AgentEnded(TaskStatus.DONE, null, null, ""));
+
+        assertThat(run.finish().state.ended().status()).isEqualTo(RunStatus.FAILED);
+        assertThat(run.state.tasks().get("all").ending().reason()).contains("nothing landed in its place");
     }
 
     @Test
