@@ -237,10 +237,8 @@ public final class CoordinatorLoop<S> {
 
     private void launch(List<Job> wanted) {
         // A question that was answered from another terminal is withdrawn from this one.
-        Set<String> asked = wanted.stream()
-                .filter(Job.Ask.class::isInstance)
-                .map(Job::key)
-                .collect(Collectors.toSet());
+        Set<String> asked =
+                wanted.stream().filter(Job.Ask.class::isInstance).map(Job::key).collect(Collectors.toSet());
         jobs.entrySet()
                 .removeIf(job -> job.getKey().startsWith(Job.Ask.PREFIX)
                         && !asked.contains(job.getKey())

@@ -81,7 +81,8 @@ public final class BackgroundActorSystem implements AutoCloseable {
 
     /** Sends a request, and completes with its reply. It fails if the actor has stopped, or does not reply in a day. */
     public <T, R> CompletableFuture<R> ask(ActorRef<T> actor, Function<ActorRef<R>, T> request) {
-        return AskPattern.<T, R>ask(actor, request::apply, Duration.ofDays(1), system.join().scheduler())
+        return AskPattern.<T, R>ask(
+                        actor, request::apply, Duration.ofDays(1), system.join().scheduler())
                 .toCompletableFuture();
     }
 

@@ -15,7 +15,6 @@ public record LocalWorker(EventLog journal, JournalNoteFeed noteFeed, Function<J
     @Override
     public Behavior<?> behavior(Job.RunAgent job, ActorRef<AgentActor.Report> supervisor) {
         return AgentActor.create(
-                new AgentActor.Wiring(job.agent(), journal, job.rules(), noteFeed, effects.apply(job)),
-                supervisor);
+                new AgentActor.Wiring(job.agent(), journal, job.rules(), noteFeed, effects.apply(job)), supervisor);
     }
 }

@@ -95,7 +95,17 @@ class RunMachineTest {
     @Test
     void aFailedTaskThatThePlannerSplitsIntoShardsFailsIfNoneOfThemLands() {
         InstantRun run = until(new InstantRun(Plan.of("Goal", List.of(command("all", null))), 2), Phase.WORKING);
-        Assignment planning = new Assignment(Assignment.Duty.PLAN, "base", "", "Plan.", "", Assignment.Bounds.NOTHING, Assignment.Commands.NONE, Settings.defaults().agentLimits(), null, null);
+        Assignment planning = new Assignment(
+                Assignment.Duty.PLAN,
+                "base",
+                "",
+                "Plan.",
+                "",
+                Assignment.Bounds.NOTHING,
+                Assignment.Commands.NONE,
+                Settings.defaults().agentLimits(),
+                null,
+                null);
         run.record("planner", new AgentAssigned(planning));
         run.record("all", new AgentEnded(TaskStatus.FAILED, null, "No.", ""));
         run.record("planner", new PlanSubmitted(sharded("**")));

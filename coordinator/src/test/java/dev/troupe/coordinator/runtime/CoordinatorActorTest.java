@@ -63,8 +63,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The real actors on a real journal. Each agent runs one command, then reports. */
 class CoordinatorActorTest {
-    private static final ActorTestKit KIT = ActorTestKit.create(
-            ConfigFactory.parseString("pekko { loglevel = OFF, stdout-loglevel = OFF, actor.testkit.typed.single-expect-default = 60s }"));
+    private static final ActorTestKit KIT = ActorTestKit.create(ConfigFactory.parseString(
+            "pekko { loglevel = OFF, stdout-loglevel = OFF, actor.testkit.typed.single-expect-default = 60s }"));
 
     @TempDir
     Path folder;
@@ -158,21 +158,25 @@ class CoordinatorActorTest {
         try (Journal journal = started("run", "a")) {
             TestProbe<String> child = KIT.createTestProbe();
             RunEvent lastWords = new RunEvent.UserTold("m2", "Written as the child stops.");
-            CoordinatorActor.Wiring wiring = wiring(journal, journal, (job, supervisor) -> Behaviors.setup(context -> {
-                child.ref().tell("started");
-                return Behaviors.receive(Object.class)
-                        .onSignal(PostStop.class, signal -> {
-                            journal.appendNow(List.of(new EventDraft("a", lastWords)));
-                            return Behaviors.same();
-                        })
-                        .build();
-            }));
+            CoordinatorActor.Wiring wiring = wiring(
+                    journal,
+                    journal,
+                    (job, supervisor) -> Behaviors.setup(context -> {
+                        child.ref().tell("started");
+                        return Behaviors.receive(Object.class)
+                                .onSignal(PostStop.class, signal -> {
+                                    journal.appendNow(List.of(new EventDraft("a", lastWords)));
+                                    return Behaviors.same();
+                                })
+                                .build();
+                    }));
             ActorRef<CoordinatorActor.Command> actor = KIT.spawn(CoordinatorActor.create(wiring));
             child.expectMessage("started");
 
             TestProbe<Done> sender = KIT.createTestProbe();
             RunEvent told = new RunEvent.UserTold("m1", "Hurry.");
-            actor.tell(new CoordinatorActor.Submit(new RunInput.Facts(List.of(new EventDraft("a", told))), sender.ref()));
+            actor.tell(
+                    new CoordinatorActor.Submit(new RunInput.Facts(List.of(new EventDraft("a", told))), sender.ref()));
             sender.expectMessage(Done.done());
             assertThat(journal.load("a").join()).extracting(JournalEntry::event).endsWith(told);
 
@@ -216,7 +220,8 @@ class CoordinatorActorTest {
             };
             BehaviorTestKit<CoordinatorActor.Command> actor =
                     BehaviorTestKit.create(CoordinatorActor.create(wiring(journal, disk)));
-            actor.run(new CoordinatorActor.Submit(new RunInput.CloseChat(), KIT.<Done>createTestProbe().ref()));
+            actor.run(new CoordinatorActor.Submit(
+                    new RunInput.CloseChat(), KIT.<Done>createTestProbe().ref()));
             actor.runOne();
             assertThat(effects).containsExactly("write");
         }

@@ -71,7 +71,10 @@ final class World {
 
     private void drive() {
         referee.processStarts();
-        process = new SimulatedProcess(this, scenario.rules(), inbox.stream().<RunInput>map(RunInput.Steer::new).toList());
+        process = new SimulatedProcess(
+                this,
+                scenario.rules(),
+                inbox.stream().<RunInput>map(RunInput.Steer::new).toList());
         List.copyOf(inbox).forEach(this::deliver);
         while (process != null) {
             THE_RUN_ENDS_ONCE_FAULTS_STOP.require(time.step(), () -> "it waits, and nothing is under way");

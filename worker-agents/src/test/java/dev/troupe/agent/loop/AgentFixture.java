@@ -56,7 +56,8 @@ final class AgentFixture {
 
     /** With no facts, this is a restart. */
     AgentFixture feed(AgentEvent... facts) {
-        AgentMachine.Decision decision = machine.decide(state, List.of(facts), new FeedSnapshot(0, latestMessage, Map.of()));
+        AgentMachine.Decision decision =
+                machine.decide(state, List.of(facts), new FeedSnapshot(0, latestMessage, Map.of()));
         events.addAll(decision.events());
         state = decision.state();
         effect = decision.effect();

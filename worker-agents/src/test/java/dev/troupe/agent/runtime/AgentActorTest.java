@@ -100,7 +100,8 @@ class AgentActorTest {
         expect(AgentEffect.Orient.class).complete(List.of(new AgentTold(AgentTold.Reason.CONTEXT, "", 0)));
         expect(AgentEffect.CallModel.class).completeExceptionally(new IllegalStateException("a bug"));
 
-        assertThat(supervisor.expectMessageClass(AgentActor.Crashed.class).cause()).contains("a bug");
+        assertThat(supervisor.expectMessageClass(AgentActor.Crashed.class).cause())
+                .contains("a bug");
         expect(AgentEffect.CallModel.class);
         assertThat(departures).containsExactly("abandoned");
     }
@@ -109,7 +110,8 @@ class AgentActorTest {
     void aBugInTheLoopIsACrashLikeAFailedEffect() {
         expect(AgentEffect.Orient.class).complete(null);
 
-        assertThat(supervisor.expectMessageClass(AgentActor.Crashed.class).cause()).contains("NullPointerException");
+        assertThat(supervisor.expectMessageClass(AgentActor.Crashed.class).cause())
+                .contains("NullPointerException");
         expect(AgentEffect.Orient.class);
     }
 
@@ -117,7 +119,8 @@ class AgentActorTest {
     void theCrashAfterItsLastRestartStopsItForGood() {
         for (int crash = 0; crash <= AgentActor.MAX_RESTARTS; crash++) {
             expect(AgentEffect.Orient.class).completeExceptionally(new IllegalStateException("bug " + crash));
-            assertThat(supervisor.expectMessageClass(AgentActor.Crashed.class).cause()).contains("bug " + crash);
+            assertThat(supervisor.expectMessageClass(AgentActor.Crashed.class).cause())
+                    .contains("bug " + crash);
         }
 
         supervisor.expectTerminated(actor);
