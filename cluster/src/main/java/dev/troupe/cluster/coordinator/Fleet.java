@@ -11,6 +11,7 @@ import dev.troupe.coordinator.machine.Job;
 import dev.troupe.coordinator.runtime.CoordinatorServices;
 import dev.troupe.state.event.RunEvent.NodeJoined;
 import dev.troupe.state.event.RunEvent.NodeLeft;
+import dev.troupe.support.log.Unawaited;
 import dev.troupe.support.text.Durations;
 import java.time.Duration;
 import java.util.HashMap;
@@ -269,9 +270,8 @@ final class Fleet extends AbstractBehavior<Fleet.Command> {
         node.dismiss();
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A journal that cannot be written stops the run by itself.
     private void recordLeft(NodeConnection node, String reason) {
-        services.recorder().add(new NodeLeft(node.name(), reason));
+        Unawaited.logFailure("Recording that a node left", services.recorder().add(new NodeLeft(node.name(), reason)));
     }
 
     private Behavior<Command> onClose() {

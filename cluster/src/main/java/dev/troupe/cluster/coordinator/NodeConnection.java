@@ -45,6 +45,7 @@ import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.event.RunEvent.NodeJoined;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.log.Unawaited;
 import dev.troupe.workspace.git.Refs;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -85,16 +86,15 @@ final class NodeConnection {
     }
 
     /** Connects to the node. The future completes once the node has the repository and receives the run's notes. */
-    @SuppressWarnings("FutureReturnValueIgnored")
     CompletableFuture<NodeJoined> open(ActorSystem<?> system, ActorRef<LinkActor.Hello> node) {
         name = ClusterSystem.of(node.path().address()).toString();
         link.start(system, own -> LinkActor.create(own, resources.run().id(), node, theirs -> name = theirs));
         Consumer<JournalEntry> follower = entry -> link.tell(new FeedEntry(SerializedEntry.of(entry)));
         services.noteFeed().follow(follower);
-        link.closed().thenRunAsync(() -> {
+        Unawaited.logFailure("Clearing up after a node", link.closed().thenRunAsync(() -> {
             services.noteFeed().unfollow(follower);
             fileTransfer.close();
-        });
+        }));
         return resources
                 .workers()
                 .slowly(() -> new OpenSession(

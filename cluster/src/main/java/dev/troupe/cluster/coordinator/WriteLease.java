@@ -8,6 +8,7 @@ import dev.troupe.state.event.RunEvent.AgentPlaced;
 import dev.troupe.state.journal.EventLog;
 import dev.troupe.state.model.Reply;
 import dev.troupe.state.model.Usage;
+import dev.troupe.support.log.Unawaited;
 import dev.troupe.support.text.UserError;
 import java.util.List;
 import java.util.Optional;
@@ -127,10 +128,9 @@ final class WriteLease {
      * Closes the lease, and also refuses a write that is under way, because the run may be about to record the agent's
      * end.
      */
-    @SuppressWarnings("FutureReturnValueIgnored")
     synchronized void revoke() {
         revoked = true;
-        close();
+        Unawaited.logFailure("Closing a revoked lease", close());
     }
 
     synchronized void checkOpen() {

@@ -23,12 +23,16 @@ import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.cluster.typed.JoinSeedNodes;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps this process in its cluster. Pekko decides who is a member, and shuts down the actor system of a member that it
  * removes. This class then starts a new actor system and chooses its seed nodes.
  */
 public final class Membership implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
+
     private static final long POLL_MILLIS = 50;
     private static final long WATCH_MILLIS = 500;
     private static final Duration JOIN_TIME = Duration.ofSeconds(40);
@@ -204,6 +208,7 @@ public final class Membership implements AutoCloseable {
         } catch (RuntimeException e) {
             String problem = "Cannot join the cluster yet: " + e.getMessage();
             if (!problem.equals(lastProblem)) {
+                LOG.warn("Joining the cluster failed.", e);
                 listener.notice(problem);
             }
             lastProblem = problem;

@@ -20,12 +20,16 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The addresses through which a member can find its cluster: those that it was given, and those of nodes that it has
  * seen.
  */
 public final class SeedNodes {
+    private static final Logger LOG = LoggerFactory.getLogger(SeedNodes.class);
+
     static final int MAX_REMEMBERED = 64;
 
     private final List<HostPort> given;
@@ -67,6 +71,7 @@ public final class SeedNodes {
             }
         } catch (UncheckedIOException e) {
             // The file is only a hint, and this process still knows the nodes.
+            LOG.warn("The list of known nodes could not be saved.", e);
         }
     }
 

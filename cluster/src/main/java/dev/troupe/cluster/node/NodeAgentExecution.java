@@ -7,6 +7,7 @@ import dev.troupe.cluster.membership.ClusterSystem;
 import dev.troupe.cluster.protocol.Link;
 import dev.troupe.cluster.protocol.Message.AgentStopped;
 import dev.troupe.cluster.protocol.Message.StartAgent;
+import dev.troupe.support.log.Unawaited;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -15,12 +16,16 @@ import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs one attempt of one agent on a node. It waits for a slot, prepares the agent's files, and then runs the same
  * {@link AgentActor} as a run on one machine does.
  */
 final class NodeAgentExecution {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeAgentExecution.class);
+
     /** The messages of the actor that is the agent's parent on this node. */
     private sealed interface Command {}
 
@@ -54,21 +59,24 @@ final class NodeAgentExecution {
         halted.complete(null);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Every path ends in `stopped`.
     void begin(
             NodeSlots slots, String task, BlockingExecutors workers, ActorSystem<?> system, Preparation preparation) {
         AtomicReference<@Nullable String> crash = new AtomicReference<>();
         CompletableFuture<Void> slot = slots.acquire(task);
-        halted.thenRun(() -> slot.cancel(false));
-        slot.thenCompose(granted -> workers.slowly(preparation::prepare))
-                .thenCompose(wiring -> halted.isDone() ? halted : run(system, wiring, crash))
-                .whenComplete((gone, failure) -> {
-                    if (!slot.isCompletedExceptionally()) {
-                        slots.release(task);
-                    }
-                    stopped.complete(
-                            failure == null || halted.isDone() ? finished(crash.get()) : preparationFailed(failure));
-                });
+        Unawaited.logFailure("Giving up the wait for a slot", halted.thenRun(() -> slot.cancel(false)));
+        Unawaited.logFailure(
+                "Running an agent",
+                slot.thenCompose(granted -> workers.slowly(preparation::prepare))
+                        .thenCompose(wiring -> halted.isDone() ? halted : run(system, wiring, crash))
+                        .handle((gone, failure) -> {
+                            if (!slot.isCompletedExceptionally()) {
+                                slots.release(task);
+                            }
+                            return stopped.complete(
+                                    failure == null || halted.isDone()
+                                            ? finished(crash.get())
+                                            : preparationFailed(failure));
+                        }));
     }
 
     private static AgentStopped finished(@Nullable String crash) {
@@ -82,6 +90,7 @@ final class NodeAgentExecution {
      */
     private static AgentStopped preparationFailed(Throwable failure) {
         Throwable cause = Throwables.causeOf(failure);
+        LOG.warn("An agent could not be started on this node.", cause);
         if (cause instanceof NodeRunResources.Declined) {
             return new AgentStopped(AgentStopped.Cause.DECLINED, String.valueOf(cause.getMessage()));
         }
@@ -90,7 +99,6 @@ final class NodeAgentExecution {
                 Link.describe(cause));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored")
     private CompletableFuture<Void> run(
             ActorSystem<?> system, AgentActor.Wiring wiring, AtomicReference<@Nullable String> crash) {
         CompletableFuture<Void> gone = new CompletableFuture<>();
@@ -117,7 +125,7 @@ final class NodeAgentExecution {
                             .build();
                 }),
                 "agent");
-        halted.thenRun(() -> parent.tell(new Stop()));
+        Unawaited.logFailure("Stopping an agent", halted.thenRun(() -> parent.tell(new Stop())));
         return gone;
     }
 }

@@ -15,6 +15,7 @@ import dev.troupe.cluster.protocol.Message.StopAgent;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.support.io.Folders;
 import dev.troupe.support.io.Threads;
+import dev.troupe.support.log.Unawaited;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -99,20 +100,23 @@ final class NodeSession {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The outcome is in stopped().
     private CompletableFuture<AgentStopped> start(StartAgent start) {
         NodeAgentExecution execution = new NodeAgentExecution(start);
         NodeAgentExecution earlier = executions.put(start.agent(), execution);
         NodeRunResources ready = runResources.join();
         // Wait for the agent's earlier attempt to stop, because the two would share one worktree.
-        (earlier == null ? Link.DONE : earlier.stopped())
-                .thenRun(() -> execution.begin(
-                        slots,
-                        folder + " " + AgentIds.root(start.agent()),
-                        executors,
-                        system,
-                        () -> ready.prepare(start)));
-        execution.stopped().thenRun(() -> executions.remove(start.agent(), execution));
+        Unawaited.logFailure(
+                "Starting an agent",
+                (earlier == null ? Link.DONE : earlier.stopped())
+                        .thenRun(() -> execution.begin(
+                                slots,
+                                folder + " " + AgentIds.root(start.agent()),
+                                executors,
+                                system,
+                                () -> ready.prepare(start))));
+        Unawaited.logFailure(
+                "Forgetting a stopped agent",
+                execution.stopped().thenRun(() -> executions.remove(start.agent(), execution)));
         if (link.closed().isDone()) {
             execution.halt();
         }
@@ -137,6 +141,7 @@ final class NodeSession {
             }
             opened.ifPresent(ready -> node.log().accept("Done with the run " + run + "."));
         } catch (IOException | RuntimeException e) {
+            Unawaited.log("Clearing up after the run " + run, e);
             node.log().accept("Could not clear up after the run " + run + ": " + Link.describe(e));
         }
     }

@@ -5,6 +5,7 @@ import dev.troupe.cluster.membership.ClusterSystem;
 import dev.troupe.cluster.protocol.Message.CancelRequest;
 import dev.troupe.cluster.protocol.Message.Done;
 import dev.troupe.cluster.protocol.Message.Failure;
+import dev.troupe.support.log.Unawaited;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,12 +19,16 @@ import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Carries requests and answers between a run and a node. Messages may have any size, and each arrives once and in
  * order. When either side closes the link, every pending request fails. A link is never reopened.
  */
 public final class Link {
+    private static final Logger LOG = LoggerFactory.getLogger(Link.class);
+
     /** The link closed before the answer came. */
     public static final class Closed extends RuntimeException {
         public Closed() {
@@ -107,7 +112,6 @@ public final class Link {
         actor.join().tell(new LinkActor.Send(frame));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the other side.
     void receive(Frame frame) {
         if (closed.isDone()) {
             return;
@@ -117,15 +121,27 @@ public final class Link {
         } else if (frame.message() instanceof CancelRequest cancel) {
             Optional.ofNullable(serving.get(cancel.request())).ifPresent(work -> work.cancel(true));
         } else if (frame.id() == 0) {
-            handle(frame.message());
+            Unawaited.logFailure("Handling " + frame.message().getClass().getSimpleName(), handle(frame.message()));
         } else {
             CompletableFuture<? extends Message> work = handle(frame.message());
             serving.put(frame.id(), work);
-            work.whenComplete((answer, failure) -> {
-                serving.remove(frame.id());
-                send(new Frame(-frame.id(), failure == null ? answer : new Failure(describe(failure))));
-            });
+            Unawaited.logFailure(
+                    "Answering a request",
+                    work.handle((answer, failure) -> failure == null ? answer : refusal(frame.message(), failure))
+                            .thenAccept(answer -> {
+                                serving.remove(frame.id());
+                                send(new Frame(-frame.id(), answer));
+                            }));
         }
+    }
+
+    /** The other side gets only the failure's text, so its stack trace goes to this side's log. */
+    private static Message refusal(Message request, Throwable failure) {
+        Throwable cause = Throwables.causeOf(failure);
+        if (!(cause instanceof CancellationException || cause instanceof Closed)) {
+            LOG.warn("The request {} failed.", request.getClass().getSimpleName(), cause);
+        }
+        return new Failure(describe(failure));
     }
 
     private CompletableFuture<? extends Message> handle(Message message) {

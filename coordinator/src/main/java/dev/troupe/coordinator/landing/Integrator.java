@@ -62,7 +62,7 @@ public final class Integrator {
                 merge = new Commits.Merge(merge.tree(), false, repeated, "Another task made the same change first.");
             }
             if (!merge.clean()) {
-                // An author must mend against what has landed, so a conflict with this batch waits for the next.
+                // A conflict is resolved against landed work only, so one with this batch waits for the next batch.
                 if (top.equals(job.tip())) {
                     RunEvent outcome = conflict(job.tip(), work, merge, mending);
                     facts.add(new EventDraft(work.task(), outcome));
@@ -94,8 +94,8 @@ public final class Integrator {
     }
 
     /**
-     * The easiest repair is to take the change back. One that undoes all of a task with a check does not land, and one
-     * that puts any file back as it was on the base is a warning.
+     * Returns whether a repair may land. The easiest repair is to take the change back, so one that undoes all of a
+     * task with a check is refused. One that puts any file back as it was on the base causes a warning.
      */
     private boolean keepsTheWork(
             String repair, Job.LandedWork landed, String tree, List<FileChange> changes, List<EventDraft> facts) {
@@ -138,8 +138,9 @@ public final class Integrator {
     }
 
     /**
-     * Where a sibling has made a command's change too. Two commands that each raise a counter write the same number,
-     * and a merge would count one of them. Git is asked only if a file was merged by lines, or did not change.
+     * Returns the paths in which another task has already made the same change as this command. Two commands that each
+     * raise a counter write the same number, and a merge would count only one of them. Git is asked only if a file was
+     * merged line by line or did not change.
      */
     private List<String> repeated(Job.Candidate work, String top, Commits.Merge merge, List<FileChange> changes) {
         Set<String> taken = new HashSet<>();
@@ -158,7 +159,7 @@ public final class Integrator {
             return new LandingDeferred(merge.conflicts());
         }
         mending.addAll(merge.conflicts());
-        // A command starts again from the tip, and reads none of this.
+        // A command is run again from the tip, so it needs no explanation of the conflict.
         Commits.Merge shown = work.byCommand().isEmpty() ? history.forAuthor(tip, work.snapshot(), merge) : merge;
         return giveBack(work.task(), tip, shown.tree(), work.snapshot(), shown.conflicts(), shown.messages());
     }

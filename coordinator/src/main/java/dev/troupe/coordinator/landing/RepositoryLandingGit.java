@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The history of a real repository. */
+/** Carries out landing's git operations in a real repository. */
 record RepositoryLandingGit(Commits commits, MarkerlessConflicts conflicts, Refs refs) implements LandingGit {
     @Override
     public Commits.Merge merge(String base, String ours, String theirs) {

@@ -37,7 +37,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Starts, resumes and forks runs: all that happens before a driver takes over. */
+/** Starts, resumes and forks runs. It does everything that comes before a {@link RunDriver} takes over. */
 public final class Launcher {
     private static final int MAX_GOAL_CHARACTERS = 100_000;
     private static final int FORK_BATCH = 1000;
@@ -115,7 +115,8 @@ public final class Launcher {
                             || runEnvironment.settings().flag(Option.INCLUDE_DIRTY),
                     Stream.concat(
                                     runEnvironment.settings().texts(Option.COPY).stream(),
-                                    Stream.ofNullable(plan == null ? null : plan.copy()).flatMap(List::stream))
+                                    Stream.ofNullable(plan == null ? null : plan.copy())
+                                            .flatMap(List::stream))
                             .toList(),
                     notice);
             if (mode != RunStarted.Mode.INVESTIGATE) {
@@ -129,7 +130,7 @@ public final class Launcher {
                     .redact(RepositorySummary.of(repository, base, point.status(), point.included()));
             nodes = planOnly ? null : joinCluster(mode, base, Set.of());
             RunFolder folder = repository.runs().create();
-            // Held first, so that gc does not take the folder for that of a failed start.
+            // The journal is locked first, so that gc does not mistake the folder for that of a failed start.
             Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
             opened = journal;
             repository.refs().set(Refs.pin(folder.id(), "base"), base);
@@ -153,7 +154,7 @@ public final class Launcher {
             Optional.ofNullable(nodes).ifPresent(WorkerNodes::close);
             Optional.ofNullable(opened).ifPresent(Journal::close);
             actors.close();
-            // A trial that the exit cut off would leave its folder behind.
+            // If the process exited during the sandbox trial, the trial's folder would be left behind.
             trial.join();
             throw e;
         }
@@ -217,7 +218,7 @@ public final class Launcher {
                 new RunResumed(folder.id(), runEnvironment.settings().stored(), retry, plan, goal));
     }
 
-    /** An agent whose task the new plan leaves as it is goes on, with the old goal in its brief. */
+    /** Tells the new goal to each agent whose task is unchanged in the new plan, since its brief has the old goal. */
     private static Stream<EventDraft> newsOfGoal(RunState run, RunResumed resumed) {
         Plan plan = resumed.plan();
         if (plan == null || resumed.goal() == null) {
@@ -241,7 +242,7 @@ public final class Launcher {
                 + " is still running in another process. Follow it with: troupe journal " + folder.id() + " --follow");
     }
 
-    /** A new run with the events of {@code source} up to {@code seq}, and the files of that moment. */
+    /** Creates a run with the events of {@code source} up to {@code seq}, and the files as they were at that event. */
     public RunDriver fork(RunFolder source, long seq) {
         List<JournalEntry> kept = new ArrayList<>();
         try (JournalReader reader = source.reader()) {

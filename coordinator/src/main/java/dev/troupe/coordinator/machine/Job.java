@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * driver starts a job unless one with the same key is running.
  */
 public sealed interface Job {
-    /** One job at a time may move towards the branch. */
+    /** All jobs that stage or publish share this key, so only one of them runs at a time. */
     String INTEGRATION = "integration";
 
     String key();
@@ -65,7 +65,8 @@ public sealed interface Job {
             String snapshot,
             String message,
             Set<String> byCommand,
-            @Nullable LandedWork toKeep, @Nullable LandingReturned returned) {}
+            @Nullable LandedWork toKeep,
+            @Nullable LandingReturned returned) {}
 
     /**
      * Merge each candidate on top of the one before.
@@ -119,7 +120,7 @@ public sealed interface Job {
         }
     }
 
-    /** @param base the verify of the run's base to compare with, or null if this is it */
+    /** @param base the verdict on the run's base, to compare with. It is null when the base itself is verified. */
     record Verify(
             String commit,
             VerifyFinished.Purpose purpose,

@@ -86,7 +86,7 @@ final class LandingQueue {
         }
     }
 
-    /** How many commits of the stack lie at or under its highest green one. */
+    /** Counts the staged commits up to and including the highest one that is green. */
     private int greenPart(List<Job.Staged> staged) {
         for (int count = staged.size(); count > 0; count--) {
             VerifyFinished verdict = now.verdict(staged.get(count - 1).commit());
@@ -125,9 +125,9 @@ final class LandingQueue {
     }
 
     /**
-     * The queued tasks that need not wait. While one task mends a conflict, others that conflict in the same files
-     * wait for it; else they would beat each other until some had used up their three tries. Then only the first of
-     * them is tried, since the rest would conflict with it.
+     * Returns the queued tasks that can be staged now. While one task resolves a conflict, others that conflict in the
+     * same files wait for it, or they would overtake each other until some had used up their three tries. After that
+     * only the first of them is tried, since the rest would conflict with it.
      */
     List<TaskState> ready() {
         Collection<TaskState> queued = now.state().tasks().in(Phase.QUEUED);
@@ -154,7 +154,12 @@ final class LandingQueue {
         return ready;
     }
 
-    /** @param byCommand only where a command is run again, which is quick enough for every change to wait for */
+    /**
+     * Returns the paths in which tasks are resolving conflicts.
+     *
+     * @param byCommand whether to count only conflicts that are resolved by running a command again. That is quick, so
+     *     every change to those paths can wait for it.
+     */
     private Set<String> mending(boolean byCommand) {
         Set<String> paths = new HashSet<>();
         for (TaskState task : now.state().tasks().in(TaskTable.Group.MENDING)) {
@@ -199,7 +204,8 @@ final class LandingQueue {
                 agent.snapshot(),
                 message,
                 byModel ? Set.of() : agent.changed(),
-                AgentIds.isRepair(task.id()) ? landedWork() : null, task.landing().returned());
+                AgentIds.isRepair(task.id()) ? landedWork() : null,
+                task.landing().returned());
     }
 
     private Job.LandedWork landedWork() {

@@ -124,7 +124,8 @@ class IntegratorTest {
 
     @Test
     void aCommandsChangeThatHasLandedAlreadyGoesBackSinceItMayHaveBeenCounting() throws IOException {
-        Job.Candidate command = new Job.Candidate("a", base, commitOn(base, "shared", "1"), "a\n", Set.of("shared"), null, null);
+        Job.Candidate command =
+                new Job.Candidate("a", base, commitOn(base, "shared", "1"), "a\n", Set.of("shared"), null, null);
 
         LandingReturned returned = (LandingReturned)
                 stage(commitOn(base, "shared", "1"), command).get(0).event();

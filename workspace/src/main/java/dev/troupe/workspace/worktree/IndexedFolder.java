@@ -29,6 +29,7 @@ import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * A folder that holds a commit's files, with an index kept outside it. Submodules are trees of their own, filled from
@@ -215,6 +216,8 @@ final class IndexedFolder {
             overwrite(commit, dropIgnored);
         } catch (GitFailure e) {
             // A command took permissions away, or a crash tore the index.
+            LoggerFactory.getLogger(IndexedFolder.class)
+                    .warn("The worktree {} could not be reset, so it is made anew: {}", folder, e.getMessage());
             Folders.delete(folder);
             Folders.delete(store);
             overwrite(commit, true);
@@ -261,7 +264,8 @@ final class IndexedFolder {
     /** Lets the git of commands see these outputs of setup, and hides the others again. */
     void showToCommands(List<String> paths) throws IOException {
         if ((showsOutputs || !paths.isEmpty()) && shadowGitDir.exists()) {
-            shadowGitDir.exclude(ShadowGitDir.readOrEmpty(repository.usersFile("ignore")) + "\n" + provided.patternsWithout(paths));
+            shadowGitDir.exclude(
+                    ShadowGitDir.readOrEmpty(repository.usersFile("ignore")) + "\n" + provided.patternsWithout(paths));
         }
         showsOutputs = !paths.isEmpty();
     }
