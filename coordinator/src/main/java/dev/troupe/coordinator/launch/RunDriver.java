@@ -50,7 +50,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One process's hold on one run: its journal, its actors and its worktrees. */
+/** Drives one run in this process, and owns its journal, log, actors and worktrees until it is closed. */
 public final class RunDriver implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunDriver.class);
 
@@ -136,15 +136,15 @@ public final class RunDriver implements AutoCloseable {
         return folder;
     }
 
-    /** The state that this process found. */
+    /** Returns the run's state as it was when this process took it over. */
     public RunState state() {
         return first;
     }
 
-    /** Sets the run going. The future completes with its last state, after the audience has heard every entry. */
+    /** Starts the run. The future completes with its last state, after the listener has been given every entry. */
     public CompletableFuture<RunState> start(RunListener listener) {
         ScheduledExecutorService listenerThread =
-                Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-audience"));
+                Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-listener"));
         closeables.push(listenerThread::shutdownNow);
         HttpModelClient client = new HttpModelClient(
                 runEnvironment.models(), runEnvironment.repository().environment());
@@ -187,7 +187,8 @@ public final class RunDriver implements AutoCloseable {
                         millisLeft,
                         result)),
                 "coordinator"));
-        // The audience's thread blocks when nobody reads standard error, and a cancel must get through even then.
+        // The inbox has its own thread, because the listener's thread blocks when nobody reads standard error, and a
+        // cancel must get through even then.
         ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-inbox"));
         closeables.push(poller::shutdownNow);
         Unawaited.repeat("Reading the inbox", poller, INBOX_MILLIS, this::readInbox);
@@ -224,7 +225,7 @@ public final class RunDriver implements AutoCloseable {
         });
     }
 
-    /** A person's plan of commands alone does not, unless it comes to a repair. */
+    /** A plan that a person wrote and that holds only commands calls no model, unless it needs a repair. */
     private boolean mayCallModel() {
         PlanningState planning = first.planning();
         List<PlanningState.Authored> plans = planning.proposed() == null
@@ -248,7 +249,10 @@ public final class RunDriver implements AutoCloseable {
         }
     }
 
-    /** What came as the run stopped would else wait for the next resume, and a cancel would end that. */
+    /**
+     * Records messages that arrived as the run stopped. Otherwise they would wait for the next resume, and a cancel
+     * among them would end that resume.
+     */
     private void deliverLateMessages() {
         if (!folder.inbox().messages().isEmpty()) {
             RunControl.deliver(folder);

@@ -47,7 +47,7 @@ public sealed interface Job {
     /**
      * What the plan's tasks have landed, which a repair should leave in place.
      *
-     * @param base the run's
+     * @param base the commit that the run started from
      * @param checked for each task that has a check, the paths that it changed
      */
     record LandedWork(String base, Map<String, Set<String>> checked) {}
@@ -104,8 +104,8 @@ public sealed interface Job {
     /**
      * Try a planner's plan before anyone works on it.
      *
-     * @param runPolicy those that would be in force with it
-     * @param commands the verify of the base that tries its setup and verify, or null
+     * @param runPolicy the policy that would be in force if the plan were accepted
+     * @param commands the job that tries the plan's setup and verify commands on the base, or null
      * @param commandsWait whether it has such commands, and they need approval first
      */
     record TryPlan(
