@@ -46,12 +46,12 @@ final class ChatSession extends TerminalRunListener {
     private final RunDriver driver;
     private final Keyboard keyboard;
 
-    /** The state each time that the run is ready for a turn, or has ended. */
+    /** Receives the run's state each time that the run becomes ready for the user's next turn. */
     private final BlockingQueue<RunState> ready = new LinkedBlockingQueue<>();
 
     private boolean wasReady;
     private boolean midLine;
-    private boolean fresh;
+    private boolean resetPending;
 
     private ChatSession(Invocation invocation, RunDriver driver, Keyboard keyboard) {
         super(invocation.err(), new PlainDisplay(invocation.err()), keyboard, driver.runEnvironment());
@@ -76,7 +76,8 @@ final class ChatSession extends TerminalRunListener {
                 invocation.err().line("Type /help for commands, and /exit to end.");
             }
             CompletableFuture<RunState> result = driver.start(chat);
-            // The run can end while a line is awaited: by a signal, or by its time.
+            // A signal or the time limit can end the run while this thread waits for a line, so the wait is
+            // interrupted.
             CompletableFuture<?> woken = result.handle((last, failure) -> {
                 reader.interrupt();
                 return true;
@@ -84,7 +85,7 @@ final class ChatSession extends TerminalRunListener {
             try {
                 chat.converse();
             } catch (InterruptedException ended) {
-                // The result says why.
+                // The run has ended, and its result says why.
             }
             woken.join();
             Thread.interrupted();
@@ -104,8 +105,8 @@ final class ChatSession extends TerminalRunListener {
                 Unawaited.logFailure(
                         "Sending a turn of the chat",
                         driver.submit(new RunInput.Say(
-                                driver.runEnvironment().secrets().redact(text), fresh)));
-                fresh = false;
+                                driver.runEnvironment().secrets().redact(text), resetPending)));
+                resetPending = false;
                 state = ready.take();
             }
         }
@@ -121,7 +122,7 @@ final class ChatSession extends TerminalRunListener {
             case "/memory" ->
                 workingMemory(state) + invocation.service().memoryList().text();
             case "/reset" -> {
-                fresh = true;
+                resetPending = true;
                 yield "The next turn starts a new conversation." + unlanded(state);
             }
             default -> "There is no command " + name + ". Type /help for the list.";
@@ -144,7 +145,7 @@ final class ChatSession extends TerminalRunListener {
     }
 
     private String workingMemory(RunState state) {
-        if (fresh || state.agents().find(AgentIds.CHAT) == null) {
+        if (resetPending || state.agents().find(AgentIds.CHAT) == null) {
             return "";
         }
         try (JournalReader journal = driver.folder().reader()) {

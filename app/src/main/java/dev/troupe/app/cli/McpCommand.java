@@ -9,11 +9,6 @@ import java.io.IOException;
 
 final class McpCommand implements Command {
     @Override
-    public String name() {
-        return "mcp";
-    }
-
-    @Override
     public CommandSyntax syntax() {
         return new CommandSyntax(
                         this, "Serve Troupe to an MCP client over stdio. The options hold for each run that it starts.")
@@ -23,7 +18,7 @@ final class McpCommand implements Command {
 
     @Override
     public int run(Invocation invocation) throws IOException, InterruptedException {
-        // A wrong flag is the mistake of whoever set the client up, so it is refused now and not at the first run.
+        // Loading the settings refuses a wrong flag now, when the client is being set up, and not at the first run.
         LogLevel level = invocation.load(null).settings().logLevel();
         RunService service = invocation.service();
         if (invocation.process().attended()) {

@@ -41,7 +41,7 @@ public final class Preload implements AutoCloseable {
         }
     }
 
-    /** In the order in which a run needs them. */
+    /** The steps are in the order in which a run needs their libraries. */
     private static List<Runnable> steps() {
         return List.of(
                 Settings::defaults,

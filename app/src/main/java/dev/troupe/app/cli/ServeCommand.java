@@ -4,18 +4,13 @@ import dev.troupe.app.service.RunService;
 import dev.troupe.app.terminal.Signals;
 import dev.troupe.app.web.WebServer;
 import dev.troupe.support.io.Json;
-import dev.troupe.support.text.HostPort;
 import dev.troupe.support.log.LogLevel;
 import dev.troupe.support.log.Logs;
+import dev.troupe.support.text.HostPort;
 import java.util.concurrent.CountDownLatch;
 
 final class ServeCommand implements Command {
     private static final String PORT = "--port";
-
-    @Override
-    public String name() {
-        return "serve";
-    }
 
     @Override
     public CommandSyntax syntax() {
@@ -28,18 +23,14 @@ final class ServeCommand implements Command {
     @Override
     public int run(Invocation invocation) throws InterruptedException {
         int port = invocation.has(PORT) ? (int) invocation.option(PORT).whole(0, HostPort.MAX_PORT) : 0;
-        // A mistake in a flag is told now, and not at the first run.
+        // Loading the settings refuses a wrong flag now, and not at the first run.
         LogLevel level = invocation.load(null).settings().logLevel();
         RunService service = invocation.service();
         CountDownLatch stopped = new CountDownLatch(1);
         try (Logs.Registration log = ProcessLogs.openShared(invocation.process(), level);
                 WebServer server = new WebServer(service, port, invocation.err()::line);
                 Signals signals = new Signals(stopped::countDown)) {
-            if (invocation.json()) {
-                invocation.out().json(Json.object().put("url", server.url()));
-            } else {
-                invocation.out().line(server.url());
-            }
+            invocation.print(Json.object().put("url", server.url()), server.url());
             invocation
                     .err()
                     .line(

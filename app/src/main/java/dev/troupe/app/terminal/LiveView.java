@@ -78,8 +78,8 @@ public final class LiveView implements Display {
     }
 
     /**
-     * One write, so that nothing flickers. The frame is drawn with wrapping off and the cursor is left at its top, so
-     * the next one replaces it whole even if the window has changed its size meanwhile.
+     * Draws the frame in one write, so that nothing flickers. Wrapping is off and the cursor is left at the top, so the
+     * next frame replaces this one whole even if the window has changed its size meanwhile.
      */
     private void paint(List<StyledLine> lines, int columns) {
         StringBuilder text = new StringBuilder("\r\033[J");

@@ -58,7 +58,7 @@ public final class WebServer implements AutoCloseable {
         }
     }
 
-    /** The address of the page, with the token. */
+    /** Returns the address of the page, including the token. */
     public String url() {
         return "http://" + ADDRESS + ":" + javalin.port() + "/?token=" + guard.token();
     }
@@ -116,7 +116,7 @@ public final class WebServer implements AutoCloseable {
         ApiRequest.send(context.status(status), Json.object().put("error", message));
     }
 
-    /** Answers what Jetty turns down before any route sees it. */
+    /** Answers a request that Jetty refuses before any route sees it. */
     private static boolean refuseMalformed(Request request, Response response, Callback done) {
         String message = "the request was not understood (" + request.getAttribute(ErrorHandler.ERROR_MESSAGE)
                 + "). Check its address and its headers, and keep them under 8 kB.";
@@ -125,7 +125,7 @@ public final class WebServer implements AutoCloseable {
         return true;
     }
 
-    /** The runs that it started go on. */
+    /** Stops the server. The runs that it started go on. */
     @Override
     public void close() {
         javalin.stop();

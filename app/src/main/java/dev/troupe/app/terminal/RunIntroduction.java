@@ -1,0 +1,53 @@
+package dev.troupe.app.terminal;
+
+import dev.troupe.config.settings.Option;
+import dev.troupe.config.settings.SandboxMode;
+import dev.troupe.config.settings.Settings;
+import dev.troupe.coordinator.launch.RunEnvironment;
+import dev.troupe.state.event.RunEvent.RunStarted;
+import dev.troupe.state.run.PlanningState;
+import dev.troupe.state.run.RunState;
+import dev.troupe.support.text.Durations;
+import dev.troupe.support.text.Text;
+import java.util.Optional;
+
+/** The lines that open a run. They say what it may spend and where its commands run. */
+record RunIntroduction(RunEnvironment runEnvironment) {
+    void print(Printer err, RunState state) {
+        err.line("Run " + state.id() + ": " + Text.line(state.start().goal(), 100));
+        String model = runEnvironment.models().defaultModel();
+        err.line("  Sandbox: "
+                + (runEnvironment.settings().sandbox() == SandboxMode.OFF
+                        ? "off"
+                        : runEnvironment.sandbox().description()));
+        Optional.ofNullable(runEnvironment.sandbox().warning()).ifPresent(warning -> err.line("  Warning: " + warning));
+        if (model != null) {
+            err.line("  Model:   " + model);
+        }
+        if (runEnvironment.settings().cluster() != null && state.start().mode() != RunStarted.Mode.CHAT) {
+            err.line("  Cluster: tasks go to the nodes of "
+                    + String.join(", ", runEnvironment.settings().texts(Option.JOIN)) + ", and use their sandboxes");
+        }
+        err.line("  Budget:  " + budget());
+        PlanningState.Authored plan = state.planning().proposed();
+        if (plan != null
+                && Boolean.FALSE.equals(plan.plan().network())
+                && !runEnvironment.sandbox().active()) {
+            err.line("  Warning: with no sandbox, 'network: false' cannot be enforced.");
+        }
+    }
+
+    String budget() {
+        Settings settings = runEnvironment.settings();
+        String model = runEnvironment.models().defaultModel();
+        String time = Durations.exact(settings.amount(Option.MAX_TIME));
+        if (model == null) {
+            return time;
+        }
+        String cost = runEnvironment.models().info(model).priced()
+                ? Text.dollars(settings.dollars(Option.MAX_COST))
+                : "no cost limit (the price is unknown)";
+        return time + ", " + Text.count(settings.amount(Option.MAX_TOKENS), "token") + ", "
+                + Text.count(settings.count(Option.MAX_AGENTS), "agent") + ", " + cost;
+    }
+}
