@@ -262,7 +262,7 @@ final class IgnoredMoves {
                 .anyMatch(old -> nameOf(old).equals(nameOf(path)));
     }
 
-    /** Whether the name is the original's with a suffix, as {@code sed -i.bak} and {@code patch} make them. */
+    /** Whether the name is the original's with a suffix, as {@code sed -i.bak} and patch(1) make them. */
     private static boolean isBackup(String path, String original) {
         return nameOf(path).startsWith(nameOf(original)) && !nameOf(path).equals(nameOf(original));
     }
