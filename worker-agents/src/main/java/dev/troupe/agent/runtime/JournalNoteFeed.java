@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -26,7 +27,7 @@ public final class JournalNoteFeed {
     /** What an agent has not heard, as of {@code seq}. Notes come newest first, and messages oldest first. */
     record News(List<Note> notes, List<String> messages, long seq) {}
 
-    private final Map<String, TreeMap<Long, String>> messages = new HashMap<>();
+    private final Map<String, NavigableMap<Long, String>> messages = new HashMap<>();
     private final List<Note> notes = new ArrayList<>();
 
     private final List<JournalEntry> heard = new ArrayList<>();
@@ -82,11 +83,11 @@ public final class JournalNoteFeed {
     }
 
     private long latestMessageFor(String agent) {
-        return messagesFor(agent).mapToLong(TreeMap::lastKey).max().orElse(0);
+        return messagesFor(agent).mapToLong(NavigableMap::lastKey).max().orElse(0);
     }
 
     /** A shard also gets the messages that were sent to its whole task. */
-    private Stream<TreeMap<Long, String>> messagesFor(String agent) {
+    private Stream<NavigableMap<Long, String>> messagesFor(String agent) {
         return AgentIds.addressesOf(agent).stream().flatMap(address -> Stream.ofNullable(messages.get(address)));
     }
 

@@ -102,7 +102,7 @@ class AgentActorTest {
 
         assertThat(supervisor.expectMessageClass(AgentActor.Crashed.class).cause())
                 .contains("a bug");
-        expect(AgentEffect.CallModel.class);
+        assertThat(expect(AgentEffect.CallModel.class)).isNotDone();
         assertThat(departures).containsExactly("abandoned");
     }
 
@@ -112,7 +112,7 @@ class AgentActorTest {
 
         assertThat(supervisor.expectMessageClass(AgentActor.Crashed.class).cause())
                 .contains("NullPointerException");
-        expect(AgentEffect.Orient.class);
+        assertThat(expect(AgentEffect.Orient.class)).isNotDone();
     }
 
     @Test
