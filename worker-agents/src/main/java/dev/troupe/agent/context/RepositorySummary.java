@@ -22,7 +22,10 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
 
-/** What every agent is told of the repository at the run's start. Each part is bounded, however large the repository. */
+/**
+ * What every agent is told of the repository at the run's start. Each part is bounded, however large the
+ * repository.
+ */
 public final class RepositorySummary {
     private static final int COMMITS = 5;
     private static final int LAYOUT_ENTRIES = 40;
@@ -81,7 +84,7 @@ public final class RepositorySummary {
         return text.toString();
     }
 
-    /** Many READMEs open with more badges and logos than would leave room for a word. */
+    /** Badges and logos are left out, since many READMEs open with enough of them to fill the excerpt. */
     private static String prose(String readme) {
         return readme.lines()
                 .filter(line -> !DECORATION.matcher(line).lookingAt())
@@ -90,7 +93,10 @@ public final class RepositorySummary {
                 .strip();
     }
 
-    /** The top level, with the largest folders opened while there is room. Chains of lone folders are joined. */
+    /**
+     * Lists the top level, and expands the largest folders while there is room. A folder that holds only a folder
+     * is joined with it.
+     */
     private static String layout(List<Revision.Item> items) {
         Map<String, List<String>> entries =
                 children("", items.stream().map(Revision.Item::path).toList());

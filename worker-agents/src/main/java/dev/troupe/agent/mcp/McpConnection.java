@@ -33,14 +33,14 @@ import reactor.core.publisher.Mono;
 final class McpConnection {
     private static final int MAX_PAGES = 20;
     private static final int MAX_ERROR_CHARACTERS = 2_000;
-    /** Each request has a limit of its own, which comes first. */
+    /** The SDK's time limit is never reached, because each request has a shorter one of its own. */
     private static final Duration SESSION_TIMEOUT = Duration.ofDays(365);
 
     private static final TypeRef<JsonNode> JSON = new TypeRef<>() {};
 
     private final ServerProcess process;
     private final McpClientSession session;
-    /** Only ever fails, and takes every request with it. */
+    /** This never completes normally. When it fails, every request fails with it. */
     private final CompletableFuture<JsonNode> lost = new CompletableFuture<>();
 
     private @Nullable CompletableFuture<Void> ending;
@@ -50,12 +50,12 @@ final class McpConnection {
         McpClientSession.RequestHandler<Object> ping = parameters -> Mono.just(Map.of());
         this.session = new McpClientSession(
                 SESSION_TIMEOUT, new Transport(), Map.of(McpSchema.METHOD_PING, ping), Map.of(), connect -> connect);
-        // Its output stays open for as long as a child of its own holds it.
+        // The end of the output is not enough to see an exit, since a child of the server may keep it open.
         Unawaited.logFailure(
                 "Noting the end of an MCP server", process.exited().thenRun(() -> lose(process.obituary())));
     }
 
-    /** A limit on several requests together. */
+    /** One time limit that several requests share. */
     record Deadline(long millis, long nanoTime) {
         static Deadline in(long millis) {
             return new Deadline(millis, System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis));
@@ -145,7 +145,10 @@ final class McpConnection {
             return Mono.fromRunnable(() -> Threads.start("troupe-mcp-reader", () -> read(handler)));
         }
 
-        /** Servers print banners and logs among their messages. An answer that is too long is lost, though. */
+        /**
+         * A line that is not a message is skipped, since servers print banners and logs. A line that is too long
+         * may be a lost answer.
+         */
         private void read(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
             try {
                 process.wire()
@@ -160,7 +163,7 @@ final class McpConnection {
                                     }
                                 });
             } catch (IOException closed) {
-                // The same as the end of its output.
+                // A failed read is treated as the end of the server's output.
             }
             lose(process.obituary());
         }

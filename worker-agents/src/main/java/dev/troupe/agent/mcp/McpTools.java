@@ -32,7 +32,7 @@ public final class McpTools implements ExternalTools {
     /**
      * What servers are started with.
      *
-     * @param environment the user's, secrets included
+     * @param environment the user's environment, secrets included
      * @param contextTokens the most that an agent's request may hold
      */
     public record Surroundings(Map<String, String> environment, Secrets secrets, Path checkout, long contextTokens) {}
@@ -41,7 +41,7 @@ public final class McpTools implements ExternalTools {
      * Starts the servers together, and waits until each has listed its tools or failed.
      *
      * @param stopping cuts the wait short
-     * @param warning hears of each server and tool that agents go without
+     * @param warning is told of each server and tool that is left out
      */
     public static ExternalTools start(
             List<McpServerConfig> configs,
@@ -55,7 +55,7 @@ public final class McpTools implements ExternalTools {
         Map<ConfiguredServer, CompletableFuture<List<JsonNode>>> starts = new LinkedHashMap<>();
         try (BlockingExecutors workers = new BlockingExecutors()) {
             for (McpServerConfig config : configs) {
-                // Not in the checkout: npx and python -m would run what anyone committed there, outside the sandbox.
+                // Servers do not start in the checkout, where npx or python -m would run committed code outside the sandbox.
                 ConfiguredServer server = new ConfiguredServer(
                         config, requireNonNull(configFile.getParent()), inherited, around.environment());
                 servers.put(config.name(), server);
