@@ -61,6 +61,11 @@ class ArchitectureTest {
     }
 
     @Test
+    void thePackagesOfTheAgentFormNoCycle() {
+        slices().matching("dev.troupe.agent.(*)..").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
     void theStateMachinesKnowNoActorsFilesProcessesOrClock() {
         noClasses()
                 .that()

@@ -2,6 +2,8 @@ package dev.troupe.cluster.node;
 
 import dev.troupe.agent.loop.AgentState;
 import dev.troupe.agent.runtime.RunResources;
+import dev.troupe.agent.tool.Tool;
+import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.cluster.protocol.FileTransfer;
 import dev.troupe.cluster.protocol.Link;
 import dev.troupe.cluster.protocol.Message;
@@ -131,7 +133,7 @@ final class RemoteJournal implements EventLog {
 
     private static boolean ranCommand(Event event) {
         return event instanceof CommandFinished
-                || (event instanceof ToolFinished tool && tool.tool().equals("bash"));
+                || (event instanceof ToolFinished tool && Toolbox.hasTrait(tool.tool(), Tool.Trait.RUNS_COMMAND));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.troupe.coordinator.machine;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.loop.AgentRules;
+import dev.troupe.agent.tool.SubmitPlanTool;
 import dev.troupe.config.settings.Limits;
 import dev.troupe.config.settings.Option;
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
@@ -90,7 +91,7 @@ final class DelegationStep {
     private Job run(String id, Assignment.Duty duty) {
         updateLimits(id);
         RunRules rules = now.rules();
-        AgentRules.PlanTool planning = duty == Assignment.Duty.PLAN ? PlanningStep.tool(now) : null;
+        SubmitPlanTool planning = duty == Assignment.Duty.PLAN ? PlanningStep.tool(now) : null;
         return new Job.RunAgent(
                 id,
                 now.state().agents().get(id).attempt(),

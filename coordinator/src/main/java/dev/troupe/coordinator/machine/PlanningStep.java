@@ -7,9 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.agent.context.PromptTemplate;
-import dev.troupe.agent.loop.AgentRules;
-import dev.troupe.agent.model.ToolSpec;
-import dev.troupe.agent.tool.Toolbox;
+import dev.troupe.agent.tool.SubmitPlanTool;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.settings.ApprovalMode;
 import dev.troupe.config.settings.Option;
@@ -42,12 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** From a goal to an accepted plan: the planner, the trial of its plan, and the approval of what it and the repository propose. */
 final class PlanningStep {
-    private static final ToolSpec SUBMIT_PLAN = new ToolSpec(
-            Toolbox.SUBMIT_PLAN,
-            "Submit the plan. A valid one ends your work; an invalid one comes back with what to mend. Commands run in"
-                    + " bash at the repository's root. Globs are git's (* stays within a folder, ** crosses folders),"
-                    + " plus {a,b}; a leading ! excludes.",
-            PlanSchema.PLANNER.json());
+    private static final JsonNode PLAN_SCHEMA = PlanSchema.PLANNER.json();
 
     private final DecisionContext now;
     private final PlanningState planning;
@@ -192,10 +185,10 @@ final class PlanningStep {
     }
 
     /** The planner's tool. It turns down a plan that would only be refused later. */
-    static AgentRules.PlanTool tool(DecisionContext now) {
+    static SubmitPlanTool tool(DecisionContext now) {
         RunRules rules = now.rules();
         DecisionContext then = new DecisionContext(now.state(), rules);
-        return new AgentRules.PlanTool(SUBMIT_PLAN, arguments -> {
+        return new SubmitPlanTool(PLAN_SCHEMA, arguments -> {
             RunState state = then.state();
             boolean hasVerify = rules.settings().isSet(Option.VERIFY)
                     || !then.runPolicy().verify().isEmpty();

@@ -16,8 +16,7 @@ import org.junit.jupiter.api.Test;
 /** Which finished changes are staged, verified and published, and in what order. */
 class LandingQueueTest {
     private static InstantRun keepingGreen(int tasks) {
-        return new InstantRun(
-                new Plan("Goal", null, null, List.of("verify"), null, true, null, null, null, commands(tasks)), tasks);
+        return new InstantRun(InstantRun.keptGreen(commands(tasks)), tasks);
     }
 
     /** Carries out jobs until one of this kind is wanted, and returns it undone. */

@@ -91,7 +91,7 @@ class SchedulerTest {
 
     @Test
     void aTaskThatNeedsAShardedTaskWaitsForEveryShard() {
-        Plan.Each each = new Plan.Each(List.of("**"), null, 1, null, false);
+        Plan.Each each = Plan.Each.of(List.of("**"), 1);
         start(4, List.of(command("all", each), command("after", null, "all")));
         run.shards = 2;
         run.step();

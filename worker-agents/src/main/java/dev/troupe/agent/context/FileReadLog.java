@@ -1,5 +1,7 @@
 package dev.troupe.agent.context;
 
+import dev.troupe.agent.tool.Tool;
+import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.config.settings.Secrets;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentReopened;
@@ -30,8 +32,14 @@ import org.pcollections.TreePVector;
  * @param command the {@code bash} call under way
  * @param sawRedaction whether it was shown the mark that stands for a secret
  */
-public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, PSet<String> outputs, String command, boolean sawRedaction) {
-    public static final FileReadLog NONE = new FileReadLog(HashTreePMap.empty(), HashTreePSet.empty(), HashTreePSet.empty(), "", false);
+public record FileReadLog(
+        PMap<String, Coverage> files,
+        PSet<String> excerpts,
+        PSet<String> outputs,
+        String command,
+        boolean sawRedaction) {
+    public static final FileReadLog NONE =
+            new FileReadLog(HashTreePMap.empty(), HashTreePSet.empty(), HashTreePSet.empty(), "", false);
 
     private static final Pattern PIPELINE_END = Pattern.compile("[;&\\n]|\\|\\|");
 
@@ -89,8 +97,8 @@ public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, P
             return false;
         }
         boolean tiny = text.length() <= MAX_TINY_CHARACTERS && text.lines().count() <= MAX_TINY_LINES;
-        boolean shorter = replacement.strip().lines().count() < text.lines().count()
-                || 2 * replacement.length() < text.length();
+        boolean shorter =
+                replacement.strip().lines().count() < text.lines().count() || 2 * replacement.length() < text.length();
         return !known.isEmpty() || isPartial(path, hash) || (shorter && !tiny);
     }
 
@@ -110,7 +118,11 @@ public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, P
     public FileReadLog apply(AgentEvent event) {
         if (event instanceof ToolStarted started) {
             return new FileReadLog(
-                    files, excerpts, outputs, started.arguments().path("command").asText(), sawRedaction);
+                    files,
+                    excerpts,
+                    outputs,
+                    started.arguments().path("command").asText(),
+                    sawRedaction);
         } else if (event instanceof ToolFinished tool) {
             return tool.seen() == null ? afterOutput(tool) : afterFile(tool.tool(), tool.seen());
         } else if (event instanceof AgentTold told) {
@@ -132,24 +144,31 @@ public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, P
     private FileReadLog afterOutput(ToolFinished tool) {
         boolean incomplete = tool.text().contains(CUT) || tool.text().contains(Secrets.REDACTED);
         List<String> printed = PIPELINE_END
-                .splitAsStream(tool.tool().equals("bash") ? command : "")
+                .splitAsStream(Toolbox.hasTrait(tool.tool(), Tool.Trait.RUNS_COMMAND) ? command : "")
                 .filter(pipeline -> incomplete || SHOWS_PART.matcher(pipeline).find())
                 .map(PRINTS::matcher)
                 .filter(Matcher::lookingAt)
                 .flatMap(program -> WORD_BREAK.splitAsStream(program.group(1)))
                 .toList();
-        return new FileReadLog(files, excerpts.plusAll(printed), tool.tool().equals("bash") ? outputs.plus(tool.text()) : outputs, "", sawRedaction).shown(tool.text());
+        return new FileReadLog(
+                        files,
+                        excerpts.plusAll(printed),
+                        Toolbox.hasTrait(tool.tool(), Tool.Trait.RUNS_COMMAND) ? outputs.plus(tool.text()) : outputs,
+                        "",
+                        sawRedaction)
+                .shown(tool.text());
     }
 
     private FileReadLog afterFile(String tool, ToolFinished.Seen file) {
         Coverage known = files.get(file.path());
         String hash = file.after();
         Part part = file.part();
-        if (hash == null || (tool.equals("edit") && known == null)) {
+        boolean edit = Toolbox.hasTrait(tool, Tool.Trait.EDITS_FILE);
+        if (hash == null || (edit && known == null)) {
             return this;
         }
         Coverage next;
-        if (tool.equals("edit") && known != null) {
+        if (edit && known != null) {
             next = Coverage.of(
                     hash, known.whole() && (known.hash().equals(file.before()) || !isExcerpted(file.path())));
         } else if (part == null) {
@@ -158,7 +177,11 @@ public record FileReadLog(PMap<String, Coverage> files, PSet<String> excerpts, P
             next = (known != null && known.hash().equals(hash) ? known : Coverage.of(hash, false)).plus(part);
         }
         return new FileReadLog(
-                files.plus(file.path(), next), excerpts, outputs, command, sawRedaction || (part != null && part.redacted()));
+                files.plus(file.path(), next),
+                excerpts,
+                outputs,
+                command,
+                sawRedaction || (part != null && part.redacted()));
     }
 
     /** After a reduction, some pages of a file may be gone from its context while others stay. */

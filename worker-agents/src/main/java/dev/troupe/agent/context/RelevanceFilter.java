@@ -1,6 +1,5 @@
 package dev.troupe.agent.context;
 
-import dev.troupe.agent.loop.AgentState;
 import dev.troupe.state.model.Assignment;
 import dev.troupe.workspace.worktree.Scope;
 import java.util.Collection;
@@ -9,21 +8,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What an agent works on, by which notes and memories are chosen for it. */
+/** What an agent works on. It decides which notes and memories the agent is shown. */
 public record RelevanceFilter(
         String topic, @Nullable String role, Assignment.Bounds bounds, Collection<String> changed, Set<String> seen) {
 
-    public static RelevanceFilter of(AgentState state) {
-        Assignment assignment = state.assignment();
-        return new RelevanceFilter(
-                assignment.topic(),
-                assignment.role(),
-                assignment.bounds(),
-                state.memory().changed(),
-                state.memory().seen().keySet());
-    }
-
-    /** Whether a file is among those. A scope of everything says nothing about what an agent works on. */
+    /** Tests whether the agent works on a file. A scope of {@code **} is left out, because it says nothing about that. */
     public Predicate<String> concerns() {
         List<String> globs =
                 bounds.scope().stream().filter(glob -> !glob.equals("**")).toList();

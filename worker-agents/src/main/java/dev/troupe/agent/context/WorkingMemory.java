@@ -1,5 +1,7 @@
 package dev.troupe.agent.context;
 
+import dev.troupe.agent.tool.Tool;
+import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentReopened;
 import dev.troupe.state.event.AgentEvent.AgentTold;
@@ -69,7 +71,8 @@ public record WorkingMemory(
         }
         boolean knew = seen.containsKey(file.path())
                 && (file.before() == null || file.before().equals(seen.get(file.path())));
-        return tool.tool().equals("read") || knew ? seen.plus(file.path(), file.after()) : seen;
+        boolean read = Toolbox.hasTrait(tool.tool(), Tool.Trait.READS_FILE);
+        return read || knew ? seen.plus(file.path(), file.after()) : seen;
     }
 
     /** @param withRequest whether the turn that holds the last request has been dropped */

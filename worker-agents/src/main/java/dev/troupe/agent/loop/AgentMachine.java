@@ -3,6 +3,7 @@ package dev.troupe.agent.loop;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.context.PromptTemplate;
+import dev.troupe.agent.tool.SubmitPlanTool;
 import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentBlocked;
@@ -18,7 +19,6 @@ import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,10 +43,7 @@ public final class AgentMachine {
 
     public AgentMachine(AgentRules rules) {
         this.rules = rules;
-        this.extraTools = Toolbox.of(Stream.concat(
-                        Stream.ofNullable(rules.planning()).map(AgentRules.PlanTool::spec),
-                        rules.externalTools().stream().map(AgentRules.ExternalTool::spec))
-                .toList());
+        this.extraTools = rules.extraTools();
     }
 
     /** @param facts what the last effect came to */
@@ -95,7 +92,7 @@ public final class AgentMachine {
             return AgentAction.REST;
         }
         if (state.submitted) {
-            boolean open = !state.calls.isEmpty() && state.calls.get(0).name().equals(Toolbox.SUBMIT_PLAN);
+            boolean open = !state.calls.isEmpty() && state.calls.get(0).name().equals(SubmitPlanTool.NAME);
             return open
                     ? AgentAction.note(ToolFinished.of(state.calls.get(0), "The plan is valid.", false))
                     : AgentAction.end(state, TaskStatus.DONE, null, null);

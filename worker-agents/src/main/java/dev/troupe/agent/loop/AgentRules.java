@@ -1,12 +1,15 @@
 package dev.troupe.agent.loop;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.agent.model.ToolSpec;
+import dev.troupe.agent.tool.ForeignTool;
+import dev.troupe.agent.tool.SubmitPlanTool;
+import dev.troupe.agent.tool.Tool;
+import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.config.models.ModelInfo;
 import dev.troupe.config.settings.ApprovalMode;
-import dev.troupe.state.model.Plan;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +25,15 @@ public record AgentRules(
         @Nullable String model,
         Function<String, ModelInfo> catalogue,
         long contextTokens,
-        @Nullable PlanTool planning,
+        @Nullable SubmitPlanTool planning,
         List<ExternalTool> externalTools) {
     /** A tool of another program. One that is not read-only needs approval. */
     public record ExternalTool(ToolSpec spec, boolean readOnly) {}
 
-    /** The tool {@code submit_plan}. Its reader throws a {@link UserError} for the planner to mend. */
-    public record PlanTool(ToolSpec spec, Function<JsonNode, Plan> reader) {}
+    /** The tools that an agent has besides the built-in ones. */
+    Toolbox extraTools() {
+        Stream<Tool> foreign = externalTools.stream().map(tool -> new ForeignTool(tool.spec(), tool.readOnly()));
+        return Toolbox.of(
+                Stream.<Tool>concat(Stream.ofNullable(planning), foreign).toList());
+    }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.context.Conversation;
 import dev.troupe.agent.context.FileReadLog;
+import dev.troupe.agent.context.RelevanceFilter;
 import dev.troupe.agent.context.TokenEstimator;
 import dev.troupe.agent.context.WorkingMemory;
 import dev.troupe.agent.model.Turn;
@@ -241,8 +242,11 @@ public final class AgentState {
             runUnmended &= tool.snapshot() == null;
             spending = spending.plus(0, tool.millis(), Usage.NONE);
             head = Head.NEW;
-            if (tool.tool().equals("give_up") && !tool.error()) {
-                report = call.arguments().path("reason").asText();
+            String reason = Toolbox.builtIn(tool.tool())
+                    .map(called -> called.reasonToGiveUp(call))
+                    .orElse(null);
+            if (reason != null && !tool.error()) {
+                report = reason;
                 stop(AgentEnded.GAVE_UP + Text.line(report, 400));
             }
         } else if (event instanceof ToolStarted) {
@@ -404,6 +408,15 @@ public final class AgentState {
 
     public WorkingMemory memory() {
         return memory;
+    }
+
+    public RelevanceFilter relevance() {
+        return new RelevanceFilter(
+                assignment.topic(),
+                assignment.role(),
+                assignment.bounds(),
+                memory.changed(),
+                memory.seen().keySet());
     }
 
     public FileReadLog readings() {

@@ -1,6 +1,8 @@
 package dev.troupe.agent.loop;
 
 import dev.troupe.agent.context.Conversation;
+import dev.troupe.agent.tool.Tool;
+import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.state.model.ToolCall;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -120,9 +122,9 @@ final class ContextReduction {
                 continue;
             }
             String path = call.arguments().path("path").asText();
-            boolean outdated =
-                    call.name().equals("read") && (!later.add(call.arguments().toString()) || later.contains(path));
-            if (call.name().equals("edit") || call.name().equals("write")) {
+            boolean outdated = Toolbox.hasTrait(call.name(), Tool.Trait.READS_FILE)
+                    && (!later.add(call.arguments().toString()) || later.contains(path));
+            if (Toolbox.hasTrait(call.name(), Tool.Trait.WRITES_FILE)) {
                 later.add(path);
             }
             if (place < to && items.get(place).bytes() > WORTH_MASKING_BYTES) {

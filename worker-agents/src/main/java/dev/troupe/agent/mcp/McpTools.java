@@ -55,7 +55,8 @@ public final class McpTools implements ExternalTools {
         Map<ConfiguredServer, CompletableFuture<List<JsonNode>>> starts = new LinkedHashMap<>();
         try (BlockingExecutors workers = new BlockingExecutors()) {
             for (McpServerConfig config : configs) {
-                // Servers do not start in the checkout, where npx or python -m would run committed code outside the sandbox.
+                // Servers do not start in the checkout, where npx or python -m would run committed code outside the
+                // sandbox.
                 ConfiguredServer server = new ConfiguredServer(
                         config, requireNonNull(configFile.getParent()), inherited, around.environment());
                 servers.put(config.name(), server);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.troupe.agent.context.Instructions;
-import dev.troupe.agent.context.RelevanceFilter;
 import dev.troupe.agent.loop.AgentState;
 import dev.troupe.state.event.AgentEvent.AgentTold;
 import dev.troupe.state.memory.FileIds;
@@ -56,7 +55,7 @@ final class ContextGatherer {
                         || assignment.bounds().scope().contains("**"))) {
             parts.add(instructions.get().forScope(assignment.bounds()));
         }
-        List<Fact> remembered = knowledge.recall(RelevanceFilter.of(state)).stream()
+        List<Fact> remembered = knowledge.recall(state.relevance()).stream()
                 .map(memory -> new Fact("", memory.text(), memory.files()))
                 .toList();
         parts.add(list("# Remembered from earlier runs", remembered, "memories", state));
@@ -88,7 +87,7 @@ final class ContextGatherer {
 
     /** Notes about the agent's own files come first, then those about no file, then the rest; the newest first. */
     private String notes(List<JournalNoteFeed.Note> news, AgentState state) {
-        Predicate<String> concerns = RelevanceFilter.of(state).concerns();
+        Predicate<String> concerns = state.relevance().concerns();
         List<Fact> ranked = news.stream()
                 .map(note -> new Fact(
                         note.agent() + ": ", note.note().text(), note.note().files()))

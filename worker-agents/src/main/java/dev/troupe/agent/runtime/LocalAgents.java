@@ -4,6 +4,8 @@ import dev.troupe.agent.context.Instructions;
 import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.loop.AgentState;
 import dev.troupe.agent.model.ModelClient;
+import dev.troupe.agent.tool.Tool;
+import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentBlocked;
 import dev.troupe.state.event.AgentEvent.AgentTold;
@@ -83,8 +85,7 @@ public final class LocalAgents {
 
     private static boolean isQuick(AgentState state, AgentEffect effect) {
         if (effect instanceof AgentEffect.UseTool use) {
-            return state.isReadOnly()
-                    && List.of("read", "grep", "glob").contains(use.call().name());
+            return state.isReadOnly() && Toolbox.hasTrait(use.call().name(), Tool.Trait.QUICK);
         }
         return effect instanceof AgentEffect.Orient || effect instanceof AgentEffect.Listen;
     }

@@ -7,59 +7,84 @@ import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.agent.model.recovery.ToolAliases;
 import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.ToolCall;
-import dev.troupe.support.io.Json;
-import dev.troupe.support.io.Resources;
 import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The tools of one duty, and the check of a call's arguments against their schemas. */
+/** The tools that one agent has, and the check of a call's arguments against their schemas. */
 public final class Toolbox {
-    public static final String SUBMIT_PLAN = "submit_plan";
-    static final int MAX_PROBLEMS = 6;
-    private static final JsonNode DEFINITIONS =
-            Json.parse(Resources.text(Toolbox.class, "/dev/troupe/prompts/tools.json"));
-    private static final Toolbox EDITING =
-            of("read", "grep", "glob", "edit", "write", "bash", "note", "sql", "delegate", "give_up");
-    private static final Toolbox READING = of("read", "grep", "glob", "bash", "note", "sql", "delegate", "give_up");
+    /** The built-in tools, in the order in which a model gets them. To add one, add a line here. */
+    private static final List<Tool> BUILT_IN = List.of(
+            new ReadTool(),
+            new GrepTool(),
+            new GlobTool(),
+            new EditTool(),
+            new WriteTool(),
+            new BashTool(),
+            new NoteTool(),
+            new SqlTool(),
+            new DelegateTool(),
+            new GiveUpTool());
 
+    private static final int MAX_PROBLEMS = 6;
+    /** About what a provider's protocol adds around each tool's description and parameters. */
+    private static final int FRAME_BYTES = 80;
+
+    private static final Toolbox EDITING = of(BUILT_IN);
+    private static final Toolbox READING = of(
+            BUILT_IN.stream().filter(tool -> !tool.has(Tool.Trait.WRITES_FILE)).toList());
+
+    private final List<Tool> tools;
     private final List<ToolSpec> specs;
     private final int bytes;
 
-    private Toolbox(List<ToolSpec> specs, int bytes) {
-        this.specs = specs;
+    private Toolbox(List<Tool> tools, int bytes) {
+        this.tools = tools;
+        this.specs = tools.stream().map(Tool::spec).toList();
         this.bytes = bytes;
     }
 
-    public static Toolbox of(List<ToolSpec> specs) {
-        int bytes = specs.stream()
-                .mapToInt(spec -> 80
+    public static Toolbox of(List<Tool> tools) {
+        int bytes = tools.stream()
+                .map(Tool::spec)
+                .mapToInt(spec -> FRAME_BYTES
                         + spec.description().length()
                         + spec.parameters().toString().length())
                 .sum();
-        return new Toolbox(specs, bytes);
-    }
-
-    private static Toolbox of(String... names) {
-        return of(Stream.of(names)
-                .map(name -> new ToolSpec(
-                        name,
-                        DEFINITIONS.get(name).get("description").asText(),
-                        DEFINITIONS.get(name).get("parameters")))
-                .toList());
+        return new Toolbox(tools, bytes);
     }
 
     public static Toolbox of(Assignment.Duty duty) {
         return duty == Assignment.Duty.EDIT ? EDITING : READING;
     }
 
+    /** The built-in tool of this name, for code that has only a journalled call. */
+    public static Optional<Tool> builtIn(String name) {
+        return EDITING.find(name);
+    }
+
+    /** Whether there is a built-in tool of this name that has the trait. */
+    public static boolean hasTrait(String name, Tool.Trait trait) {
+        return builtIn(name).filter(tool -> tool.has(trait)).isPresent();
+    }
+
     public Toolbox plus(Toolbox more) {
-        return more.specs.isEmpty()
+        return more.tools.isEmpty()
                 ? this
-                : new Toolbox(Stream.concat(specs.stream(), more.specs.stream()).toList(), bytes + more.bytes);
+                : new Toolbox(Stream.concat(tools.stream(), more.tools.stream()).toList(), bytes + more.bytes);
+    }
+
+    public Optional<Tool> find(String name) {
+        for (Tool tool : tools) {
+            if (tool.spec().name().equals(name)) {
+                return Optional.of(tool);
+            }
+        }
+        return Optional.empty();
     }
 
     public List<ToolSpec> specs() {
@@ -73,12 +98,9 @@ public final class Toolbox {
     /** What is wrong with a call and how to do it right, or null. */
     @Nullable
     public String problem(ToolCall call) {
-        ToolSpec spec = specs.stream()
-                .filter(known -> known.name().equals(call.name()))
-                .findFirst()
-                .orElse(null);
-        if (spec == null) {
-            String why = DEFINITIONS.has(call.name())
+        Tool tool = find(call.name()).orElse(null);
+        if (tool == null) {
+            String why = builtIn(call.name()).isPresent()
                     ? "Your task is read-only, so you have no " + call.name() + "."
                     : "There is no tool '" + Text.line(call.name(), 60) + "'."
                             + ToolAliases.hint(
@@ -88,19 +110,18 @@ public final class Toolbox {
         }
         if (call.malformed() != null) {
             return "The arguments were not a JSON object, so nothing was done. They began: "
-                    + Text.line(call.malformed(), 120) + example(call);
+                    + Text.line(call.malformed(), 120) + example(tool);
         }
         // A plan is checked by its reader, and the arguments of another program's tool by that program.
-        String problem = DEFINITIONS.has(call.name()) ? argumentProblem(spec.parameters(), call.arguments()) : null;
-        return problem == null ? null : problem + example(call);
+        String problem = BUILT_IN.contains(tool) ? argumentProblem(tool.spec().parameters(), call.arguments()) : null;
+        return problem == null ? null : problem + example(tool);
     }
 
-    private static String example(ToolCall call) {
-        JsonNode example = DEFINITIONS.path(call.name()).path("example");
-        return example.isMissingNode() ? "" : "\nA correct call: " + call.name() + " " + example;
+    private static String example(Tool tool) {
+        return tool.example() == null ? "" : "\nA correct call: " + tool.spec().name() + " " + tool.example();
     }
 
-    /** All that is wrong at once, since each refusal costs a step. */
+    /** Names all the problems at once, since each refusal costs the agent a step. */
     private static @Nullable String argumentProblem(JsonNode schema, JsonNode arguments) {
         JsonNode known = schema.path("properties");
         List<String> names = known.propertyStream().map(Map.Entry::getKey).toList();
@@ -136,7 +157,7 @@ public final class Toolbox {
         };
     }
 
-    /** Weak models quote numbers and booleans, and give one string for a list. Their meaning is plain. */
+    /** Weak models quote numbers and booleans, and give one string for a list. Those are accepted, as their meaning is clear. */
     private static boolean fits(String type, JsonNode value) {
         return switch (type) {
             case "integer" -> value.isValueNode() && value.asText().matches("\\d{1,9}(\\.\\d+)?");

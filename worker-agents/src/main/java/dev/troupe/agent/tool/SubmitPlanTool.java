@@ -1,0 +1,40 @@
+package dev.troupe.agent.tool;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.agent.model.ToolSpec;
+import dev.troupe.state.event.AgentEvent.PlanSubmitted;
+import dev.troupe.state.model.Plan;
+import dev.troupe.state.model.ToolCall;
+import dev.troupe.support.text.UserError;
+import java.util.function.Function;
+
+/** Takes the planner's plan. The coordinator, which knows what a plan is, gives it the schema and the reader. */
+public final class SubmitPlanTool extends Tool {
+    public static final String NAME = "submit_plan";
+    private static final String DESCRIPTION =
+            "Submit the plan. A valid one ends your work; an invalid one comes back with what to mend. Commands run in"
+                    + " bash at the repository's root. Globs are git's (* stays within a folder, ** crosses folders),"
+                    + " plus {a,b}; a leading ! excludes.";
+    private static final String SMALLEST_PLAN =
+            " The smallest plan: {\"tasks\": [{\"id\": \"main\", \"prompt\": \"What to do, in full\"}]}";
+
+    private final Function<JsonNode, Plan> reader;
+
+    /** @param reader throws a {@link UserError} that tells the planner what to mend */
+    public SubmitPlanTool(JsonNode schema, Function<JsonNode, Plan> reader) {
+        super(new ToolSpec(NAME, DESCRIPTION, schema));
+        this.reader = reader;
+    }
+
+    @Override
+    public Admission admit(ToolCall call, Caller caller) {
+        try {
+            return new Admission.Answer(new PlanSubmitted(reader.apply(call.arguments())));
+        } catch (UserError e) {
+            return Admission.refuse(
+                    call,
+                    "The plan was not accepted. " + e.getMessage() + "\nMend that, and submit the whole plan again."
+                            + (call.arguments().path("tasks").path(0).has("id") ? "" : SMALLEST_PLAN));
+        }
+    }
+}
