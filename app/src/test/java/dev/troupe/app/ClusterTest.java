@@ -141,7 +141,7 @@ class ClusterTest {
                 await(together);
                 yield call("bash", "command", "echo " + request.agent() + " >> list.txt; seq 200000");
             }
-            case 2 -> call("write", "path", "list.txt", "content", "start\none\ntwo\n");
+            case 2 -> call("bash", "command", "printf 'start\\none\\ntwo\\n' > list.txt");
             default -> say("Done.");
         });
 
