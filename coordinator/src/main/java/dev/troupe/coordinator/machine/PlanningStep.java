@@ -38,7 +38,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** From a goal to an accepted plan: the planner, the trial of its plan, and the approval of what it and the repository propose. */
+/**
+ * Takes a run from its goal to an accepted plan. It runs the planner, tries the plan, and seeks approval for the
+ * commands that the planner or the repository proposes.
+ */
 final class PlanningStep {
     private static final JsonNode PLAN_SCHEMA = PlanSchema.PLANNER.json();
 
@@ -79,7 +82,7 @@ final class PlanningStep {
         return false;
     }
 
-    /** A model that cannot plan may still do a task. */
+    /** Returns advice for a user whose planner failed. A model that cannot plan may still be able to do a task. */
     private String cure(AgentEnded ending) {
         if (ending.status() == TaskStatus.CANCELLED) {
             return "";
@@ -119,7 +122,10 @@ final class PlanningStep {
         }
     }
 
-    /** Tries the plan, and tells the planner once what failed. Commands that need approval are tried when they have it. */
+    /**
+     * Tries the plan, and tells the planner once what failed. Commands that need approval are tried only after they are
+     * approved.
+     */
     private boolean hasBeenTried(PlanningState.Authored proposed, PlanApproval approval) {
         RunEvent.PlanTried trial = planning.trial();
         ApprovalMode policy = now.rules().settings().approve();
@@ -178,13 +184,15 @@ final class PlanningStep {
                     plan.set(key, Json.MAPPER.readTree(text));
                 }
             } catch (JsonProcessingException e) {
-                // A shell's test starts with a bracket too, so the text stands for itself.
+                // A shell test also starts with a bracket, so text that is not JSON is kept as it is.
             }
         }
         return plan;
     }
 
-    /** The planner's tool. It turns down a plan that would only be refused later. */
+    /**
+     * Returns the tool with which the planner submits a plan. It rejects at once a plan that would be refused later.
+     */
     static SubmitPlanTool tool(DecisionContext now) {
         RunRules rules = now.rules();
         DecisionContext then = new DecisionContext(now.state(), rules);
