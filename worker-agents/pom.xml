@@ -52,4 +52,30 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- OfficialSdksTest checks the wire against these. They are large, so a build with no tests does not fetch them. -->
+    <profile>
+      <id>official-sdks</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>com.anthropic</groupId>
+          <artifactId>anthropic-java-core</artifactId>
+          <version>3.19.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.openai</groupId>
+          <artifactId>openai-java-core</artifactId>
+          <version>4.109.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

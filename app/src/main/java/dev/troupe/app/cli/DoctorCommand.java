@@ -22,6 +22,8 @@ import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.GitFailure;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.shell.Sandbox;
+import dev.troupe.workspace.shell.ToolchainCheck;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,14 +42,15 @@ public final class DoctorCommand implements Command {
 
     @Override
     public CommandSyntax syntax() {
-        return new CommandSyntax(this, "Check git, the sandbox, the config and, when asked, the model.")
+        return new CommandSyntax(
+                        this, "Check git, the config, the sandbox, the toolchains in it and, when asked, the model.")
                 .flag(ASK_MODEL, "Send the model one small request. Naming one with --model does so too.")
-                .settings(EnumSet.of(Option.MODEL, Option.BASE_URL, Option.SANDBOX))
+                .settings(EnumSet.of(Option.MODEL, Option.EFFORT, Option.BASE_URL, Option.SANDBOX))
                 .examples("doctor", "doctor --ask-model", "doctor --model ollama/qwen3");
     }
 
     @Override
-    public int run(Invocation invocation) {
+    public int run(Invocation invocation) throws IOException, InterruptedException {
         Map<String, String> environment = invocation.process().environment();
         List<Finding> findings = new ArrayList<>();
         findings.add(new Finding("java", "ok", Runtime.version().toString()));
@@ -71,7 +74,15 @@ public final class DoctorCommand implements Command {
                         .strip());
         findings.add(config);
         if (config.status().equals("ok")) {
-            findings.add(sandbox(environment, configuration.get().settings().sandbox()));
+            SandboxMode mode = configuration.get().settings().sandbox();
+            Path state = new Directories(environment).state();
+            Sandbox sandbox = mode == SandboxMode.OFF ? Sandbox.none() : Sandbox.detect(environment, state);
+            findings.add(sandbox(sandbox, mode));
+            if (sandbox.active() && repository.status().equals("ok")) {
+                new ToolchainCheck(sandbox, environment, state)
+                        .run(invocation.repository().git().fields("ls-files", "-z"))
+                        .forEach(result -> findings.add(toolchain(result)));
+            }
             findings.add(model(invocation, configuration.get()));
         }
         if (invocation.json()) {
@@ -94,11 +105,19 @@ public final class DoctorCommand implements Command {
         }
     }
 
-    private static Finding sandbox(Map<String, String> environment, SandboxMode mode) {
+    private static Finding toolchain(ToolchainCheck.Result result) {
+        String status = switch (result.status()) {
+            case STARTS -> "ok";
+            case MISSING, FAILS_ANYWHERE -> "warning";
+            case FAILS_IN_SANDBOX -> "problem";
+        };
+        return new Finding("toolchain", status, result.program() + " " + result.detail());
+    }
+
+    private static Finding sandbox(Sandbox sandbox, SandboxMode mode) {
         if (mode == SandboxMode.OFF) {
             return new Finding("sandbox", "warning", "turned off, so a model's commands need approval");
         }
-        Sandbox sandbox = Sandbox.detect(environment, new Directories(environment).state());
         if (!sandbox.active()) {
             return new Finding("sandbox", mode == SandboxMode.ON ? "problem" : "warning", sandbox.description());
         }
@@ -109,11 +128,7 @@ public final class DoctorCommand implements Command {
 
     private static Finding model(Invocation invocation, Configuration configuration) {
         Settings settings = configuration.settings();
-        Models models = new Models(
-                invocation.process().environment(),
-                settings.text(Option.MODEL),
-                settings.text(Option.BASE_URL),
-                configuration.catalogue());
+        Models models = Configuration.models(invocation.process().environment(), settings, configuration.catalogue());
         String model = models.defaultModel();
         boolean asked = invocation.has(ASK_MODEL) || invocation.has(Option.MODEL.flag());
         if (model == null) {
@@ -121,7 +136,9 @@ public final class DoctorCommand implements Command {
         }
         return check("model", "problem", () -> {
             models.endpoint(model);
-            String price = models.info(model).priced() ? "" : "; its price is unknown, so no cost limit applies";
+            String price = models.hasCosts(model)
+                    ? ""
+                    : "; its price is unknown, so no cost limit applies unless its server reports costs";
             return model
                     + (asked
                             ? " answered"

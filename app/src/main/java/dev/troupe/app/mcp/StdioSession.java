@@ -2,6 +2,7 @@ package dev.troupe.app.mcp;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.agent.mcp.JsonRpcStream;
 import dev.troupe.support.io.Json;
@@ -23,12 +24,15 @@ import reactor.core.publisher.Mono;
 /** The one session with the client. Requests run side by side, and those in flight are answered when the input ends. */
 final class StdioSession implements McpServerTransportProvider {
     private static final int SECONDS_TO_FINISH = 15;
+    private static final int UNSUPPORTED_PROTOCOL_VERSION = -32022;
 
     private final JsonRpcStream wire;
     /** One party for the input, and one for each message that is being handled. */
     private final Phaser inFlight = new Phaser(1);
 
     private @Nullable McpServerSession session;
+    /** Whether the client has begun the handshake. Only the reading thread uses it. */
+    private boolean greeted;
 
     StdioSession(JsonRpcStream wire) {
         this.wire = wire;
@@ -52,6 +56,13 @@ final class StdioSession implements McpServerTransportProvider {
     }
 
     private void handle(JSONRPCMessage message) {
+        if (!greeted && message instanceof McpSchema.JSONRPCRequest request) {
+            greeted = request.method().equals(McpSchema.METHOD_INITIALIZE);
+            if (!greeted) {
+                answerBeforeHandshake(request);
+                return;
+            }
+        }
         inFlight.register();
         requireNonNull(session)
                 .handle(message)
@@ -59,6 +70,35 @@ final class StdioSession implements McpServerTransportProvider {
                 .onErrorComplete()
                 .doFinally(signal -> inFlight.arriveAndDeregister())
                 .subscribe();
+    }
+
+    /**
+     * The SDK would hold this request until a handshake, which a client of version 2026-07-28 never starts. The error
+     * lists the versions that are served, so a client that knows one of them falls back to it.
+     */
+    private void answerBeforeHandshake(McpSchema.JSONRPCRequest request) {
+        ObjectNode response = Json.object().put("jsonrpc", McpSchema.JSONRPC_VERSION);
+        response.set("id", Json.MAPPER.valueToTree(request.id()));
+        if (request.method().equals(McpSchema.METHOD_PING)) {
+            response.putObject("result");
+        } else {
+            JsonNode parameters = Json.MAPPER.valueToTree(request.params());
+            response.putObject("error")
+                    .put("code", UNSUPPORTED_PROTOCOL_VERSION)
+                    .put(
+                            "message",
+                            "Troupe needs the initialize handshake first. Use one of these MCP versions: "
+                                    + String.join(", ", protocolVersions()) + ".")
+                    .putObject("data")
+                    .put(
+                            "requested",
+                            parameters
+                                    .path("_meta")
+                                    .path("io.modelcontextprotocol/protocolVersion")
+                                    .asText())
+                    .set("supported", Json.MAPPER.valueToTree(protocolVersions()));
+        }
+        write(response);
     }
 
     private void refuse(JsonRpcStream.Fault fault) {

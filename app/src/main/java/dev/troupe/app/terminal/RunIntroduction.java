@@ -44,7 +44,7 @@ record RunIntroduction(RunEnvironment runEnvironment) {
         if (model == null) {
             return time;
         }
-        String cost = runEnvironment.models().info(model).priced()
+        String cost = runEnvironment.models().hasCosts(model)
                 ? Text.dollars(settings.dollars(Option.MAX_COST))
                 : "no cost limit (the price is unknown)";
         return time + ", " + Text.count(settings.amount(Option.MAX_TOKENS), "token") + ", "

@@ -162,6 +162,19 @@ class TroupeMcpServerTest extends ProjectTest {
     }
 
     @Test
+    void aRequestBeforeTheHandshakeIsAnsweredAtOnceAndTheClientCanFallBack() {
+        project.init();
+        String input = "{\"jsonrpc\":\"2.0\",\"id\":\"a\",\"method\":\"tools/list\"}\n" + HELLO
+                + request("sql", "{\"query\":\"select 41 + 1 as n\"}");
+        assertThat(project.typing(input, false, "mcp").expect(0).out().lines())
+                .hasSize(3)
+                .satisfies(lines -> assertThat(lines.get(0)).contains("\"id\":\"a\"", "-32022", "2025-11-25"))
+                .last()
+                .asString()
+                .contains("[42]");
+    }
+
+    @Test
     void aLineThatIsNoMessageIsRefusedAndTheSessionGoesOn() {
         project.init();
         String input = "hello\n[]\n" + HELLO + request("sql", "{\"query\":\"select 41 + 1 as n\"}");

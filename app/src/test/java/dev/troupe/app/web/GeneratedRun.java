@@ -130,7 +130,7 @@ public final class GeneratedRun {
         ToolCall read = new ToolCall("call-" + step, "read", Json.object().put("path", "src/" + agent + ".java"), null);
         String text = ("OldLog.write(" + step + ", \"" + agent + "\");\n").repeat(20)
                 + (step == 1 && agent.equals("callers.1") ? RARE : "");
-        add(agent, new ModelRequested(step, tokens, false));
+        add(agent, new ModelRequested(step, tokens, false, tokens, 0));
         add(
                 agent,
                 new ModelReplied(

@@ -15,7 +15,6 @@ import dev.troupe.cluster.protocol.FileTransfer;
 import dev.troupe.cluster.protocol.Link;
 import dev.troupe.cluster.protocol.Message.OpenSession;
 import dev.troupe.cluster.protocol.Message.StartAgent;
-import dev.troupe.config.models.ModelCatalogue;
 import dev.troupe.config.models.Models;
 import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.Secrets;
@@ -70,14 +69,14 @@ final class NodeRunResources implements AutoCloseable {
         this.link = link;
         this.fileTransfer = fileTransfer;
         this.noteFeed = noteFeed;
-        this.models = node.models(ModelCatalogue.of(session.catalogue()), session.model());
-        this.client = new HttpModelClient(models, node.environment());
+        this.models = node.models(session.catalogue(), session.model());
         // The checkout gets the same name as the user's, because some builds take a project's name from its folder.
         Path name = requireNonNullElse(Path.of(checkoutSettings.checkout()).getFileName(), Path.of("root"));
         this.mirror = RepositoryMirror.open(
                 checkoutSettings, session.run(), folder.resolve("checkout").resolve(name), node, link, fileTransfer);
         RemoteServices services = new RemoteServices(link, session.externalTools());
-        Secrets secrets = new Secrets(node.environment(), node.settings().texts(Option.ENV));
+        Secrets secrets = new Secrets(node.environment(), node.settings().texts(Option.ENV), models.keys());
+        this.client = new HttpModelClient(models, node.environment(), secrets::add);
         secrets.add(session.secrets());
         logRedaction = Logs.redactWith(secrets::redact);
         this.resources = RunResources.open(

@@ -8,6 +8,7 @@ import dev.troupe.cluster.protocol.NodeDirectory;
 import dev.troupe.cluster.protocol.ProtocolVersion;
 import dev.troupe.config.models.ModelCatalogue;
 import dev.troupe.config.models.Models;
+import dev.troupe.config.settings.Configuration;
 import dev.troupe.config.settings.Directories;
 import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.SandboxMode;
@@ -63,9 +64,11 @@ public final class WorkerNode implements AutoCloseable {
         if (settings.sandbox() == SandboxMode.ON && !sandbox.active()) {
             throw new UserError("--sandbox on needs a sandbox. The sandbox: " + sandbox.description());
         }
+        ModelCatalogue catalogue =
+                Configuration.load(Map.of(), environment, null).catalogue();
         String model = settings.text(Option.MODEL);
         if (model != null) {
-            new Models(environment, model, settings.text(Option.BASE_URL), ModelCatalogue.builtIn()).endpoint(model);
+            new Models(environment, model, settings.text(Option.BASE_URL), catalogue).endpoint(model);
         }
         Path nodes = state.resolve("nodes");
         SeedNodes seedNodes = new SeedNodes(
@@ -74,7 +77,7 @@ public final class WorkerNode implements AutoCloseable {
                 nodes.resolve("peers").resolve(listen.toString()));
         membership = new Membership(Membership.Role.NODE, listen, tls, seedNodes, new MembershipListener());
         slots = new NodeSlots(settings.count(Option.SLOTS));
-        node = new NodeEnvironment(environment, settings, sandbox, NodeFolder.claim(nodes), log);
+        node = new NodeEnvironment(environment, settings, catalogue, sandbox, NodeFolder.claim(nodes), log);
     }
 
     public Sandbox sandbox() {

@@ -99,6 +99,6 @@ class WriteLeaseTest {
     }
 
     private static ModelGate.Claim claim(String agent) {
-        return new ModelGate.Claim(agent, "m", 0, 4000, 1000);
+        return new ModelGate.Claim(agent, "m", 0, 4000, 1000, false);
     }
 }

@@ -3,6 +3,10 @@ package dev.troupe.config.document;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.troupe.support.io.Json;
 import dev.troupe.support.text.Durations;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
@@ -40,12 +44,15 @@ public final class DocumentNode {
     /** Where YAML took {@code #word} after this value for a comment, or null. */
     private final @Nullable String cutAt;
 
+    /** Whether the text was written in quotes, so that it is no number or boolean. */
+    private final boolean quoted;
+
     private DocumentNode(
             String place,
             @Nullable String text,
             @Nullable List<DocumentNode> items,
             @Nullable Map<String, DocumentNode> fields) {
-        this(place, "", text, items, fields, null);
+        this(place, "", text, items, fields, null, false);
     }
 
     private DocumentNode(
@@ -54,7 +61,9 @@ public final class DocumentNode {
             @Nullable String text,
             @Nullable List<DocumentNode> items,
             @Nullable Map<String, DocumentNode> fields,
-            @Nullable String cutAt) {
+            @Nullable String cutAt,
+            boolean quoted) {
+        this.quoted = quoted;
         this.cutAt = cutAt;
         this.place = place;
         this.label = label;
@@ -66,6 +75,10 @@ public final class DocumentNode {
     /** A scalar, or an absent value if {@code text} is null. */
     public static DocumentNode scalar(String place, @Nullable String text) {
         return new DocumentNode(place, text, null, null);
+    }
+
+    static DocumentNode quoted(String place, String text) {
+        return new DocumentNode(place, "", text, null, null, null, true);
     }
 
     public static DocumentNode list(String place, List<DocumentNode> items) {
@@ -98,11 +111,11 @@ public final class DocumentNode {
     }
 
     DocumentNode at(String newPlace) {
-        return new DocumentNode(newPlace, "", text, items, fields, cutAt);
+        return new DocumentNode(newPlace, "", text, items, fields, cutAt, quoted);
     }
 
     DocumentNode cutAt(String commentPlace) {
-        return new DocumentNode(place, label, text, items, fields, commentPlace);
+        return new DocumentNode(place, label, text, items, fields, commentPlace, quoted);
     }
 
     /** This value, unless YAML has cut it short at {@code #word}, which in prose is seldom meant as a comment. */
@@ -153,7 +166,7 @@ public final class DocumentNode {
     }
 
     private DocumentNode labelled(String newLabel) {
-        return new DocumentNode(place, newLabel, text, items, fields, cutAt);
+        return new DocumentNode(place, newLabel, text, items, fields, cutAt, quoted);
     }
 
     /** Reads this value if it is present. */
@@ -245,6 +258,25 @@ public final class DocumentNode {
                         + choices.stream()
                                 .map(choice -> Text.label(choice).replace('_', '-'))
                                 .collect(joining(", "))));
+    }
+
+    /** This value as JSON. Text with no quotes is a number or a boolean if JSON would read it as one. */
+    public JsonNode json() {
+        if (fields != null) {
+            ObjectNode object = Json.object();
+            fields.forEach((key, value) -> object.set(key, value.json()));
+            return object;
+        }
+        if (items != null) {
+            return Json.MAPPER
+                    .createArrayNode()
+                    .addAll(items.stream().map(DocumentNode::json).toList());
+        }
+        if (text == null) {
+            return NullNode.getInstance();
+        }
+        boolean literal = text.matches("(?i)true|false|-?(0|[1-9]\\d{0,30})(\\.\\d{1,30})?(e[+-]?\\d{1,2})?");
+        return literal && !quoted ? Json.parse(text.toLowerCase(Locale.ROOT)) : TextNode.valueOf(text);
     }
 
     /** Runs a parser on the text, and adds this place to its {@link UserError}. */

@@ -70,6 +70,9 @@ final class JsonReader {
             }
             return DocumentNode.list(place, items);
         }
+        if (parser.currentToken() == JsonToken.VALUE_STRING) {
+            return DocumentNode.quoted(place, parser.getText());
+        }
         return DocumentNode.scalar(place, parser.currentToken() == JsonToken.VALUE_NULL ? null : parser.getText());
     }
 

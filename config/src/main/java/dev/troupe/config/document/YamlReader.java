@@ -141,8 +141,9 @@ final class YamlReader {
         if (event instanceof ScalarEvent scalar) {
             checkTag(scalar.getTag(), place);
             characters += scalar.getValue().length();
-            node = DocumentNode.scalar(
-                    place, scalar.isPlain() && NULLS.contains(scalar.getValue()) ? null : scalar.getValue());
+            node = scalar.isPlain()
+                    ? DocumentNode.scalar(place, NULLS.contains(scalar.getValue()) ? null : scalar.getValue())
+                    : DocumentNode.quoted(place, scalar.getValue());
         } else {
             checkTag(((CollectionStartEvent) event).getTag(), place);
             node = event instanceof MappingStartEvent ? mapping(place, depth) : sequence(place, depth);

@@ -1,13 +1,12 @@
 package dev.troupe.config.models;
 
+import dev.troupe.support.text.HeaderSecrets;
 import dev.troupe.support.text.HostPort;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -66,19 +65,34 @@ public final class Models {
         return catalogue.info(model);
     }
 
-    /** Whether a cache entry can be read only once the reply that wrote it has begun, so that siblings should wait. */
-    public boolean warmsCache(String model) {
+    public ModelCatalogue catalogue() {
+        return catalogue;
+    }
+
+    /** Whether a cost limit can bind: the model has known prices, or its provider reports what each call cost. */
+    public boolean hasCosts(String model) {
+        return info(model).priced() || Provider.of(model) == Provider.OPENROUTER;
+    }
+
+    /** Whether this is Claude at a provider that takes its cache markers. */
+    public static boolean marksCache(String model) {
         return Provider.of(model) == Provider.ANTHROPIC || model.startsWith("openrouter/anthropic/");
     }
 
-    /** The value of every provider's key variable that is set. */
+    /** Whether a cache entry can be read only once the reply that wrote it has begun, so that siblings should wait. */
+    public boolean warmsCache(String model) {
+        return marksCache(model);
+    }
+
+    /** Every key and every header value that the user has given for any model. */
     public List<String> keys() {
-        return Arrays.stream(Provider.values())
-                .flatMap(provider -> provider.keyVariables().stream())
-                .map(this::variable)
-                .filter(value -> !value.isEmpty())
-                .distinct()
-                .toList();
+        List<String> secrets = new ArrayList<>(catalogue.headerSecrets(environment));
+        for (Provider provider : Provider.values()) {
+            provider.keyVariables().forEach(name -> secrets.add(variable(name)));
+            String headers = provider.headersVariable();
+            secrets.addAll(headers == null ? List.of() : HeaderSecrets.inLines(variable(headers)));
+        }
+        return secrets.stream().filter(value -> !value.isEmpty()).distinct().toList();
     }
 
     /** @throws UserError if the model lacks a key or a usable address */
@@ -87,11 +101,13 @@ public final class Models {
         URI uri = address(provider, model);
         boolean official = provider.baseUrl != null
                 && URI.create(provider.baseUrl).getAuthority().equalsIgnoreCase(uri.getAuthority());
-        if (official && !provider.isLocal() && keyVariable(provider) == null) {
-            throw new UserError(model + " needs a key. Set "
-                    + provider.keyVariables().get(0) + ", or choose another model with --model.");
+        RequestOptions options = catalogue.options(model);
+        Map<String, String> headers = RequestHeaders.of(environment, provider, options, official);
+        if (official && !provider.isLocal() && !RequestHeaders.haveKey(headers)) {
+            throw new UserError(model + " needs a key. Set " + String.join(" or ", provider.keyVariables())
+                    + ", or choose another model with --model.");
         }
-        return new Endpoint(provider, model.substring(model.indexOf('/') + 1), uri, headers(provider), official);
+        return new Endpoint(provider, model.substring(model.indexOf('/') + 1), uri, headers, options, official);
     }
 
     private URI address(Provider provider, String model) {
@@ -145,46 +161,13 @@ public final class Models {
         return URI.create(scheme + "://" + authority + (path.endsWith(suffix) ? path : path + suffix) + query);
     }
 
-    private Map<String, String> headers(Provider provider) {
-        Map<String, String> headers = new LinkedHashMap<>();
-        String key = keyVariable(provider);
-        if ("ANTHROPIC_API_KEY".equals(key)) {
-            headers.put("x-api-key", headerValue("ANTHROPIC_API_KEY"));
-        } else if (key != null) {
-            headers.put("Authorization", "Bearer " + headerValue(key));
-        }
-        if (provider == Provider.ANTHROPIC) {
-            headers.put("anthropic-version", "2023-06-01");
-        } else if (provider == Provider.OPENAI) {
-            headers.put("OpenAI-Organization", headerValue("OPENAI_ORG_ID"));
-            headers.put("OpenAI-Project", headerValue("OPENAI_PROJECT_ID"));
-            headers.values().removeIf(String::isEmpty);
-        }
-        return Collections.unmodifiableMap(headers);
-    }
-
-    private String headerValue(String name) {
-        String value = variable(name);
-        if (value.chars().anyMatch(c -> c < ' ' || c > '~')) {
-            throw new UserError(name + " holds a line break or a character that is not ASCII. Copy its value again.");
-        }
-        return value;
-    }
-
     private @Nullable String modelOfFirstKey() {
         for (Provider provider : Provider.values()) {
-            if (provider.defaultId != null && keyVariable(provider) != null) {
+            if (provider.defaultId != null && RequestHeaders.keyVariable(environment, provider) != null) {
                 return provider.label() + "/" + provider.defaultId;
             }
         }
         return null;
-    }
-
-    private @Nullable String keyVariable(Provider provider) {
-        return provider.keyVariables().stream()
-                .filter(name -> !variable(name).isEmpty())
-                .findFirst()
-                .orElse(null);
     }
 
     private String variable(String name) {

@@ -12,9 +12,9 @@ public enum Provider {
     GEMINI(
             "https://generativelanguage.googleapis.com/v1beta/openai",
             "gemini-3.8-flash",
-            "GEMINI_API_KEY GOOGLE_API_KEY"),
+            "GOOGLE_API_KEY GEMINI_API_KEY"),
     DEEPSEEK("https://api.deepseek.com", "deepseek-v4-pro", "DEEPSEEK_API_KEY"),
-    OPENROUTER("https://openrouter.ai/api/v1", "openrouter/auto", "OPENROUTER_API_KEY"),
+    OPENROUTER("https://openrouter.ai/api/v1", "anthropic/claude-sonnet-5.6", "OPENROUTER_API_KEY"),
     OLLAMA("http://localhost:11434/v1", null, "OLLAMA_API_KEY"),
     LLAMACPP("http://localhost:9931/v1", null, "LLAMA_API_KEY"),
     COMPATIBLE(null, null, "COMPATIBLE_API_KEY");
@@ -79,6 +79,17 @@ public enum Provider {
     @Nullable
     String baseUrlVariable() {
         return this == ANTHROPIC || this == OPENAI ? name() + "_BASE_URL" : null;
+    }
+
+    /** The variable from which the provider's own clients read more headers, as {@code Name: value} lines. */
+    @Nullable
+    String headersVariable() {
+        return this == ANTHROPIC || this == OPENAI ? name() + "_CUSTOM_HEADERS" : null;
+    }
+
+    /** The name under {@code models} that stands for all of this provider's models. */
+    String wildcard() {
+        return prefix + "*";
     }
 
     boolean isLocal() {

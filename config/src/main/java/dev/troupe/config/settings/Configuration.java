@@ -2,7 +2,9 @@ package dev.troupe.config.settings;
 
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.document.Documents;
+import dev.troupe.config.models.Effort;
 import dev.troupe.config.models.ModelCatalogue;
+import dev.troupe.config.models.Models;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import java.nio.file.Files;
@@ -65,6 +67,18 @@ public record Configuration(
                 ModelCatalogue.builtIn().with(user.get(MODELS)),
                 McpServerConfig.readAll(user.get(McpServerConfig.KEY)),
                 warnings);
+    }
+
+    /** The models as a run with these settings uses them. */
+    public static Models models(Map<String, String> environment, Settings settings, ModelCatalogue catalogue) {
+        String effort = settings.text(Option.EFFORT);
+        return new Models(
+                environment,
+                settings.text(Option.MODEL),
+                settings.text(Option.BASE_URL),
+                effort == null
+                        ? catalogue
+                        : catalogue.withEffort(Effort.valueOf(effort), settings.isGiven(Option.EFFORT)));
     }
 
     public static long contextTokens(Settings settings, boolean wide) {

@@ -2,6 +2,7 @@ package dev.troupe.config.settings;
 
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.support.text.Text;
+import dev.troupe.support.text.VariableReferences;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.troupe.config.settings;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.document.ValueReaders;
+import dev.troupe.config.models.Effort;
 import dev.troupe.config.models.Models;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.text.HostPort;
@@ -15,6 +16,11 @@ public enum Option {
     JSON(Type.SWITCH, "", null, "Print JSON."),
     MODEL(Type.MODEL, "PROVIDER/ID", null, "The agents' model. Default: that of the provider whose key is set."),
     PLANNER_MODEL(Type.MODEL, "PROVIDER/ID", null, "The model that plans and answers. Default: --model."),
+    EFFORT(
+            Type.EFFORT,
+            "LEVEL",
+            null,
+            "How hard models think: none, minimal, low, medium, high, xhigh or max. Default: the provider's."),
     BASE_URL(Type.TEXT, "URL", null, "The provider's address."),
     VERIFY(Type.COMMANDS, "CMD", null, "The check of the whole result. Repeatable."),
     ALLOW(
@@ -59,6 +65,7 @@ public enum Option {
         SWITCH,
         TEXT,
         MODEL,
+        EFFORT,
         COMMANDS,
         PATHS,
         NAMES,
@@ -134,6 +141,7 @@ public enum Option {
             case SWITCH -> node.flag();
             case TEXT -> node.text().strip();
             case MODEL -> node.parsed(model -> Models.checkName(model.strip()));
+            case EFFORT -> node.choice(Effort.class).name();
             case COMMANDS -> node.texts();
             case NAMES -> ValueReaders.variableNames(node);
             case PATHS -> ValueReaders.paths(node);

@@ -1,5 +1,6 @@
 package dev.troupe.config.settings;
 
+import dev.troupe.support.text.HeaderSecrets;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -52,15 +53,24 @@ public final class Secrets {
 
     /** @param allowedNames variables that reach commands even if they look secret */
     public Secrets(Map<String, String> environment, List<String> allowedNames) {
+        this(environment, allowedNames, List.of());
+    }
+
+    /** @param known secrets from the user's config. A variable that holds one is kept from commands, whatever its name. */
+    public Secrets(Map<String, String> environment, List<String> allowedNames, List<String> known) {
+        add(known);
         Map<String, String> kept = new TreeMap<>(environment);
         kept.entrySet()
-                .removeIf(
-                        entry -> !allowedNames.contains(entry.getKey()) && isSecret(entry.getKey(), entry.getValue()));
+                .removeIf(entry -> !allowedNames.contains(entry.getKey())
+                        && (isSecret(entry.getKey(), entry.getValue())
+                                || keys.contains(entry.getValue().strip())));
         this.scrubbed = Collections.unmodifiableMap(kept);
         this.dropped = new DroppedVariables(environment.keySet(), kept.keySet());
         environment.forEach((name, value) -> {
             if (isProviderKey(name)) {
                 add(List.of(value));
+            } else if (isCustomHeaders(name)) {
+                add(HeaderSecrets.inLines(value));
             } else if (isProxy(name)) {
                 add(SecretValues.inUrls(value));
             }
@@ -143,9 +153,14 @@ public final class Secrets {
 
     private static boolean isSecret(String name, String value) {
         return isSecretName(name)
+                || isCustomHeaders(name)
                 || (!HARMLESS.matcher(name).matches()
                         && !isProxy(name)
                         && SECRET_VALUE.matcher(value).find());
+    }
+
+    private static boolean isCustomHeaders(String name) {
+        return name.endsWith("_CUSTOM_HEADERS");
     }
 
     private static boolean isProxy(String name) {

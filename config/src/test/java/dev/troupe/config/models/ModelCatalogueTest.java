@@ -20,9 +20,9 @@ class ModelCatalogueTest {
     private final ModelCatalogue catalogue = ModelCatalogue.builtIn();
 
     @Test
-    void everyDefaultModelButTheRoutersIsKnown() {
+    void everyDefaultModelIsKnown() {
         for (Provider provider : Provider.values()) {
-            if (provider.defaultId != null && provider != Provider.OPENROUTER) {
+            if (provider.defaultId != null) {
                 assertThat(catalogue
                                 .info(provider.label() + "/" + provider.defaultId)
                                 .priced())
@@ -62,7 +62,7 @@ class ModelCatalogueTest {
     @Test
     void anUnknownModelIsUnpricedAndALocalOneIsFree() {
         ModelInfo unknown = catalogue.info("compatible/x");
-        assertThat(unknown).isEqualTo(new ModelInfo(0, 8192, null));
+        assertThat(List.of(unknown.window(), unknown.maxOutput())).containsExactly(0, 8192);
         assertThat(unknown.cost(1, 0, 0, 1)).isNull();
         assertThat(unknown.maxCost(1, 1)).isZero();
         assertThat(catalogue.info("ollama/qwen3:8b").cost(9, 0, 0, 9)).isZero();
@@ -104,6 +104,10 @@ class ModelCatalogueTest {
             compatible/x: {slots: 0}            | from 1 to
             compatible/x: {slots: 10001}        | 10,000
             ollama/x: {input: -1}               | dollars
+            openai/gpt-*: {slots: 1}            | openai/*
+            openai/*: {effort: extreme}         | xhigh
+            openai/*: {headers: {Host: a}}      | cannot be set
+            openai/*: {body: {max_tokens: 9}}   | max-output
             qwen: {window: 9000}                | PROVIDER/ID
             """)
     void aBadOverrideNamesItsLine(String yaml, String cure) {
@@ -116,6 +120,51 @@ class ModelCatalogueTest {
     void aLocalServerHasOneSlotUnlessTheUserKnowsBetter() {
         assertThat(with("ollama/x: {window: 9000}").info("ollama/x").slots()).isEqualTo(1);
         assertThat(with("llamacpp/x: {slots: 4}").info("llamacpp/x").slots()).isEqualTo(4);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            anthropic/claude-opus-4-8                              | 5
+            openai/gpt-6.1-sol                                     | 2
+            openrouter/anthropic/claude-sonnet-5.5                 | 2
+            openrouter/google/gemini-3.8-flash                     | 1.5
+            openrouter/openai/gpt-6.2-sol                          | 2
+            anthropic/global.anthropic.claude-sonnet-5-5           | 2
+            anthropic/anthropic.claude-sonnet-5-5                  | 2.2
+            anthropic/us.anthropic.claude-haiku-4-5-20251001-v1:0  | 1.1
+            """)
+    void resellersIdsHaveTheVendorsPrices(String model, double perMillion) {
+        assertThat(catalogue.info(model).cost(1000, 0, 0, 0)).isCloseTo(perMillion / 1000, within(1e-9));
+    }
+
+    @Test
+    void aModelsOwnEntryOutranksItsProvidersInEitherOrder() {
+        ModelCatalogue changed = with(SONNET + ": {effort: max}\nanthropic/*: {effort: low, max-output: 5000}");
+        assertThat(changed.info(SONNET).effort()).isEqualTo(Effort.MAX);
+        assertThat(changed.info(SONNET).maxOutput()).isEqualTo(5000);
+        assertThat(changed.info(SONNET).prices())
+                .isEqualTo(catalogue.info(SONNET).prices());
+        assertThat(changed.info("anthropic/new").effort()).isEqualTo(Effort.LOW);
+        assertThat(changed.withEffort(Effort.HIGH, false).info(SONNET).effort()).isEqualTo(Effort.MAX);
+        assertThat(changed.withEffort(Effort.HIGH, true).info(SONNET).effort()).isEqualTo(Effort.HIGH);
+        assertThat(changed.withEffort(Effort.HIGH, false).info("ollama/x").effort())
+                .isEqualTo(Effort.HIGH);
+    }
+
+    @Test
+    void theLongCacheCostsTwiceTheInputToWrite() {
+        ModelInfo info = catalogue.info(SONNET).withLongCache(true);
+        assertThat(info.cost(1_000_000, 0, 1_000_000, 0)).isEqualTo(4.0);
+        assertThat(info.maxCost(1_000_000, 0)).isEqualTo(4.0);
+    }
+
+    @Test
+    void reportedCostsStopAModelWithNoPrices() {
+        assertThat(catalogue.info("openrouter/x/y").affordableOutput(10, 500, 0.01))
+                .isEqualTo(500);
+        assertThat(catalogue.info("openrouter/x/y").affordableOutput(10, 500, -3))
+                .isNegative();
+        assertThat(catalogue.info("ollama/y").affordableOutput(10, 500, -3)).isEqualTo(500);
     }
 
     private ModelCatalogue with(String yaml) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.troupe.config.document.Documents;
+import dev.troupe.support.text.VariableReferences;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

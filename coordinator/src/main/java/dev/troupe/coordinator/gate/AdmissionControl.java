@@ -73,6 +73,7 @@ public final class AdmissionControl {
     /** Counts what earlier processes of this run spent. */
     public void restore(SpendingLedger ledger) {
         ledger.forEach(budget::spend);
+        budget.spend(ledger.cutOff());
     }
 
     public void request(Claim claim) {

@@ -45,6 +45,10 @@ final class RunBudget {
 
     void spend(String agent, Usage usage) {
         agents.add(agent);
+        spend(usage);
+    }
+
+    void spend(Usage usage) {
         spentTokens += usage.tokens();
         spentDollars += requireNonNullElse(usage.costUsd(), 0.0);
     }
@@ -56,8 +60,8 @@ final class RunBudget {
         if (output < min || isFull(claim)) {
             return OptionalInt.empty();
         }
-        Reservation reservation = new Reservation(
-                claim.inputTokens() + output, catalogue.apply(claim.model()).maxCost(claim.inputTokens(), output));
+        Reservation reservation =
+                new Reservation(claim.inputTokens() + output, infoOf(claim).maxCost(claim.inputTokens(), output));
         reserved.put(claim, reservation);
         reservedTokens += reservation.tokens();
         reservedDollars += reservation.dollars();
@@ -95,12 +99,11 @@ final class RunBudget {
     void spendBroken(Claim claim) {
         spend(
                 claim.agent(),
-                new Usage(
-                        claim.inputTokens(),
-                        0,
-                        0,
-                        0,
-                        catalogue.apply(claim.model()).maxCost(claim.inputTokens(), 0)));
+                new Usage(claim.inputTokens(), 0, 0, 0, infoOf(claim).maxCost(claim.inputTokens(), 0)));
+    }
+
+    private ModelInfo infoOf(Claim claim) {
+        return catalogue.apply(claim.model()).withLongCache(claim.longCache());
     }
 
     private boolean isFull(Claim claim) {
@@ -112,8 +115,7 @@ final class RunBudget {
     }
 
     private long byDollars(Claim claim) {
-        return catalogue
-                .apply(claim.model())
+        return infoOf(claim)
                 .affordableOutput(
                         claim.inputTokens(), claim.outputTokens(), maxDollars - spentDollars - reservedDollars);
     }

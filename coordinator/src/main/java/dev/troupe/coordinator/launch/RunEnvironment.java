@@ -9,6 +9,7 @@ import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.models.ModelCatalogue;
 import dev.troupe.config.models.Models;
 import dev.troupe.config.settings.ApprovalMode;
+import dev.troupe.config.settings.Configuration;
 import dev.troupe.config.settings.Directories;
 import dev.troupe.config.settings.McpServerConfig;
 import dev.troupe.config.settings.Option;
@@ -65,12 +66,12 @@ public final class RunEnvironment {
         this.catalogue = catalogue;
         this.mcpServers = mcpServers;
         this.attended = attended;
-        this.models = new Models(environment, given.text(Option.MODEL), given.text(Option.BASE_URL), catalogue);
+        this.models = Configuration.models(environment, given, catalogue);
         String model = models.defaultModel();
         // A run keeps the model that its keys chose, whichever keys are set when it is resumed.
         this.settings = model == null || given.isSet(Option.MODEL) ? given : given.with(Option.MODEL, model);
-        this.secretFiles =
-                Lazy.of(() -> new SecretFiles(repository, new Secrets(environment, given.texts(Option.ENV))));
+        this.secretFiles = Lazy.of(
+                () -> new SecretFiles(repository, new Secrets(environment, given.texts(Option.ENV), models.keys())));
         this.roles = Lazy.of(() -> {
             Map<String, String> texts = new TreeMap<>(Instructions.roles(repository));
             texts.replaceAll((role, text) -> secrets().redact(text));
@@ -167,7 +168,7 @@ public final class RunEnvironment {
     }
 
     ModelCatalogue catalogue() {
-        return catalogue;
+        return models.catalogue();
     }
 
     /**
@@ -250,7 +251,7 @@ public final class RunEnvironment {
     }
 
     void checkPriced(String model, String limit) {
-        if (!models.info(model).priced()) {
+        if (!models.hasCosts(model)) {
             throw new UserError("the price of " + model + " is not known, so " + limit
                     + " cannot be kept to. Give its prices under 'models' in "
                     + new Directories(repository.environment()).configFile() + ", or limit tokens instead.");

@@ -34,7 +34,7 @@ class AdmissionControlTest {
     private long now;
 
     private static Claim claim(String agent) {
-        return new Claim(agent, "m", 1, 2000, 8000);
+        return new Claim(agent, "m", 1, 2000, 8000, false);
     }
 
     private AdmissionControl with(Option option, String value) {
@@ -71,9 +71,9 @@ class AdmissionControlTest {
     @Test
     void callsBeyondAModelsSlotsWaitTheirTurnAndHoldUpNoOtherModel() {
         gate = new AdmissionControl(
-                Settings.defaults(), model -> new ModelInfo(0, 8000, null, 2), model -> false, new Random(1));
+                Settings.defaults(), model -> new ModelInfo(0, 8000, null, 2, ModelInfo.Source.CATALOGUE, null), model -> false, new Random(1));
         assertThat(ask(A, B, C)).hasSize(2);
-        assertThat(ask(new Claim("d", "other", 1, 2000, 8000))).hasSize(1);
+        assertThat(ask(new Claim("d", "other", 1, 2000, 8000, false))).hasSize(1);
         answer(A, 10);
         assertThat(ask()).hasSize(1);
     }
@@ -213,7 +213,7 @@ class AdmissionControlTest {
     void siblingsWaitForTheFirstReplyToBeginAndOtherPrefixesDoNot() {
         warms = true;
         assertThat(ask(A, B, C)).hasSize(1);
-        assertThat(ask(new Claim("d", "m", 2, 2000, 8000))).hasSize(1);
+        assertThat(ask(new Claim("d", "m", 2, 2000, 8000, false))).hasSize(1);
         gate.started(A, now);
         assertThat(ask()).hasSize(2);
     }

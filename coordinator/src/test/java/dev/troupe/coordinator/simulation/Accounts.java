@@ -32,23 +32,28 @@ final class Accounts {
     private final Scenario scenario;
     private final Map<String, Account> accounts = new HashMap<>();
     private final Set<String> callers = new HashSet<>();
-    private Usage recorded = Usage.NONE;
-    /** What earlier processes recorded, and all that this one was answered, recorded or not. */
-    private Usage billed = Usage.NONE;
+    /** The input of every reply that began, in any process, however the call ended. */
+    private long billedInput;
+
+    private long recordedOutput;
+    /** The output that earlier processes recorded, and all that this one received. */
+    private long billedOutput;
 
     Accounts(Scenario scenario) {
         this.scenario = scenario;
     }
 
     void processStarts() {
-        billed = recorded;
+        billedOutput = recordedOutput;
     }
 
-    void billed(Usage usage) {
-        billed = billed.plus(usage);
+    void billed(long input, long output) {
+        billedInput += input;
+        billedOutput += output;
+        Double cost = Scenario.INFO.cost(billedInput, 0, billedInput, billedOutput);
         check(
                 "the run",
-                billed,
+                new Usage(billedInput, 0, billedInput, billedOutput, cost),
                 scenario.settings.amount(Option.MAX_TOKENS),
                 scenario.settings.dollars(Option.MAX_COST));
     }
@@ -74,7 +79,7 @@ final class Accounts {
 
     /** A delegate spends the budget of each agent above it too. */
     private void spend(String agent, Usage usage) {
-        recorded = recorded.plus(usage);
+        recordedOutput += usage.outputTokens();
         for (String payer = agent; !payer.isEmpty(); payer = payer.substring(0, Math.max(0, payer.lastIndexOf('/')))) {
             Account account = accounts.get(payer);
             account.usage = account.usage.plus(usage);

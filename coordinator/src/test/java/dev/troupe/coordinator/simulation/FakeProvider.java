@@ -52,7 +52,7 @@ final class FakeProvider {
         };
     }
 
-    private static long inputTokens(ModelRequest request) {
+    static long inputTokens(ModelRequest request) {
         long bytes = TOOL_BYTES + request.system().length();
         for (Turn turn : request.turns()) {
             if (turn instanceof Turn.Assistant said) {

@@ -19,7 +19,6 @@ import dev.troupe.state.event.RunEvent.CancelAsked;
 import dev.troupe.state.event.RunEvent.UserTold;
 import dev.troupe.state.journal.Inbox;
 import dev.troupe.state.model.Reply;
-import dev.troupe.state.model.Usage;
 import dev.troupe.state.run.RunState;
 import dev.troupe.workspace.git.Refs;
 import java.util.ArrayList;
@@ -132,8 +131,12 @@ final class Referee {
         bashRun.addAll(bashRecorded);
     }
 
-    void billed(Usage usage) {
-        accounts.billed(usage);
+    void billedInput(long tokens) {
+        accounts.billed(tokens, 0);
+    }
+
+    void billedOutput(long tokens) {
+        accounts.billed(0, tokens);
     }
 
     void swapped(String commit) {

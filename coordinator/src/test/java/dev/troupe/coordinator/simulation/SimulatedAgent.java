@@ -135,7 +135,12 @@ final class SimulatedAgent implements AgentLoop.AgentPorts {
         if (effect instanceof AgentEffect.CallModel call) {
             ModelRequest request = call.request();
             claim = new ModelGate.Claim(
-                    id, request.model(), request.system().length(), call.maxInput(), request.maxOutputTokens());
+                    id,
+                    request.model(),
+                    request.system().length(),
+                    call.maxInput(),
+                    request.maxOutputTokens(),
+                    request.longCache());
             AgentLoop waiting = loop;
             process.gate.admit(claim, admission -> {
                 if (loop == waiting) {
@@ -163,15 +168,19 @@ final class SimulatedAgent implements AgentLoop.AgentPorts {
         world.referee.sent(request, state.attempt(), outcome);
         long millis = 100L + world.time.random.nextInt(1500);
         boolean late = millis > call.millisLeft();
-        if (outcome instanceof ModelOutcome.Answered || world.time.chance(0.3)) {
-            world.time.after(Math.min(50, call.millisLeft()), step(() -> process.gate.started(claim)));
+        boolean begins = outcome instanceof ModelOutcome.Answered || world.time.chance(0.3);
+        if (begins) {
+            world.time.after(Math.min(50, call.millisLeft()), step(() -> {
+                world.referee.billedInput(FakeProvider.inputTokens(request));
+                process.gate.started(claim);
+            }));
         }
         world.time.after(Math.min(millis, call.millisLeft()), step(() -> {
             if (!late && outcome instanceof ModelOutcome.Answered answered) {
-                world.referee.billed(answered.reply().usage());
+                world.referee.billedOutput(answered.reply().usage().outputTokens());
             }
             settle(late ? null : outcome);
-            finish(late ? call.outOfTime() : call.facts(outcome, millis));
+            finish(late ? call.outOfTime() : call.facts(outcome, millis, begins));
         }));
     }
 

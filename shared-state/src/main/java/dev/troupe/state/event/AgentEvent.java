@@ -112,8 +112,13 @@ public sealed interface AgentEvent extends Event {
     @EventKind("agent.limited")
     record AgentLimited(Limits limits) implements AgentEvent {}
 
+    /**
+     * @param maxInputTokens what the call counts against the run's budget if it is cut off and reports no usage
+     * @param maxInputUsd the most that those tokens cost, or 0 if the price is unknown
+     */
     @EventKind("model.requested")
-    record ModelRequested(int step, long estimatedTokens, boolean summary) implements AgentEvent {}
+    record ModelRequested(int step, long estimatedTokens, boolean summary, long maxInputTokens, double maxInputUsd)
+            implements AgentEvent {}
 
     @EventKind("model.replied")
     record ModelReplied(Reply reply, long millis) implements AgentEvent {}
@@ -121,9 +126,19 @@ public sealed interface AgentEvent extends Event {
     /**
      * @param window after a context overflow, the size that the model's window is now assumed to have; otherwise 0
      * @param stated whether the provider named that size, in which case it holds for other agents too
+     * @param billed whether the reply had begun, so that the provider bills its input
+     * @param staleReasoning whether the provider refused the reasoning of earlier replies, which is left out from now on
      */
     @EventKind("model.failed")
-    record ModelFailed(String model, String message, long millis, long window, boolean stated, boolean fatal)
+    record ModelFailed(
+            String model,
+            String message,
+            long millis,
+            long window,
+            boolean stated,
+            boolean fatal,
+            boolean billed,
+            boolean staleReasoning)
             implements AgentEvent {}
 
     /** A fault of the model server that the user should know of. The agent is not told. */

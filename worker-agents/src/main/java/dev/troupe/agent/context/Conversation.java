@@ -91,6 +91,11 @@ public record Conversation(
         return rewritten(summary, newMemory, kept);
     }
 
+    /** This conversation with the thinking of all its replies left out. */
+    public Conversation withoutThinking() {
+        return rewritten(summary, memory, items);
+    }
+
     public Conversation summarised(int keptFrom, String newSummary, String newMemory) {
         return rewritten(newSummary, newMemory, items.subList(keptFrom, items.size()));
     }

@@ -3,6 +3,7 @@ package dev.troupe.agent.loop;
 import dev.troupe.agent.model.ModelOutcome;
 import dev.troupe.agent.model.ModelRequest;
 import dev.troupe.agent.model.Overflows;
+import dev.troupe.agent.model.Turn;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentBlocked;
 import dev.troupe.state.event.AgentEvent.CommandFinished;
@@ -45,8 +46,12 @@ public sealed interface AgentEffect {
             @Nullable Summary summary) implements AgentEffect {
         public record Summary(int keptFrom, String memory, int maxCharacters) {}
 
-        /** The events that one attempt amounts to. */
-        public List<AgentEvent> facts(ModelOutcome outcome, long millis) {
+        /**
+         * The events that one attempt amounts to.
+         *
+         * @param begun whether the reply had begun to stream
+         */
+        public List<AgentEvent> facts(ModelOutcome outcome, long millis, boolean begun) {
             if (outcome instanceof ModelOutcome.Answered answered) {
                 Reply reply = answered.reply();
                 if (summary == null) {
@@ -59,31 +64,40 @@ public sealed interface AgentEffect {
                         summary.keptFrom(), text, summary.memory(), reply.model(), reply.usage(), millis));
             }
             ModelOutcome.Failed failed = (ModelOutcome.Failed) outcome;
-            ModelFailed plain = new ModelFailed(
-                    request.model(), failed.message(), 0, 0, false, failed.fault() == ModelOutcome.Fault.REJECTED);
+            // A request with no reasoning left in it has been resent already, and would fail the same way again.
+            boolean resend = failed.fault() == ModelOutcome.Fault.STALE_REASONING && holdsReasoning();
+            boolean fatal = failed.fault() == ModelOutcome.Fault.REJECTED
+                    || (failed.fault() == ModelOutcome.Fault.STALE_REASONING && !resend);
+            ModelFailed plain = new ModelFailed(request.model(), failed.message(), 0, 0, false, fatal, begun, resend);
             return switch (failed.fault()) {
-                case PASSING, REJECTED -> List.of(plain);
+                case PASSING, REJECTED, STALE_REASONING -> List.of(plain);
                 case ACCOUNT -> List.of(plain, new AgentBlocked(failed.message(), true));
                 case GARBLED ->
                     facts(
                             new ModelOutcome.Answered(
                                     new Reply(request.model(), "", List.of(), Reply.Stop.GARBLED, Usage.NONE, null)),
-                            millis);
-                case OVERFLOW -> List.of(overflow(failed.message()));
+                            millis,
+                            begun);
+                case OVERFLOW -> List.of(overflow(failed.message(), begun));
             };
         }
 
         public List<AgentEvent> outOfTime() {
-            return List.of(
-                    new ModelFailed(request.model(), "no reply within the agent's time", millisLeft, 0, false, false));
+            return List.of(new ModelFailed(
+                    request.model(), "no reply within the agent's time", millisLeft, 0, false, false, true, false));
+        }
+
+        private boolean holdsReasoning() {
+            return request.turns().stream().anyMatch(turn -> turn instanceof Turn.Assistant said && !said.rewritten());
         }
 
         /** Each overflow lowers the window, so a request either comes to fit or is given up. */
-        private ModelFailed overflow(String message) {
+        private ModelFailed overflow(String message, boolean begun) {
             long stated = Overflows.window(message);
             boolean news = stated > 0 && (window == 0 || stated < window);
             long guessed = window == 0 ? estimate : Math.min(estimate, window * 4 / 5);
-            return new ModelFailed(request.model(), message, 0, Math.max(1, news ? stated : guessed), news, false);
+            return new ModelFailed(
+                    request.model(), message, 0, Math.max(1, news ? stated : guessed), news, false, begun, false);
         }
     }
 }

@@ -106,6 +106,7 @@ public final class AgentState {
     private FileReadLog readings = FileReadLog.NONE;
     AgentUsage spending;
     TokenEstimator estimator = TokenEstimator.UNREAD;
+    RequestAdjustments adjustments = RequestAdjustments.NONE;
     LoopDetector loopDetector = LoopDetector.NONE;
     /** The calls of the last reply that have no result yet. */
     List<ToolCall> calls = List.of();
@@ -164,6 +165,7 @@ public final class AgentState {
         next.readings = readings;
         next.spending = spending;
         next.estimator = estimator;
+        next.adjustments = adjustments;
         next.loopDetector = loopDetector;
         next.calls = calls;
         next.head = head;
@@ -208,6 +210,7 @@ public final class AgentState {
         next.applyTalk(event);
         next.applyCall(event);
         next.applyTask(event);
+        next.adjustments = adjustments.apply(event);
         return next;
     }
 
@@ -220,7 +223,11 @@ public final class AgentState {
         } else if (event instanceof ModelFailed failed) {
             spending = spending.plus(0, failed.millis(), Usage.NONE);
             window = failed.window() > 0 ? failed.window() : window;
-            if (failed.fatal()) {
+            if (failed.staleReasoning()) {
+                conversation = conversation.withoutThinking();
+                estimator = estimator.rewritten();
+            }
+            if (failed.fatal() && !adjustments.mayBeCausedByCap(failed)) {
                 stop("The provider rejected its request: " + failed.message());
             }
         } else if (event instanceof ContextMasked masked) {
@@ -320,7 +327,9 @@ public final class AgentState {
                 ? report
                 : reply.text().strip();
         if (reply.stop() == Reply.Stop.REFUSED) {
-            stop("The model declined: " + Text.line(reply.text(), 400));
+            stop("The model declined. This is a refusal by " + reply.model()
+                    + " or its content filter, and no fault of the task. Try another model, or other wording. It said: "
+                    + Text.line(reply.text(), 400));
         } else if (lastCall) {
             stage = Stage.SPENT;
         } else if (calls.isEmpty()) {

@@ -9,12 +9,17 @@ import org.jspecify.annotations.Nullable;
 final class ContextBudget {
     static final int MAX_RESULT_BYTES = 32_000;
     private static final int MIN_RESULT_BYTES = 700;
-    private static final int MAX_OUTPUT_TOKENS = 32_000;
+    private static final int MAX_FIRST_OUTPUT_TOKENS = 32_000;
+    /** How far the cap may be raised for a model whose own limit is unknown. */
+    private static final int MAX_GUESSED_OUTPUT_TOKENS = 65_536;
+    /** A user's output cap must leave this much, or half the window, for the prompt. */
+    private static final int MIN_PROMPT_TOKENS = 16_000;
 
     private final @Nullable String model;
     private final ModelInfo info;
     private final long window;
     private final long contextTokens;
+    private final int capDoublings;
 
     ContextBudget(AgentState state, AgentRules rules, FeedSnapshot feed) {
         this.model = state.assignment.model() == null ? rules.model() : state.assignment.model();
@@ -25,6 +30,7 @@ final class ContextBudget {
                 .filter(size -> size > 0)
                 .min()
                 .orElse(0);
+        this.capDoublings = state.adjustments.capDoublings();
         this.contextTokens = rules.contextTokens();
     }
 
@@ -43,8 +49,14 @@ final class ContextBudget {
     }
 
     int outputTokens() {
-        long max = Math.min(info.maxOutput(), MAX_OUTPUT_TOKENS);
-        return (int) (window == 0 ? max : Math.min(max, window / 4));
+        long room = window == 0 ? Integer.MAX_VALUE : window;
+        if (info.maxOutputSource() == ModelInfo.Source.USER) {
+            boolean fits = room - info.maxOutput() >= Math.min(room / 2, MIN_PROMPT_TOKENS);
+            return (int) (fits ? info.maxOutput() : room / 4);
+        }
+        long first = Math.min(Math.min(info.maxOutput(), MAX_FIRST_OUTPUT_TOKENS), room / 4);
+        long limit = info.maxOutputSource() == ModelInfo.Source.GUESS ? MAX_GUESSED_OUTPUT_TOKENS : info.maxOutput();
+        return (int) Math.min(first << capDoublings, Math.min(limit, room / 2));
     }
 
     /** The most tokens of one request. Some servers count the output cap against the window. */

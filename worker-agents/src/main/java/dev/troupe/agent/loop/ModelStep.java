@@ -4,6 +4,8 @@ import dev.troupe.agent.context.PromptTemplate;
 import dev.troupe.agent.model.ModelRequest;
 import dev.troupe.agent.model.Turn;
 import dev.troupe.agent.tool.Toolbox;
+import dev.troupe.config.models.ModelInfo;
+import dev.troupe.config.models.Models;
 import dev.troupe.state.event.AgentEvent.AgentBlocked;
 import dev.troupe.state.event.AgentEvent.AgentTold;
 import dev.troupe.state.event.AgentEvent.AgentWarned;
@@ -136,12 +138,21 @@ final class ModelStep {
         if (byTokens < min) {
             return AgentAction.outOf(state, "tokens", Text.count(spent.limits().tokens(), "token"));
         }
-        long output = room.info().affordableOutput(estimate, byTokens, spent.dollarsLeft());
+        boolean longCache = state.adjustments.longCache() && Models.marksCache(wanted.model());
+        ModelInfo info = room.info().withLongCache(longCache);
+        long output = info.affordableOutput(estimate, byTokens, spent.dollarsLeft());
         if (output < min) {
             return AgentAction.outOf(state, "cost", Text.dollars(spent.limits().dollars()));
         }
         AgentEffect effect = new AgentEffect.CallModel(
-                wanted.withOutput((int) output), estimate, maxInput, room.window(), spent.millisLeft(), summary);
-        return new AgentAction(new ModelRequested(spent.steps() + 1, estimate, summary != null), effect);
+                wanted.withOutput((int) output).withLongCache(longCache),
+                estimate,
+                maxInput,
+                room.window(),
+                spent.millisLeft(),
+                summary);
+        return new AgentAction(
+                new ModelRequested(spent.steps() + 1, estimate, summary != null, maxInput, info.maxCost(maxInput, 0)),
+                effect);
     }
 }

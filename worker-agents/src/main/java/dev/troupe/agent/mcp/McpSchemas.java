@@ -16,9 +16,28 @@ import java.util.function.Consumer;
 final class McpSchemas {
     private static final int MAX_MERGES = 100;
     private static final List<String> LISTS = List.of("allOf", "anyOf", "oneOf", "prefixItems");
-    private static final List<String> MAPS = List.of("properties", "patternProperties", "$defs", "definitions");
-    private static final List<String> SINGLES =
-            List.of("items", "additionalProperties", "not", "if", "then", "else", "contains", "propertyNames");
+    private static final List<String> MAPS =
+            List.of("properties", "patternProperties", "dependentSchemas", "$defs", "definitions");
+    private static final List<String> SINGLES = List.of(
+            "items",
+            "additionalProperties",
+            "not",
+            "if",
+            "then",
+            "else",
+            "contains",
+            "propertyNames",
+            "unevaluatedProperties",
+            "unevaluatedItems");
+
+    /** The standard keywords, without those that only identify a schema. Some providers refuse any other. */
+    private static final Set<String> KEYWORDS = Set.of("""
+            $ref $defs definitions type enum const title description default examples deprecated readOnly writeOnly
+            allOf anyOf oneOf not if then else properties patternProperties additionalProperties propertyNames required
+            dependentRequired dependentSchemas unevaluatedProperties minProperties maxProperties
+            items prefixItems contains minContains maxContains minItems maxItems uniqueItems unevaluatedItems
+            minimum maximum exclusiveMinimum exclusiveMaximum multipleOf
+            minLength maxLength pattern format contentEncoding contentMediaType""".split("\\s+"));
 
     private final JsonNode original;
     private final ObjectNode properties = Json.object();
@@ -93,9 +112,9 @@ final class McpSchemas {
         }
     }
 
-    /** Mends what older drafts allowed, and an array with no {@code items}, which OpenAI refuses. */
+    /** Drops unknown keywords, and mends what older drafts allowed. OpenAI also refuses an array with no {@code items}. */
     private static void modernise(ObjectNode schema) {
-        schema.remove(List.of("$schema", "$id"));
+        schema.retain(KEYWORDS);
         for (String keyword : List.of("required", "exclusiveMinimum", "exclusiveMaximum")) {
             if (schema.path(keyword).isBoolean() || schema.path(keyword).isNull()) {
                 schema.remove(keyword);

@@ -70,7 +70,9 @@ final class McpToolSelection {
     private void consider(String server, JsonNode tool) {
         McpToolDefinition offer = McpToolDefinition.of(server, tool, chosen::containsKey);
         JsonNode schema = offer.spec().parameters();
-        if (schema.toString().length() > McpToolDefinition.MAX_SCHEMA_CHARACTERS) {
+        if (tool.at("/execution/taskSupport").asText().equals("required")) {
+            leaveOut(offer, "They can be called only as MCP tasks, which Troupe does not support.");
+        } else if (schema.toString().length() > McpToolDefinition.MAX_SCHEMA_CHARACTERS) {
             leaveOut(
                     offer,
                     "A schema may have " + Text.count(McpToolDefinition.MAX_SCHEMA_CHARACTERS, "character") + ".");

@@ -11,9 +11,9 @@ public interface Decoder {
     /** Takes the answer of a server that did not stream. */
     void whole(JsonNode answer);
 
-    /** Hears {@code [DONE]}, which proves a whole reply in Chat Completions only. */
+    /** Is told of {@code [DONE]}. Only in Chat Completions does that prove that the reply is whole. */
     default void done() {}
 
-    /** The reply, once nothing more will come. Throws unless the server said that it had finished. */
+    /** Returns the reply, once nothing more will come. It throws unless the server said that it had finished. */
     Reply finish();
 }

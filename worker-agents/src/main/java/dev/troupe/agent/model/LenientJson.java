@@ -11,7 +11,7 @@ import dev.troupe.support.io.Json;
 
 /** JSON as it comes from and goes to a server, which may put anything in any field. */
 public final class LenientJson {
-    /** Far below the depth that Jackson refuses to write, so whatever was read can be stored and sent back. */
+    /** This is far below the depth that Jackson refuses to write, so whatever was read can be stored and sent back. */
     public static final int MAX_DEPTH = 100;
 
     private static final ObjectReader READER = Json.MAPPER

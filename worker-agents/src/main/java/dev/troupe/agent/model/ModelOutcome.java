@@ -7,7 +7,7 @@ public sealed interface ModelOutcome {
     record Answered(Reply reply) implements ModelOutcome {}
 
     /**
-     * @param message for a person: the cause and, where there is one, the cure. It never holds a key.
+     * @param message tells a person the cause and, where there is one, the cure. It never holds a key.
      * @param retryAfterMillis the wait that the provider asked for, or 0
      */
     record Failed(Fault fault, String message, long retryAfterMillis) implements ModelOutcome {}
@@ -22,6 +22,8 @@ public sealed interface ModelOutcome {
         OVERFLOW,
         /** The server could not read a call that the model wrote. */
         GARBLED,
+        /** The reasoning of earlier replies belongs to another prompt. The request may work without it. */
+        STALE_REASONING,
         /** The provider will never accept this request. */
         REJECTED
     }

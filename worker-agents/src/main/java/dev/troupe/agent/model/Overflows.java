@@ -15,7 +15,6 @@ public final class Overflows {
             "exceeds? the (model's )?(available )?context (window|size|length)",
             "exceed_context_size",
             "exceed context limit",
-            "context shift is disabled",
             "input tokens exceed the configured limit",
             "maximum (context|prompt) length",
             "input token count.{0,40} exceeds the maximum",

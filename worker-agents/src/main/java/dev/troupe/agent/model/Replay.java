@@ -1,23 +1,41 @@
 package dev.troupe.agent.model;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.state.model.Reply;
 import dev.troupe.state.model.ToolCall;
+import dev.troupe.support.io.Json;
+import java.io.UncheckedIOException;
 import java.util.List;
 
 /**
  * Puts a reply's text and calls back into its stored blocks.
  *
- * <p>A stored block is the provider's own, less what the reply already holds. A text has its {@code length} in place
- * of its characters. A call has no id, name or arguments, unless the spelling of the arguments cannot be rebuilt.
+ * <p>A stored block is the provider's own, without the parts that the reply already holds. A text block has its
+ * {@code length} in place of its characters. A call has no id, name or arguments, unless the model's spelling of the
+ * arguments cannot be rebuilt. That spelling matters because a server's cache matches the prompt byte for byte.
  */
 public final class Replay {
     public static final String LENGTH = "length";
 
     private static final String SPACED = "spaced";
     private static final String ARGUMENTS = "arguments";
+
+    /** Writes a space after each comma and colon, as Python's json module and many open models do. */
+    private static final ObjectWriter SPACED_WRITER =
+            Json.MAPPER.writer(new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                            .withObjectEntrySpacing(Separators.Spacing.AFTER)
+                            .withArrayValueSpacing(Separators.Spacing.AFTER)
+                            .withObjectEmptySeparator("")
+                            .withArrayEmptySeparator(""))
+                    .withObjectIndenter(null)
+                    .withArrayIndenter(null));
 
     private final Reply reply;
     private int textAt;
@@ -30,13 +48,10 @@ public final class Replay {
     /** Notes in {@code stored} what it takes to spell the call's arguments as the model did. */
     public static void keepSpelling(ObjectNode stored, ToolCall call, String spelling) {
         stored.remove(List.of(ARGUMENTS, SPACED));
-        if (call.malformed() != null
-                || spelling.isBlank()
-                || spelling.equals(JsonWriter.text(call.arguments(), false))) {
+        if (call.malformed() != null || spelling.isBlank() || spelling.equals(spell(call, false))) {
             return;
         }
-        // The spelling of Python's json module, which many open models use.
-        if (spelling.equals(JsonWriter.text(call.arguments(), true))) {
+        if (spelling.equals(spell(call, true))) {
             stored.put(SPACED, true);
         } else {
             stored.put(ARGUMENTS, spelling);
@@ -47,11 +62,19 @@ public final class Replay {
     public static String takeSpelling(ObjectNode block, ToolCall call) {
         JsonNode spelling = block.remove(ARGUMENTS);
         boolean spaced = block.remove(SPACED) != null;
-        // The call has the last word, since its arguments may have been shortened or redacted since.
+        // The stored spelling is out of date if the arguments have been shortened or redacted.
         if (spelling != null && LenientJson.parse(spelling.asText()).equals(call.arguments())) {
             return spelling.asText();
         }
-        return JsonWriter.text(call.arguments(), spaced);
+        return spell(call, spaced);
+    }
+
+    private static String spell(ToolCall call, boolean spaced) {
+        try {
+            return (spaced ? SPACED_WRITER : Json.MAPPER.writer()).writeValueAsString(call.arguments());
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The stored blocks, or none if they do not account for exactly this text and these calls. */

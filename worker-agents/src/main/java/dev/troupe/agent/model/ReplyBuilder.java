@@ -3,9 +3,8 @@ package dev.troupe.agent.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.troupe.agent.model.recovery.CallsInText;
-import dev.troupe.agent.model.recovery.RepetitionDetector;
 import dev.troupe.config.models.ModelInfo;
+import dev.troupe.config.models.Provider;
 import dev.troupe.state.model.Reply;
 import dev.troupe.state.model.Reply.Stop;
 import dev.troupe.state.model.ToolCall;
@@ -35,19 +34,18 @@ public final class ReplyBuilder {
     private final Set<String> usedIds = new HashSet<>();
     private long outputBytes;
 
-    // As the server reported them. Zero stands for "not reported".
+    // These are the counts that the server reported. Zero means that it reported none.
     public long inputTokens;
     public long cachedTokens;
     public long cacheWriteTokens;
     public long outputTokens;
 
-    @Nullable
-    public Double billedUsd;
+    private @Nullable Double billedUsd;
 
     public ReplyBuilder(ModelRequest request, int requestBytes, ModelInfo info, ModelClient.Listener listener) {
         this.request = request;
         this.requestBytes = requestBytes;
-        this.info = info;
+        this.info = info.withLongCache(request.longCache());
         this.listener = listener;
         for (Turn turn : request.turns()) {
             if (turn instanceof Turn.Result result) {
@@ -59,6 +57,27 @@ public final class ReplyBuilder {
     /** A count of tokens, or {@code otherwise} if the field holds none. */
     public static long tokens(JsonNode field, long otherwise) {
         return field.canConvertToInt() && field.asInt() >= 0 ? field.asInt() : otherwise;
+    }
+
+    public ModelRequest request() {
+        return request;
+    }
+
+    /**
+     * Takes the dollars that the server says it billed. Only OpenRouter's figure outranks known prices, since another
+     * gateway may count in a unit of its own.
+     */
+    public void readCost(JsonNode usage) {
+        JsonNode cost = usage.path("cost");
+        // With the user's own key for the upstream provider, OpenRouter's cost is only its fee.
+        double upstream = usage.path("is_byok").asBoolean()
+                ? usage.path("cost_details").path("upstream_inference_cost").asDouble()
+                : 0;
+        double dollars = cost.asDouble() + upstream;
+        boolean trusted = !info.priced() || Provider.of(request.model()) == Provider.OPENROUTER;
+        if (trusted && cost.isNumber() && Double.isFinite(dollars) && dollars >= 0) {
+            billedUsd = dollars;
+        }
     }
 
     /** Shows text to the listener as it arrives. It is not yet part of the reply. */
@@ -94,51 +113,26 @@ public final class ReplyBuilder {
         return call;
     }
 
+    /** The reply as the server gave it. */
     public Reply reply(boolean cut, @Nullable JsonNode replay) {
-        Usage usage = usage();
-        if (cut || reachedCap()) {
-            return cutReply(usage, replay);
-        }
-        if (!calls.isEmpty()) {
-            return new Reply(request.model(), text.toString(), List.copyOf(calls), Stop.COMPLETE, usage, replay);
-        }
-        CallsInText.Reading reading = CallsInText.read(withoutThinking(text.toString()), request);
-        reading.calls()
-                .forEach(call -> addCall("", call.name(), call.arguments().toString()));
-        Stop stop = reading.garbled() ? Stop.GARBLED : Stop.COMPLETE;
-        return new Reply(request.model(), reading.text(), List.copyOf(calls), stop, usage, replay);
+        Stop stop = cut || reachedCap() ? Stop.CUT : Stop.COMPLETE;
+        return new Reply(request.model(), text.toString(), List.copyOf(calls), stop, usage(), replay);
     }
 
-    /** A loop is left out, since it would fill the window and teach the model to go on with it. */
-    private Reply cutReply(Usage usage, @Nullable JsonNode replay) {
-        Set<String> made = new HashSet<>();
-        List<ToolCall> distinct = calls.stream()
-                .filter(call -> made.add(call.name() + call.arguments()))
-                .toList();
-        return new Reply(
-                request.model(),
-                RepetitionDetector.withoutLoop(text.toString()),
-                distinct,
-                Stop.CUT,
-                usage,
-                distinct.size() == calls.size() ? replay : null);
-    }
-
-    /** A server that does not know a model's template leaves its thinking in the text. */
-    private static String withoutThinking(String said) {
-        if (!said.stripLeading().startsWith("<think>")) {
-            return said;
-        }
-        int end = said.indexOf("</think>");
-        return end < 0 ? "" : said.substring(end + "</think>".length()).stripLeading();
+    /** A reply in which the server could not parse a call. None of its calls runs, and its text is no report. */
+    public Reply garbled() {
+        return new Reply(request.model(), text.toString(), List.of(), Stop.GARBLED, usage(), null);
     }
 
     public Reply refusal(String why) {
-        String said = why.isBlank() ? "The model declined to answer." : why;
+        String said = why.isBlank() ? "No reason was given." : why;
         return new Reply(request.model(), said, List.of(), Stop.REFUSED, usage(), null);
     }
 
-    /** Some servers label a cut reply as finished. One that ran past the cap ignores it, and may well be whole. */
+    /**
+     * Some servers label a cut reply as finished, so one that is exactly as long as the cap counts as cut. A longer one
+     * comes from a server that ignores the cap, and counts as cut only if one of its calls is broken.
+     */
     private boolean reachedCap() {
         int cap = request.maxOutputTokens();
         return outputTokens == cap || (outputTokens > cap && calls.stream().anyMatch(call -> call.malformed() != null));

@@ -6,7 +6,7 @@ import dev.troupe.state.model.Reply;
 public sealed interface Turn {
     record User(String text) implements Turn {}
 
-    /** @param rewritten whether anything before this reply has changed since it was made, which unbinds its thinking */
+    /** @param rewritten whether anything before this reply has changed since it was made, so that Claude would refuse its thinking */
     record Assistant(Reply reply, boolean rewritten) implements Turn {}
 
     record Result(String callId, String text, boolean error) implements Turn {}

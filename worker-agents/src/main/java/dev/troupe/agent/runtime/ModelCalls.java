@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,8 @@ final class ModelCalls {
                 request.model(),
                 Objects.hash(request.model(), request.system()),
                 call.maxInput(),
-                request.maxOutputTokens());
+                request.maxOutputTokens(),
+                request.longCache());
         CompletableFuture<List<AgentEvent>> facts = new CompletableFuture<>();
         Unawaited.logFailure("Giving up a model call's place at the gate", facts.exceptionally(failure -> {
             gate.settle(claim, null);
@@ -60,9 +62,11 @@ final class ModelCalls {
             ModelRequest request,
             CompletableFuture<List<AgentEvent>> facts) {
         long startedNanos = System.nanoTime();
+        AtomicBoolean begun = new AtomicBoolean();
         CompletableFuture<ModelOutcome> exchange = client.send(request, new ModelClient.Listener() {
             @Override
             public void started() {
+                begun.set(true);
                 gate.started(claim);
             }
 
@@ -77,7 +81,8 @@ final class ModelCalls {
                 .thenAccept(outcome -> {
                     gate.settle(claim, outcome.orElse(null));
                     long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startedNanos);
-                    facts.complete(outcome.isPresent() ? call.facts(outcome.get(), millis) : call.outOfTime());
+                    facts.complete(
+                            outcome.isPresent() ? call.facts(outcome.get(), millis, begun.get()) : call.outOfTime());
                 })
                 .exceptionally(failure -> fail(facts, failure));
     }

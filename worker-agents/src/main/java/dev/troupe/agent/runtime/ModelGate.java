@@ -9,8 +9,9 @@ public interface ModelGate {
     /**
      * @param prefix equal among requests that share their tools and system prompt
      * @param inputTokens the most that the request can count as
+     * @param longCache whether it writes to the one-hour cache, which costs more
      */
-    record Claim(String agent, String model, int prefix, long inputTokens, int outputTokens) {}
+    record Claim(String agent, String model, int prefix, long inputTokens, int outputTokens, boolean longCache) {}
 
     sealed interface Admission {}
 

@@ -69,7 +69,7 @@ final class AgentFixture {
     }
 
     AgentFixture outcome(ModelOutcome outcome) {
-        return feed(modelCall().facts(outcome, 1).toArray(AgentEvent[]::new));
+        return feed(modelCall().facts(outcome, 1, false).toArray(AgentEvent[]::new));
     }
 
     AgentFixture reply(String text, Reply.Stop stop, Usage usage, ToolCall... calls) {

@@ -49,6 +49,21 @@ class McpToolSelectionTest {
     }
 
     @Test
+    void aToolThatRunsOnlyAsATaskIsLeftOut() {
+        assertThat(choose(List.of(
+                        json("{'name':'slow','inputSchema':{},'execution':{'taskSupport':'required'}}"),
+                        json("{'name':'either','inputSchema':{},'execution':{'taskSupport':'optional'}}"))))
+                .containsOnlyKeys("s__either");
+        assertThat(warnings).singleElement().asString().contains("s__slow", "tasks");
+    }
+
+    @Test
+    void unknownKeywordsAreDroppedButNotPropertiesOrDataOfThatName() {
+        assertThat(McpSchemas.portable(json("{'properties':{'x-a':{'x-mcp-header':'A','default':{'x-b':1}}}}")))
+                .isEqualTo(json("{'type':'object','properties':{'x-a':{'default':{'x-b':1}}}}"));
+    }
+
+    @Test
     void aChoiceAtTheRootBecomesOneObjectThatAllowsEveryBranch() {
         assertThat(McpSchemas.portable(json("""
                 {'oneOf': [{'$ref': '#/$defs/a'}, {'properties': {'op': {'const': 'b'}, 'y': {}}, 'required': ['op', 'y']}],

@@ -52,7 +52,7 @@ public final class FakeRequest {
 
     /** The body that the client would post. */
     public static JsonNode encode(ModelRequest request) {
-        return Json.parse(new String(Protocol.encode(request, endpoint(request)), UTF_8));
+        return Json.parse(new String(Protocol.encode(request, endpoint(request), null), UTF_8));
     }
 
     /** Encodes and validates, with no HTTP. */

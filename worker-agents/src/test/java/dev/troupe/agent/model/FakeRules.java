@@ -109,11 +109,16 @@ final class FakeRules {
                             item.path("name"),
                             item.path("arguments").asText());
                 // The server takes its own message back as it was, blank or not.
-                case "message" ->
-                    request.parts.add(new FakeRequest.Part(item.path("role").asText(), textOf(item.path("content"))));
+                case "message" -> {
+                    String role = item.path("role").asText().replace("developer", "system");
+                    if (item.has("id")) {
+                        request.parts.add(new FakeRequest.Part(role, textOf(item.path("content"))));
+                    } else {
+                        addText(role, textOf(item.path("content")));
+                    }
+                }
                 case "function_call_output" -> addResult(item.path("call_id"), item.path("output"));
-                default ->
-                    addText(item.path("role").asText().replace("developer", "system"), textOf(item.path("content")));
+                default -> throw new IllegalArgumentException("an input item has no known type: " + item);
             }
             extend(item);
         }

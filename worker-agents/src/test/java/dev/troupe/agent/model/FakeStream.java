@@ -1,6 +1,5 @@
 package dev.troupe.agent.model;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.support.io.Json;
 import java.util.ArrayList;
@@ -49,12 +48,27 @@ public final class FakeStream {
         ObjectNode usage = object("input_tokens", request.tokens() - request.cached() - written, "output_tokens", 1)
                 .put("cache_read_input_tokens", request.cached())
                 .put("cache_creation_input_tokens", written);
-        emit("message_start", "message", object("role", "assistant", "usage", usage));
+        emit(
+                "message_start",
+                "message",
+                object(
+                        "id",
+                        "msg_1",
+                        "type",
+                        "message",
+                        "role",
+                        "assistant",
+                        "model",
+                        model(),
+                        "content",
+                        List.of(),
+                        "usage",
+                        usage));
         emit("ping");
         int index = 0;
         block(
                 index++,
-                object("type", "thinking", "thinking", ""),
+                object("type", "thinking", "thinking", "", "signature", ""),
                 "signature_delta",
                 "signature",
                 request.whole().digest());
@@ -62,7 +76,17 @@ public final class FakeStream {
             block(index++, object("type", "text", "text", ""), "text_delta", "text", text);
         }
         for (FakeReply.Call call : reply.calls) {
-            ObjectNode start = object("type", "tool_use", "id", newId(), "name", call.name(), "input", object());
+            ObjectNode start = object(
+                    "type",
+                    "tool_use",
+                    "id",
+                    newId(),
+                    "name",
+                    call.name(),
+                    "input",
+                    object(),
+                    "caller",
+                    object("type", "direct"));
             block(index++, start, "input_json_delta", "partial_json", call.arguments());
         }
         emit(
@@ -88,7 +112,17 @@ public final class FakeStream {
         items.add(object("type", "reasoning", "id", "rs_" + serial, "summary", List.of(), "encrypted_content", serial));
         if (!text.isEmpty()) {
             List<ObjectNode> content = List.of(object("type", "output_text", "text", text, "annotations", List.of()));
-            items.add(object("type", "message", "id", "msg_" + serial, "role", "assistant", "content", content));
+            items.add(object(
+                    "type",
+                    "message",
+                    "id",
+                    "msg_" + serial,
+                    "role",
+                    "assistant",
+                    "content",
+                    content,
+                    "status",
+                    "completed"));
         }
         for (FakeReply.Call call : reply.calls) {
             items.add(object("type", "function_call", "id", "fc_" + SERIAL.incrementAndGet(), "call_id", newId())
@@ -96,26 +130,57 @@ public final class FakeStream {
                     .put("arguments", call.arguments())
                     .put("status", cut ? "incomplete" : "completed"));
         }
-        emit("response.created", "response", object("status", "in_progress"));
+        emit("response.created", "response", response("in_progress", List.of()));
         for (int index = 0; index < items.size(); index++) {
             ObjectNode item = items.get(index);
-            emit(
-                    "response.output_item.added",
-                    "output_index",
-                    index,
-                    "item",
-                    item.deepCopy().retain("type", "id"));
+            emit("response.output_item.added", "output_index", index, "item", unfinished(item));
             for (String piece : item.has("content") ? pieces(text) : List.<String>of()) {
-                emit("response.output_text.delta", "output_index", index, "delta", piece);
+                emit(
+                        "response.output_text.delta",
+                        "output_index",
+                        index,
+                        "delta",
+                        piece,
+                        "item_id",
+                        item.get("id"),
+                        "content_index",
+                        0,
+                        "logprobs",
+                        List.of());
             }
             emit("response.output_item.done", "output_index", index, "item", item);
         }
         ObjectNode usage = object("input_tokens", request.tokens(), "output_tokens", reply.outputTokens())
-                .set("input_tokens_details", object("cached_tokens", request.cached()));
+                .put("total_tokens", request.tokens() + reply.outputTokens())
+                .setAll(object(
+                        "input_tokens_details",
+                        object("cached_tokens", request.cached(), "cache_write_tokens", 0),
+                        "output_tokens_details",
+                        object("reasoning_tokens", 0)));
         String status = cut ? "incomplete" : "completed";
-        ObjectNode response = object("status", status, "output", items, "usage", usage)
+        ObjectNode response = response(status, items)
+                .<ObjectNode>set("usage", usage)
                 .set("incomplete_details", cut ? object("reason", "max_output_tokens") : null);
         emit("response." + status, "response", response);
+    }
+
+    private ObjectNode response(String status, List<ObjectNode> items) {
+        return object("id", "resp_1", "object", "response", "created_at", 1, "model", model(), "status", status)
+                .setAll(object(
+                        "output", items, "tools", List.of(), "tool_choice", "auto", "parallel_tool_calls", true));
+    }
+
+    /** An item as it is announced, before any of its content. */
+    private static ObjectNode unfinished(ObjectNode item) {
+        ObjectNode start = item.deepCopy().without("encrypted_content");
+        if (start.has("content")) {
+            start.put("status", "in_progress").putArray("content");
+        }
+        return start.has("arguments") ? start.put("status", "in_progress").put("arguments", "") : start;
+    }
+
+    private String model() {
+        return request.body().path("model").asText();
     }
 
     private void writeChat() {
@@ -126,15 +191,25 @@ public final class FakeStream {
             FakeReply.Call call = reply.calls.get(index);
             delta(
                     "tool_calls",
-                    List.of(object("index", index, "id", newId(), "function", object("name", call.name()))));
+                    List.of(object(
+                            "index",
+                            index,
+                            "id",
+                            newId(),
+                            "type",
+                            "function",
+                            "function",
+                            object("name", call.name()))));
             for (String piece : pieces(call.arguments())) {
                 delta("tool_calls", List.of(object("index", index, "function", object("arguments", piece))));
             }
         }
         data(object(
                 "choices",
-                List.of(object("delta", object(), "finish_reason", reason("length", "tool_calls", "stop")))));
+                List.of(object(
+                        "index", 0, "delta", object(), "finish_reason", reason("length", "tool_calls", "stop")))));
         ObjectNode usage = object("prompt_tokens", request.tokens(), "completion_tokens", reply.outputTokens())
+                .put("total_tokens", request.tokens() + reply.outputTokens())
                 .set("prompt_tokens_details", object("cached_tokens", request.cached()));
         data(object("choices", List.of(), "usage", usage));
         events.add("data: [DONE]\n\n");
@@ -152,14 +227,19 @@ public final class FakeStream {
     }
 
     private void emit(String type, Object... fields) {
-        events.add("event: " + type + "\ndata: " + object(fields).put("type", type) + "\n\n");
+        ObjectNode event = object(fields).put("type", type);
+        if (type.startsWith("response.")) {
+            event.put("sequence_number", events.size());
+        }
+        events.add("event: " + type + "\ndata: " + event + "\n\n");
     }
 
     private void delta(Object... fields) {
         data(object("choices", List.of(object("index", 0, "delta", object(fields)))));
     }
 
-    private void data(JsonNode chunk) {
+    private void data(ObjectNode chunk) {
+        chunk.setAll(object("id", "chatcmpl-1", "object", "chat.completion.chunk", "created", 1, "model", model()));
         events.add("data: " + chunk + "\n\n");
     }
 

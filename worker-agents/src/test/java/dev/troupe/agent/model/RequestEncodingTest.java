@@ -148,7 +148,7 @@ class RequestEncodingTest {
     private static String official(String model) {
         Endpoint endpoint =
                 new Models(Map.of("OPENAI_API_KEY", "none"), model, null, Replies.CATALOGUE).endpoint(model);
-        return new String(Protocol.encode(request(model), endpoint), UTF_8);
+        return new String(Protocol.encode(request(model), endpoint, null), UTF_8);
     }
 
     private static void addStep(Random random, ModelRequest request, List<Turn> turns) {

@@ -22,7 +22,8 @@ class JournalNoteFeedTest {
     }
 
     private void stateWindow(long seq, long window) {
-        feed.accept(new JournalEntry(seq, 0, "b", new ModelFailed("m", "Too long.", 0, window, true, false)));
+        feed.accept(
+                new JournalEntry(seq, 0, "b", new ModelFailed("m", "Too long.", 0, window, true, false, false, false)));
     }
 
     @Test

@@ -37,6 +37,8 @@ final class SandboxHint {
     private static final List<String> NO_SERVER =
             List.of("connection refused", "econnrefused", "failed to connect", "couldn't connect");
 
+    private static final Pattern SOCKET = Pattern.compile("socket|\\b(bind|listen|connect)\\b");
+
     private static final Pattern MISSING = Pattern.compile(
             "(?i)no such file|not found|enoent|not exist|(can't|cannot|could not|couldn't|unable to) (open|find|access|read|load)");
     private static final Pattern TEMPORARY = Pattern.compile("(?<![\\w./-])/(tmp|var/tmp|run)/[^\\s'\"`:,()]*[\\w]");
@@ -71,6 +73,10 @@ final class SandboxHint {
         if (offline) {
             return "[Sandbox: this command had no network, and can write only to the worktree, $TMPDIR and build"
                     + " caches. If it needs the network, the bash tool can ask with `network: true`.]\n";
+        }
+        if (!network && failed && text.contains(REFUSED) && SOCKET.matcher(text).find()) {
+            return "[Sandbox: this command had no network, which on macOS includes loopback. If it starts a server, the"
+                    + " bash tool can ask with `network: true`.]\n";
         }
         if (mentions(text, REFUSED_WRITE, failed) || (failed && text.contains(REFUSED))) {
             return "[Sandbox: a command can write only to the worktree, $TMPDIR and build caches.]\n";

@@ -1,5 +1,7 @@
 package dev.troupe.workspace.shell;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.troupe.config.settings.Secrets;
 import dev.troupe.support.text.Text;
 import java.io.IOException;
@@ -14,6 +16,21 @@ import java.util.function.Consumer;
 final class SandboxTrial {
     private static final long TIMEOUT_MILLIS = 20_000;
     private static final int REASON_CHARACTERS = 300;
+
+    /**
+     * Does what every build does: it writes to the worktree and the temporary folder, and uses a here-document and a pipe.
+     * Its last write is to a folder outside, and must leave nothing there.
+     */
+    private static final String SCRIPT = """
+            set -e -o pipefail
+            : >trial
+            : >"${TMPDIR:-/tmp}/trial"
+            read -r word <<END
+            here
+            END
+            echo "$word" | read -r word
+            { : >"$1"; } 2>/dev/null || :
+            """;
 
     private SandboxTrial() {}
 
@@ -54,8 +71,15 @@ final class SandboxTrial {
         try {
             Path folder = Files.createTempDirectory(Files.createDirectories(host.state()), "sandbox-trial-");
             try {
-                ShellResult result =
-                        new Shell(new Secrets(host.environment(), List.of()), sandbox).run(command(folder));
+                Path outside = folder.resolve("outside");
+                String script = SCRIPT
+                        + sandbox.trialPrograms().stream()
+                                .map(SandboxTrial::commandLine)
+                                .collect(joining("\n"));
+                ShellResult result = run(script, List.of(outside.toString()), sandbox, host.environment(), folder);
+                if (Files.exists(outside)) {
+                    return Optional.of("a command wrote outside its worktree");
+                }
                 return result.exit() == 0
                         ? Optional.empty()
                         : Optional.of(Text.line("exit " + result.exit() + ": " + result.output(), REASON_CHARACTERS));
@@ -70,7 +94,16 @@ final class SandboxTrial {
         }
     }
 
-    private static ShellCommand command(Path folder) throws IOException {
+    private static String commandLine(List<String> words) {
+        return words.stream()
+                .map(word -> "'" + word.replace("'", "'\\''") + "'")
+                .collect(joining(" "));
+    }
+
+    /** Runs a script with no network, in an empty worktree that it makes in {@code folder}. */
+    static ShellResult run(
+            String script, List<String> arguments, Sandbox sandbox, Map<String, String> environment, Path folder)
+            throws IOException, InterruptedException {
         Path checkout = Files.createDirectory(folder.resolve("checkout"));
         CommandFolders folders = new CommandFolders(
                 Files.createDirectory(folder.resolve("tree")),
@@ -78,7 +111,16 @@ final class SandboxTrial {
                 checkout.resolve(".git"),
                 Files.createDirectory(folder.resolve("scratch")),
                 Map.of());
-        return new ShellCommand(
-                ": >trial", List.of(), Map.of(), folders, TIMEOUT_MILLIS, false, folder.resolve("spill"), "", 4096);
+        return new Shell(new Secrets(environment, List.of()), sandbox)
+                .run(new ShellCommand(
+                        script,
+                        arguments,
+                        Map.of(),
+                        folders,
+                        TIMEOUT_MILLIS,
+                        false,
+                        folder.resolve("spill"),
+                        "",
+                        4096));
     }
 }

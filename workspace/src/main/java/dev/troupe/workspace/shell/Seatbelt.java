@@ -2,6 +2,7 @@ package dev.troupe.workspace.shell;
 
 import dev.troupe.support.io.Resources;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,7 +11,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The sandbox on macOS. In a profile the last rule that matches wins. Paths are parameters, never profile text. */
+/**
+ * The sandbox on macOS. In a profile the last rule that matches wins. Paths are parameters, never profile text.
+ *
+ * <p>A command with no network has no loopback either. Seatbelt shares the host's loopback, and its rules cannot tell a
+ * command's own servers from the host's services.
+ */
 final class Seatbelt implements ActiveSandbox {
     static final Path PROGRAM = Path.of("/usr/bin/sandbox-exec");
 
@@ -33,7 +39,15 @@ final class Seatbelt implements ActiveSandbox {
     @Override
     public String warning() {
         return "On macOS a worktree is not mounted at the checkout's path, so a copied .venv with an editable install"
-                + " tests the checkout's code. Create it with `setup` instead. Commands write to your own build caches.";
+                + " tests the checkout's code. Create it with `setup` instead. Commands write to your own build caches."
+                + " A command with no network has no loopback, which Gradle and tests that start a server need.";
+    }
+
+    /** A profile can be valid and still keep real programs from starting, so the trial starts some. */
+    @Override
+    public List<List<String>> trialPrograms() {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        return List.of(List.of("/usr/bin/id", "-un"), List.of(java, "-version"));
     }
 
     @Override
@@ -61,12 +75,35 @@ final class Seatbelt implements ActiveSandbox {
                                 host.keys().stream(),
                                 Stream.of(folders.gitDirectory().resolve("troupe")))
                         .toList());
+        profile.rule("deny file-write* network-outbound", attachSocketsOfHost());
+
         Map<String, String> environment = new TreeMap<>(plain.environment());
         environment.put("TMPDIR", temporary + "/");
         // The JVM on macOS ignores TMPDIR.
         environment.merge(
                 "JAVA_TOOL_OPTIONS", "\"-Djava.io.tmpdir=" + temporary + "\"", (users, ours) -> users + " " + ours);
         return new ProcessSpec(profile.commandLine(), plain.bash(), plain.request(), plain.directory(), environment);
+    }
+
+    /** Through one of these sockets, a command could load its code into a JVM that runs outside the sandbox. */
+    private List<Path> attachSocketsOfHost() throws IOException {
+        List<Path> folders = Stream.concat(
+                        host.paths("TMPDIR"), Stream.of(Path.of(System.getProperty("java.io.tmpdir"))))
+                .distinct()
+                .filter(Files::isDirectory)
+                .toList();
+        List<Path> sockets = new ArrayList<>();
+        for (Path folder : folders) {
+            try (DirectoryStream<Path> found = Files.newDirectoryStream(folder, ".java_pid*")) {
+                found.forEach(sockets::add);
+            }
+        }
+        // A JVM that was killed leaves its socket behind, and a profile has a limited size.
+        sockets.removeIf(socket -> !socket.getFileName().toString().matches("\\.java_pid\\d{1,9}")
+                || ProcessHandle.of(
+                                Long.parseLong(socket.getFileName().toString().replace(".java_pid", "")))
+                        .isEmpty());
+        return sockets;
     }
 
     private record Profile(StringBuilder text, List<Path> parameters) {

@@ -53,6 +53,15 @@ class SeatbeltTest {
     }
 
     @Test
+    void theAttachSocketOfAJvmOnTheHostIsOutOfReach() throws IOException {
+        Path temporary = Files.createDirectory(fixture.home.resolve("T"));
+        Path socket = Files.createFile(
+                temporary.resolve(".java_pid" + ProcessHandle.current().pid()));
+        fixture.environment.put("TMPDIR", temporary.toString());
+        assertThat(lastRule(launch(true), socket)).startsWith("(deny file-write* network-outbound");
+    }
+
+    @Test
     void noRuleIsLeftWithoutAPath() throws IOException {
         CommandFolders noLinks =
                 new CommandFolders(fixture.worktree, fixture.checkout, fixture.gitDirectory, fixture.scratch, Map.of());

@@ -86,7 +86,7 @@ final class ChatCalls {
         if (call.name.isEmpty()) {
             return false;
         }
-        // A repeated name may only be an echo. A second object of arguments settles it.
+        // Some servers repeat the name in each fragment, so only a second object of arguments proves a second call.
         if (name.isEmpty() && !call.nameRepeated) {
             return false;
         }

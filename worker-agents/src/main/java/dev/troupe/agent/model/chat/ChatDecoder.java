@@ -8,10 +8,12 @@ import dev.troupe.agent.model.Decoder;
 import dev.troupe.agent.model.LenientJson;
 import dev.troupe.agent.model.ReplyBuilder;
 import dev.troupe.agent.model.recovery.RepetitionDetector;
+import dev.troupe.agent.model.recovery.ReplyRecovery;
 import dev.troupe.state.model.Reply;
 import dev.troupe.support.io.Json;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Reads a reply in the Chat Completions format, as its many servers speak it. */
 public final class ChatDecoder implements Decoder {
@@ -19,8 +21,11 @@ public final class ChatDecoder implements Decoder {
     private static final List<String> FAILED = List.of("error", "insufficient_system_resource", "aborted", "abort");
     private static final List<String> CUT = List.of("length", "max_tokens", "model_length");
 
+    /** Gemini ends a reply with one of these when it could not parse or accept the model's call. */
+    private static final Pattern FAILED_CALL =
+            Pattern.compile("(?i)function_call_filter|malformed_(function_call|response)|unexpected_tool_call");
+
     private final ReplyBuilder draft;
-    private final boolean billsInDollars;
     private final ChatCalls calls = new ChatCalls();
     private final StringBuilder reasoning = new StringBuilder();
     private final StringBuilder refusal = new StringBuilder();
@@ -29,11 +34,11 @@ public final class ChatDecoder implements Decoder {
     private final ObjectNode stored = Json.object();
     private String reasoningField = "";
     private String finishReason = "";
+    private boolean failedCall;
     private boolean answered;
     private boolean done;
 
-    public ChatDecoder(ReplyBuilder draft, boolean billsInDollars) {
-        this.billsInDollars = billsInDollars;
+    public ChatDecoder(ReplyBuilder draft) {
         this.draft = draft;
     }
 
@@ -46,7 +51,9 @@ public final class ChatDecoder implements Decoder {
         answered |= choice.isObject();
         read(choice.hasNonNull("delta") ? choice.path("delta") : choice.path("message"));
         String reason = LenientJson.text(choice, "finish_reason").toLowerCase(Locale.ROOT);
-        if (FAILED.contains(reason)) {
+        // OpenRouter gives the upstream provider's reason in a field of its own.
+        failedCall |= isFailedCall(reason) || isFailedCall(LenientJson.text(choice, "native_finish_reason"));
+        if (FAILED.contains(reason) && !failedCall) {
             throw BadReply.abandoned(reason);
         }
         if (!reason.isEmpty() && !CUT.contains(finishReason)) {
@@ -78,8 +85,11 @@ public final class ChatDecoder implements Decoder {
         }
         ArrayNode extras = calls.finish(draft);
         draft.count(reasoning.toString());
+        if (failedCall) {
+            return draft.garbled();
+        }
         if (!refusal.isEmpty() || finishReason.startsWith("content_filter")) {
-            return draft.refusal(refusal.toString());
+            return draft.refusal(refusal.isEmpty() ? finishReason : refusal.toString());
         }
         ArrayNode details = reasoningDetails.finish();
         if (!details.isEmpty()) {
@@ -94,7 +104,11 @@ public final class ChatDecoder implements Decoder {
         if (!extras.valueStream().allMatch(JsonNode::isEmpty)) {
             stored.set("tool_calls", extras);
         }
-        return draft.reply(cut, stored.isEmpty() ? null : stored);
+        return ReplyRecovery.finish(draft, cut, stored.isEmpty() ? null : stored);
+    }
+
+    private static boolean isFailedCall(String reason) {
+        return !reason.isEmpty() && FAILED_CALL.matcher(reason).find();
     }
 
     private void read(JsonNode delta) {
@@ -113,9 +127,6 @@ public final class ChatDecoder implements Decoder {
         for (JsonNode fragment : delta.path("tool_calls")) {
             calls.add(fragment);
             runaway.add(LenientJson.text(fragment.path("function"), "arguments"));
-        }
-        if (delta.hasNonNull("function_call") && delta.path("tool_calls").isEmpty()) {
-            calls.add(Json.object().set("function", delta.path("function_call")));
         }
         if (delta.hasNonNull("extra_content")) {
             stored.set("extra_content", delta.path("extra_content"));
@@ -144,9 +155,6 @@ public final class ChatDecoder implements Decoder {
             long rest = ReplyBuilder.tokens(usage.path("total_tokens"), 0) - draft.inputTokens;
             draft.outputTokens = Math.max(draft.outputTokens, rest);
         }
-        JsonNode cost = usage.path("cost");
-        if (billsInDollars && cost.isNumber() && Double.isFinite(cost.asDouble()) && cost.asDouble() >= 0) {
-            draft.billedUsd = cost.asDouble();
-        }
+        draft.readCost(usage);
     }
 }

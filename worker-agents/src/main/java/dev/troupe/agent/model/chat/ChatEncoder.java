@@ -11,11 +11,14 @@ import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.agent.model.Turn;
 import dev.troupe.agent.model.TurnNormalizer;
 import dev.troupe.agent.model.messages.MessagesEncoder;
+import dev.troupe.config.models.Effort;
 import dev.troupe.config.models.Endpoint;
 import dev.troupe.config.models.Provider;
 import dev.troupe.state.model.Reply;
 import dev.troupe.state.model.ToolCall;
+import dev.troupe.support.io.Hashes;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +38,8 @@ public final class ChatEncoder {
         marksCache = claude && provider == Provider.OPENROUTER;
     }
 
-    public static ObjectNode encode(ModelRequest request, List<Turn> turns, Endpoint endpoint) {
+    public static ObjectNode encode(
+            ModelRequest request, List<Turn> turns, Endpoint endpoint, @Nullable Effort effort) {
         ChatEncoder encoder = new ChatEncoder(endpoint);
         boolean reasoner = endpoint.provider() == Provider.COMPATIBLE
                 && OPENAI_REASONER.matcher(endpoint.id()).matches();
@@ -44,8 +48,14 @@ public final class ChatEncoder {
                 .put(reasoner ? "max_completion_tokens" : "max_tokens", request.maxOutputTokens())
                 .put("stream", true);
         body.putObject("stream_options").put("include_usage", true);
+        if (effort != null) {
+            body.put("reasoning_effort", Text.label(effort));
+        }
+        if (endpoint.provider() == Provider.OPENROUTER) {
+            body.put("session_id", sessionOf(request, turns));
+        }
         if (endpoint.provider() == Provider.LLAMACPP) {
-            // On a CPU it can read a prompt for longer than a stream may be silent.
+            // On a CPU, reading a prompt can take longer than a stream may be silent. Progress events keep it alive.
             body.put("return_progress", true);
         }
         // Most servers refuse an empty list, but proxies of Claude need the field once the history has calls.
@@ -61,13 +71,24 @@ public final class ChatEncoder {
             }
         }
         if (!request.system().isBlank()) {
-            MessagesEncoder.mark(encoder.add(Json.object().put("role", "system"), request.system()));
+            MessagesEncoder.mark(
+                    encoder.add(Json.object().put("role", "system"), request.system()), request.longCache());
         }
-        encoder.addTurns(turns);
+        encoder.addTurns(turns, request.longCache());
         return body.set("messages", encoder.messages);
     }
 
-    private void addTurns(List<Turn> turns) {
+    /**
+     * OpenRouter keeps a session at one upstream server, where its cache is. An agent's name and first turn never change,
+     * so its session outlives a resume, and a request for a summary shares it.
+     */
+    private static String sessionOf(ModelRequest request, List<Turn> turns) {
+        return "troupe-"
+                + Hashes.shortOf(
+                        request.agent().split("#", -1)[0] + " " + turns.get(0).hashCode(), 16);
+    }
+
+    private void addTurns(List<Turn> turns, boolean longCache) {
         ObjectNode tail = null;
         ObjectNode previousTail = null;
         for (int i = 0; i < turns.size(); i++) {
@@ -78,7 +99,7 @@ public final class ChatEncoder {
             } else if (turn instanceof Turn.Result result) {
                 tail = add(Json.object().put("role", "tool").put("tool_call_id", result.callId()), result.text());
             } else if (turn instanceof Turn.User user) {
-                // Many chat templates refuse two user messages running.
+                // Many chat templates refuse two user messages in a row.
                 StringBuilder text = new StringBuilder(user.text());
                 while (i + 1 < turns.size() && turns.get(i + 1) instanceof Turn.User next) {
                     text.append("\n\n").append(next.text());
@@ -87,8 +108,8 @@ public final class ChatEncoder {
                 tail = add(Json.object().put("role", "user"), text.toString());
             }
         }
-        MessagesEncoder.mark(previousTail);
-        MessagesEncoder.mark(tail);
+        MessagesEncoder.mark(previousTail, longCache);
+        MessagesEncoder.mark(tail, longCache);
     }
 
     /** Returns the part that can take a cache marker, where the server wants those. */

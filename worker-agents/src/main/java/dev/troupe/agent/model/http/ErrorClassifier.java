@@ -6,15 +6,20 @@ import java.net.http.HttpHeaders;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a provider's error comes down to. Its words outrank its status, which servers choose loosely. */
+/** The kinds of error that a provider reports. An error's words outrank its status, because servers choose a status loosely. */
 enum ErrorClassifier {
     NO_MONEY(Fault.ACCOUNT),
     BAD_KEY(Fault.ACCOUNT),
     BAD_PROXY(Fault.ACCOUNT),
     BAD_TARGET(Fault.ACCOUNT),
+    NO_WORKSPACE(Fault.ACCOUNT),
+    BAD_REGION(Fault.ACCOUNT),
+    BAD_EFFORT(Fault.ACCOUNT),
     NO_TOOLS(Fault.ACCOUNT),
     TOO_LARGE(Fault.OVERFLOW),
     BAD_CALL(Fault.GARBLED),
+    STALE_REASONING(Fault.STALE_REASONING),
+    POLICY(Fault.REJECTED),
     CROWDED(Fault.PASSING),
     PASSING(Fault.PASSING),
     REJECTED(Fault.REJECTED);
@@ -25,12 +30,21 @@ enum ErrorClassifier {
             + "|insufficient balance|quotaid\":\"[^\"]*perday");
     private static final Pattern THROTTLE = Pattern.compile(
             "rate[_ ]limit|throttl|slow_down|overloaded|too many requests" + "|too many tokens, please wait");
-    private static final Pattern NEVER = Pattern.compile(
-            "invalid_prompt|cyber_policy|bio_policy|policy_violation" + "|flagged_input|items are not persisted");
+    private static final Pattern FILTER = Pattern.compile("invalid_prompt|cyber_policy|bio_policy|policy_violation"
+            + "|flagged_input|content management policy|content filtering policy");
+    private static final Pattern WORKSPACE = Pattern.compile("anthropic-workspace-id|not scoped to a workspace");
+    private static final Pattern REGION =
+            Pattern.compile("user location is not supported|unsupported_country_region_territory");
+    private static final Pattern REASONING = Pattern.compile("bound to a different conversation"
+            + "|invalid `?signature`? in `?thinking|thinking`? blocks.{0,80}cannot be modified"
+            + "|invalid_encrypted_content");
+    private static final Pattern EFFORT =
+            Pattern.compile("(reasoning[._]|output_config\\.)effort|effort (parameter|level)");
     private static final Pattern KEY = Pattern.compile("authentication_error|permission_error|invalid_api_key"
             + "|api_key_invalid|api key (not valid|expired)|(incorrect|invalid|pass a valid) api key");
-    private static final Pattern TARGET = Pattern.compile(
-            "model_not_found|not_found_error|not a valid model" + "|model not exist|invalid model|unexpected endpoint");
+    private static final Pattern TARGET =
+            Pattern.compile("model_not_found|deploymentnotfound|not_found_error|not a valid model"
+                    + "|model not exist|invalid model|unexpected endpoint");
     private static final Pattern TOOLS = Pattern.compile(
             "does not support tools|--jinja|--enable-auto-tool-choice" + "|function tools with reasoning_effort");
 
@@ -70,7 +84,7 @@ enum ErrorClassifier {
         if (MONEY.matcher(error).find()) {
             return NO_MONEY;
         }
-        // One request above the allowance for a minute: waiting never helps, and shrinking does.
+        // This one request is above the allowance for a minute, so waiting never helps, and shrinking does.
         if (error.contains("request too large for")) {
             return TOO_LARGE;
         }
@@ -80,11 +94,26 @@ enum ErrorClassifier {
         if (Overflows.isStatedIn(error)) {
             return TOO_LARGE;
         }
-        if (NEVER.matcher(error).find()) {
+        if (FILTER.matcher(error).find()) {
+            return POLICY;
+        }
+        if (error.contains("items are not persisted")) {
             return REJECTED;
+        }
+        if (WORKSPACE.matcher(error).find()) {
+            return NO_WORKSPACE;
+        }
+        if (REGION.matcher(error).find()) {
+            return BAD_REGION;
+        }
+        if (REASONING.matcher(error).find()) {
+            return STALE_REASONING;
         }
         if (TOOLS.matcher(error).find()) {
             return NO_TOOLS;
+        }
+        if (EFFORT.matcher(error).find()) {
+            return BAD_EFFORT;
         }
         if (KEY.matcher(error).find()) {
             return BAD_KEY;

@@ -1,6 +1,7 @@
 package dev.troupe.agent.model.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.model.ModelClient;
 import dev.troupe.agent.model.ModelOutcome;
@@ -11,6 +12,7 @@ import dev.troupe.agent.model.ReplyBuilder;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.models.Endpoint;
 import dev.troupe.config.models.ModelCatalogue;
+import dev.troupe.config.models.ModelInfo;
 import dev.troupe.config.models.Models;
 import dev.troupe.support.io.Threads;
 import dev.troupe.support.text.UserError;
@@ -19,7 +21,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -28,11 +29,13 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * the server's limit of streams where it should open another connection.
  */
 public final class HttpModelClient implements ModelClient, AutoCloseable {
-    /** Thinking is silent, and can take minutes. */
+    /** A stream is silent while its model thinks, which can take minutes. */
     static final long DEFAULT_IDLE_MILLIS = 600_000;
 
     private static final Duration CONNECT_TIME = Duration.ofSeconds(30);
@@ -51,10 +54,22 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
     private static final int THREADS = 3;
     private static final String TUNNEL_SCHEMES = "jdk.http.auth.tunneling.disabledSchemes";
 
-    /** @param template the request without its body and agent */
-    private record Route(Endpoint endpoint, HttpClient client, HttpRequest.Builder template, ProviderErrors failures) {}
+    /** @param template the request without its body, its agent and the endpoint's headers */
+    private record Route(
+            Endpoint endpoint,
+            HttpClient client,
+            HttpRequest.Builder template,
+            ProviderErrors failures,
+            @Nullable KeyCommand keyCommand) {}
+
+    private record Call(
+            Route route, ModelRequest request, Listener listener, CompletableFuture<ModelOutcome> outcome) {}
 
     private final Models models;
+    private final Map<String, String> environment;
+    private final Consumer<List<String>> onSecrets;
+    private final List<String> secrets = new CopyOnWriteArrayList<>();
+    private final Map<String, KeyCommand> keyCommands = new ConcurrentHashMap<>();
     private final Proxies proxies;
     private final long idleMillis;
     private final Map<String, Route> routes = new ConcurrentHashMap<>();
@@ -65,8 +80,17 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
     private @Nullable ScheduledExecutorService timer;
     private volatile boolean closed;
 
-    /** @throws UserError if TROUPE_IDLE_TIME is not a duration */
     public HttpModelClient(Models models, Map<String, String> environment) {
+        this(models, environment, keys -> {});
+    }
+
+    /**
+     * @param onSecrets is given each key that a key command prints, so that a run can redact it
+     * @throws UserError if TROUPE_IDLE_TIME is not a duration
+     */
+    public HttpModelClient(Models models, Map<String, String> environment, Consumer<List<String>> onSecrets) {
+        this.environment = environment;
+        this.onSecrets = onSecrets;
         this.models = models;
         this.proxies = new Proxies(environment);
         String idle = environment.getOrDefault("TROUPE_IDLE_TIME", "");
@@ -94,12 +118,45 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
             return CompletableFuture.completedFuture(
                     new Failed(Fault.PASSING, "cannot open a connection: " + e.getMessage(), 0));
         }
-        try {
-            return start(route, request, listener);
-        } catch (RuntimeException e) {
-            return CompletableFuture.completedFuture(
-                    route.failures().of(Fault.REJECTED, "could not be sent this request: " + e));
-        }
+        CompletableFuture<ModelOutcome> outcome = new CompletableFuture<>();
+        KeyCommand command = route.keyCommand();
+        CompletableFuture<String> key = command == null ? CompletableFuture.completedFuture("") : command.key();
+        attempt(new Call(route, request, listener, outcome), key, command);
+        return outcome;
+    }
+
+    /** @param renewer gives a new key if the server refuses this one. It is null if there is no second attempt. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Each stage reports to the call's outcome.
+    private void attempt(Call call, CompletableFuture<String> key, @Nullable KeyCommand renewer) {
+        key.thenAccept(value -> {
+                    if (call.outcome().isDone()) {
+                        return;
+                    }
+                    StreamingCall exchange = start(call.route(), call.request(), call.listener(), value);
+                    call.outcome().whenComplete((ended, cancelled) -> {
+                        if (cancelled != null) {
+                            exchange.outcome.cancel(true);
+                        }
+                    });
+                    exchange.outcome.thenAccept(ended -> {
+                        if (renewer != null && exchange.wasUnauthorized() && !closed) {
+                            attempt(call, renewer.renew(key), null);
+                        } else {
+                            call.outcome().complete(ended);
+                        }
+                    });
+                })
+                .whenComplete((started, thrown) -> {
+                    if (thrown != null) {
+                        call.outcome().complete(unsent(call.route(), requireNonNullElse(thrown.getCause(), thrown)));
+                    }
+                });
+    }
+
+    private static Failed unsent(Route route, Throwable cause) {
+        return cause instanceof UserError
+                ? route.failures().of(Fault.ACCOUNT, String.valueOf(cause.getMessage()))
+                : route.failures().of(Fault.REJECTED, "could not be sent this request: " + cause);
     }
 
     /** Ends the calls in flight as passing failures. */
@@ -107,6 +164,7 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
     public void close() {
         closed = true;
         open.forEach(HttpModelClient::abandon);
+        keyCommands.values().forEach(KeyCommand::close);
         synchronized (this) {
             if (workers != null && timer != null) {
                 timer.shutdownNow();
@@ -118,28 +176,31 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
         routes.clear();
     }
 
-    private CompletableFuture<ModelOutcome> start(Route route, ModelRequest request, Listener listener) {
-        byte[] body = Protocol.encode(request, route.endpoint());
-        ReplyBuilder draft = new ReplyBuilder(request, body.length, models.info(request.model()), listener);
+    private StreamingCall start(Route route, ModelRequest request, Listener listener, String key) {
+        ModelInfo info = models.info(request.model());
+        byte[] body = Protocol.encode(request, route.endpoint(), info.effort());
+        ReplyBuilder draft = new ReplyBuilder(request, body.length, info, listener);
         ReplyReader reader = new ReplyReader(Protocol.decoder(route.endpoint().provider(), draft), listener);
-        HttpRequest post = route.template()
+        HttpRequest.Builder post = route.template()
                 .copy()
                 .header("X-Troupe-Agent", printable(request.agent()))
-                .POST(HttpRequest.BodyPublishers.ofByteArray(body))
-                .build();
+                .POST(HttpRequest.BodyPublishers.ofByteArray(body));
+        route.endpoint()
+                .headers()
+                .forEach((name, value) -> post.setHeader(name, value.replace(Endpoint.COMMAND_KEY, key)));
         StreamingCall exchange = new StreamingCall(reader, route.failures(), open::remove);
         open.add(exchange);
         if (closed) {
             abandon(exchange);
         } else {
-            exchange.start(route.client(), post);
+            exchange.start(route.client(), post.build());
         }
-        return exchange.outcome;
+        return exchange;
     }
 
     private Route route(String model) {
         Endpoint endpoint = models.endpoint(model);
-        List<String> secrets = new ArrayList<>(models.keys());
+        secrets.addAll(models.keys());
         URI proxy = proxies.proxyFor(endpoint.uri());
         String login = proxy == null ? null : proxy.getUserInfo();
         // The JDK reads this once, as its client loads, and by default sends no password to open a tunnel.
@@ -150,13 +211,25 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
                 .header("Content-Type", "application/json")
                 .header("Accept", "text/event-stream, application/json")
                 .header("User-Agent", "troupe");
-        endpoint.headers().forEach(template::header);
         if (login != null) {
             String encoded = Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
             template.header("Proxy-Authorization", "Basic " + encoded);
             secrets.addAll(List.of(encoded, login.substring(login.indexOf(':') + 1)));
         }
-        return new Route(endpoint, client(endpoint.uri().getScheme()), template, new ProviderErrors(endpoint, secrets));
+        String command = endpoint.options().keyCommand();
+        return new Route(
+                endpoint,
+                client(endpoint.uri().getScheme()),
+                template,
+                new ProviderErrors(endpoint, secrets),
+                command == null
+                        ? null
+                        : keyCommands.computeIfAbsent(command, text -> new KeyCommand(text, environment, this::hide)));
+    }
+
+    private void hide(String key) {
+        secrets.add(key);
+        onSecrets.accept(List.of(key));
     }
 
     private synchronized HttpClient client(String scheme) {

@@ -10,7 +10,10 @@ import javax.net.ssl.SSLSessionContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
 
-/** Stands in for TLS in a client that speaks only plain HTTP, which saves loading the providers and the trust store. */
+/**
+ * Stands in for TLS in a client that speaks only plain HTTP. The JDK's client would otherwise load the security providers
+ * and the trust store, which adds 130 ms of CPU time to the launch of a run against a local server.
+ */
 final class NoTls extends SSLContextSpi {
     private NoTls() {}
 

@@ -1,7 +1,9 @@
 package dev.troupe.agent.model.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.agent.model.Decoder;
-import dev.troupe.agent.model.JsonWriter;
 import dev.troupe.agent.model.ModelRequest;
 import dev.troupe.agent.model.ReplyBuilder;
 import dev.troupe.agent.model.Turn;
@@ -12,29 +14,38 @@ import dev.troupe.agent.model.messages.MessagesDecoder;
 import dev.troupe.agent.model.messages.MessagesEncoder;
 import dev.troupe.agent.model.responses.ResponsesDecoder;
 import dev.troupe.agent.model.responses.ResponsesEncoder;
+import dev.troupe.config.models.Effort;
 import dev.troupe.config.models.Endpoint;
 import dev.troupe.config.models.Provider;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The one place that maps a provider to its encoder and decoder. */
 public final class Protocol {
+    /** These refuse an effort, so one that is set for a whole run must not reach them. */
+    private static final Pattern TAKES_NO_EFFORT = Pattern.compile("claude-(haiku|sonnet)-4[-.]5|(^|/)gpt-[34]");
+
     private Protocol() {}
 
-    public static byte[] encode(ModelRequest request, Endpoint endpoint) {
+    /** @param effort null if the provider's default applies */
+    public static byte[] encode(ModelRequest request, Endpoint endpoint, @Nullable Effort effort) {
         List<Turn> turns = TurnNormalizer.prepare(request, endpoint);
-        return JsonWriter.bytes(
-                switch (endpoint.provider().protocol()) {
-                    case MESSAGES -> MessagesEncoder.encode(request, turns, endpoint);
-                    case RESPONSES -> ResponsesEncoder.encode(request, turns, endpoint);
-                    case CHAT -> ChatEncoder.encode(request, turns, endpoint);
-                });
+        Effort asked = TAKES_NO_EFFORT.matcher(endpoint.id()).find() ? null : effort;
+        ObjectNode body = switch (endpoint.provider().protocol()) {
+            case MESSAGES -> MessagesEncoder.encode(request, turns, endpoint, asked);
+            case RESPONSES -> ResponsesEncoder.encode(request, turns, endpoint, asked);
+            case CHAT -> ChatEncoder.encode(request, turns, endpoint, asked);
+        };
+        // Providers refuse an unpaired surrogate. Going through a string turns each into a question mark.
+        return endpoint.withUserFields(body).toString().getBytes(UTF_8);
     }
 
     public static Decoder decoder(Provider provider, ReplyBuilder draft) {
         return switch (provider.protocol()) {
             case MESSAGES -> new MessagesDecoder(draft);
             case RESPONSES -> new ResponsesDecoder(draft);
-            case CHAT -> new ChatDecoder(draft, provider == Provider.OPENROUTER);
+            case CHAT -> new ChatDecoder(draft);
         };
     }
 }

@@ -27,6 +27,7 @@ final class ProviderErrors {
     static final int MIN_KEY_CHARACTERS = 8;
 
     private final Endpoint endpoint;
+    /** This list grows when a key command prints a new key. */
     private final List<String> keys;
 
     ProviderErrors(Endpoint endpoint, List<String> keys) {
@@ -111,17 +112,28 @@ final class ProviderErrors {
     private String cure(ErrorClassifier verdict) {
         return switch (verdict) {
             case NO_MONEY -> " Add credit or raise the account's limit.";
-            case BAD_KEY ->
-                " Check the key in " + String.join(" or ", endpoint.provider().keyVariables()) + ".";
+            case BAD_KEY -> " Check the key " + keySource() + ".";
+            case NO_WORKSPACE -> " Set ANTHROPIC_WORKSPACE_ID to the id of the workspace that this key should use.";
+            case BAD_REGION -> " The provider does not serve this location. Choose another provider with --model.";
+            case BAD_EFFORT -> " Choose a level that this model takes with --effort, or under 'models' in your config.";
+            case POLICY -> " This is a refusal by its content filter, and no fault of the task. Try another model.";
             case BAD_PROXY -> " Check the user and password in the proxy variable.";
             case BAD_TARGET -> " Check --model and --base-url.";
             case NO_TOOLS -> " Use a model and a server that are set up for tool calls.";
             case CROWDED -> " Its slots share one window, so calls now go one at a time.";
-            case TOO_LARGE, BAD_CALL, PASSING, REJECTED -> "";
+            case TOO_LARGE, BAD_CALL, STALE_REASONING, PASSING, REJECTED -> "";
         };
     }
 
-    /** Keys go before the text is clipped, so that no part of one is left. */
+    private String keySource() {
+        if (endpoint.options().keyCommand() != null) {
+            return "that 'key-command' prints";
+        }
+        return "in " + String.join(" or ", endpoint.provider().keyVariables())
+                + (endpoint.options().headers().isEmpty() ? "" : ", or under 'headers' in your config");
+    }
+
+    /** Keys are removed before the text is clipped, so that no part of one is left. */
     private String quote(String text) {
         String line = Text.line(scrub(text).replaceAll("\\p{Cc}", " "), MAX_QUOTED_CHARACTERS);
         return line.isEmpty() || ".!?…".indexOf(line.charAt(line.length() - 1)) >= 0 ? line : line + ".";

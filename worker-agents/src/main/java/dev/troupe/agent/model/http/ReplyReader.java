@@ -65,7 +65,7 @@ public final class ReplyReader {
         return decoder.finish();
     }
 
-    /** Content types lie, so the first byte past white space and a byte-order mark decides. */
+    /** Servers often give the wrong content type, so the first byte past white space and a byte-order mark decides. */
     private byte[] sniff(byte[] bytes) {
         for (int i = 0; i < bytes.length; i++) {
             if (bytes[i] == '<') {

@@ -182,6 +182,10 @@ final class StreamingCall implements HttpResponse.BodyHandler<Void>, HttpRespons
         return failures.refused(status, headers, error.toString(UTF_8));
     }
 
+    boolean wasUnauthorized() {
+        return status == 401;
+    }
+
     private boolean isSuccess() {
         return status / 100 == 2;
     }

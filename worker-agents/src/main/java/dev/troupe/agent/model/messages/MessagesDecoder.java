@@ -7,11 +7,13 @@ import dev.troupe.agent.model.Decoder;
 import dev.troupe.agent.model.LenientJson;
 import dev.troupe.agent.model.Replay;
 import dev.troupe.agent.model.ReplyBuilder;
+import dev.troupe.agent.model.recovery.ReplyRecovery;
 import dev.troupe.state.model.Reply;
 import dev.troupe.support.io.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Reads a reply in Anthropic's Messages format. */
 public final class MessagesDecoder implements Decoder {
@@ -71,7 +73,22 @@ public final class MessagesDecoder implements Decoder {
         }
         boolean cut = List.of("max_tokens", "model_context_window_exceeded", "pause_turn")
                 .contains(stopReason);
-        return draft.reply(cut, stored.valueStream().allMatch(MessagesDecoder::isVisible) ? null : stored);
+        showRemarks();
+        return ReplyRecovery.finish(
+                draft, cut, stored.valueStream().allMatch(MessagesDecoder::isVisible) ? null : stored);
+    }
+
+    /** Recent models put their remarks between calls in a thinking block, so a reply of calls alone shows that. */
+    private void showRemarks() {
+        if (bodiesOf("tool_use").findAny().isPresent() && bodiesOf("text").allMatch(String::isBlank)) {
+            bodiesOf("thinking").forEach(draft::show);
+        }
+    }
+
+    private Stream<String> bodiesOf(String type) {
+        return blocks.values().stream()
+                .filter(block -> LenientJson.text(block.start(), "type").equals(type))
+                .map(block -> block.body().toString());
     }
 
     private void start(int index, JsonNode start) {
@@ -138,8 +155,12 @@ public final class MessagesDecoder implements Decoder {
     private void readEnd(JsonNode end, JsonNode usage) {
         if (end.hasNonNull("stop_reason")) {
             stopReason = LenientJson.text(end, "stop_reason");
-            explanation = LenientJson.text(end.path("stop_details"), "explanation");
+            String category = LenientJson.text(end.path("stop_details"), "category");
+            explanation = (LenientJson.text(end.path("stop_details"), "explanation")
+                            + (category.isEmpty() ? "" : " (" + category + ")"))
+                    .strip();
         }
+        draft.readCost(usage);
         readInput(usage);
         draft.outputTokens = ReplyBuilder.tokens(usage.path("output_tokens"), draft.outputTokens);
     }

@@ -9,10 +9,13 @@ import dev.troupe.agent.model.Replay;
 import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.agent.model.Turn;
 import dev.troupe.agent.model.TurnNormalizer;
+import dev.troupe.config.models.Effort;
 import dev.troupe.config.models.Endpoint;
 import dev.troupe.state.model.ToolCall;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,13 +25,25 @@ import org.jspecify.annotations.Nullable;
  * tail. The second is needed because a marker looks back only 20 blocks, which one turn of parallel calls can exceed.
  */
 public final class MessagesEncoder {
+    /** These think unless told not to, and by default return their thinking and their remarks with no text. */
+    private static final Pattern HIDES_THINKING = Pattern.compile("claude-[a-z]+-([5-9](?!\\d)|preview)");
+
     private MessagesEncoder() {}
 
-    public static ObjectNode encode(ModelRequest request, List<Turn> turns, Endpoint endpoint) {
+    public static ObjectNode encode(
+            ModelRequest request, List<Turn> turns, Endpoint endpoint, @Nullable Effort effort) {
         ObjectNode body = Json.object()
                 .put("model", endpoint.id())
                 .put("max_tokens", request.maxOutputTokens())
                 .put("stream", true);
+        if (HIDES_THINKING.matcher(endpoint.id()).find()) {
+            body.set("thinking", LenientJson.typed("adaptive").put("display", "summarized"));
+        }
+        if (effort != null) {
+            // Claude has no level below low.
+            body.putObject("output_config")
+                    .put("effort", Text.label(effort.compareTo(Effort.LOW) < 0 ? Effort.LOW : effort));
+        }
         ObjectNode prefixEnd = null;
         if (!request.tools().isEmpty() || TurnNormalizer.hasCalls(turns)) {
             ArrayNode tools = body.putArray("tools");
@@ -41,8 +56,8 @@ public final class MessagesEncoder {
             prefixEnd = text(request.system());
             body.putArray("system").add(prefixEnd);
         }
-        mark(prefixEnd);
-        addMessages(body.putArray("messages"), turns);
+        mark(prefixEnd, request.longCache());
+        addMessages(body.putArray("messages"), turns, request.longCache());
         return body;
     }
 
@@ -50,13 +65,14 @@ public final class MessagesEncoder {
         return LenientJson.typed("text").put("text", text);
     }
 
-    public static void mark(@Nullable ObjectNode block) {
+    public static void mark(@Nullable ObjectNode block, boolean longCache) {
         if (block != null) {
-            block.set("cache_control", LenientJson.typed("ephemeral"));
+            ObjectNode marker = LenientJson.typed("ephemeral");
+            block.set("cache_control", longCache ? marker.put("ttl", "1h") : marker);
         }
     }
 
-    private static void addMessages(ArrayNode messages, List<Turn> turns) {
+    private static void addMessages(ArrayNode messages, List<Turn> turns, boolean longCache) {
         ArrayNode userBlocks = null;
         ObjectNode tail = null;
         ObjectNode previousTail = null;
@@ -73,8 +89,8 @@ public final class MessagesEncoder {
             tail = turn instanceof Turn.Result result ? result(result) : text(((Turn.User) turn).text());
             userBlocks.add(tail);
         }
-        mark(previousTail);
-        mark(tail);
+        mark(previousTail, longCache);
+        mark(tail, longCache);
     }
 
     private static void addReply(ArrayNode content, Turn.Assistant turn) {

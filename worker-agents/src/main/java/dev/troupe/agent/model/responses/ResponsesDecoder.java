@@ -8,6 +8,7 @@ import dev.troupe.agent.model.Decoder;
 import dev.troupe.agent.model.LenientJson;
 import dev.troupe.agent.model.Replay;
 import dev.troupe.agent.model.ReplyBuilder;
+import dev.troupe.agent.model.recovery.ReplyRecovery;
 import dev.troupe.state.model.Reply;
 import dev.troupe.state.model.ToolCall;
 import dev.troupe.support.io.Json;
@@ -73,7 +74,7 @@ public final class ResponsesDecoder implements Decoder {
         List<ObjectNode> stored = new ArrayList<>();
         items.values().forEach(item -> store(item, stored));
         if (!refusal.isEmpty() || reason.equals("content_filter")) {
-            return draft.refusal(refusal.toString());
+            return draft.refusal(refusal.isEmpty() ? reason : refusal.toString());
         }
         // Reasoning goes back only with its encrypted content and the item that followed it.
         while (!stored.isEmpty() && isReasoning(stored.get(stored.size() - 1))) {
@@ -83,7 +84,8 @@ public final class ResponsesDecoder implements Decoder {
             stored.removeIf(ResponsesDecoder::isReasoning);
             stored.forEach(item -> item.remove(List.of("id", "status")));
         }
-        Reply reply = draft.reply(
+        Reply reply = ReplyRecovery.finish(
+                draft,
                 incomplete,
                 stored.isEmpty() ? null : Json.MAPPER.createArrayNode().addAll(stored));
         if (!shown) {
@@ -111,6 +113,7 @@ public final class ResponsesDecoder implements Decoder {
             }
         }
         JsonNode usage = response.path("usage");
+        draft.readCost(usage);
         draft.inputTokens = ReplyBuilder.tokens(usage.path("input_tokens"), 0);
         draft.cachedTokens =
                 ReplyBuilder.tokens(usage.path("input_tokens_details").path("cached_tokens"), 0);

@@ -8,11 +8,14 @@ import dev.troupe.agent.model.ModelRequest;
 import dev.troupe.agent.model.Replay;
 import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.agent.model.Turn;
+import dev.troupe.config.models.Effort;
 import dev.troupe.config.models.Endpoint;
 import dev.troupe.state.model.ToolCall;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.text.Text;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a request in OpenAI's Responses format. Nothing is stored at the provider. */
 public final class ResponsesEncoder {
@@ -26,7 +29,8 @@ public final class ResponsesEncoder {
 
     private ResponsesEncoder() {}
 
-    public static ObjectNode encode(ModelRequest request, List<Turn> turns, Endpoint endpoint) {
+    public static ObjectNode encode(
+            ModelRequest request, List<Turn> turns, Endpoint endpoint, @Nullable Effort effort) {
         ObjectNode body = Json.object()
                 .put("model", endpoint.id())
                 .put("max_output_tokens", Math.max(MIN_OUTPUT_TOKENS, request.maxOutputTokens()))
@@ -34,6 +38,9 @@ public final class ResponsesEncoder {
                 .put("store", false);
         if (!NEVER_REASONS.matcher(endpoint.id()).matches()) {
             body.putArray("include").add("reasoning.encrypted_content");
+        }
+        if (effort != null) {
+            body.putObject("reasoning").put("effort", Text.label(effort));
         }
         if (endpoint.official()) {
             int lane = Math.floorMod(request.agent().split("#", -1)[0].hashCode(), CACHE_KEYS);
@@ -78,7 +85,11 @@ public final class ResponsesEncoder {
 
     private static ObjectNode addInput(ArrayNode input, String role, String text) {
         ObjectNode part = LenientJson.typed("input_text").put("text", text);
-        input.addObject().put("role", role).putArray("content").add(part);
+        input.addObject()
+                .put("type", "message")
+                .put("role", role)
+                .putArray("content")
+                .add(part);
         return part;
     }
 
@@ -125,7 +136,10 @@ public final class ResponsesEncoder {
 
     private static void addPlain(ArrayNode input, String text, String phase) {
         if (!text.isBlank()) {
-            ObjectNode message = input.addObject().put("role", "assistant").put("content", text);
+            ObjectNode message = input.addObject()
+                    .put("type", "message")
+                    .put("role", "assistant")
+                    .put("content", text);
             if (!phase.isEmpty()) {
                 message.put("phase", phase);
             }

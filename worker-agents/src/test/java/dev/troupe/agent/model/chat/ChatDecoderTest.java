@@ -10,14 +10,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.agent.model.BadReply;
 import dev.troupe.agent.model.LenientJson;
+import dev.troupe.agent.model.Replay;
 import dev.troupe.agent.model.Replies;
 import dev.troupe.agent.model.ReplyBuilder;
 import dev.troupe.state.model.Reply;
 import dev.troupe.state.model.Reply.Stop;
 import dev.troupe.state.model.ToolCall;
 import dev.troupe.state.model.Usage;
+import dev.troupe.support.io.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -109,7 +112,8 @@ class ChatDecoderTest {
         assertThat(stream(MODEL, delta("'content':'12345678'"), STOP).usage()).isEqualTo(new Usage(100, 0, 0, 2, null));
         String inside =
                 "{'choices':[{'usage':{'prompt_tokens':9,'prompt_cache_hit_tokens':4,'completion_tokens':2,'total_tokens':16,'cost':0.5}}]}";
-        assertThat(stream(MODEL, STOP, inside).usage()).isEqualTo(new Usage(9, 4, 0, 7, null));
+        assertThat(stream(MODEL, STOP, inside).usage()).isEqualTo(new Usage(9, 4, 0, 7, 0.5));
+        assertThat(stream("ollama/m", STOP, inside).usage().costUsd()).isZero();
         assertThat(stream("openrouter/m", STOP, inside).usage().costUsd()).isEqualTo(0.5);
     }
 
@@ -183,10 +187,26 @@ class ChatDecoderTest {
     }
 
     @Test
-    void theLegacyFunctionCallIsACall() {
-        assertThat(stream(MODEL, delta("'function_call':{'name':'f'," + ONE + "}"), STOP)
-                        .calls())
-                .hasSize(1);
+    void aCallThatGeminiCouldNotParseMakesTheReplyUnusable() {
+        for (String ending : List.of(
+                "'finish_reason':'function_call_filter: MALFORMED_FUNCTION_CALL'",
+                "'finish_reason':'error','native_finish_reason':'MALFORMED_FUNCTION_CALL'")) {
+            assertThat(stream(MODEL, delta("'content':'Now the other file.'"), "{'choices':[{" + ending + "}]}")
+                            .stop())
+                    .isEqualTo(Stop.GARBLED);
+        }
+    }
+
+    @Test
+    void argumentsGoBackAsTheModelSpeltThem() {
+        for (String spelling :
+                List.of("{\"a\": [1, {}], \"b,c\": []}", "{\"a\":[1.5,\"\\u001F\\n\"]}", "{ \"a\":1 }")) {
+            ObjectNode stored = Json.object();
+            ToolCall call = new ToolCall("id", "f", Json.parse(spelling), null);
+            Replay.keepSpelling(stored, call, spelling);
+            assertThat(stored.has("arguments")).isEqualTo(spelling.startsWith("{ "));
+            assertThat(Replay.takeSpelling(stored, call)).isEqualTo(spelling);
+        }
     }
 
     private static JsonNode replayed(String model, Reply reply, boolean rewritten) {

@@ -32,6 +32,11 @@ class ProviderErrorsTest {
             ACCOUNT  | 429 | [{'error':{'details':[{'violations':[{'quotaId': 'RequestsPerDayPerProject'}]}]}}]
             PASSING  | 429 | [{'error':{'message':'You exceeded your quota','details':[{'quotaId':'RequestsPerMinute'}]}}]
             ACCOUNT  | 402 | ``
+            ACCOUNT  | 400 | {'error':{'message':'anthropic-workspace-id is required'}}
+            ACCOUNT  | 400 | {'error':{'message':'This API key is not scoped to a workspace'}}
+            ACCOUNT  | 400 | [{'error':{'message':'User location is not supported for the API use.'}}]
+            ACCOUNT  | 400 | {'error':{'message':'Unsupported value: minimal','param':'reasoning.effort'}}
+            STALE_REASONING | 400 | {'error':{'message':'The block is bound to a different conversation.'}}
             ACCOUNT  | 400 | [{'error':{'message':'API key not valid.'}}]
             ACCOUNT  | 403 | no
             ACCOUNT  | 404 | {'error':'model x not found'}

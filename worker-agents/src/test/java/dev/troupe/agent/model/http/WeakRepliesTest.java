@@ -127,7 +127,6 @@ class WeakRepliesTest {
         "503, Loading model, PASSING",
         "500, tools param requires --jinja flag, NO_TOOLS",
         "400, request (1121 tokens) exceeds the available context size (256 tokens), TOO_LARGE",
-        "500, context shift is disabled, TOO_LARGE",
         "500, Context size has been exceeded., CROWDED",
         "500, Failed to parse input at pos 12: raise the rate limit, BAD_CALL",
         "500, error parsing tool call: invalid character, BAD_CALL",

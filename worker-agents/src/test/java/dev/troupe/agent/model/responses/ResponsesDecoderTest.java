@@ -40,7 +40,8 @@ class ResponsesDecoderTest {
         JsonNode input =
                 encode(after(MODEL, reply(REASONING, MESSAGE, CALL), true)).path("input");
         assertThat(input.findValues("id")).isEmpty();
-        assertThat(input.get(1)).isEqualTo(json("{'role':'assistant','content':'Hi','phase':'commentary'}"));
+        assertThat(input.get(1))
+                .isEqualTo(json("{'type':'message','role':'assistant','content':'Hi','phase':'commentary'}"));
     }
 
     @Test

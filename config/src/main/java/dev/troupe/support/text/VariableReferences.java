@@ -1,6 +1,5 @@
-package dev.troupe.config.settings;
+package dev.troupe.support.text;
 
-import dev.troupe.support.text.UserError;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,0 +1,74 @@
+package dev.troupe.app;
+
+import static dev.troupe.agent.model.FakeReply.call;
+import static dev.troupe.agent.model.FakeReply.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.troupe.agent.model.FakeRequest;
+import dev.troupe.config.settings.Directories;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class GatewayTest extends ProjectTest {
+    private static final String TOKEN = "made-up-gateway-token";
+    private static final String PLAN = "tasks: [{id: work, kind: investigate, prompt: Look.}]";
+
+    /** Each example is taken from the manual, and only its address is replaced. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            openai.azure.com      | openai     | api-key       | ''
+            services.ai.azure.com | anthropic  | Authorization | 'Bearer '
+            bedrock-mantle        | anthropic  | Authorization | 'Bearer '
+            llm.example.com       | compatible | Authorization | 'Bearer '
+            """)
+    void theManualsExampleConnectsAndItsKeyStaysSecret(String host, String provider, String header, String scheme)
+            throws IOException {
+        project.init("leak.txt", TOKEN + "\n");
+        project.model.on("work", call("read", "path", "leak.txt"), say("Done."));
+        String example = Pattern.compile("(?s)```yaml\n(.*?)```")
+                .matcher(Files.readString(Project.SOURCES.resolve("docs/models.md")))
+                .results()
+                .map(block -> block.group(1))
+                .filter(block -> block.contains(host))
+                .findFirst()
+                .orElseThrow();
+        configure(example.replaceFirst("base-url: .*", "base-url: " + project.model.baseUrl(provider)));
+        Path bin = Files.createDirectory(project.scratch.resolve("stand-ins"));
+        for (String program : new String[] {"az", "vault"}) {
+            Files.writeString(bin.resolve(program), "#!/bin/sh\necho " + TOKEN + "\n");
+            Files.setPosixFilePermissions(bin.resolve(program), PosixFilePermissions.fromString("rwx------"));
+        }
+        project.environment.merge("PATH", bin.toString(), (path, ours) -> ours + ":" + path);
+        if (!example.contains("key-command")) {
+            project.environment.put(
+                    provider.equals("openai") ? "AZURE_OPENAI_API_KEY" : "AWS_BEARER_TOKEN_BEDROCK", TOKEN);
+        }
+
+        project.runPlan(PLAN).expect(0);
+
+        FakeRequest last = project.model.of("work").get(1);
+        assertThat(last.header(header)).isEqualTo(scheme + TOKEN);
+        assertThat(last.news()).contains("[redacted]");
+        assertThat(project.journal().toString()).doesNotContain(TOKEN);
+    }
+
+    @Test
+    void aRepositoryCannotNameAKeyCommand() {
+        project.init(".troupe/config.yaml", "models: {compatible/*: {key-command: 'echo key'}}")
+                .serve();
+        Project.Result refused = project.runPlan(PLAN).expect(2);
+        assertThat(refused.out() + refused.err()).contains("may not set 'models'");
+    }
+
+    private void configure(String yaml) throws IOException {
+        Path file = new Directories(project.environment).configFile();
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, yaml);
+    }
+}
