@@ -193,7 +193,8 @@ class SilentMissesTest extends ProjectTest {
                 .singleElement()
                 .asString()
                 .contains("'test/**/*.py'", "tests/t.py");
-        assertThat(warnings(project.runPlan(swap("['**/*.{py,pyi}', '!test/**']")).expect(0)))
+        assertThat(warnings(
+                        project.runPlan(swap("['**/*.{py,pyi}', '!test/**']")).expect(0)))
                 .singleElement()
                 .asString()
                 .contains("'!tests/**' would exclude", "tests/t.py");

@@ -283,8 +283,8 @@ class WhatLandsTest extends CheckoutFixture {
     void aFileOfSetupLandsIfACommandWritesItAgainOrAddsIt(String script) {
         project.init();
 
-        Result result = run("setup: echo lock | tee a.lock b.lock\n" + command(script))
-                .expect(0);
+        Result result =
+                run("setup: echo lock | tee a.lock b.lock\n" + command(script)).expect(0);
 
         assertThat(project.changed(result)).containsExactly("a.lock");
     }
@@ -325,12 +325,7 @@ class WhatLandsTest extends CheckoutFixture {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {
-                "cd lib && head -3 a.txt|true",
-                "grep 7 lib/*|true",
-                "true|true",
-                "cd lib; cat *.txt|false"
-            })
+            strings = {"cd lib && head -3 a.txt|true", "grep 7 lib/*|true", "true|true", "cd lib; cat *.txt|false"})
     void writeShortensOnlyAFileThatItsAgentHasSeenWhole(String example) {
         String[] parts = example.split("\\|");
         project.init("lib/a.txt", LINES);

@@ -94,7 +94,8 @@ public final class GlobAdvice {
     public static Optional<Misspelling> misspelling(String pattern, Collection<String> files, boolean anyDepth) {
         Function<String, Globs> globs = glob -> anyDepth ? Globs.atAnyDepth(List.of(glob)) : Globs.of(List.of(glob));
         Globs whole = globs.apply(pattern);
-        List<String> missed = files.stream().filter(file -> !whole.matches(file)).toList();
+        List<String> missed =
+                files.stream().filter(file -> !whole.matches(file)).toList();
         return Braces.expand(pattern).stream()
                 .limit(MAX_ALTERNATIVES)
                 .filter(written -> !written.contains("{") && !written.isEmpty())
@@ -102,7 +103,8 @@ public final class GlobAdvice {
                 .flatMap(written -> firstMatching(
                         respellings(written, missed).stream()
                                 .filter(meant -> isSlip(written, meant))
-                                .flatMap(meant -> Stream.of(meant, anyDepth && !meant.contains("/") ? "**/" + meant : meant)),
+                                .flatMap(meant ->
+                                        Stream.of(meant, anyDepth && !meant.contains("/") ? "**/" + meant : meant)),
                         missed)
                         .map(meant -> new Misspelling(written, meant))
                         .stream())

@@ -47,8 +47,10 @@ record StartingPoint(String base, UserCheckout.Status status, boolean included) 
             List<String> leaks = new SecretScanner(repository, secrets)
                     .leaks(repository.checkout(), repository.commits().paths(head, base), head);
             if (!leaks.isEmpty()) {
-                throw new UserError(secrets.redact("--include-dirty would commit a secret in " + Text.some(leaks, 5)
-                        + " to the run's branch. Take the secret out, add the file to .gitignore, or name it under 'copy'."));
+                throw new UserError(
+                        secrets.redact(
+                                "--include-dirty would commit a secret in " + Text.some(leaks, 5)
+                                        + " to the run's branch. Take the secret out, add the file to .gitignore, or name it under 'copy'."));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -97,8 +97,10 @@ final class EachFiles {
         each.glob().stream()
                 .filter(pattern -> !pattern.contains("/") || !paths.contains(pattern))
                 .limit(MAX_EXAMINED_GLOBS)
-                .forEach(pattern ->
-                        (pattern.startsWith("!") ? shallowExclusion(pattern).or(() -> misspeltExclusion(pattern)) : miss(pattern)).ifPresent(warnings::add));
+                .forEach(pattern -> (pattern.startsWith("!")
+                                ? shallowExclusion(pattern).or(() -> misspeltExclusion(pattern))
+                                : miss(pattern))
+                        .ifPresent(warnings::add));
         if (each.by() != null && modules().isEmpty()) {
             warnings.add(
                     "no tracked file is called " + each.by() + ", so each.by takes the repository for one module.");

@@ -187,6 +187,10 @@ final class FakeWork {
         });
         undone.forEach(path -> files.put(path, before.get(path)));
         return new Snapshot(
-                changed.isEmpty() ? null : git.commit(files, "Snapshot", state.snapshot()), changed, undone, "", List.of());
+                changed.isEmpty() ? null : git.commit(files, "Snapshot", state.snapshot()),
+                changed,
+                undone,
+                "",
+                List.of());
     }
 }

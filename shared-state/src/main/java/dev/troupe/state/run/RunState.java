@@ -164,7 +164,8 @@ public final class RunState {
             next.applyToAgent(agent, entry.event());
             next.unrecorded = unrecorded.apply(agent, entry.event());
             if (entry.event() instanceof AgentEvent.AgentEnded end && end.status() == TaskStatus.DONE) {
-                next.warnings = next.warnings.plusAll(unrecorded.warningFor(agent).toList());
+                next.warnings =
+                        next.warnings.plusAll(unrecorded.warningFor(agent).toList());
             }
         }
         if (entry.event() instanceof RunEvent) {

@@ -53,7 +53,8 @@ public final class SecretFiles {
     public SecretFiles(Repository repository, Secrets secrets) {
         this.repository = repository;
         this.secrets = secrets;
-        BuildSettings.files(repository.environment(), repository.checkout()).forEach(file -> secrets.add(newValuesIn(file)));
+        BuildSettings.files(repository.environment(), repository.checkout())
+                .forEach(file -> secrets.add(newValuesIn(file)));
     }
 
     /** Call it before anything can show these copies. A file is read again only after the user has changed it. */

@@ -140,7 +140,9 @@ final class ChangeStager {
             } else if (change.isNew() && change.isRepository()) {
                 repositories.add(path);
                 undone.add(change);
-            } else if (change.isNew() && !tree.provided().isCopy(path) && tree.provided().isMovedCopy(change.in(tree.folder()))) {
+            } else if (change.isNew()
+                    && !tree.provided().isCopy(path)
+                    && tree.provided().isMovedCopy(change.in(tree.folder()))) {
                 complaints.add(path + " is a file that 'copy' brought, under a new name, so it cannot land.");
                 undone.add(change);
             } else if (byCommand && change.isNew() && isLeftover(change)) {
@@ -280,9 +282,11 @@ final class ChangeStager {
             return;
         }
         List<Revision.Item> files = tree.revision(base).find(tree.untracked()).values().stream()
-                .filter(item -> item.isFile() && Files.isRegularFile(tree.folder().resolve(item.path()), NOFOLLOW_LINKS))
+                .filter(item ->
+                        item.isFile() && Files.isRegularFile(tree.folder().resolve(item.path()), NOFOLLOW_LINKS))
                 .toList();
-        String paths = files.stream().map(item -> Git.quoted(item.path()) + "\n").collect(joining());
+        String paths =
+                files.stream().map(item -> Git.quoted(item.path()) + "\n").collect(joining());
         List<String> ids = git.fed(paths)
                 .attempt("hash-object", "--stdin-paths")
                 .output()

@@ -78,7 +78,8 @@ final class IgnoredMoves {
             return landing;
         }
         Set<String> remaining = new HashSet<>(before.get().keySet());
-        Set<String> extensions = remaining.stream().map(IgnoredMoves::extensionOf).collect(toSet());
+        Set<String> extensions =
+                remaining.stream().map(IgnoredMoves::extensionOf).collect(toSet());
         Map<Integer, IndexChange> byInode = new HashMap<>();
         for (IndexChange change : changes) {
             Optional.ofNullable(before.get().get(change.path())).ifPresent(old -> byInode.put(old.inode(), change));
@@ -93,8 +94,9 @@ final class IgnoredMoves {
         Map<String, Map<String, FileStat>> written = writtenByIgnoredFolder();
         written.values().forEach(files -> landing.addAll(renamed(files, byInode)));
         written.forEach((folder, files) -> {
-            List<String> others =
-                    files.keySet().stream().filter(path -> !landing.contains(path)).toList();
+            List<String> others = files.keySet().stream()
+                    .filter(path -> !landing.contains(path))
+                    .toList();
             int renames = files.size() - others.size();
             if (others.size() > MAX_FILES_PER_MOVE * (1 + renames + departed.size())) {
                 return;
@@ -117,7 +119,8 @@ final class IgnoredMoves {
                     .forEach(path -> destinations.add(parentOf(path)));
             for (String path : holdsCopies ? List.<String>of() : unmatched) {
                 // An empty file, such as __init__.py, has no content to be recognised by.
-                boolean isSource = extensions.contains(extensionOf(path)) && !extensionOf(path).isEmpty();
+                boolean isSource = extensions.contains(extensionOf(path))
+                        && !extensionOf(path).isEmpty();
                 if (isIn(destinations, path) && (isSource || hasDepartedNamesake(path))) {
                     landing.add(path);
                 }
@@ -182,7 +185,9 @@ final class IgnoredMoves {
         Map<String, Map<String, FileStat>> written = new LinkedHashMap<>();
         for (String path : tree.git().fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard")) {
             FileStat stat = FileStat.of(tree.folder().resolve(path));
-            if (stat == null || tree.untracked().contains(path) || tree.provided().isCopy(path)) {
+            if (stat == null
+                    || tree.untracked().contains(path)
+                    || tree.provided().isCopy(path)) {
                 continue;
             }
             boolean byThisTask = (inherited == null || !stat.changed().isBefore(inherited))
@@ -228,7 +233,8 @@ final class IgnoredMoves {
                 if (open.isEmpty() || sources.containsKey(path) || (!byName && isCopyOfRemaining(path))) {
                     continue;
                 }
-                boolean byThisCommand = !requireNonNull(stats.get(path)).changed().isBefore(started);
+                boolean byThisCommand =
+                        !requireNonNull(stats.get(path)).changed().isBefore(started);
                 Collection<String> candidates = byName ? departedByStem.getOrDefault(stemOf(path), List.of()) : open;
                 candidates.stream()
                         .filter(old -> open.contains(old) && couldBeMove(old, path, byThisCommand))
