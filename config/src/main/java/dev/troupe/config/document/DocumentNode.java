@@ -35,13 +35,13 @@ public final class DocumentNode {
     private static final Pattern DECIMAL = Pattern.compile("\\$?(\\d{1,9}(\\.\\d{0,20})?|\\.\\d{1,20})([eE]-?\\d)?");
 
     private final String place;
-    /** Such as "per: ", once the value has been looked up by its key; else "". */
+    /** The start of an error about this value, such as "per: ". It is empty until the value is looked up by its key. */
     private final String label;
 
     private final @Nullable String text;
     private final @Nullable List<DocumentNode> items;
     private final @Nullable Map<String, DocumentNode> fields;
-    /** Where YAML took {@code #word} after this value for a comment, or null. */
+    /** The place where YAML took a {@code #word} after this value for a comment, or null if it did not. */
     private final @Nullable String cutAt;
 
     /** Whether the text was written in quotes, so that it is no number or boolean. */
@@ -89,7 +89,10 @@ public final class DocumentNode {
         return new DocumentNode(place, null, null, Collections.unmodifiableMap(fields));
     }
 
-    /** JSON that came from no file, such as a tool's arguments. Its places are paths: {@code plan.tasks[2].id}. */
+    /**
+     * Wraps JSON that came from no file, such as a tool's arguments. Errors name a path in place of a line, as in
+     * {@code plan.tasks[2].id}.
+     */
     public static DocumentNode of(String place, JsonNode json) {
         if (json.isObject()) {
             Map<String, DocumentNode> fields = new LinkedHashMap<>();
@@ -118,7 +121,9 @@ public final class DocumentNode {
         return new DocumentNode(place, label, text, items, fields, commentPlace, quoted);
     }
 
-    /** This value, unless YAML has cut it short at {@code #word}, which in prose is seldom meant as a comment. */
+    /**
+     * Returns this value, or throws if YAML took its end for a comment. In prose, {@code #word} is seldom meant as one.
+     */
     public DocumentNode uncut() {
         if (cutAt != null) {
             throw new UserError(
@@ -184,7 +189,7 @@ public final class DocumentNode {
         return isPresent() ? List.of(this) : List.of();
     }
 
-    /** Text that is not blank. */
+    /** Returns the text, and refuses one that is blank. */
     public String text() {
         if (text == null || text.isBlank()) {
             throw expected(isMap() ? "text (put it in quotes if it holds ': ' or starts with '{')" : "text");
@@ -195,7 +200,7 @@ public final class DocumentNode {
         return text;
     }
 
-    /** Text that may be blank, as an argument or a variable's value may. */
+    /** Returns the text even if it is blank, which an argument or a variable's value may be. */
     public String textOrBlank() {
         return text != null && text.isBlank() ? text : text();
     }
@@ -204,7 +209,7 @@ public final class DocumentNode {
         return items().stream().map(DocumentNode::text).toList();
     }
 
-    /** Takes {@code 64000}, {@code 64,000}, {@code 500k} and {@code 1.5M}. */
+    /** Reads a whole number, written like {@code 64000}, {@code 64,000}, {@code 500k} or {@code 1.5M}. */
     public long whole(long min, long max) {
         long number = wholeOf(text == null ? "" : text.strip());
         if (number < min || number > max) {
@@ -213,7 +218,7 @@ public final class DocumentNode {
         return number;
     }
 
-    /** -1 if the text is no whole number. */
+    /** Returns -1 if the text is not a whole number. */
     private static long wholeOf(String text) {
         Matcher scaled = SCALED.matcher(text);
         if (scaled.matches()) {
@@ -233,7 +238,7 @@ public final class DocumentNode {
         return Double.parseDouble(text.strip().replace("$", ""));
     }
 
-    /** False if absent. */
+    /** Reads a boolean. An absent value is false. */
     public boolean flag() {
         return isPresent()
                 && switch (text == null ? "" : text.strip().toLowerCase(Locale.ROOT)) {
@@ -247,7 +252,7 @@ public final class DocumentNode {
         return parsed(Durations::parseMillis);
     }
 
-    /** The constant whose name this is, in any case. */
+    /** Returns the enum constant that this value names, in upper or lower case. */
     public <E extends Enum<E>> E choice(Class<E> type) {
         List<E> choices = List.of(type.getEnumConstants());
         return choices.stream()

@@ -155,7 +155,7 @@ final class YamlReader {
     }
 
     private static void checkTag(@Nullable String tag, String place) {
-        // Unquoted, "! grep x" is a tag and the text "grep x". Dropping the "!" would invert a check.
+        // Without quotes, YAML reads "! grep x" as a tag and the text "grep x". Dropping the "!" would invert a check.
         if (tag != null && !STANDARD_TAG.matcher(tag).matches()) {
             throw new UserError(place + ": YAML drops a leading '!'. Put the whole value in single quotes: '! ...'.");
         }
@@ -189,7 +189,10 @@ final class YamlReader {
         return DocumentNode.map(place, fields);
     }
 
-    /** Marks an unquoted value that {@code #word} follows, on its own line or on one that is indented as its text. */
+    /**
+     * Marks an unquoted value that is followed by {@code #word}, either on the same line or on a line that is indented
+     * as if it continued the value.
+     */
     private DocumentNode markIfCut(DocumentNode value, Event keyEvent, Event valueEvent) {
         if (!(valueEvent instanceof ScalarEvent scalar) || !scalar.isPlain()) {
             return value;

@@ -48,7 +48,10 @@ public record ModelInfo(
         }
     }
 
-    /** A request with more than {@code aboveTokens} of input pays these multiples, on all of its tokens. */
+    /**
+     * If a request has more than {@code aboveTokens} of input, the prices of all its tokens are multiplied by these
+     * factors.
+     */
     public record Tier(long aboveTokens, double inputFactor, double outputFactor) {
         static final Tier NONE = new Tier(Long.MAX_VALUE, 1, 1);
     }
@@ -89,7 +92,7 @@ public record ModelInfo(
         return total(prices, input, prompt, output);
     }
 
-    /** The most that a call of this size can cost, whatever the cache does. 0 if the prices are unknown. */
+    /** Returns the most that a call of this size can cost, whatever the cache does, or 0 if the prices are unknown. */
     public double maxCost(long input, long output) {
         if (prices == null) {
             return 0;

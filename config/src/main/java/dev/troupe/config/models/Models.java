@@ -56,7 +56,7 @@ public final class Models {
                 A local model needs no key: --model ollama/ID, or --model compatible/ID --base-url http://localhost:8000/v1""";
     }
 
-    /** The model that was named, else the default of the provider whose key is set. */
+    /** Returns the model that the user named, or else the default model of the first provider whose key is set. */
     public @Nullable String defaultModel() {
         return defaultModel;
     }
@@ -79,7 +79,10 @@ public final class Models {
         return Provider.of(model) == Provider.ANTHROPIC || model.startsWith("openrouter/anthropic/");
     }
 
-    /** Whether a cache entry can be read only once the reply that wrote it has begun, so that siblings should wait. */
+    /**
+     * Whether the provider's prompt cache can be read only after the reply that wrote it has begun. If so, agents that
+     * share a prompt should wait for the first one's reply.
+     */
     public boolean warmsCache(String model) {
         return marksCache(model);
     }
@@ -111,7 +114,7 @@ public final class Models {
     }
 
     private URI address(Provider provider, String model) {
-        // The flag belongs to one provider, so that another's key never goes to that address.
+        // --base-url applies to one provider only, so that the key of another provider is never sent to that address.
         if (baseUrl != null && (defaultModel == null || Provider.of(defaultModel) == provider)) {
             return resolve("--base-url", baseUrl, provider);
         }

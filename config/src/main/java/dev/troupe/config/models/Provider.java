@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Who serves a model. When no model is named, the first of these whose key is set supplies it. */
+/** A service that hosts models. When no model is named, the first provider whose key is set supplies the default. */
 public enum Provider {
     ANTHROPIC("https://api.anthropic.com", "claude-sonnet-5-6", "ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN"),
     OPENAI("https://api.openai.com/v1", "gpt-6.2-sol", "OPENAI_API_KEY"),
@@ -75,7 +75,7 @@ public enum Provider {
         return List.of(keyVariables.split(" "));
     }
 
-    /** The variable by which the provider's own clients are pointed at a gateway. */
+    /** The variable that points the provider's own clients at a gateway, or null if it has none. */
     @Nullable
     String baseUrlVariable() {
         return this == ANTHROPIC || this == OPENAI ? name() + "_BASE_URL" : null;

@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Keeps secret-looking variables out of the environment of commands, and the secrets that it knows out of any text. It
- * starts with the provider keys, and learns those in files as a run comes to use them. Thread-safe.
+ * Keeps secret-looking variables out of the environment of commands, and removes known secrets from any text. At first
+ * it knows the providers' keys. It learns the secrets in files when a run uses those files. It is thread-safe.
  */
 public final class Secrets {
     /** A shorter value is a placeholder such as "ollama", and replacing it would damage ordinary text. */
@@ -26,7 +26,7 @@ public final class Secrets {
     /** Marks where a tool has cut a long line. */
     private static final char CUT = '…';
 
-    /** Less of a key than this tells nothing, and may well be ordinary text. */
+    /** A shorter part of a key gives nothing away, and may well be ordinary text. */
     private static final int MIN_FRAGMENT_CHARACTERS = 8;
 
     /** These count as whole words only: KEYBOARD, GIT_AUTHOR_NAME and COMPASS_HOME are harmless. */
@@ -42,13 +42,13 @@ public final class Secrets {
 
     private static final Pattern WORD_BREAK = Pattern.compile("[^A-Za-z]+|(?<=[a-z])(?=[A-Z])");
 
-    /** Passwords inside values: a URL's user part, a connection string's field, a PEM key. */
+    /** Finds a secret inside a value: the user part of a URL, a password in a connection string, or a PEM key. */
     private static final Pattern SECRET_VALUE = Pattern.compile(
             "://[^/\\s:@]*:[^/\\s]+@|https?://[\\w-]{20,}@|(?i:password|\\bpwd)=[^\\s;&]|PRIVATE KEY-----");
 
     private final Map<String, String> scrubbed;
     private final DroppedVariables dropped;
-    /** Longest first, so that a key which contains another leaves no remainder. */
+    /** The longest comes first, so that a key which contains another key is redacted whole. */
     private volatile List<String> keys = List.of();
 
     /** @param allowedNames variables that reach commands even if they look secret */
@@ -82,7 +82,7 @@ public final class Secrets {
         Stream<String> added = values.stream()
                 .map(String::strip)
                 .filter(value -> value.length() >= SHORTEST_KEY_CHARACTERS)
-                // As it is, and as JSON or a string literal has it.
+                // Keep each value both as it is and as it would be escaped in JSON or in a string literal.
                 .flatMap(value -> Stream.of(value, value.replace("\\", "\\\\").replace("\"", "\\\"")));
         keys = Stream.concat(keys.stream(), added)
                 .distinct()
@@ -90,7 +90,7 @@ public final class Secrets {
                 .toList();
     }
 
-    /** The environment less every variable that looks secret and was not allowed, sorted by name. */
+    /** Returns the environment, sorted by name, without the variables that look secret and were not allowed. */
     public Map<String, String> scrubbed() {
         return scrubbed;
     }
@@ -108,7 +108,10 @@ public final class Secrets {
         return keys.stream().anyMatch(text::contains);
     }
 
-    /** Replaces every secret, even that of an allowed variable, and what the cut of a long line has left of one. */
+    /**
+     * Replaces every secret, even that of an allowed variable. It also replaces the part of a secret that remains where
+     * a long line was cut.
+     */
     public String redact(String text) {
         String safe = text;
         for (String key : keys) {
@@ -142,7 +145,10 @@ public final class Secrets {
         return copied == 0 ? text : safe.append(text, copied, text.length()).toString();
     }
 
-    /** In characters. Text that was cut before {@link #redact} may hold part of a key this close to the cut. */
+    /**
+     * Returns the length of the longest secret. Text that was cut before {@link #redact} may hold part of a secret
+     * within this many characters of the cut.
+     */
     public int longestKey() {
         return keys.isEmpty() ? 0 : keys.get(0).length();
     }
@@ -174,7 +180,7 @@ public final class Secrets {
                                 WORDS.contains(word) || PARTS.matcher(word).find());
     }
 
-    /** In upper case. */
+    /** Splits a name into its words, in upper case. */
     static List<String> wordsOf(String name) {
         return Arrays.stream(WORD_BREAK.split(name))
                 .filter(word -> !word.isEmpty())

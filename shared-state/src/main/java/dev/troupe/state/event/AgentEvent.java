@@ -41,7 +41,7 @@ public sealed interface AgentEvent extends Event {
     /**
      * Text that the agent reads in its next turn.
      *
-     * @param heard for notes and context, the seq of the last note that has been considered for this agent; otherwise 0
+     * @param heard for notes and context, the seq up to which the journal was searched for this agent; otherwise 0
      */
     @EventKind("agent.told")
     record AgentTold(Reason reason, String text, long heard) implements AgentEvent {
