@@ -33,7 +33,8 @@ final class NodeCommand implements Command {
                         Option.MODEL,
                         Option.BASE_URL,
                         Option.SANDBOX,
-                        Option.ENV)))
+                        Option.ENV,
+                        Option.LOG_LEVEL)))
                 .examples(
                         "node --cluster certs --listen 10.0.0.5:7355 --slots 8",
                         "node --cluster certs --listen 10.0.0.6:7355 --join 10.0.0.5:7355");

@@ -63,6 +63,19 @@ class LogTest {
     }
 
     @Test
+    void eachRunHasItsOwnLogAtTheLevelThatItWasGiven() {
+        String quiet = project.runPlan(PLAN).expect(0).text("run");
+        String detailed =
+                project.runPlan(PLAN, "--log-level", "debug").expect(0).text("run");
+
+        assertThat(contentOf(logOf(quiet).toFile()))
+                .contains("drives the run " + quiet, "SUCCEEDED")
+                .doesNotContain(detailed, " DEBUG ", " ERROR ");
+        assertThat(contentOf(logOf(detailed).toFile())).contains("of write: ", "git update-ref");
+        assertThat(project.runPlan(PLAN, "--log-level", "loud").expect(2).err()).contains("--log-level", "debug");
+    }
+
+    @Test
     void aCrashedAgentsStackTraceIsInTheLog() throws IOException {
         Path state = Files.createDirectories(project.scratch.resolve("state/troupe"));
         Files.writeString(state.resolve("worktrees"), "not a folder");

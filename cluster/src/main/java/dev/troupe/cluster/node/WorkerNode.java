@@ -13,6 +13,7 @@ import dev.troupe.config.settings.Directories;
 import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.SandboxMode;
 import dev.troupe.config.settings.Settings;
+import dev.troupe.support.log.Unawaited;
 import dev.troupe.support.text.HostPort;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Repository;
@@ -89,7 +90,6 @@ public final class WorkerNode implements AutoCloseable {
         membership.join();
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored")
     private void onHello(ActorSystem<?> system, LinkActor.Hello hello) {
         OpenLink earlier = sessions.get(hello.name());
         if (earlier != null && earlier.coordinator().equals(hello.end())) {
@@ -110,7 +110,8 @@ public final class WorkerNode implements AutoCloseable {
             linkActor.tell(hello);
             OpenLink open = new OpenLink(hello.end(), linkActor, session);
             sessions.put(hello.name(), open);
-            session.ended().thenRun(() -> sessions.remove(hello.name(), open));
+            Unawaited.logFailure(
+                    "Forgetting a session", session.ended().thenRun(() -> sessions.remove(hello.name(), open)));
         }
     }
 

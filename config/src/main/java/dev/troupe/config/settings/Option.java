@@ -6,6 +6,7 @@ import dev.troupe.config.document.ValueReaders;
 import dev.troupe.config.models.Effort;
 import dev.troupe.config.models.Models;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.log.LogLevel;
 import dev.troupe.support.text.HostPort;
 import java.util.EnumSet;
 import java.util.Locale;
@@ -51,6 +52,7 @@ public enum Option {
     APPROVE(Type.APPROVE, "ask|auto|never", "ask", "How requests for approval are answered."),
     SANDBOX(Type.SANDBOX, "auto|on|off", "auto", "Whether commands run in a sandbox."),
     ENV(Type.NAMES, "NAME", null, "Let a secret-looking variable through to commands. Repeatable."),
+    LOG_LEVEL(Type.LOG_LEVEL, "error|warn|info|debug", "info", "How much goes into the log file."),
     INCLUDE_DIRTY(Type.SWITCH, "", null, "Start from the working tree, not from HEAD."),
     CLUSTER(
             Type.TEXT,
@@ -79,7 +81,8 @@ public enum Option {
         DOLLARS,
         DURATION,
         APPROVE,
-        SANDBOX
+        SANDBOX,
+        LOG_LEVEL
     }
 
     private final Type type;
@@ -159,6 +162,7 @@ public enum Option {
             case DURATION -> node.millis();
             case APPROVE -> node.choice(ApprovalMode.class).name();
             case SANDBOX -> node.choice(SandboxMode.class).name();
+            case LOG_LEVEL -> node.choice(LogLevel.class).name();
         };
         return Json.MAPPER.valueToTree(value);
     }

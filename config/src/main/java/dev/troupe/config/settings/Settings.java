@@ -30,7 +30,8 @@ public final class Settings {
     /** A checked value. Runs store these, so that they resume with their own options. */
     public record Value(JsonNode value, Origin origin) {}
 
-    private static final Set<Option> ONE_CALL_ONLY = EnumSet.of(Option.JSON, Option.INCLUDE_DIRTY, Option.SLOTS);
+    private static final Set<Option> ONE_CALL_ONLY =
+            EnumSet.of(Option.JSON, Option.INCLUDE_DIRTY, Option.SLOTS, Option.LOG_LEVEL);
 
     private final Map<Option, Value> values;
 
@@ -193,7 +194,7 @@ public final class Settings {
     }
 
     public LogLevel logLevel() {
-        return LogLevel.INFO;
+        return LogLevel.valueOf(json(Option.LOG_LEVEL).asText());
     }
 
     /** The folder of the cluster's certificates, or null on one machine. */

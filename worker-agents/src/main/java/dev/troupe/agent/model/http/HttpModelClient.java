@@ -15,6 +15,7 @@ import dev.troupe.config.models.ModelCatalogue;
 import dev.troupe.config.models.ModelInfo;
 import dev.troupe.config.models.Models;
 import dev.troupe.support.io.Threads;
+import dev.troupe.support.log.Unawaited;
 import dev.troupe.support.text.UserError;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -34,7 +35,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
@@ -126,7 +126,6 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
     }
 
     /** @param renewer gives a new key if the server refuses this one. It is null if there is no second attempt. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Each stage reports to the call's outcome.
     private void attempt(Call call, CompletableFuture<String> key, @Nullable KeyCommand renewer) {
         key.thenAccept(value -> {
                     if (call.outcome().isDone()) {
@@ -265,16 +264,15 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
     }
 
     /** One periodic look at all streams costs less than a timer that every piece of every stream resets. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The task runs until the executor is shut down.
     private ScheduledExecutorService startTimer() {
         ScheduledExecutorService started =
                 Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-model-timer"));
         long period = Math.max(1, Math.min(MAX_CHECK_MILLIS, idleMillis / 4));
-        started.scheduleWithFixedDelay(
-                () -> open.forEach(exchange -> exchange.check(System.nanoTime(), idleMillis)),
+        Unawaited.repeat(
+                "Checking for silent model calls",
+                started,
                 period,
-                period,
-                TimeUnit.MILLISECONDS);
+                () -> open.forEach(exchange -> exchange.check(System.nanoTime(), idleMillis)));
         return started;
     }
 

@@ -7,6 +7,7 @@ import dev.troupe.agent.model.ModelOutcome;
 import dev.troupe.agent.model.ModelOutcome.Answered;
 import dev.troupe.agent.model.ModelOutcome.Failed;
 import dev.troupe.agent.model.ModelOutcome.Fault;
+import dev.troupe.support.log.Unawaited;
 import dev.troupe.support.text.Durations;
 import java.io.ByteArrayOutputStream;
 import java.net.http.HttpClient;
@@ -54,22 +55,24 @@ final class StreamingCall implements HttpResponse.BodyHandler<Void>, HttpRespons
         this.onClosed = onClosed;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Both callbacks only pass an ending on.
     void start(HttpClient client, HttpRequest request) {
         CompletableFuture<?> sent = client.sendAsync(request, this);
         response = sent;
-        sent.whenComplete((ignored, thrown) -> {
+        CompletableFuture<?> ended = sent.handle((ignored, thrown) -> {
             // Once there is a body, its subscriber hears of a failure, in order with the bytes.
             if (thrown != null && subscription == null) {
                 outcome.complete(status == 0 || isSuccess() ? failures.broken(thrown) : refused());
                 onClosed.accept(this);
             }
+            return null;
         });
-        outcome.whenComplete((ignored, cancelled) -> {
+        Unawaited.logFailure("Ending a model call that got no response", ended);
+        Unawaited.logFailure("Aborting a cancelled model call", outcome.handle((ignored, cancelled) -> {
             if (cancelled != null) {
                 abort();
             }
-        });
+            return null;
+        }));
         if (aborted) {
             abort();
         }
