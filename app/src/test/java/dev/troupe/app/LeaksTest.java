@@ -34,12 +34,15 @@ class LeaksTest extends ProjectTest {
         project.put(
                 "local/deep/service.json",
                 "{\"apiKey\": \"made-up-in-json-0002\"}",
+                "local/settings.py",
+                "SECRET_KEY = 'made-up-in-code-0006'",
                 "local/node_modules/a/test.json",
                 "{\"token\": \"of-another-package\"}");
         Files.writeString(project.scratch.resolve("home/.npmrc"), "//r.invalid/:_authToken=made-up-npm-0003\n");
         Files.writeString(project.scratch.resolve("home/.m2/settings.xml"), "<password>made-up-maven-0004</password>");
         project.commit("gradle.properties", "repoPassword=made-up-gradle-0005\n");
-        String show = "cat gradle.properties .env local/*/*.json local/*/*/*.json ~/.npmrc ~/.m2/settings.xml";
+        String show =
+                "cat gradle.properties .env local/*.py local/*/*.json local/*/*/*.json ~/.npmrc ~/.m2/settings.xml";
         FakeModelServer model =
                 project.serve().on("work", call("bash", "command", show + "; touch a"), call("read", "path", ".env"));
 

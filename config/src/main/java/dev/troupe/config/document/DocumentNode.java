@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -41,8 +42,8 @@ public final class DocumentNode {
     private final @Nullable String text;
     private final @Nullable List<DocumentNode> items;
     private final @Nullable Map<String, DocumentNode> fields;
-    /** The place where YAML took a {@code #word} after this value for a comment, or null if it did not. */
-    private final @Nullable String cutAt;
+    /** Gives the error for text that YAML took for syntax, or null. An anchor is judged once the file has been read. */
+    private final Supplier<@Nullable String> loss;
 
     /** Whether the text was written in quotes, so that it is no number or boolean. */
     private final boolean quoted;
@@ -52,7 +53,7 @@ public final class DocumentNode {
             @Nullable String text,
             @Nullable List<DocumentNode> items,
             @Nullable Map<String, DocumentNode> fields) {
-        this(place, "", text, items, fields, null, false);
+        this(place, "", text, items, fields, () -> null, false);
     }
 
     private DocumentNode(
@@ -61,10 +62,10 @@ public final class DocumentNode {
             @Nullable String text,
             @Nullable List<DocumentNode> items,
             @Nullable Map<String, DocumentNode> fields,
-            @Nullable String cutAt,
+            Supplier<@Nullable String> loss,
             boolean quoted) {
         this.quoted = quoted;
-        this.cutAt = cutAt;
+        this.loss = loss;
         this.place = place;
         this.label = label;
         this.text = text;
@@ -78,7 +79,7 @@ public final class DocumentNode {
     }
 
     static DocumentNode quoted(String place, String text) {
-        return new DocumentNode(place, "", text, null, null, null, true);
+        return new DocumentNode(place, "", text, null, null, () -> null, true);
     }
 
     public static DocumentNode list(String place, List<DocumentNode> items) {
@@ -114,21 +115,18 @@ public final class DocumentNode {
     }
 
     DocumentNode at(String newPlace) {
-        return new DocumentNode(newPlace, "", text, items, fields, cutAt, quoted);
+        return new DocumentNode(newPlace, "", text, items, fields, loss, quoted);
     }
 
-    DocumentNode cutAt(String commentPlace) {
-        return new DocumentNode(place, label, text, items, fields, commentPlace, quoted);
+    DocumentNode withLoss(Supplier<@Nullable String> error) {
+        return new DocumentNode(place, label, text, items, fields, error, quoted);
     }
 
-    /**
-     * Returns this value, or throws if YAML took its end for a comment. In prose, {@code #word} is seldom meant as one.
-     */
+    /** This value, unless YAML has dropped a part of it as a comment or an anchor, which prose seldom means. */
     public DocumentNode uncut() {
-        if (cutAt != null) {
-            throw new UserError(
-                    cutAt + ": " + label + "YAML reads ' #' as the start of a comment, and would drop the"
-                            + " rest of this text. Put the whole value in quotes. If it is a comment, put a space after the #.");
+        String error = loss.get();
+        if (error != null) {
+            throw new UserError(error);
         }
         return this;
     }
@@ -171,7 +169,7 @@ public final class DocumentNode {
     }
 
     private DocumentNode labelled(String newLabel) {
-        return new DocumentNode(place, newLabel, text, items, fields, cutAt, quoted);
+        return new DocumentNode(place, newLabel, text, items, fields, loss, quoted);
     }
 
     /** Reads this value if it is present. */

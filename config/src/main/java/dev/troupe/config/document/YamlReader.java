@@ -4,6 +4,7 @@ import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +41,7 @@ final class YamlReader {
     private final Parser parser;
     private final String name;
     private final Map<String, Anchored> anchors = new HashMap<>();
+    private final Set<String> aliased = new HashSet<>();
     private long values;
     private long characters;
 
@@ -128,6 +130,7 @@ final class YamlReader {
                 throw new UserError(place + ": YAML reads '*" + alias.getAnchor()
                         + "' as an alias, and no anchor has that name. " + QUOTE);
             }
+            aliased.add(alias.getAnchor());
             values += target.values();
             characters += target.characters();
             Documents.checkSize(place, depth, values);
@@ -177,7 +180,7 @@ final class YamlReader {
             Event keyEvent = parser.peekEvent();
             String key = value(depth + 1).text();
             Event valueEvent = parser.peekEvent();
-            DocumentNode value = markIfCut(value(depth + 1).at(placeOf(keyEvent)), keyEvent, valueEvent);
+            DocumentNode value = markIfCut(value(depth + 1).at(placeOf(keyEvent)), key, keyEvent, valueEvent);
             if (key.equals("<<")) {
                 merged.addAll(value.items());
             } else {
@@ -190,10 +193,10 @@ final class YamlReader {
     }
 
     /**
-     * Marks an unquoted value that is followed by {@code #word}, either on the same line or on a line that is indented
-     * as if it continued the value.
+     * Marks an unquoted value that YAML shortens: one that starts with an anchor which no alias uses, or one that
+     * {@code #word} follows on the same line or on a line that is indented like its text.
      */
-    private DocumentNode markIfCut(DocumentNode value, Event keyEvent, Event valueEvent) {
+    private DocumentNode markIfCut(DocumentNode value, String key, Event keyEvent, Event valueEvent) {
         if (!(valueEvent instanceof ScalarEvent scalar) || !scalar.isPlain()) {
             return value;
         }
@@ -208,7 +211,19 @@ final class YamlReader {
         boolean cut = source.at(index) == '#'
                 && source.at(index + 1) > ' '
                 && (line == end.getLine() || column > keyEvent.getStartMark().getColumn());
-        return cut ? value.cutAt(Documents.place(name, line + 1)) : value;
+        if (cut) {
+            String error = Documents.place(name, line + 1) + ": " + key + ": YAML reads ' #' as the start of a comment,"
+                    + " and would drop the rest of this text. Put the whole value in quotes. If it is a comment, put a"
+                    + " space after the #.";
+            return value.withLoss(() -> error);
+        }
+        String anchor = scalar.getAnchor();
+        if (anchor == null) {
+            return value;
+        }
+        String error = placeOf(scalar) + ": " + key + ": YAML reads '&" + Text.line(anchor, 40)
+                + "' as an anchor, and would drop it from this text. Put the whole value in quotes.";
+        return value.withLoss(() -> aliased.contains(anchor) ? null : error);
     }
 
     private String placeOf(Event event) {

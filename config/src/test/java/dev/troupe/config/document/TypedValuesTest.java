@@ -94,6 +94,12 @@ class TypedValuesTest {
                 .containsExactly("{a,b}/c, d.txt");
     }
 
+    @Test
+    void anAnchorThatNoAliasUsesIsRefusedInProse() {
+        assertThatThrownBy(() -> prompt("prompt: &nbsp; must go")).hasMessageContaining("'&nbsp;' as an anchor");
+        assertThat(prompt("prompt: &same Fix it\nother: *same")).isEqualTo("Fix it");
+    }
+
     private static String prompt(String yaml) {
         return Documents.parse(yaml.getBytes(UTF_8), "plan")
                 .get("prompt")

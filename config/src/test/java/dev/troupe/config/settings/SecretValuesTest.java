@@ -30,6 +30,16 @@ class SecretValuesTest {
                 "<add key=\"ClearTextPassword\" value=\"%s\" />",
                 "define('DB_PASSWORD', '%s');",
                 "machine example.invalid login me password %s",
+                "AUTH_HEADER=Bearer %s",
+                "password: >-\n  %s\n",
+                "a: 1\n---\ntoken: !vault |\n  %s\n  short\n",
+                "api_keys:\n  - %s\nother:\n  - a-long-plain-value\n",
+                "env:\n- name: DB_PASSWORD\n  value: %s\n- name: HOST\n  value: a-long-plain-value\n",
+                "passwords: &all\n  admin: %s\n  again: *all\n  user: somebody-with-a-long-name\n",
+                "{\n\t\"tokens\": [\"%s\"]}",
+                "{\"password\":\n \"%s\"}",
+                "{\"secret\": {\"value\": \"%s\"}}",
+                "[app]\napi_keys = [\n  \"short\", # old\n  \"%s\",\n]\nname = \"a-long-plain-value\"",
                 "Authorization: Bearer %s"
             })
     void aValueBesideASecretNameIsFoundInEachFormat(String format) {
@@ -39,6 +49,8 @@ class SecretValuesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
+                "PASSWORD_HASHER=Argon2PasswordHasher",
+                "AUTH_BACKEND=accounts.backends.Ldap",
                 "PORT=a-long-plain-value",
                 "DB_PASSWORD=postgres",
                 "_authToken=${SOME_NPM_TOKEN}",
@@ -72,5 +84,25 @@ class SecretValuesTest {
 
         assertThat(secrets.redact("a made-up-val… b …value-0001 c… \"with-a-\\\"-inside\""))
                 .isEqualTo("a [redacted]… b …[redacted] c… \"[redacted]\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SECRET_KEY = \"%s\"",
+                "PASSWORD: str = '%s'",
+                "SECRET_KEY = (\n    b'%s'\n)",
+                "token = read_the_token_file(path)\nkey = 'customer-identifier'\napi_key = \"\"\"%s\"\"\""
+            })
+    void inCodeOnlyAStringIsASecret(String format) {
+        assertThat(SecretValues.in("local.py", format.replace("%s", VALUE))).containsExactly(VALUE);
+    }
+
+    @Test
+    void propertiesAreParsedAndEachKeyOfAListCounts() {
+        assertThat(SecretValues.in("gradle.properties", "ossrhPassword " + VALUE))
+                .containsExactly(VALUE);
+        assertThat(SecretValues.in(".env", "API_KEYS=" + VALUE + ",made-up-value-0002"))
+                .contains(VALUE, "made-up-value-0002");
     }
 }

@@ -103,7 +103,7 @@ public final class SecretFiles {
     private static void collect(Path path, List<Path> files) {
         String name = String.valueOf(path.getFileName());
         if (!Files.isDirectory(path)) {
-            if (SETTINGS.matcher(name).matches()) {
+            if (SETTINGS.matcher(name).matches() || SecretValues.isCode(name)) {
                 files.add(path);
             }
         } else if (!PACKAGES.contains(name) && Files.isReadable(path) && !Files.exists(path.resolve("pyvenv.cfg"))) {
