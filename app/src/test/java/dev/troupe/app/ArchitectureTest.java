@@ -63,6 +63,13 @@ class ArchitectureTest {
     @Test
     void thePackagesOfTheAgentFormNoCycle() {
         slices().matching("dev.troupe.agent.(*)..").should().beFreeOfCycles().check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.troupe.agent.model")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.troupe.agent.model.*")
+                .check(CLASSES);
     }
 
     @Test

@@ -59,6 +59,23 @@ class GatewayTest extends ProjectTest {
     }
 
     @Test
+    void aNodeUsesItsOwnKeyCommandAndTheRunsEffort() throws IOException {
+        project.init("leak.txt", TOKEN + "\n").serve().on("work", call("read", "path", "leak.txt"), say("Done."));
+        configure("models: {compatible/*: {key-command: echo " + TOKEN + ", headers: {X-Team: node}}}");
+        Cluster cluster = new Cluster(project);
+        Cluster.Worker node = cluster.node("north");
+        configure("models: {compatible/*: {headers: {X-Team: coordinator}}}");
+
+        project.troupe(cluster.plan(PLAN, node, "--effort", "xhigh")).expect(0);
+
+        FakeRequest last = project.model.of("work").get(1);
+        assertThat(last.header("Authorization")).isEqualTo("Bearer " + TOKEN);
+        assertThat(last.header("X-Team")).isEqualTo("node");
+        assertThat(last.body().path("reasoning_effort").asText()).isEqualTo("xhigh");
+        assertThat(project.journal().toString()).doesNotContain(TOKEN);
+    }
+
+    @Test
     void aRepositoryCannotNameAKeyCommand() {
         project.init(".troupe/config.yaml", "models: {compatible/*: {key-command: 'echo key'}}")
                 .serve();

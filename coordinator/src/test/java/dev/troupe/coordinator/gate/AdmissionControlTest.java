@@ -71,7 +71,10 @@ class AdmissionControlTest {
     @Test
     void callsBeyondAModelsSlotsWaitTheirTurnAndHoldUpNoOtherModel() {
         gate = new AdmissionControl(
-                Settings.defaults(), model -> new ModelInfo(0, 8000, null, 2, ModelInfo.Source.CATALOGUE, null), model -> false, new Random(1));
+                Settings.defaults(),
+                model -> new ModelInfo(0, 8000, null, 2, ModelInfo.Source.CATALOGUE, null),
+                model -> false,
+                new Random(1));
         assertThat(ask(A, B, C)).hasSize(2);
         assertThat(ask(new Claim("d", "other", 1, 2000, 8000, false))).hasSize(1);
         answer(A, 10);

@@ -263,7 +263,7 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
         }
     }
 
-    /** One periodic look at all streams costs less than a timer that every piece of every stream resets. */
+    /** Checking all streams periodically costs less than a timer for each stream that every piece resets. */
     private ScheduledExecutorService startTimer() {
         ScheduledExecutorService started =
                 Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-model-timer"));

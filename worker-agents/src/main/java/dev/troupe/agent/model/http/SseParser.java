@@ -68,10 +68,6 @@ final class SseParser {
             addData(text, "data:".length());
         } else if (text.startsWith("event:")) {
             name = text.substring("event:".length()).strip();
-        } else if (text.startsWith("error:")) {
-            // Older builds of llama.cpp have a field of their own for errors.
-            name = "error";
-            addData(text, "error:".length());
         } else if (text.startsWith("{")) {
             // A gateway that fails in mid-stream may write its error bare.
             addData(text, 0);

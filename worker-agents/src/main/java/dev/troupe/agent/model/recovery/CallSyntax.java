@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what looks like a tool call in a model's text. {@link CallsInText} decides whether it is one. */
 public final class CallSyntax {
-    /** Beyond so many, the rest of a reply counts as one call that cannot be read. It bounds the work on any text. */
+    /** After this many, the rest of a reply counts as one call that cannot be read. That bounds the work on any text. */
     static final int MAX_SPANS = 100;
 
     static final String OPENING_TAG = "<(?:tool|function)_calls?>|\\[TOOL_CALLS]|<\\|(?:python_tag|tool_call)\\|>"
@@ -47,7 +47,7 @@ public final class CallSyntax {
     private static final Pattern BROKEN_NAME =
             Pattern.compile("\\b(?:name|tool|tool_name)[\"']?\\s?:\\s*[\"']([\\w-]+)[\"']");
 
-    /** Line breaks inside a string and Python's quotes leave no doubt about what was meant. */
+    /** This accepts line breaks inside a string and Python's quotes, since neither leaves doubt about what was meant. */
     private static final JsonFactory LENIENT = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS, JsonReadFeature.ALLOW_SINGLE_QUOTES)
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -78,7 +78,7 @@ public final class CallSyntax {
     private final String text;
     private final char[] characters;
     private final Map<String, JsonNode> schemas;
-    /** Where the search goes on. */
+    /** The position from which the search continues. */
     private int position;
 
     private CallSyntax(String text, Map<String, JsonNode> schemas) {
@@ -87,7 +87,7 @@ public final class CallSyntax {
         this.schemas = schemas;
     }
 
-    /** @param schemas of each tool's arguments, by its name */
+    /** @param schemas the schema of each tool's arguments, by the tool's name */
     static List<Span> find(String text, Map<String, JsonNode> schemas) {
         return new CallSyntax(text, schemas).spans();
     }
@@ -114,7 +114,7 @@ public final class CallSyntax {
             Span span = inner.group("tag") == null ? payload(inner, true) : null;
             return span == null ? null : new Span(tagStart, span.end(), span.calls(), Sign.TAG);
         }
-        // A sentence may name the tag.
+        // A sentence may mention the tag without making a call.
         boolean named = text.startsWith(" ", tagEnd) || text.startsWith("`", tagEnd);
         boolean opensLine = tagStart == 0 || text.charAt(tagStart - 1) == '\n';
         return opensLine || (!named && text.indexOf("</", tagEnd) > 0) ? broken(tagStart, Sign.TAG) : null;
@@ -166,13 +166,13 @@ public final class CallSyntax {
         JsonNode name = first(call, NAME_KEYS);
         JsonNode given = first(call, ARGUMENT_KEYS);
         JsonNode arguments = given.isTextual() ? LenientJson.parse(given.asText()) : given;
-        // With a description it is a tool's definition.
+        // An object with a description defines a tool, and does not call one.
         return name.isTextual() && arguments.isObject() && !call.has("description")
                 ? new Call(name.asText(), arguments)
                 : null;
     }
 
-    /** A tool's name with its arguments out of place, or its arguments with no name. */
+    /** Recognises a tool's name with its arguments out of place, and a tool's arguments with no name. */
     private boolean lacksOnlyItsForm(JsonNode item) {
         return schemas.containsKey(first(item, NAME_KEYS).asText())
                 || schemas.values().stream()
@@ -225,7 +225,7 @@ public final class CallSyntax {
         return new Span(start, tagged && close.find(start) ? close.end() : end, List.of(), sign);
     }
 
-    /** The object or list that starts here, or null. */
+    /** Returns the object or list that starts here, or null if there is none. */
     private @Nullable Value value(int start) {
         try (JsonParser parser = LENIENT.createParser(characters, start, characters.length - start)) {
             if (parser.nextToken() == null || !parser.currentToken().isStructStart()) {

@@ -15,14 +15,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Reads a reply that has no call of the protocol's own, for calls that a weak model or its server left in the text.
+ * Looks for calls that a weak model or its server left in the text of a reply that has no proper tool call.
  *
  * <p>Two mistakes must not happen: running a call that a report quotes, and taking a call for a report. So a call runs
  * only if the reply is plainly nothing else, the reply is a report only if the call is plainly quoted, and whatever
  * lies between goes back to the model.
  */
 public final class CallsInText {
-    /** More than this between or after calls is no passing remark. */
+    /** Text between or after calls that is longer than this is more than a remark, so the calls may be quoted. */
     static final int MAX_REMARK_CHARACTERS = 80;
 
     private static final int LEAD_CHARACTERS = 300;
@@ -36,7 +36,7 @@ public final class CallsInText {
             + "|contain(s|ed)?|holds|quot\\w+|says|reads|shows?|explain|found th(is|ese)|format|sample|fixture|verbatim|would|ignored?"
             + "|(not|never|n['’]t) (be )?(run|execute|call)\\w*)\\b");
 
-    /** "The fixture contains this:" brings in a quotation. "The file contains a bug." does not. */
+    /** "The fixture contains this:" introduces a quotation. "The file contains a bug." does not. */
     private static final Pattern INTRODUCING =
             Pattern.compile(QUOTING.pattern() + "(\\W+[\\w./-]*\\w){0,4}[:,]?$|e\\.g\\.$");
 
@@ -88,7 +88,7 @@ public final class CallsInText {
                 text, List.of(), meant || !(INTRODUCING.matcher(lastWords).find() || copied || illustrates));
     }
 
-    /** Leaves out what stands inside a sentence, a quotation or other code, and what calls no tool of ours. */
+    /** Leaves out the spans inside a sentence, a quotation or other code, and those that name none of the offered tools. */
     private List<Span> unquoted(List<Span> spans) {
         List<Span> left = new ArrayList<>();
         boolean fenced = false;
@@ -148,7 +148,7 @@ public final class CallsInText {
         return prose;
     }
 
-    /** Text from a file, a command or another agent gives no orders, even once the model has repeated it. */
+    /** A call that was copied from a file, a command or another agent must never run, even if the model repeats it. */
     private boolean isCopied(List<Span> spans) {
         List<String> written = spans.stream()
                 .map(span -> letters(plain(text.substring(span.start(), span.end()))))
@@ -167,7 +167,7 @@ public final class CallsInText {
         return turn instanceof Turn.User user ? user.text() : "";
     }
 
-    /** Line numbers, spacing and escapes differ between a file and its copy. */
+    /** Drops line numbers, spacing and escapes, which differ between a file and the model's copy of it. */
     private static String letters(String text) {
         return text.replaceAll("\\P{L}+", "");
     }

@@ -12,11 +12,11 @@ import java.util.List;
  */
 public final class RepetitionDetector {
     static final int CHECK_PIECES = 128;
-    /** A short loop shows within the first stretch, and one of whole paragraphs within a later one. */
+    /** A short loop shows in the shortest stretch that is checked. A loop of whole paragraphs needs a longer stretch. */
     public static final List<Integer> STRETCH_PIECES = List.of(512, 1024, 2048);
 
     public static final int MIN_REPEATS = 4;
-    /** At least so much of a text's end must repeat before it is shortened. */
+    /** At least this much of a text's end must repeat before it is shortened. */
     public static final int MIN_LOOP_CHARACTERS = 500;
 
     private final StringBuilder output = new StringBuilder();
@@ -44,7 +44,7 @@ public final class RepetitionDetector {
         return found;
     }
 
-    /** The text with the loop at its end said once. A model that reads its own loop takes it up again. */
+    /** Shortens a loop at the end of the text to one repetition, because a model that reads its own loop continues it. */
     public static String withoutLoop(String text) {
         int start = text.length();
         int period = 0;
@@ -58,7 +58,7 @@ public final class RepetitionDetector {
         return period == 0 ? text : Text.clip(text, start + period + 1);
     }
 
-    /** The length of the shortest part that the text repeats from start to end, often enough; else 0. */
+    /** Returns the length of the shortest part that the whole text repeats often enough to be a loop, or 0. */
     private static int period(String text) {
         int[] border = new int[text.length() + 1];
         for (int i = 1, matched = 0; i < text.length(); i++) {

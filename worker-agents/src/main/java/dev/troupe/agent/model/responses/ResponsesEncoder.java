@@ -49,7 +49,7 @@ public final class ResponsesEncoder {
                     "troupe-" + Integer.toHexString(request.system().hashCode()) + "-" + lane);
         }
         for (ToolSpec tool : request.tools()) {
-            // Left to itself the server makes every argument required.
+            // Unless strict is false, the server makes every argument required.
             body.withArrayProperty("tools")
                     .add(LenientJson.typed("function")
                             .put("name", tool.name())

@@ -41,8 +41,9 @@ class StreamFuzzTest {
         Random random = new Random(1);
         for (int round = 0; round < 300; round++) {
             String end = List.of("\n", "\r\n", "\r").get(round % 3);
-            String body = "\uFEFFevent: a\n: note\nid: 1\ndata:é\ndata:  😀\n\n\ndata:\n\nerror: x\n\ndata: last"
-                    .replace("\n", end);
+            String body =
+                    "\uFEFFevent: a\n: note\nid: 1\ndata:é\ndata:  😀\n\n\ndata:\n\nevent: error\ndata: x\n\ndata: last"
+                            .replace("\n", end);
             List<String> seen = new ArrayList<>();
             SseParser stream = new SseParser((name, data) -> seen.add(name + "=" + data));
             chunks(body.getBytes(UTF_8), random, 5).forEach(stream::feed);
