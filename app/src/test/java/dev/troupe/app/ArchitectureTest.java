@@ -1,7 +1,9 @@
 package dev.troupe.app;
 
+import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+import com.tngtech.archunit.core.domain.JavaClass;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -21,27 +23,18 @@ class ArchitectureTest {
 
     @Test
     void eachModuleUsesOnlyThoseBeforeIt() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("config")
-                .definedBy("dev.troupe.config..")
-                .layer("state")
-                .definedBy("dev.troupe.state..")
-                .layer("agents")
-                .definedBy("dev.troupe.agent..")
-                .layer("coordinator")
-                .definedBy("dev.troupe.coordinator..")
-                .layer("app")
-                .definedBy("dev.troupe.app..")
-                .whereLayer("config")
-                .mayNotAccessAnyLayer()
-                .whereLayer("state")
-                .mayOnlyAccessLayers("config")
-                .whereLayer("agents")
-                .mayOnlyAccessLayers("config", "state")
-                .whereLayer("coordinator")
-                .mayOnlyAccessLayers("config", "state", "agents")
-                .check(CLASSES);
+        List<String> roots = List.of("support", "config", "state", "workspace", "agent", "coordinator", "cluster", "app");
+        for (int i = 0; i < roots.size() - 1; i++) {
+            noClasses().that().resideInAPackage("dev.troupe." + roots.get(i) + "..")
+                    .should().dependOnClassesThat()
+                    .resideInAnyPackage(roots.stream().skip(i + 1L).map(root -> "dev.troupe." + root + "..").toArray(String[]::new))
+                    .check(CLASSES);
+        }
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(CLASSES.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName).filter(name -> !name.equals("package-info"))).doesNotHaveDuplicates();
     }
 
     @Test
@@ -53,23 +46,8 @@ class ArchitectureTest {
     }
 
     @Test
-    void thePackagesOfConfigStateAndClusterFormNoCycle() {
-        slices().matching("dev.troupe.(config|support|state|cluster).(*)")
-                .should()
-                .beFreeOfCycles()
-                .check(CLASSES);
-    }
-
-    @Test
-    void thePackagesOfTheAgentFormNoCycle() {
-        slices().matching("dev.troupe.agent.(*)..").should().beFreeOfCycles().check(CLASSES);
-        noClasses()
-                .that()
-                .resideInAPackage("dev.troupe.agent.model")
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage("dev.troupe.agent.model.*")
-                .check(CLASSES);
+    void thePackagesFormNoCycle() {
+        slices().matching("dev.troupe.(**)").should().beFreeOfCycles().check(CLASSES);
     }
 
     @Test
@@ -84,8 +62,8 @@ class ArchitectureTest {
                         "org.rocksdb..",
                         "java.nio.file..",
                         "java.net..",
-                        "dev.troupe.agent.git..",
-                        "dev.troupe.agent.shell..")
+                        "dev.troupe.workspace.git..",
+                        "dev.troupe.workspace.shell..")
                 .orShould()
                 .accessClassesThat()
                 .belongToAnyOf(

@@ -325,8 +325,8 @@ class WhatLandsTest extends CheckoutFixture {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"cd lib && head -3 a.txt|true", "grep 7 lib/*|true", "true|true", "cd lib; cat *.txt|false"})
-    void writeShortensOnlyAFileThatItsAgentHasSeenWhole(String example) {
+            strings = {"cd lib && head -3 a.txt|true", "grep 7 lib/*|true", "true|false", "cd lib; cat *.txt|false"})
+    void writeDoesNotShortenAFileThatItsAgentHasSeenInPart(String example) {
         String[] parts = example.split("\\|");
         project.init("lib/a.txt", LINES);
         project.serve()

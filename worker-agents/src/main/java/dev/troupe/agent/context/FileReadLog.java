@@ -28,7 +28,7 @@ import org.pcollections.TreePVector;
  * How much of each file an agent has seen. An agent that overwrote a file after seeing only a part would lose the rest.
  *
  * @param excerpts the paths, as typed, of files that a command printed in part
- * @param outputs what its commands have printed since its context was last reduced
+ * @param outputs what its commands and searches have printed since its context was last reduced
  * @param command the {@code bash} call under way
  * @param sawRedaction whether it was shown the mark that stands for a secret
  */
@@ -53,6 +53,7 @@ public record FileReadLog(
     private static final int MAX_TINY_LINES = 5;
 
     private static final int MAX_TINY_CHARACTERS = 500;
+private static final int MAX_UNSEEN_LINES = 100;
 
     /** How the notice of a cut in a command's output starts. */
     private static final String CUT = "[… ";
@@ -99,7 +100,13 @@ public record FileReadLog(
         boolean tiny = text.length() <= MAX_TINY_CHARACTERS && text.lines().count() <= MAX_TINY_LINES;
         boolean shorter =
                 replacement.strip().lines().count() < text.lines().count() || 2 * replacement.length() < text.length();
-        return !known.isEmpty() || isPartial(path, hash) || (shorter && !tiny);
+        return !known.isEmpty() || isPartial(path, hash) || (shorter && !tiny && mayHaveSeenPartOf(text));
+    }
+
+    /** An agent that replaces a short file of which it has seen no line means to replace all of it. */
+    private boolean mayHaveSeenPartOf(String text) {
+        return text.lines().count() > MAX_UNSEEN_LINES
+                || text.lines().map(String::strip).filter(line -> line.length() > 1).anyMatch(line -> outputs.stream().anyMatch(output -> output.contains(line)));
     }
 
     /** Whether it has seen some of this file, and not all of it as it is now. */
@@ -153,7 +160,7 @@ public record FileReadLog(
         return new FileReadLog(
                         files,
                         excerpts.plusAll(printed),
-                        Toolbox.hasTrait(tool.tool(), Tool.Trait.RUNS_COMMAND) ? outputs.plus(tool.text()) : outputs,
+                        tool.error() && !Toolbox.hasTrait(tool.tool(), Tool.Trait.RUNS_COMMAND) ? outputs : outputs.plus(tool.text()),
                         "",
                         sawRedaction)
                 .shown(tool.text());
