@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Makes, compares and merges commits. Nothing here touches a working tree, an index or a ref. */
 public final class Commits {
-    private static final int RENAME_CANDIDATES = 20_000;
+    static final int RENAME_CANDIDATES = 20_000;
 
     /**
      * @param tree the result, with conflict markers if there are conflicts

@@ -1,0 +1,199 @@
+package dev.troupe.workspace.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.troupe.support.io.Hashes;
+import dev.troupe.support.text.Text;
+import dev.troupe.workspace.git.DiffPattern.Kind;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Groups the changed lines that remove and add the same tokens, so that a reader sees one example of each change. It
+ * reads git's patch as a stream, and keeps only one hunk and one example of each pattern.
+ */
+public final class DiffPatterns {
+    private static final int MAX_EXAMPLE_CHARACTERS = 300;
+    private static final int MAX_LINES_AHEAD = 8;
+    private static final double MIN_LIKENESS = 0.4;
+    private static final String NO_MODE = "000000";
+
+    private record ChangedFile(String oldMode, String newMode, char status, String from, String path) {}
+
+    private record Key(Kind kind, String signature) {}
+
+    private static final class Group {
+        private final String before;
+        private final String after;
+        private final List<String> files = new ArrayList<>(1);
+        private int lines;
+
+        Group(String before, String after) {
+            int difference = Math.max(0, Arrays.mismatch(before.toCharArray(), after.toCharArray()));
+            this.before = excerpt(before, difference);
+            this.after = excerpt(after, difference);
+        }
+
+        /** A long line is shown from just before its first difference. */
+        private static String excerpt(String line, int difference) {
+            int start = difference > MAX_EXAMPLE_CHARACTERS / 2 ? difference - MAX_EXAMPLE_CHARACTERS / 4 : 0;
+            return Text.clip(start == 0 ? line : "…" + line.substring(start), MAX_EXAMPLE_CHARACTERS);
+        }
+    }
+
+    private final Map<Key, Group> groups = new LinkedHashMap<>();
+    private final Deque<ChangedFile> waiting = new ArrayDeque<>();
+    private final List<String> removed = new ArrayList<>();
+    private final List<String> added = new ArrayList<>();
+    private ChangedFile file = new ChangedFile("", "", 'M', "", "");
+    private boolean inHunk;
+
+    private DiffPatterns() {}
+
+    /** Returns the patterns between two commits, commonest first. */
+    public static List<DiffPattern> of(Repository repository, String from, String to) {
+        return of(repository, DiffSelection.of(from, to));
+    }
+
+    public static List<DiffPattern> of(Repository repository, DiffSelection selection) {
+        return selection.read(repository.git(), new DiffPatterns()::read, "-z", "--raw", "--patch", "-U0");
+    }
+
+    /** For each pair of commits, git lists the files with NUL between the fields, and then gives their patches. */
+    private List<DiffPattern> read(InputStream output) throws IOException {
+        Reader reader = new BufferedReader(new InputStreamReader(output, UTF_8));
+        for (int first = reader.read(); first >= 0; first = reader.read()) {
+            if (first == ':') {
+                listed(reader);
+            } else if (first != 0 && first != '\n') {
+                patchLine((char) first, upTo('\n', reader));
+            }
+        }
+        endHunk();
+        return groups.entrySet().stream()
+                .map(entry -> new DiffPattern(
+                        entry.getKey().kind(),
+                        entry.getValue().lines,
+                        entry.getValue().files.stream().distinct().toList(),
+                        entry.getValue().before,
+                        entry.getValue().after))
+                .sorted(Comparator.comparingInt(DiffPattern::count).reversed())
+                .toList();
+    }
+
+    private static String upTo(char end, Reader reader) throws IOException {
+        StringBuilder text = new StringBuilder();
+        for (int next = reader.read(); next >= 0 && next != end; next = reader.read()) {
+            text.append((char) next);
+        }
+        return text.toString();
+    }
+
+    private void listed(Reader reader) throws IOException {
+        String[] fields = upTo('\0', reader).split(" ", -1);
+        char status = fields[4].charAt(0);
+        String from = upTo('\0', reader);
+        String path = status == 'R' ? upTo('\0', reader) : from;
+        if (status == 'T') {
+            // A file that became a link, or the reverse, has two patches.
+            waiting.add(new ChangedFile(fields[0], NO_MODE, 'M', from, path));
+        }
+        waiting.add(new ChangedFile(fields[0], fields[1], status, from, path));
+    }
+
+    private void patchLine(char first, String rest) {
+        if (inHunk && (first == '-' || first == '+')) {
+            String line = rest.endsWith("\r") ? rest.substring(0, rest.length() - 1) : rest;
+            if (file.status() == 'D') {
+                count(Kind.DELETED, "", 1, "", "");
+            } else {
+                (first == '-' ? removed : added).add(line);
+            }
+        } else if (first == '@') {
+            endHunk();
+            inHunk = true;
+        } else if (first == 'd' && rest.startsWith("iff --git ")) {
+            endHunk();
+            startFile(waiting.remove());
+        } else if (first == 'B' && file.status() != 'D') {
+            count(Kind.BINARY, "", 0, "", "");
+        } else if (first == 'i' && rest.matches("ndex 0+\\.\\.(e69de29|473a0f4).*")) {
+            // These are the ids of the empty file, with SHA-1 and with SHA-256.
+            count(Kind.EMPTY, "", 0, "", "");
+        }
+    }
+
+    private void startFile(ChangedFile next) {
+        file = next;
+        inHunk = false;
+        if (file.status() == 'D') {
+            count(Kind.DELETED, "", 0, "", "");
+        } else if (file.status() == 'R') {
+            count(Kind.RENAMED, LineEdit.signature(file.from(), file.path()), 0, file.from(), file.path());
+        }
+        if (!file.oldMode().equals(file.newMode()) && !List.of(file.oldMode(), file.newMode()).contains(NO_MODE)) {
+            count(Kind.MODE, file.oldMode() + file.newMode(), 0, file.oldMode(), file.newMode());
+        }
+    }
+
+    /** Pairs each removed line with the added line that took its place, if there is one. */
+    private void endHunk() {
+        int next = 0;
+        for (int i = 0; i < removed.size(); i++) {
+            String line = removed.get(i);
+            int partner = removed.size() == added.size() ? i : partnerOf(i, next);
+            if (partner < 0) {
+                count(Kind.REMOVED, line.strip(), 1, line, "");
+            } else {
+                added.subList(next, partner).forEach(this::countAdded);
+                count(Kind.CHANGED, LineEdit.signature(line, added.get(partner)), 1, line, added.get(partner));
+                next = partner + 1;
+            }
+        }
+        added.subList(next, added.size()).forEach(this::countAdded);
+        removed.clear();
+        added.clear();
+    }
+
+    /** Returns the added line that is most like a removed one, or -1 if none is or it suits the next removed line better. */
+    private int partnerOf(int index, int firstFree) {
+        int best = -1;
+        double bestLikeness = MIN_LIKENESS;
+        for (int i = firstFree; i < Math.min(added.size(), firstFree + MAX_LINES_AHEAD); i++) {
+            double likeness = LineEdit.likeness(removed.get(index), added.get(i));
+            if (likeness > bestLikeness) {
+                best = i;
+                bestLikeness = likeness;
+            }
+        }
+        boolean taken = best >= 0
+                && removed.size() - index > added.size() - firstFree
+                && index + 1 < removed.size()
+                && LineEdit.likeness(removed.get(index + 1), added.get(best)) > bestLikeness;
+        return taken ? -1 : best;
+    }
+
+    private void countAdded(String line) {
+        count(Kind.ADDED, line.strip(), 1, "", line);
+    }
+
+    private void count(Kind kind, String signature, int lines, String before, String after) {
+        Key key = new Key(kind, signature.length() > MAX_EXAMPLE_CHARACTERS ? Hashes.shortOf(signature, 32) : signature);
+        Group group = groups.computeIfAbsent(key, unused -> new Group(before, after));
+        group.lines += lines;
+        if (group.files.isEmpty() || !group.files.get(group.files.size() - 1).equals(file.path())) {
+            group.files.add(file.path());
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.troupe.workspace.git;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.eclipse.jgit.diff.Edit;
+import org.eclipse.jgit.diff.HistogramDiff;
+import org.eclipse.jgit.diff.Sequence;
+import org.eclipse.jgit.diff.SequenceComparator;
+
+/** Compares two lines token by token. A token is a word, a number or one other character that is not blank. */
+final class LineEdit {
+    /** Comparing costs up to the square of this, so a longer line counts as replaced whole. */
+    private static final int MAX_TOKENS = 2000;
+
+    private static final SequenceComparator<Tokens> EQUAL = new SequenceComparator<>() {
+        @Override
+        public boolean equals(Tokens one, int inOne, Tokens other, int inOther) {
+            return one.words.get(inOne).equals(other.words.get(inOther));
+        }
+
+        @Override
+        public int hash(Tokens tokens, int index) {
+            return tokens.words.get(index).hashCode();
+        }
+    };
+
+    private LineEdit() {}
+
+    /**
+     * Returns a text that is equal for all pairs of lines that remove and add the same tokens, however often. A change
+     * of indentation counts too, since it has a meaning in some languages.
+     */
+    static String signature(String before, String after) {
+        Tokens old = new Tokens(before);
+        Tokens now = new Tokens(after);
+        if (Math.max(old.size(), now.size()) > MAX_TOKENS) {
+            return before + "\n" + after;
+        }
+        Set<String> edits = new TreeSet<>();
+        for (Edit edit : new HistogramDiff().diff(EQUAL, old, now)) {
+            edits.add(old.text(edit.getBeginA(), edit.getEndA()) + "\t" + now.text(edit.getBeginB(), edit.getEndB()));
+        }
+        if (old.size() > 0 && now.size() > 0 && !indentation(before).equals(indentation(after))) {
+            edits.add("indented");
+        }
+        return String.join("\n", edits);
+    }
+
+    /** Returns the share of their tokens that two lines have in common, from 0 to 1. */
+    static double likeness(String one, String other) {
+        Set<String> first = new HashSet<>(new Tokens(one).words);
+        Set<String> second = new HashSet<>(new Tokens(other).words);
+        int all = first.size() + second.size();
+        first.retainAll(second);
+        return all == 0 ? 1 : 2.0 * first.size() / all;
+    }
+
+    private static String indentation(String line) {
+        return line.substring(0, line.length() - line.stripLeading().length());
+    }
+
+    private static final class Tokens extends Sequence {
+        private final List<String> words = new ArrayList<>();
+
+        Tokens(String line) {
+            int start = 0;
+            while (start < line.length() && words.size() <= MAX_TOKENS) {
+                int end = start + 1;
+                while (isWordPart(line.charAt(start)) && end < line.length() && isWordPart(line.charAt(end))) {
+                    end++;
+                }
+                if (!Character.isWhitespace(line.charAt(start))) {
+                    words.add(line.substring(start, end));
+                }
+                start = end;
+            }
+        }
+
+        private static boolean isWordPart(char character) {
+            return character == '_' || Character.isLetterOrDigit(character);
+        }
+
+        String text(int from, int to) {
+            return String.join(" ", words.subList(from, to));
+        }
+
+        @Override
+        public int size() {
+            return words.size();
+        }
+    }
+}
