@@ -9,6 +9,7 @@ import dev.troupe.support.log.LogFile;
 import dev.troupe.support.log.Logs;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
+import dev.troupe.workspace.shell.SandboxOpenings;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,6 +34,8 @@ final class NodeCommand implements Command {
                         Option.MODEL,
                         Option.BASE_URL,
                         Option.SANDBOX,
+                        Option.READABLE,
+                        Option.WRITABLE,
                         Option.ENV,
                         Option.LOG_LEVEL)))
                 .examples(
@@ -42,7 +45,10 @@ final class NodeCommand implements Command {
 
     @Override
     public int run(Invocation invocation) throws IOException, InterruptedException {
-        Settings settings = invocation.load(null).settings();
+        Settings settings = SandboxOpenings.absolute(
+                invocation.load(null).settings(),
+                invocation.path(""),
+                invocation.process().environment());
         String folder = settings.cluster();
         if (folder == null) {
             throw new UserError(

@@ -18,6 +18,7 @@ import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.RunState;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Repository;
+import dev.troupe.workspace.shell.SandboxOpenings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -170,7 +171,8 @@ public final class RunStarter {
         return configuration.get().settings();
     }
 
-    private RunEnvironment environment(Settings settings) {
+    private RunEnvironment environment(Settings given) {
+        Settings settings = SandboxOpenings.absolute(given, directory, repository.environment());
         String cluster = settings.cluster();
         // The run stores its options and may be resumed from another folder, so this path is made absolute.
         return new RunEnvironment(

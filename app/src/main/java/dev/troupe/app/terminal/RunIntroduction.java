@@ -32,6 +32,7 @@ record RunIntroduction(RunEnvironment runEnvironment) {
         PlanningState.Authored plan = state.planning().proposed();
         if (plan != null
                 && Boolean.FALSE.equals(plan.plan().network())
+                && !runEnvironment.settings().flag(Option.NETWORK)
                 && !runEnvironment.sandbox().active()) {
             err.line("  Warning: with no sandbox, 'network: false' cannot be enforced.");
         }

@@ -112,7 +112,8 @@ final class NodeRunResources implements AutoCloseable {
                         asked.setup(),
                         asked.network(),
                         mirror.copy(asked.copy(), resources.secrets()),
-                        asked.commandMillis()),
+                        asked.commandMillis(),
+                        asked.networkForTasks()),
                 resources.servedBy(services, services));
         Integer last = attempts.put(start.agent(), start.attempt());
         if (last != null && last != start.attempt() - 1) {

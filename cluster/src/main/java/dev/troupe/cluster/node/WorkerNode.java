@@ -18,6 +18,7 @@ import dev.troupe.support.text.HostPort;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.shell.Sandbox;
+import dev.troupe.workspace.shell.SandboxOpenings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,9 +60,12 @@ public final class WorkerNode implements AutoCloseable {
         MutualTls tls = new MutualTls(folder, ProtocolVersion.current());
         Repository.checkGit(folder, environment);
         Path state = new Directories(environment).state();
+        SandboxOpenings openings = SandboxOpenings.of(settings);
+        openings.check(Sandbox.withCluster(environment, folder.toString()), List.of());
         Sandbox sandbox = settings.sandbox() == SandboxMode.OFF
                 ? Sandbox.none()
-                : Sandbox.detect(Sandbox.withCluster(environment, folder.toString()), state);
+                : Sandbox.detect(Sandbox.withCluster(environment, folder.toString()), state)
+                        .opening(openings);
         if (settings.sandbox() == SandboxMode.ON && !sandbox.active()) {
             throw new UserError("--sandbox on needs a sandbox. The sandbox: " + sandbox.description());
         }

@@ -123,6 +123,9 @@ public record Configuration(
             if (!node.isPresent()) {
                 continue;
             }
+            if (option == Option.SETUP && Boolean.TRUE.equals(Setup.read(node).network())) {
+                throw node.error("a repository's config may not give its setup the network. Pass --network.");
+            }
             double now = option == Option.CONTEXT_TOKENS
                     ? (double) contextTokens(before, false)
                     : before.json(option).asDouble();

@@ -51,6 +51,9 @@ public enum Option {
     OUTAGE_TIME(Type.DURATION, "TIME", "75s", "How long a failing provider is retried before the run pauses."),
     APPROVE(Type.APPROVE, "ask|auto|never", "ask", "How requests for approval are answered."),
     SANDBOX(Type.SANDBOX, "auto|on|off", "auto", "Whether commands run in a sandbox."),
+    READABLE(Type.HOST_PATHS, "PATH", null, "Let sandboxed commands read this file or folder. Repeatable."),
+    WRITABLE(Type.HOST_PATHS, "PATH", null, "Let them write to this folder, privately, like a cache. Repeatable."),
+    NETWORK(Type.SWITCH, "", null, "Give setup, run, check and verify the network in the sandbox."),
     ENV(Type.NAMES, "NAME", null, "Let a secret-looking variable through to commands. Repeatable."),
     LOG_LEVEL(Type.LOG_LEVEL, "error|warn|info|debug", "info", "How much goes into the log file."),
     INCLUDE_DIRTY(Type.SWITCH, "", null, "Start from the working tree, not from HEAD."),
@@ -70,6 +73,7 @@ public enum Option {
         EFFORT,
         COMMANDS,
         PATHS,
+        HOST_PATHS,
         NAMES,
         ADDRESS,
         ADDRESSES,
@@ -126,7 +130,7 @@ public enum Option {
     }
 
     boolean splitsOnCommas() {
-        return type == Type.PATHS || type == Type.NAMES || type == Type.ADDRESSES || type == Type.ALLOWANCES;
+        return type == Type.PATHS || type == Type.HOST_PATHS || type == Type.NAMES || type == Type.ADDRESSES || type == Type.ALLOWANCES;
     }
 
     boolean isLimit() {
@@ -145,7 +149,7 @@ public enum Option {
             case TEXT -> node.text().strip();
             case MODEL -> node.parsed(model -> Models.checkName(model.strip()));
             case EFFORT -> node.choice(Effort.class).name();
-            case COMMANDS -> node.texts();
+            case COMMANDS, HOST_PATHS -> node.texts();
             case NAMES -> ValueReaders.variableNames(node);
             case PATHS -> ValueReaders.paths(node);
             case ADDRESS -> node.parsed(HostPort::parse).toString();

@@ -25,6 +25,7 @@ import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Refs;
 import dev.troupe.workspace.git.Repository;
+import dev.troupe.workspace.shell.SandboxOpenings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -167,6 +168,10 @@ public final class Launcher {
             return null;
         }
         new Preflight(runEnvironment, mode).checkPortable(base);
+        if (!SandboxOpenings.of(runEnvironment.settings()).isEmpty()) {
+            notice.accept("--readable and --writable name paths of this machine, so they hold only for what runs here,"
+                    + " such as verify. Give each 'troupe node' its own.");
+        }
         return cluster.join(Path.of(folder), runEnvironment.settings(), known, notice);
     }
 
@@ -185,6 +190,9 @@ public final class Launcher {
                                 Option.REPLANS,
                                 Option.SETUP,
                                 Option.COPY,
+                                Option.NETWORK,
+                                Option.READABLE,
+                                Option.WRITABLE,
                                 Option.COMMAND_TIME,
                                 Option.MODEL)
                         .allMatch(option -> runEnvironment.settings().isAsIn(run.options(), option));

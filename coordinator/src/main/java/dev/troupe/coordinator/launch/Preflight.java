@@ -22,6 +22,8 @@ import dev.troupe.workspace.git.GitFailure;
 import dev.troupe.workspace.git.GitRevision;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.git.Revision;
+import dev.troupe.workspace.shell.Sandbox;
+import dev.troupe.workspace.shell.SandboxOpenings;
 import dev.troupe.workspace.worktree.WorktreePool;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,6 +56,7 @@ final class Preflight {
     /** @param plan null if the planner is to make one */
     void checkStart(@Nullable Plan plan) {
         Repository.checkGit(repository.checkout(), repository.environment());
+        checkOpenings();
         checkModels(plan == null ? List.of() : plan.tasks(), plan == null);
         List<PlanningState.Authored> plans =
                 plan == null ? List.of() : List.of(new PlanningState.Authored(plan, Author.USER));
@@ -65,6 +68,7 @@ final class Preflight {
 
     /** @param plan replaces the unfinished tasks, or null */
     void checkResume(RunState run, boolean retry, @Nullable Plan plan) {
+        checkOpenings();
         List<Plan.Task> open = run.tasks().listed().stream()
                 .filter(task -> !task.status().hasEnded() || (retry && task.isUnfinished()))
                 .map(TaskState::spec)
@@ -99,6 +103,13 @@ final class Preflight {
                             .toList()),
                     runEnvironment.secrets().dropped()));
         }
+    }
+
+    private void checkOpenings() {
+        SandboxOpenings.of(settings)
+                .check(
+                        Sandbox.withCluster(repository.environment(), settings.cluster()),
+                        List.of(repository.checkout(), repository.gitDirectory()));
     }
 
     private static void refuse(List<String> faults) {

@@ -30,6 +30,7 @@ import dev.troupe.support.log.Unawaited;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.shell.Sandbox;
+import dev.troupe.workspace.shell.SandboxOpenings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -162,7 +163,8 @@ public final class RunEnvironment {
                     : Sandbox.detect(
                             Sandbox.withCluster(environment, settings.cluster()),
                             new Directories(environment).state(),
-                            discard);
+                            discard)
+                            .opening(SandboxOpenings.of(settings));
         }
         return sandbox;
     }

@@ -1,5 +1,7 @@
 package dev.troupe.coordinator.machine;
 
+import dev.troupe.config.settings.Option;
+import dev.troupe.config.settings.Setup;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.event.RunEvent.Author;
 import dev.troupe.state.model.Plan;
@@ -64,8 +66,14 @@ final class PlanApproval {
         runPolicy.unvouched().copies().stream()
                 .filter(path -> !now.runPolicy().unvouched().copies().contains(path))
                 .forEach(path -> concerns.add("copy: " + path));
+        Setup setup = proposed.plan().setup();
+        boolean setupAsks = setup != null
+                && Boolean.TRUE.equals(setup.network())
+                && setup.equals(runPolicy.provision().setup())
+                && !setup.equals(now.runPolicy().provision().setup());
         boolean opensNetwork = proposed.by() == Author.PLANNER
-                && proposed.network()
+                && (proposed.network() || setupAsks)
+                && !now.rules().settings().flag(Option.NETWORK)
                 && now.rules().sandboxed();
         if (opensNetwork) {
             concerns.add("network: true");

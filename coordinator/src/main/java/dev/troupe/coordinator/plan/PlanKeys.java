@@ -19,9 +19,9 @@ import dev.troupe.config.settings.Setup;
 import dev.troupe.state.model.Plan;
 import dev.troupe.support.io.Json;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -166,17 +166,33 @@ final class PlanKeys {
     }
 
     private static ValueType<Setup> setup() {
-        return ValueType.of(Setup::read, "{'type': 'string'}")
+        return ValueType.of(Setup::read, """
+                        {'type': 'object', 'required': ['run'], 'properties': {
+                          'run': {'type': 'string'},
+                          'when': {'type': 'array', 'items': {'type': 'string'},
+                                   'description': 'Globs of all files that it reads, such as lock files'},
+                          'network': {'type': 'boolean', 'description': 'It downloads. Needs approval'}}}""")
                 .published("""
                         {'anyOf': [
                           {'type': ['string', 'array'], 'items': {'type': 'string'}},
                           {'type': 'object', 'additionalProperties': false, 'required': ['run'], 'properties': {
                             'run': {'type': 'string'},
                             'when': {'type': ['string', 'array'], 'items': {'type': 'string'},
-                                     'description': 'Globs. Setup runs again only if these files differ.'}}}]}""")
-                .written(setup -> setup.when().isEmpty()
-                        ? setup.run()
-                        : new TreeMap<>(Map.of("run", setup.run(), "when", new ArrayList<>(setup.when()))));
+                                     'description': 'Globs. Setup runs again only if these files differ.'},
+                            'network': {'type': 'boolean',
+                                        'description': 'Whether setup may use the network in a sandbox.'}}}]}""")
+                .written(PlanKeys::written);
+    }
+
+    private static Object written(Setup setup) {
+        Map<String, Object> fields = new LinkedHashMap<>(Map.of("run", setup.run()));
+        if (!setup.when().isEmpty()) {
+            fields.put("when", new ArrayList<>(setup.when()));
+        }
+        if (setup.network() != null) {
+            fields.put("network", setup.network());
+        }
+        return fields.size() == 1 ? setup.run() : fields;
     }
 
     private static ValueType<List<Allowance>> allow() {

@@ -78,9 +78,10 @@ public record RunPolicy(
         return new RunPolicy(
                 new ProvisionSpec(
                         setup.map(Choice::value).orElse(null),
-                        sources.network(setup.map(Choice::by).orElse(Author.USER)),
+                        setup.map(sources::networkOfSetup).orElse(false),
                         copy.map(Choice::value).orElse(List.of()),
-                        commandMillis),
+                        commandMillis,
+                        settings.flag(Option.NETWORK)),
                 verify.value(),
                 verify.by(),
                 sources.network(verify.by()),
@@ -141,9 +142,15 @@ public record RunPolicy(
                     .flatMap(plan -> Stream.ofNullable(field.apply(plan.plan())));
         }
 
+        boolean networkOfSetup(Choice<Setup> setup) {
+            Boolean own = setup.value().network();
+            return own == null ? network(setup.by()) : own || settings.flag(Option.NETWORK);
+        }
+
         boolean network(Author by) {
-            return persons(Plan::network)
-                    .orElse(by == Author.USER || planners(Plan::network).anyMatch(asked -> asked));
+            return settings.flag(Option.NETWORK)
+                    || persons(Plan::network)
+                            .orElse(by == Author.USER || planners(Plan::network).anyMatch(asked -> asked));
         }
     }
 }

@@ -73,7 +73,7 @@ class PlanReaderTest {
 
         assertThat(Records.values(plan))
                 .containsEntry("goal", "Replace OldLog: all of it")
-                .containsEntry("setup", new Setup("npm ci", List.of("package*.json")))
+                .containsEntry("setup", new Setup("npm ci", List.of("package*.json"), null))
                 .containsEntry("copy", List.of(".env"))
                 .containsEntry("verify", List.of("npm test", "! git grep OldLog"))
                 .containsEntry("protect", List.of("test/**"))

@@ -68,7 +68,7 @@ final class TaskCommands {
                                 effect.command(),
                                 filesOf(state, worktree),
                                 commands.variables(),
-                                commands.network(),
+                                commands.network() || provision.networkForTasks(),
                                 provision.commandMillis(),
                                 effect.keepBytes()),
                         false);

@@ -7,11 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sandbox on Linux. {@link SandboxView} decides what it shows. */
 final class Bubblewrap implements ActiveSandbox {
     private static final Path REQUEST = Path.of("/run/troupe-command");
+
+    private static final Path PLAN_FOLDER = Path.of("/run/troupe-plan");
 
     private static final List<String> SOCKET_VARIABLES = List.of(
             "SSH_AUTH_SOCK", "DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "TMUX");
@@ -33,21 +36,42 @@ final class Bubblewrap implements ActiveSandbox {
     private final Path program;
     private final SandboxHost host;
     private final Overlays overlays;
+    private final SandboxOpenings openings;
     private final List<Path> caches;
     private final List<Path> keys;
     private final List<String> scopeSockets;
 
     Bubblewrap(Path program, SandboxHost host, Overlays overlays) {
+        this(program, host, overlays, SandboxOpenings.NONE);
+    }
+
+    private Bubblewrap(Path program, SandboxHost host, Overlays overlays, SandboxOpenings openings) {
+        this.openings = openings;
         this.program = program;
         this.host = host;
         this.overlays = overlays;
-        this.caches = BuildCache.of(host).stream()
-                .flatMap(cache -> (overlays == Overlays.NONE ? cache.shareable() : List.of(cache.folder())).stream())
-                .toList();
+        Stream<Path> known = BuildCache.of(host).stream()
+                .flatMap(cache -> (overlays == Overlays.NONE ? cache.shareable() : List.of(cache.folder())).stream());
+        this.caches = Stream.concat(known, openings.writable().stream()).toList();
         this.keys = host.keys();
         this.scopeSockets = Programs.find("perl", Map.of())
                 .map(perl -> List.of(perl.toString(), "-e", SCOPE_SOCKETS, "--"))
                 .orElse(List.of());
+    }
+
+    @Override
+    public Sandbox opening(SandboxOpenings paths) {
+        return paths.isEmpty() ? this : new Bubblewrap(program, host, overlays, paths);
+    }
+
+    @Override
+    public boolean mountsAtCheckout() {
+        return true;
+    }
+
+    @Override
+    public boolean hasOverlays() {
+        return overlays != Overlays.NONE;
     }
 
     @Override
@@ -69,10 +93,18 @@ final class Bubblewrap implements ActiveSandbox {
 
     @Override
     public ProcessSpec enclose(ShellCommand command, ProcessSpec plain) throws IOException {
-        SandboxView view = new SandboxView(host, command.folders());
+        SandboxView view = new SandboxView(host, command.folders(), openings.readable());
         List<String> line = new ArrayList<>(view.addCaches(caches, overlays));
-        view.hide(keys);
-        view.hide(HostSockets.paths());
+        List<Path> hidden = new ArrayList<>(keys);
+        hidden.addAll(HostSockets.paths());
+        hidden.add(command.folders().gitDirectory());
+        view.hide(hidden);
+        Map<String, String> environment = inside(plain.environment());
+        String planFolder = command.variables().get(PLAN_DIR);
+        if (planFolder != null) {
+            view.addReadOnlyAlias(PLAN_FOLDER, Path.of(planFolder), hidden);
+            environment.put(PLAN_DIR, PLAN_FOLDER.toString());
+        }
         view.addFile(REQUEST, plain.request());
         line.add(program.toString());
         line.addAll(view.options());
@@ -99,7 +131,7 @@ final class Bubblewrap implements ActiveSandbox {
             line.addAll(scopeSockets);
         }
         return new ProcessSpec(
-                line, plain.bash(), REQUEST, command.folders().checkout().toRealPath(), inside(plain.environment()));
+                line, plain.bash(), REQUEST, command.folders().checkout().toRealPath(), environment);
     }
 
     private Map<String, String> inside(Map<String, String> outside) {

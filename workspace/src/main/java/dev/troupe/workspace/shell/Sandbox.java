@@ -13,6 +13,12 @@ public sealed interface Sandbox permits NoSandbox, ActiveSandbox {
     /** The file in a cluster's folder that no command may read. */
     String CLUSTER_KEY = "member-key.pem";
 
+    /**
+     * A command's variable that names the folder of the plan file on the host. Bubblewrap shows that folder read-only at
+     * a path of its own, and gives the command that path instead.
+     */
+    String PLAN_DIR = "TROUPE_PLAN_DIR";
+
     /** An environment from which {@link #detect} learns of a cluster's folder, however that was given. */
     static Map<String, String> withCluster(Map<String, String> environment, @Nullable String folder) {
         Map<String, String> more = new HashMap<>(environment);
@@ -37,6 +43,21 @@ public sealed interface Sandbox permits NoSandbox, ActiveSandbox {
     }
 
     boolean active();
+
+    /** This sandbox, with these paths open to its commands. */
+    default Sandbox opening(SandboxOpenings openings) {
+        return this;
+    }
+
+    /** Whether a command sees its worktree at the checkout's path, which is the same for all worktrees. */
+    default boolean mountsAtCheckout() {
+        return false;
+    }
+
+    /** Whether a command can be given a folder to write to, whose original stays as it is. */
+    default boolean hasOverlays() {
+        return false;
+    }
 
     /** The path by which a command knows the folder {@code tmp} of its worktree's scratch folder. */
     default Path temporaryFolder(Path onHost) {

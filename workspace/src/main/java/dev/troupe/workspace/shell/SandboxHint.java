@@ -56,7 +56,7 @@ final class SandboxHint {
                 .findFirst()
                 .map(
                         path -> "[Sandbox: " + Text.clip(path, 200)
-                                + " is hidden, because a command has its own /tmp, /var/tmp and /run. Move it elsewhere, or into the repository.]\n")
+                                + " is hidden, because a command has its own /tmp, /var/tmp and /run. Move it into the repository, or start the run with --readable PATH.]\n")
                 .orElse("");
     }
 
@@ -72,14 +72,16 @@ final class SandboxHint {
                 !network && (mentions(text, NO_NETWORK, failed) || (failed && mentions(text, NO_SERVER, true)));
         if (offline) {
             return "[Sandbox: this command had no network, and can write only to the worktree, $TMPDIR and build"
-                    + " caches. If it needs the network, the bash tool can ask with `network: true`.]\n";
+                    + " caches. If it needs the network, the bash tool can ask with `network: true`, and the user can"
+                    + " give a plan's commands --network.]\n";
         }
         if (!network && failed && text.contains(REFUSED) && SOCKET.matcher(text).find()) {
             return "[Sandbox: this command had no network, which on macOS includes loopback. If it starts a server, the"
                     + " bash tool can ask with `network: true`.]\n";
         }
         if (mentions(text, REFUSED_WRITE, failed) || (failed && text.contains(REFUSED))) {
-            return "[Sandbox: a command can write only to the worktree, $TMPDIR and build caches.]\n";
+            return "[Sandbox: a command can write only to the worktree, $TMPDIR and build caches. The user can add a"
+                    + " folder with --writable.]\n";
         }
         return "";
     }

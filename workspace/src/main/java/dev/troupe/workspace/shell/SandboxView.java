@@ -38,12 +38,13 @@ final class SandboxView {
     /** Paths as the user spells them, perhaps through links. */
     private final List<Path> named = new ArrayList<>();
 
-    SandboxView(SandboxHost host, CommandFolders folders) throws IOException {
+    SandboxView(SandboxHost host, CommandFolders folders, List<Path> readable) throws IOException {
         this.host = host;
         this.checkout = folders.checkout().toRealPath();
         this.scratch = folders.scratch().toRealPath();
         this.state = RealPaths.real(host.state());
         replaceTemporaryFolders();
+        named.addAll(readable);
         showNeeded();
         addWorktree(folders);
     }
@@ -81,8 +82,6 @@ final class SandboxView {
         if (!worktree.startsWith(checkout)) {
             mounts.writable(worktree, worktree);
         }
-        // It lies outside the checkout if that is a linked worktree or a submodule.
-        hide(List.of(folders.gitDirectory()));
         Path journals = RealPaths.real(folders.gitDirectory().resolve("troupe"));
         for (Map.Entry<Path, Path> link : folders.links().entrySet()) {
             if (Files.exists(link.getValue())) {
@@ -123,12 +122,37 @@ final class SandboxView {
                     if (!mounts.showsHost(place) || host.homes().stream().anyMatch(home -> home.startsWith(place))) {
                         return;
                     }
-                    if (Files.isDirectory(place)) {
-                        mounts.empty(place);
-                    } else {
-                        mounts.other(place, "--ro-bind", emptyFile.toString());
+                    blank(place, place);
+                });
+    }
+
+    /** Shows a folder of the host at another place, less the state and the hidden paths that lie in it. */
+    void addReadOnlyAlias(Path place, Path folder, List<Path> hidden) {
+        Path real = RealPaths.real(folder);
+        if (!Files.isDirectory(real) || real.getParent() == null || real.startsWith("/proc") || real.startsWith("/dev")) {
+            mounts.empty(place);
+            return;
+        }
+        mounts.fromHost(place, "--ro-bind", real.toString());
+        Stream.concat(hidden.stream(), Stream.of(state))
+                .filter(path -> path.toFile().exists())
+                .map(RealPaths::real)
+                .filter(path -> path.startsWith(real))
+                .sorted()
+                .forEach(path -> {
+                    Path alias = place.resolve(real.relativize(path));
+                    if (mounts.showsHost(alias)) {
+                        blank(alias, path);
                     }
                 });
+    }
+
+    private void blank(Path place, Path onHost) {
+        if (Files.isDirectory(onHost)) {
+            mounts.empty(place);
+        } else {
+            mounts.other(place, "--ro-bind", scratch.resolve("empty").toString());
+        }
     }
 
     void addFile(Path place, Path file) {

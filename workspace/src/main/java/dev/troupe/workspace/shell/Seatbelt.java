@@ -27,8 +27,19 @@ final class Seatbelt implements ActiveSandbox {
     private final List<BuildCache> caches;
 
     Seatbelt(SandboxHost host) {
+        this(host, BuildCache.of(host));
+    }
+
+    private Seatbelt(SandboxHost host, List<BuildCache> caches) {
         this.host = host;
-        this.caches = BuildCache.of(host);
+        this.caches = caches;
+    }
+
+    /** All that is not hidden is readable already. */
+    @Override
+    public Sandbox opening(SandboxOpenings openings) {
+        Stream<BuildCache> opened = openings.writable().stream().map(folder -> new BuildCache(folder, List.of(folder)));
+        return new Seatbelt(host, Stream.concat(caches.stream(), opened).toList());
     }
 
     @Override

@@ -9,5 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param network whether {@code setup} may use the network
  * @param commandMillis the time limit of setup, run, check and verify
+ * @param networkForTasks whether each {@code run} and {@code check} may use the network, whatever its plan said
  */
-public record ProvisionSpec(@Nullable Setup setup, boolean network, List<String> copy, long commandMillis) {}
+public record ProvisionSpec(
+        @Nullable Setup setup, boolean network, List<String> copy, long commandMillis, boolean networkForTasks) {}

@@ -122,7 +122,8 @@ class BubblewrapTest {
         assertThat(result.output().lines())
                 .hasSize(4)
                 .last()
-                .isEqualTo("[Sandbox: a command can write only to the worktree, $TMPDIR and build caches.]");
+                .isEqualTo("[Sandbox: a command can write only to the worktree, $TMPDIR and build caches."
+                        + " The user can add a folder with --writable.]");
         assertThat(fixture.home.resolve("escaped")).doesNotExist();
     }
 
