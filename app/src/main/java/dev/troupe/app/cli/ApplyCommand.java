@@ -11,7 +11,6 @@ import dev.troupe.state.model.RunStatus;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.text.Text;
 import dev.troupe.workspace.git.BranchApplier;
-import dev.troupe.workspace.git.Refs;
 import java.util.List;
 
 final class ApplyCommand implements Command {
@@ -79,7 +78,7 @@ final class ApplyCommand implements Command {
                     .err()
                     .line("troupe: nothing was changed, because " + refusal
                             + ".\nCommit or stash your edits, then merge by hand: git merge "
-                            + Refs.branchOf(run.id()));
+                            + Invocation.quoted(run.branch()));
         }
         return refusal == null ? ExitCode.OK : ExitCode.UNFINISHED;
     }

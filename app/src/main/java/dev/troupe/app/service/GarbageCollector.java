@@ -40,7 +40,7 @@ public final class GarbageCollector {
         for (RunFolder run : named) {
             freed += Folders.bytes(run.path());
             repository.refs().deleteAll(repository.refs().pins(run.id()).keySet());
-            repository.refs().deleteBranch(Refs.branchOf(run.id()));
+            deleteBranch(run);
             run.delete();
         }
         List<String> tidied = new ArrayList<>();
@@ -72,7 +72,7 @@ public final class GarbageCollector {
         for (RunFolder run : suspects) {
             if (!run.isLive()
                     && repository.runs().unannounced().contains(run)
-                    && refs.branch(Refs.branchOf(run.id())) == null) {
+                    && refs.branch(run.branch()) == null) {
                 freed += Folders.bytes(run.path());
                 refs.clearLocks(run.id());
                 refs.deleteAll(refs.pins(run.id()).keySet());
@@ -82,13 +82,25 @@ public final class GarbageCollector {
         return freed;
     }
 
+    /** The user may have reused a name of their own, so such a branch goes only if it is where the run left it. */
+    private void deleteBranch(RunFolder run) {
+        Refs.Branch branch = repository.refs().branch(run.branch());
+        if (branch == null
+                || run.branch().endsWith("/" + run.id())
+                || branch.commit().equals(RunState.read(run).integration().tip())) {
+            repository.refs().deleteBranch(run.branch());
+        } else {
+            notice.accept("the branch " + run.branch() + " stays, because it has moved since the run ended.");
+        }
+    }
+
     private void checkRemovable(RunFolder run) {
         if (run.isLive()) {
             throw new UserError("the run " + run.id() + " is still running. Stop it first.");
         }
-        Refs.Branch branch = repository.refs().branch(Refs.branchOf(run.id()));
+        Refs.Branch branch = repository.refs().branch(run.branch());
         if (branch != null && branch.checkedOutIn() != null) {
-            throw new UserError(Refs.branchOf(run.id()) + " is checked out in " + branch.checkedOutIn()
+            throw new UserError(run.branch() + " is checked out in " + branch.checkedOutIn()
                     + ". Switch to another branch there first.");
         }
     }
@@ -98,7 +110,7 @@ public final class GarbageCollector {
      */
     private boolean tidy(RunFolder run) {
         Refs refs = repository.refs();
-        Refs.Branch branch = refs.branch(Refs.branchOf(run.id()));
+        Refs.Branch branch = refs.branch(run.branch());
         if (run.isLive() || branch == null || branch.checkedOutIn() != null || !refs.isMerged(branch.commit())) {
             return false;
         }
@@ -109,7 +121,9 @@ public final class GarbageCollector {
             notice.accept("the run " + run.id() + " is left alone: " + e.getMessage());
             return false;
         }
-        if (state.status(false) != RunStatus.SUCCEEDED) {
+        boolean own = run.branch().endsWith("/" + run.id())
+                || branch.commit().equals(state.integration().tip());
+        if (state.status(false) != RunStatus.SUCCEEDED || !own) {
             return false;
         }
         Set<String> unneeded = new HashSet<>(List.of(Refs.pin(run.id(), "staged")));
@@ -122,7 +136,7 @@ public final class GarbageCollector {
         }
         unneeded.retainAll(refs.pins(run.id()).keySet());
         refs.deleteAll(unneeded);
-        refs.deleteBranch(Refs.branchOf(run.id()));
+        refs.deleteBranch(run.branch());
         Folders.delete(run.output());
         return true;
     }

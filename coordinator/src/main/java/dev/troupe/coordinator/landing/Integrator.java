@@ -37,15 +37,22 @@ public final class Integrator {
     private static final int MAX_TRACED_FILES = 10;
 
     private final String run;
+    private final String branchName;
     private final LandingGit history;
 
     public Integrator(Repository repository, String run) {
         this(
                 new RepositoryLandingGit(repository.commits(), new MarkerlessConflicts(repository), repository.refs()),
-                run);
+                run,
+                repository.runs().branchOf(run));
     }
 
     public Integrator(LandingGit history, String run) {
+        this(history, run, Refs.branchOf(run));
+    }
+
+    private Integrator(LandingGit history, String run, String branchName) {
+        this.branchName = branchName;
         this.run = run;
         this.history = history;
     }
@@ -189,7 +196,7 @@ public final class Integrator {
      * turns out to hold have landed. If the user has moved the branch, the run goes on from there.
      */
     public List<EventDraft> publish(Job.Publish job) {
-        String name = Refs.branchOf(run);
+        String name = branchName;
         Refs.Branch branch = history.branch(name);
         if (branch == null || (job.count() > 0 && branch.commit().equals(job.tip()))) {
             if (branch != null && branch.checkedOutIn() != null) {

@@ -48,6 +48,7 @@ public final class Launcher {
     private final WorkerNodes.Connector cluster;
     private final Consumer<String> notice;
     private boolean forMcpClient;
+    private @Nullable String branchName;
 
     /** @param notice hears what the user should know */
     public Launcher(RunEnvironment runEnvironment, WorkerNodes.Connector cluster, Consumer<String> notice) {
@@ -55,6 +56,19 @@ public final class Launcher {
         this.runEnvironment = runEnvironment;
         this.repository = runEnvironment.repository();
         this.notice = notice;
+    }
+
+    /** Names the branch of the run that this launcher starts or forks next. Null leaves it the default name. */
+    public Launcher onBranch(@Nullable String name) {
+        Optional.ofNullable(name).ifPresent(given -> BranchName.check(repository, given));
+        branchName = name;
+        return this;
+    }
+
+    private RunFolder createFolder() {
+        RunFolder folder = repository.runs().create();
+        Optional.ofNullable(branchName).ifPresent(name -> repository.runs().nameBranch(folder, name));
+        return folder;
     }
 
     public RunDriver runForMcpClient(Plan plan) {
@@ -130,7 +144,7 @@ public final class Launcher {
                     .secrets()
                     .redact(RepositorySummary.of(repository, base, point.status(), point.included()));
             nodes = planOnly ? null : joinCluster(mode, base, Set.of());
-            RunFolder folder = repository.runs().create();
+            RunFolder folder = createFolder();
             // The journal is locked first, so that gc does not mistake the folder for that of a failed start.
             Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
             opened = journal;
@@ -178,7 +192,7 @@ public final class Launcher {
     /** Whether a resume would do nothing but say again how the run ended. */
     public boolean isFinished(RunState run) {
 
-        Refs.Branch branch = repository.refs().branch(Refs.branchOf(run.id()));
+        Refs.Branch branch = repository.refs().branch(repository.runs().branchOf(run.id()));
         boolean sameBranch =
                 branch == null || branch.commit().equals(run.integration().tip());
         return run.status(false).isFinal()
@@ -208,7 +222,7 @@ public final class Launcher {
         new Preflight(runEnvironment, run.start().mode()).checkResume(run, retry, plan);
         String goal = plan == null || plan.goal().equals(run.start().goal()) ? null : plan.goal();
         Optional.ofNullable(goal).ifPresent(Launcher::checkLength);
-        String name = Refs.branchOf(run.id());
+        String name = repository.runs().branchOf(run.id());
         Refs.Branch branch = repository.refs().branch(name);
         boolean mayLand = retry
                 || plan != null
@@ -272,7 +286,7 @@ public final class Launcher {
             throw new UserError("the files of that moment are gone: gc has freed the snapshots of " + source.id()
                     + ". Start a new run.");
         }
-        RunFolder folder = repository.runs().create();
+        RunFolder folder = createFolder();
         try {
             Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
             Folders.copy(source.output(), folder.output());

@@ -3,6 +3,10 @@ package dev.troupe.state.journal;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.support.io.Folders;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 
@@ -20,6 +24,22 @@ public record RunFolder(String id, Path path) {
     /** The log of every process that has driven the run. */
     public Path log() {
         return path.resolve("troupe.log");
+    }
+
+    /** Returns the name of the run's branch, which need not exist. */
+    public String branch() {
+        try {
+            return Files.readString(branchFile()).strip();
+        } catch (NoSuchFileException unnamed) {
+            return "troupe/" + id;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Holds the name that the user gave to the branch. It is not in the journal, so a fork does not inherit it. */
+    Path branchFile() {
+        return path.resolve("branch");
     }
 
     public Inbox inbox() {

@@ -73,6 +73,17 @@ public final class RunFolders {
         }
     }
 
+    /** Returns the name of a run's branch. */
+    public String branchOf(String run) {
+        return new RunFolder(run, home.resolve("runs").resolve(run)).branch();
+    }
+
+    /** Gives a new run's branch a name that no branch has. An earlier run whose deleted branch had it loses it. */
+    public void nameBranch(RunFolder run, String name) {
+        list().stream().filter(other -> other.branch().equals(name)).forEach(other -> Folders.delete(other.branchFile()));
+        Folders.publish(run.branchFile(), name);
+    }
+
     /** Lists the runs, newest first. */
     public List<RunFolder> list() {
         Map<RunFolder, Instant> times = new HashMap<>();
@@ -103,7 +114,11 @@ public final class RunFolders {
     /** @param name an id, a unique prefix, the run's branch, or {@code latest} */
     public RunFolder find(String name) {
         List<RunFolder> all = list();
-        String prefix = name.startsWith("troupe/") ? name.substring("troupe/".length()) : name;
+        String prefix = all.stream()
+                .filter(run -> run.branch().equals(name))
+                .map(RunFolder::id)
+                .findFirst()
+                .orElse(name.startsWith("troupe/") ? name.substring("troupe/".length()) : name);
         List<RunFolder> found = name.equals(LATEST)
                 ? all.stream().limit(1).toList()
                 : all.stream()

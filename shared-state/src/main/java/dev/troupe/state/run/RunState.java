@@ -63,6 +63,7 @@ public final class RunState {
 
     private UnrecordedFiles unrecorded = UnrecordedFiles.NONE;
 
+    private Authorship authorship = Authorship.NONE;
     private PSet<String> heard = HashTreePSet.empty();
     private UnreadMessages unread = UnreadMessages.NONE;
     private @Nullable List<AnswerCited.Citation> citations;
@@ -104,6 +105,7 @@ public final class RunState {
         cancelled = before.cancelled;
         serverWarned = before.serverWarned;
         unrecorded = before.unrecorded;
+        authorship = before.authorship;
         heard = before.heard;
         unread = before.unread;
         citations = before.citations;
@@ -163,6 +165,7 @@ public final class RunState {
         } else {
             next.applyToAgent(agent, entry.event());
             next.unrecorded = unrecorded.apply(agent, entry.event());
+            next.authorship = authorship.apply(agent, entry.event(), agents.find(agent));
             if (entry.event() instanceof AgentEvent.AgentEnded end && end.status() == TaskStatus.DONE) {
                 next.warnings =
                         next.warnings.plusAll(unrecorded.warningFor(agent).toList());
@@ -350,6 +353,10 @@ public final class RunState {
 
     public AgentTable agents() {
         return agents;
+    }
+
+    public Authorship authorship() {
+        return authorship;
     }
 
     public NodeTable nodes() {
