@@ -12,6 +12,7 @@ final class ResumeCommand implements Command {
                 .optionalRun()
                 .flag(RETRY, "Start its unfinished tasks again.")
                 .option(PlanOption.FLAG, "FILE", "Replace its unfinished tasks with this plan. Done ones stay.")
+                .option(PlanOption.SET, "NAME=VALUE", PlanOption.SET_HELP)
                 .runSettings(Option.INCLUDE_DIRTY)
                 .examples(
                         "resume",
@@ -22,7 +23,7 @@ final class ResumeCommand implements Command {
 
     @Override
     public int run(Invocation invocation) throws IOException, InterruptedException {
-        PlanOption plan = invocation.has(PlanOption.FLAG) ? new PlanOption(invocation) : null;
+        PlanOption plan = PlanOption.of(invocation);
         return ForegroundRun.finish(
                 invocation, invocation.starter().resume(invocation.run(), invocation.has(RETRY), plan));
     }

@@ -30,6 +30,7 @@ final class RunCommand implements Command {
                         PlanOption.FLAG,
                         "FILE",
                         "Run this plan, in YAML or JSON, with no planner. - is standard input.")
+                .option(PlanOption.SET, "NAME=VALUE", PlanOption.SET_HELP)
                 .option(PlanOnlyOption.FLAG, "FILE", "Write the plan to this file, and stop.")
                 .runSettings()
                 .examples(
@@ -55,9 +56,8 @@ final class RunCommand implements Command {
         RunStarter starter = invocation.starter();
         RunEnvironment runEnvironment = starter.environment();
         Path target = invocation.has(PlanOnlyOption.FLAG) ? PlanOnlyOption.checkTarget(invocation) : null;
-        Plan plan = invocation.has(PlanOption.FLAG)
-                ? new PlanOption(invocation).read(runEnvironment, null, Set.of(), false)
-                : null;
+        PlanOption source = PlanOption.of(invocation);
+        Plan plan = source == null ? null : source.read(runEnvironment, null, Set.of(), false, Map.of());
         RunDriver driver = starter.launcher(runEnvironment)
                 .run(goal.isEmpty() ? requireNonNull(plan).goal() : goal, plan, target != null);
         RunState last = ForegroundRun.drive(invocation, driver);

@@ -11,6 +11,7 @@ import dev.troupe.coordinator.launch.Launcher;
 import dev.troupe.coordinator.launch.RecoveredRun;
 import dev.troupe.coordinator.launch.RunDriver;
 import dev.troupe.coordinator.launch.RunEnvironment;
+import dev.troupe.coordinator.plan.PlanParams;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.journal.RunFolder;
@@ -22,6 +23,7 @@ import dev.troupe.workspace.shell.SandboxOpenings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -33,7 +35,14 @@ import org.jspecify.annotations.Nullable;
 public final class RunStarter {
     /** Reads the plan that replaces a run's unfinished tasks. It is asked only once the run's state is known. */
     public interface PlanSource {
-        Plan read(RunEnvironment environment, String goal, Set<String> done, boolean hasVerify) throws IOException;
+        /** @param overrides the values of {@code --set} that the run has had so far */
+        Plan read(
+                RunEnvironment environment,
+                String goal,
+                Set<String> done,
+                boolean hasVerify,
+                Map<String, String> overrides)
+                throws IOException;
     }
 
     private final Repository repository;
@@ -104,7 +113,10 @@ public final class RunStarter {
                     environment,
                     state.start().goal(),
                     state.tasks().done(),
-                    !policy.verify().isEmpty());
+                    !policy.verify().isEmpty(),
+                    state.planning().all().stream()
+                            .flatMap(earlier -> Stream.ofNullable(earlier.overrides()))
+                            .reduce(Map.of(), (older, newer) -> newer));
         } else if (!retry && state.start().mode() != RunStarted.Mode.CHAT && launcher.isFinished(state)) {
             return new PreparedRun(folder, state, null);
         }
@@ -122,7 +134,10 @@ public final class RunStarter {
             case PLAN, MCP_PLAN -> {
                 RunEnvironment environment = withWaitingApprovals(environment());
                 Plan plan = environment.readPlan(
-                        Documents.parse(text.getBytes(UTF_8), "plan"), "Carry out the plan", Set.of(), false);
+                        new PlanParams(Documents.parse(text.getBytes(UTF_8), "plan"), Map.of(), Map.of()),
+                        "Carry out the plan",
+                        Set.of(),
+                        false);
                 Launcher launcher = launcher(withVerifyOf(plan, environment));
                 yield PreparedRun.of(
                         request.kind() == SpawnRequest.Kind.PLAN

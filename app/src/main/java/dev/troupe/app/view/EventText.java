@@ -100,7 +100,8 @@ public final class EventText {
                                 event.shards().stream()
                                         .mapToLong(shard -> shard.files().size())
                                         .sum(),
-                                "file") + " in " + Text.count(event.shards().size(), "shard"));
+                                "file") + " in " + Text.count(event.shards().size(), "shard")
+                        + (event.waits().isEmpty() ? "" : ", in order"));
         on(TaskClosed.class, event -> event.status().label() + reason(event.reason()));
         on(LandingStaged.class, event -> "merged as " + commit(event.commit()));
         on(LandingDeferred.class, event -> "waits while another task mends " + Text.some(event.paths(), 3));

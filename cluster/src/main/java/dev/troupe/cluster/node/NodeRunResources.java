@@ -113,7 +113,8 @@ final class NodeRunResources implements AutoCloseable {
                         asked.network(),
                         mirror.copy(asked.copy(), resources.secrets()),
                         asked.commandMillis(),
-                        asked.networkForTasks()),
+                        asked.networkForTasks(),
+                        asked.portableVariables()),
                 resources.servedBy(services, services));
         Integer last = attempts.put(start.agent(), start.attempt());
         if (last != null && last != start.attempt() - 1) {

@@ -13,10 +13,12 @@ import dev.troupe.support.text.UserError;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -129,6 +131,41 @@ public final class DocumentNode {
             throw new UserError(error);
         }
         return this;
+    }
+
+    /**
+     * Returns this document with other texts in it. Each value keeps its place, so errors still give the line.
+     *
+     * @param change takes a text's nearest key and the text's node, and gives the new text, or null to keep it
+     */
+    public DocumentNode withTexts(BiFunction<String, DocumentNode, @Nullable String> change) {
+        return withTexts("", change, new IdentityHashMap<>());
+    }
+
+    /** @param changed the lists and maps that are done, so that one with many aliases is visited once for each key */
+    private DocumentNode withTexts(
+            String key,
+            BiFunction<String, DocumentNode, @Nullable String> change,
+            Map<DocumentNode, Map<String, DocumentNode>> changed) {
+        if (items == null && fields == null) {
+            String other = text == null ? null : change.apply(key, this);
+            return other == null ? this : new DocumentNode(place, label, other, null, null, loss, quoted);
+        }
+        Map<String, DocumentNode> byKey = changed.computeIfAbsent(this, node -> new LinkedHashMap<>());
+        DocumentNode result = byKey.get(key);
+        if (result == null && items != null) {
+            result = list(
+                    place,
+                    items.stream()
+                            .map(item -> item.withTexts(key, change, changed))
+                            .toList());
+        } else if (result == null) {
+            Map<String, DocumentNode> others = new LinkedHashMap<>();
+            fields().forEach((name, value) -> others.put(name, value.withTexts(name, change, changed)));
+            result = map(place, others);
+        }
+        byKey.put(key, result);
+        return result;
     }
 
     public UserError error(String problem) {

@@ -7,6 +7,7 @@ import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.SandboxMode;
 import dev.troupe.config.settings.Settings;
 import dev.troupe.coordinator.plan.PlanCheck;
+import dev.troupe.coordinator.plan.PlanFolder;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.Author;
@@ -28,6 +29,7 @@ import dev.troupe.workspace.worktree.WorktreePool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -60,7 +62,9 @@ final class Preflight {
         checkModels(plan == null ? List.of() : plan.tasks(), plan == null);
         List<PlanningState.Authored> plans =
                 plan == null ? List.of() : List.of(new PlanningState.Authored(plan, Author.USER));
-        checkPolicy(RunPolicy.of(settings, plans, !investigation), true);
+        RunPolicy runPolicy = RunPolicy.of(settings, plans, !investigation);
+        checkPolicy(runPolicy, true);
+        PlanFolder.check(runPolicy, plan == null ? Stream.empty() : plan.tasks().stream(), onNodes);
         if (!investigation) {
             checkBranchName();
         }
@@ -88,7 +92,22 @@ final class Preflight {
                 ? run.planning().accepted()
                 : run.planning().accepted().plus(new PlanningState.Authored(plan, Author.USER));
         checkPolicy(RunPolicy.of(settings, all, !investigation), false);
+        checkFolder(run, plan, all);
         checkPlan(plan, run.start().base(), run.integration().tip());
+    }
+
+    /** A run that was killed at its very start has a plan that is not accepted yet. */
+    private void checkFolder(RunState run, @Nullable Plan plan, List<PlanningState.Authored> accepted) {
+        List<PlanningState.Authored> plans = new ArrayList<>(accepted);
+        if (plan == null && run.planning().proposed() != null) {
+            plans.add(run.planning().proposed());
+        }
+        if (!plans.isEmpty()) {
+            PlanFolder.check(
+                    RunPolicy.of(settings, plans, !investigation),
+                    plans.get(plans.size() - 1).plan().tasks().stream(),
+                    onNodes);
+        }
     }
 
     /** @param commits the commits whose files the plan's globs are checked against */

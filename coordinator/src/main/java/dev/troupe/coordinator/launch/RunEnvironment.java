@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.troupe.agent.context.Instructions;
 import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.agent.runtime.SecretFiles;
-import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.models.ModelCatalogue;
 import dev.troupe.config.models.Models;
 import dev.troupe.config.settings.ApprovalMode;
@@ -19,6 +18,7 @@ import dev.troupe.config.settings.Settings;
 import dev.troupe.config.settings.Setup;
 import dev.troupe.coordinator.machine.RunRules;
 import dev.troupe.coordinator.plan.PlanConstraints;
+import dev.troupe.coordinator.plan.PlanParams;
 import dev.troupe.coordinator.plan.PlanReader;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.RunState;
@@ -211,22 +211,23 @@ public final class RunEnvironment {
     }
 
     /** Reads a person's plan. */
-    public Plan readPlan(DocumentNode file, String goal, Set<String> done, boolean hasVerify) {
-        Plan plan = new PlanReader(new PlanConstraints(
+    public Plan readPlan(PlanParams file, String goal, Set<String> done, boolean hasVerify) {
+        Plan plan = file.read(new PlanReader(new PlanConstraints(
                         goal,
                         done,
                         roles.get().keySet(),
                         null,
                         false,
                         hasVerify || settings.isSet(Option.VERIFY),
-                        model -> {}))
-                .read(file);
+                        model -> {})));
         Secrets secrets = secrets(plan);
         checkNoSecretIn("the plan's setup", Stream.ofNullable(plan.setup()).map(Setup::run));
         checkNoSecretIn("the plan's verify", Stream.ofNullable(plan.verify()).flatMap(List::stream));
         plan.tasks()
                 .forEach(task ->
                         checkNoSecretIn("a command of the task " + task.id(), Stream.of(task.run(), task.check())));
+        plan.tasks().forEach(task -> checkNoSecretIn("the each of the task " + task.id(), task.eachCommands().stream()));
+        checkNoSecretIn("the plan's params", Stream.ofNullable(plan.params()).flatMap(params -> params.values().stream()));
         // A key that was pasted into a prompt must not reach the journal or the model.
         String json = Json.MAPPER.valueToTree(plan).toString();
         String redacted = secrets.redact(json);

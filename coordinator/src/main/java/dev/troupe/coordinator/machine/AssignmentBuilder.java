@@ -17,6 +17,7 @@ import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Text;
 import dev.troupe.workspace.script.ScriptFiles;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Puts together what each kind of agent starts with. */
@@ -58,7 +59,11 @@ final class AssignmentBuilder {
                 spec.check(),
                 task.shard() == null ? null : task.shard().folder(),
                 task.network());
-        List<String> checks = Stream.concat(now.runPolicy().verify().stream(), Stream.ofNullable(spec.check()))
+        List<String> checks = Stream.of(
+                        now.runPolicy().verify().stream(),
+                        Stream.ofNullable(spec.check()),
+                        Stream.ofNullable(spec.each()).flatMap(each -> Stream.ofNullable(each.from())))
+                .flatMap(Function.identity())
                 .toList();
         List<String> scripts = spec.readOnly() ? List.of() : ScriptFiles.of(checks, commands.variables());
         Bounds bounds = new Bounds(
@@ -85,7 +90,7 @@ final class AssignmentBuilder {
                 spec.role());
     }
 
-    private boolean isPlanners(Plan.Task spec) {
+    boolean isPlanners(Plan.Task spec) {
         List<PlanningState.Authored> plans = now.state().planning().accepted();
         if (plans.stream().allMatch(plan -> plan.by() == RunEvent.Author.USER)) {
             return false;

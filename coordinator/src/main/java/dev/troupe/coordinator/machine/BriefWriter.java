@@ -92,6 +92,13 @@ final class BriefWriter {
                     section("Your role: " + spec.role(), now.rules().roles().getOrDefault(spec.role(), "")));
         }
         brief.append(section("Your files", Text.clipMiddle(String.join("\n", bounds.files()), room / 8)));
+        String diagnostics = task.shard() == null ? null : task.shard().diagnostics();
+        if (diagnostics != null) {
+            String from = requireNonNull(requireNonNull(spec.each()).from());
+            brief.append(section(
+                    "What was reported about your files when they were listed",
+                    "$ " + from.strip() + "\n" + Text.clipMiddle(diagnostics, room / 6)));
+        }
         brief.append(section("Bounds", bounds(task, bounds, limits)));
         brief.append(section("Reports of the tasks before yours", reportsOfNeeds(spec.needs(), room / 4)));
         return brief.append(section("An earlier attempt", earlierAttempt(task)))
@@ -143,7 +150,7 @@ final class BriefWriter {
         int count = 0;
         for (String need : needs) {
             TaskState task = state.tasks().get(need);
-            Collection<TaskState> telling = task.phase() == TaskState.Phase.SHARDED
+            Collection<TaskState> telling = task.shard() == null && task.spec().each() != null
                     ? state.tasks().reportingShardsOf(need)
                     : telling(List.of(task));
             telling.stream().limit(maxReports(room) - first.size()).forEach(first::add);

@@ -32,11 +32,24 @@ public sealed interface Job {
     }
 
     /**
-     * @param taken files that earlier shards of this task have dealt with
+     * @param taken files that no new shard may have, such as those that earlier shards of this task have dealt with
      * @param room how many more tasks the run may have
+     * @param network whether {@code from} and {@code order} may use the network
+     * @param mayBeEmpty whether the task is done if there is no file, and has not failed
+     * @param noFurtherRound why the task fails if there is any file, or null if files become shards
      */
     record ListShards(
-            String task, Plan.Each each, String commit, int moves, List<String> protect, Set<String> taken, int room)
+            String task,
+            Plan.Each each,
+            String commit,
+            int moves,
+            List<String> protect,
+            Set<String> taken,
+            int room,
+            ProvisionSpec provision,
+            boolean network,
+            boolean mayBeEmpty,
+            @Nullable String noFurtherRound)
             implements Job {
         @Override
         public String key() {
@@ -106,7 +119,7 @@ public sealed interface Job {
      *
      * @param runPolicy the policy that would be in force if the plan were accepted
      * @param commands the job that tries the plan's setup and verify commands on the base, or null
-     * @param commandsWait whether it has such commands, and they need approval first
+     * @param commandsWait whether those, or the commands of its {@code each} keys, need approval first
      */
     record TryPlan(
             Plan plan,

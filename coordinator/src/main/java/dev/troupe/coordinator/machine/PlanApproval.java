@@ -38,16 +38,25 @@ final class PlanApproval {
         return commands;
     }
 
-    /** Returns what must be approved before the plan's setup and verify commands may be tried. */
+    /** Returns the commands that a trial runs: the new setup and verify, and a planner's each.from and each.order. */
+    List<String> commandsOfTrial() {
+        List<String> commands = newCommands();
+        if (proposed.by() == Author.PLANNER) {
+            proposed.plan().tasks().forEach(task -> commands.addAll(task.eachCommands()));
+        }
+        return commands;
+    }
+
+    /** Returns what must be approved before the plan's commands may be tried. */
     Set<String> concernsOfTrial() {
-        return concernsOf(newCommands());
+        return concernsOf(commandsOfTrial());
     }
 
     /** @param scripts the scripts that the user's verify runs and that the plan may change */
     Set<String> concerns(List<String> scripts) {
         boolean byPlanner = proposed.by() == Author.PLANNER;
         List<Plan.Task> tasks = byPlanner ? proposed.plan().tasks() : List.of();
-        List<String> commands = newCommands();
+        List<String> commands = commandsOfTrial();
         tasks.forEach(task ->
                 Stream.of(task.run(), task.check()).filter(Objects::nonNull).forEach(commands::add));
         Set<String> concerns = concernsOf(commands);

@@ -141,7 +141,7 @@ final class PlanningStep {
                     approval.runPolicy(),
                     now.state().integration().tip(),
                     hasCommands && mayRun ? commands : null,
-                    hasCommands && !mayRun));
+                    !approval.commandsOfTrial().isEmpty() && !mayRun));
             return false;
         }
         List<String> problems = new ArrayList<>(trial.problems());

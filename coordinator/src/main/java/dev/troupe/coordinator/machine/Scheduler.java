@@ -14,15 +14,12 @@ import dev.troupe.state.event.RunEvent.TaskClosed;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
-import dev.troupe.state.run.BranchState;
 import dev.troupe.state.run.NodeTable;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.TaskState.Phase;
 import dev.troupe.state.run.TaskTable;
 import dev.troupe.support.text.Text;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /** Starts tasks whose needs are done, as slots come free, and sends returned work back to its author. */
 final class Scheduler {
@@ -127,24 +124,19 @@ final class Scheduler {
                 return;
             }
         }
+        String blocker = tasks.blockerOf(task.id());
+        if (blocker != null) {
+            now.emit(
+                    task.id(),
+                    new TaskClosed(TaskStatus.SKIPPED, "It comes after " + blocker + ", which did not finish."));
+            return;
+        }
         if (isHeldBack(task)) {
             return;
         }
         free--;
         if (task.spec().each() != null && task.shard() == null) {
-            Set<String> taken = new HashSet<>();
-            tasks.shardsOf(task.id()).stream()
-                    .filter(shard -> shard.isDone() || !shard.status().hasEnded())
-                    .forEach(shard -> taken.addAll(assignments.filesOf(shard)));
-            BranchState branch = now.state().integration();
-            now.want(new Job.ListShards(
-                    task.id(),
-                    task.spec().each(),
-                    branch.tip(),
-                    branch.moves().size(),
-                    task.spec().readOnly() ? List.of() : now.runPolicy().protect(),
-                    taken,
-                    MAX_TASKS - tasks.size()));
+            new ShardListing(now, task).advance();
         } else if (task.id().equals(AgentIds.CHAT)) {
             nextTurn(task, requireNonNull(now.state().said()));
         } else {
@@ -156,6 +148,10 @@ final class Scheduler {
         TaskTable tasks = now.state().tasks();
         if (task.id().equals(AgentIds.CHAT)) {
             return now.state().said() == null;
+        }
+        if (task.shard() == null && task.spec().hasRounds()) {
+            // The shards of an earlier plan that are about to land would change the list.
+            return tasks.hasOpenShards(task.id());
         }
         return task.id().equals(AgentIds.ANSWER)
                 && (tasks.in(Phase.PENDING).size() > 1

@@ -38,17 +38,21 @@ final class ShardListing {
             return;
         }
         BranchState branch = now.state().integration();
+        Set<String> taken = task.spec().hasRounds() ? filesOutOfReach() : filesOfEarlierShards();
+        boolean hasWorked = task.spec().hasRounds()
+                ? tasks.shardsOf(task.id()).stream().anyMatch(TaskState::isDone)
+                : !taken.isEmpty();
         now.want(new Job.ListShards(
                 task.id(),
                 each,
                 branch.tip(),
                 branch.moves().size(),
                 task.spec().readOnly() ? List.of() : now.runPolicy().protect(),
-                task.spec().hasRounds() ? scriptsOutOfReach() : filesOfEarlierShards(),
+                taken,
                 Scheduler.MAX_TASKS - tasks.size(),
                 now.runPolicy().provision(),
                 task.network(),
-                tasks.shardsOf(task.id()).stream().anyMatch(TaskState::isDone),
+                each.optional() || hasWorked,
                 whyNoFurtherRound(rounds)));
     }
 
@@ -65,6 +69,15 @@ final class ShardListing {
         Set<String> files = new HashSet<>();
         now.state().tasks().shardsOf(task.id()).stream()
                 .filter(shard -> shard.isDone() || !shard.status().hasEnded())
+                .forEach(shard -> files.addAll(assignments.filesOf(shard)));
+        return files;
+    }
+
+    /** The files of a shard that did not finish stay its own, since a retry starts it again. */
+    private Set<String> filesOutOfReach() {
+        Set<String> files = new HashSet<>(scriptsOutOfReach());
+        now.state().tasks().shardsOf(task.id()).stream()
+                .filter(TaskState::isUnfinished)
                 .forEach(shard -> files.addAll(assignments.filesOf(shard)));
         return files;
     }

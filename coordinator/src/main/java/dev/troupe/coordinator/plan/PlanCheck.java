@@ -8,6 +8,7 @@ import dev.troupe.state.model.Plan;
 import dev.troupe.support.glob.GlobAdvice;
 import dev.troupe.support.glob.Globs;
 import dev.troupe.support.text.Text;
+import dev.troupe.workspace.shell.Sandbox;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,8 +24,10 @@ public final class PlanCheck {
     private final Set<String> checkedForDepth = new HashSet<>();
     private final Supplier<List<String>> files;
     private final DroppedVariables dropped;
+    private final boolean hasFolder;
 
-    private PlanCheck(Supplier<List<String>> files, DroppedVariables dropped) {
+    private PlanCheck(Supplier<List<String>> files, DroppedVariables dropped, boolean hasFolder) {
+        this.hasFolder = hasFolder;
         this.files = files;
         this.dropped = dropped;
     }
@@ -35,7 +38,7 @@ public final class PlanCheck {
      * @param files the base's tracked paths. It is called many times, but never for a plan without globs to check.
      */
     public static List<String> faults(Plan plan, Supplier<List<String>> files, DroppedVariables dropped) {
-        PlanCheck check = new PlanCheck(files, dropped);
+        PlanCheck check = new PlanCheck(files, dropped, plan.folder() != null);
         requireNonNullElse(plan.protect(), List.<String>of()).forEach(check::protect);
         check.commands(plan.setup(), requireNonNullElse(plan.verify(), List.of()));
         if (plan.setup() != null) {
@@ -45,6 +48,7 @@ public final class PlanCheck {
             String owner = " of the task '" + task.id() + "'";
             check.command("the run" + owner, task.run());
             check.command("the check" + owner, task.check());
+            task.eachCommands().forEach(command -> check.command("the each" + owner, command));
             check.exclusions("the scope" + owner, requireNonNullElse(task.scope(), List.of()));
             check.exclusions(
                     "the each" + owner,
@@ -55,7 +59,8 @@ public final class PlanCheck {
 
     /** The faults of the setup and verify in force, which may come from flags and config files. */
     public static List<String> faults(RunPolicy runPolicy, DroppedVariables dropped) {
-        PlanCheck check = new PlanCheck(List::of, dropped);
+        PlanCheck check = new PlanCheck(
+                List::of, dropped, runPolicy.provision().variables().containsKey(Sandbox.PLAN_DIR));
         check.commands(runPolicy.provision().setup(), runPolicy.verify());
         return check.faults;
     }
@@ -109,6 +114,9 @@ public final class PlanCheck {
     }
 
     private void command(String owner, @Nullable String command) {
+        if (!hasFolder && PlanFolder.isNamedIn(command)) {
+            faults.add(owner + " reads $TROUPE_PLAN_DIR, which only a plan that is run from a file with --plan has.");
+        }
         List<String> names = command == null ? List.of() : dropped.readBy(command);
         if (!names.isEmpty()) {
             faults.add(owner + " reads $" + names.get(0) + ". " + DroppedVariables.advice(names));

@@ -4,7 +4,7 @@ import dev.troupe.state.model.Plan;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.io.Records;
 import dev.troupe.support.text.UserError;
-import dev.troupe.workspace.shell.ShellCommand;
+import dev.troupe.workspace.shell.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * the sandbox, and a plan often lies among the untracked files of a checkout.
  */
 public final class PlanFolder {
-    private static final String VARIABLE = ShellCommand.PLAN_FOLDER;
+    private static final String VARIABLE = Sandbox.PLAN_DIR;
 
     private PlanFolder() {}
 

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -36,6 +37,8 @@ final class PlanKeys {
 
     static final KeySet<Plan.Each> EACH = KeySet.of(
             Plan.Each.class,
+            key("from", TEXT, "A command whose output names the files, such as a compiler. It runs again after each round.")
+                    .planner("A command whose output names the files: a compiler, linter or test run"),
             key("glob", GLOBS.read((node, rules) -> ValueReaders.globs(node)).written(ValueType::oneOrList), "")
                     .planner(""),
             key("grep", regex(), "A Java regular expression that a file's content must match.")
@@ -44,6 +47,10 @@ final class PlanKeys {
                     .planner("Files to a shard"),
             key("by", fileName(), "A shard stays within the nearest folder that holds a file of this name.")
                     .planner("The file name that marks a module"),
+            key("order", TEXT, "A command that prints pairs, A B to a line: the file or folder A comes before B.")
+                    .planner("A command that prints 'A B' lines: the path A is done before B"),
+            key("rounds", count(100, Long::intValue), "How often the files of from may become shards. Default: 3.")
+                    .planner("Of from. Default 3"),
             key("optional", FLAG.written(set -> set ? true : null), "No match is not a failure.")
                     .planner("No match is not a failure"));
 
@@ -90,6 +97,7 @@ final class PlanKeys {
                     key("version", version(), "").keptIn(null),
                     key("goal", goal(), "What the plan achieves. Every agent reads it.")
                             .planner(""),
+                    key("params", params(), "Values for {{name}} in text and $name in commands. --set gives those that are null."),
                     key("setup", setup(), "Makes a worktree ready to build.")
                             .planner("Makes a fresh copy ready to build, such as npm ci"),
                     key("copy", PATHS, "Ignored files or folders that a worktree needs.")
@@ -145,8 +153,8 @@ final class PlanKeys {
     private static ValueType<Plan.Each> each() {
         return EACH.asValue()
                 .read((node, rules) -> node.ifPresent(each -> PlanReader.each(each, rules)))
-                .published("{'anyOf': [{'allOf': [%s], 'anyOf': [{'required': ['glob']}, {'required': ['grep']}]},"
-                        + " {'type': ['string', 'array'], 'items': {'type': 'string'}}]}");
+                .published("{'anyOf': [{'allOf': [%s], 'anyOf': [{'required': ['glob']}, {'required': ['grep']},"
+                        + " {'required': ['from']}]}, {'type': ['string', 'array'], 'items': {'type': 'string'}}]}");
     }
 
     private static ValueType<Plan.Asks> limits() {
@@ -159,6 +167,16 @@ final class PlanKeys {
     private static ValueType<Object> version() {
         return ValueType.<Object>of(node -> node, "{'const': " + PlanReader.VERSION + "}")
                 .written(plan -> PlanReader.VERSION);
+    }
+
+    /** {@link PlanParams} reads them, since they are filled into the other keys first. */
+    private static ValueType<Map<String, String>> params() {
+        return ValueType.<Map<String, String>>of(
+                        node -> Map.of(),
+                        "{'type': 'object', 'propertyNames': {'pattern': '^" + PlanParams.NAME
+                                + "$'}, 'additionalProperties': {'type': ['string', 'number', 'boolean', 'null']}}")
+                .read((node, rules) -> null)
+                .written(TreeMap::new);
     }
 
     private static ValueType<String> goal() {

@@ -125,10 +125,13 @@ public final class PlanReader {
                 : Records.with(
                         PlanKeys.EACH.read(DocumentNode.scalar("each", null), rules), "glob", ValueReaders.globs(node));
         if (node.isMap() && each.glob().isEmpty()) {
-            if (each.grep() == null) {
-                throw node.error("'each' needs a 'glob', a 'grep', or both.");
+            if (each.grep() == null && each.from() == null) {
+                throw node.error("'each' needs a 'glob', a 'grep' or a 'from'.");
             }
             each = Records.with(each, "glob", List.of("**"));
+        }
+        if (each.rounds() != null && each.from() == null) {
+            throw node.get("rounds").error("'rounds' counts the runs of a 'from' command. Add one, or remove 'rounds'.");
         }
         return each.per() > 0 ? each : Records.with(each, "per", each.by() == null ? DEFAULT_PER_SHARD : MAX_PER_SHARD);
     }

@@ -8,10 +8,13 @@ import dev.troupe.state.event.RunEvent.Author;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.PlanningState.Authored;
 import dev.troupe.support.io.Records;
+import dev.troupe.workspace.shell.Sandbox;
 import dev.troupe.workspace.worktree.ProvisionSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +84,8 @@ public record RunPolicy(
                         setup.map(sources::networkOfSetup).orElse(false),
                         copy.map(Choice::value).orElse(List.of()),
                         commandMillis,
-                        settings.flag(Option.NETWORK)),
+                        settings.flag(Option.NETWORK),
+                        sources.variables()),
                 verify.value(),
                 verify.by(),
                 sources.network(verify.by()),
@@ -145,6 +149,13 @@ public record RunPolicy(
         boolean networkOfSetup(Choice<Setup> setup) {
             Boolean own = setup.value().network();
             return own == null ? network(setup.by()) : own || settings.flag(Option.NETWORK);
+        }
+
+        Map<String, String> variables() {
+            Map<String, String> variables = new TreeMap<>();
+            written(Author.USER, Plan::params).forEach(variables::putAll);
+            persons(Plan::folder).ifPresent(folder -> variables.put(Sandbox.PLAN_DIR, folder));
+            return variables;
         }
 
         boolean network(Author by) {

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -25,14 +26,14 @@ import java.util.regex.Pattern;
 final class EachCommands {
     private static final int MAX_OUTPUT_BYTES = 7_000_000;
     private static final int MAX_QUOTED_CHARACTERS = 2000;
-    /** From this code up, bash reports a program that could not start or that a signal ended. */
-    private static final int NOT_RUN = 126;
+    /** With these codes, bash reports a program that could not start, or that was killed before its list was whole. */
+    private static final Set<Integer> NOT_RUN = Set.of(126, 127, 134, 137, 139, 143);
 
     /** The notice with which the output of a script of several lines ends. */
     private static final Pattern FAILED_LINE = Pattern.compile("(?m)^\\[Line \\d+ failed: .*$");
 
-    /** @param failure the end of a sentence that says how the command failed, or "" if it exited with 0 */
-    record Listing(Diagnostics diagnostics, String failure) {}
+    /** @param failed whether the command reported a failure, in which case it names at least one file */
+    record Listing(Diagnostics diagnostics, boolean failed) {}
 
     private record Printed(ShellResult result, PrintedPaths paths) {
         boolean isClipped() {
@@ -59,7 +60,7 @@ final class EachCommands {
     Listing from(String command) throws IOException, InterruptedException {
         Printed printed = run("from", command);
         ShellResult result = printed.result();
-        if (result.exit() >= NOT_RUN && result.exit() < 255) {
+        if (NOT_RUN.contains(result.exit())) {
             throw new UserError("Its each.from " + failure(result));
         }
         Diagnostics diagnostics = new Diagnostics(result.output(), result.exit() != 0, printed.paths());
@@ -81,7 +82,7 @@ final class EachCommands {
             warnings.add("each.from printed more than " + Text.count(MAX_OUTPUT_BYTES, "byte")
                     + ", so the files in the middle of its output are left to a further round.");
         }
-        return new Listing(diagnostics, result.exit() == 0 || foundNothing ? "" : "exits with " + result.exit());
+        return new Listing(diagnostics, result.exit() != 0 && !foundNothing);
     }
 
     /** @throws UserError with the task's reason to fail, if the command is broken */
@@ -117,7 +118,7 @@ final class EachCommands {
                     command,
                     List.of(),
                     provision.variables(),
-                    job.network(),
+                    job.network() || provision.networkForTasks(),
                     provision.commandMillis(),
                     MAX_OUTPUT_BYTES);
             ShellResult result = resources.commands().runStrictly(worktree, request, false);

@@ -34,6 +34,7 @@ final class EachFiles {
     private final GitRevision revision;
     private final Job.ListShards job;
     private final Plan.Each each;
+    private final Predicate<String> candidates;
     private final Globs glob;
     private final Globs protect;
     private final List<Revision.Item> items;
@@ -42,8 +43,12 @@ final class EachFiles {
     private final List<String> selected;
     private final UnsearchedFiles unsearched = new UnsearchedFiles();
 
-    /** @throws ToolError if the grep takes too long */
-    EachFiles(GitRevision revision, Job.ListShards job) {
+    /**
+     * @param candidates the files that {@code from} names, or all
+     * @throws ToolError if the grep takes too long
+     */
+    EachFiles(GitRevision revision, Job.ListShards job, Predicate<String> candidates) {
+        this.candidates = candidates;
         this.revision = revision;
         this.job = job;
         this.each = job.each();
@@ -57,7 +62,8 @@ final class EachFiles {
         this.named = open(glob::matches);
         this.selected = grep(named, unsearched);
         items.stream()
-                .filter(item -> each.grep() != null && item.isSubmodule() && glob.matches(item.path()))
+                .filter(item -> each.grep() != null && item.isSubmodule() && candidates.test(item.path()))
+                .filter(item -> glob.matches(item.path()))
                 .forEach(item -> unsearched.add(UnsearchedFiles.Reason.SUBMODULE, item.path()));
     }
 
@@ -75,6 +81,9 @@ final class EachFiles {
     }
 
     String whyNone() {
+        if (each.from() != null) {
+            return "Its each.from names no file to work on.";
+        }
         if (named.isEmpty() || each.grep() == null) {
             return "No tracked, unprotected file matches " + Text.some(each.glob(), MAX_NAMES) + ".";
         }
@@ -122,8 +131,7 @@ final class EachFiles {
                                 : Optional.empty();
                     }
                     // Here no match is expected, so a name that is merely similar is no sign of a slip.
-                    boolean mayBeEmpty = each.optional() || !job.taken().isEmpty();
-                    return (mayBeEmpty ? GlobAdvice.deeper(pattern, tracked) : GlobAdvice.nearest(pattern, tracked))
+                    return (job.mayBeEmpty() ? GlobAdvice.deeper(pattern, tracked) : GlobAdvice.nearest(pattern, tracked))
                             .flatMap(nearest -> gainOf(nearest, pattern, "matches no tracked file"));
                 });
     }
@@ -174,6 +182,7 @@ final class EachFiles {
     private List<Revision.Item> open(Predicate<String> matches) {
         return items.stream()
                 .filter(item -> item.isFile()
+                        && candidates.test(item.path())
                         && matches.test(item.path())
                         && !protect.matches(item.path())
                         && !job.taken().contains(item.path()))

@@ -39,7 +39,7 @@ public final class LocalJobs implements Jobs {
         } else if (job instanceof Job.Bounce bounce) {
             return integrator.bounce(bounce);
         } else if (job instanceof Job.ListShards shards) {
-            return Sharder.list(resources.repository(), shards);
+            return new Sharder(resources, shards).list();
         } else if (job instanceof Job.TryPlan trial) {
             if (trial.commands() != null) {
                 listener.verifying(trial.commands().purpose());

@@ -15,6 +15,7 @@ import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.Plan;
 import dev.troupe.support.glob.Globs;
+import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.GitRevision;
 import dev.troupe.workspace.git.Revision;
 import dev.troupe.workspace.script.ScriptFiles;
@@ -25,10 +26,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Tries a planner's plan on the files as they are: its globs, its scopes, its setup and its verify. */
+/** Tries a planner's plan on the files as they are: its globs, its scopes, its setup, its verify, and each.from and each.order. */
 final class PlanTrial {
     private static final int MAX_GLOB_PROBLEMS = 10;
     private static final int OUTPUT_CHARACTERS = 6000;
+    private static final String MADE_BY_NEEDS = " That is right only if the tasks before it make such files.";
+    private static final String MENDED_BY_NEEDS = "That is right only if the tasks before it make the command work.";
 
     private final RunResources resources;
     private final Job.TryPlan job;
@@ -57,9 +60,11 @@ final class PlanTrial {
         job.plan().tasks().forEach(this::tryTask);
         problems.addAll(ScopeOverlaps.find(job.plan(), tracked));
         List<EventDraft> facts = new ArrayList<>();
+        boolean mayRun = !job.commandsWait();
         if (job.commands() != null) {
             VerifyFinished verdict = Verifier.verify(resources, job.commands());
             if (Verifier.failedInSetup(verdict)) {
+                mayRun = false;
                 problems.add("Setup fails:\n" + VerdictText.failures(verdict, OUTPUT_CHARACTERS));
             } else if (!verdict.green() && job.runPolicy().verifyBy() == RunEvent.Author.PLANNER) {
                 problems.add("The plan's verify is red before any change:\n"
@@ -68,6 +73,9 @@ final class PlanTrial {
             if (!verdict.commands().isEmpty()) {
                 facts.add(new EventDraft(null, verdict));
             }
+        }
+        if (mayRun) {
+            tryEachCommands();
         }
         facts.add(new EventDraft(null, new RunEvent.PlanTried(problems, List.copyOf(scripts), job.commandsWait())));
         return facts;
@@ -82,27 +90,70 @@ final class PlanTrial {
                 .forEach(scripts::add);
     }
 
+    /** The files of a task with {@code from} are not known yet, so only its globs are tried here. */
     private List<String> filesOf(Plan.Task task, Plan.Each each) {
-        List<String> protect = task.readOnly() ? List.of() : job.runPolicy().protect();
         List<String> faults = new ArrayList<>();
         List<String> files = List.of();
         try {
-            EachFiles listed =
-                    new EachFiles(revision, new Job.ListShards(task.id(), each, job.tip(), 0, protect, Set.of(), 0));
+            EachFiles listed = new EachFiles(revision, listing(task, each), path -> true);
             files = listed.selected();
             if (files.isEmpty() && !each.optional()) {
-                faults.add(listed.whyNone()
-                        + (task.needs().isEmpty()
-                                ? ""
-                                : " That is right only if the tasks before it make such files."));
+                faults.add(listed.whyNone() + (task.needs().isEmpty() ? "" : MADE_BY_NEEDS));
             }
             faults.addAll(listed.globWarnings());
         } catch (ToolError e) {
             faults.add("its grep cannot be used: " + e.getMessage());
         }
+        report(task, faults);
+        return each.from() == null ? files : List.of();
+    }
+
+    /** A compiler is rightly quiet until the task's needs have changed a definition, so that is no fault. */
+    private void tryEachCommands() throws IOException, InterruptedException {
+        for (Plan.Task task : job.plan().tasks()) {
+            Plan.Each each = task.each();
+            if (each == null || problems.size() >= MAX_GLOB_PROBLEMS) {
+                continue;
+            }
+            EachCommands commands = new EachCommands(resources, listing(task, each), revision);
+            List<String> faults = new ArrayList<>();
+            try {
+                if (each.from() != null
+                        && commands.from(each.from()).diagnostics().files().isEmpty()
+                        && task.needs().isEmpty()
+                        && !each.optional()) {
+                    faults.add("Its each.from names no tracked file. If another task must first change the definition,"
+                            + " name that task in needs.");
+                }
+                if (each.order() != null) {
+                    commands.order(each.order());
+                }
+            } catch (UserError e) {
+                faults.add(e.getMessage() + (task.needs().isEmpty() ? "" : "\n" + MENDED_BY_NEEDS));
+            }
+            faults.addAll(commands.warnings());
+            report(task, faults);
+        }
+    }
+
+    private Job.ListShards listing(Plan.Task task, Plan.Each each) {
+        return new Job.ListShards(
+                task.id(),
+                each,
+                job.tip(),
+                0,
+                task.readOnly() ? List.of() : job.runPolicy().protect(),
+                Set.of(),
+                0,
+                job.runPolicy().provision(),
+                Boolean.TRUE.equals(job.plan().network()),
+                each.optional(),
+                null);
+    }
+
+    private void report(Plan.Task task, List<String> faults) {
         if (!faults.isEmpty() && problems.size() < MAX_GLOB_PROBLEMS) {
             problems.add("The each of the task '" + task.id() + "': " + String.join(" ", faults));
         }
-        return files;
     }
 }

@@ -16,7 +16,6 @@ import dev.troupe.workspace.worktree.Worktree;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -134,7 +133,7 @@ public final class Verifier {
                 "verify " + job.commit(),
                 command,
                 List.of(),
-                Map.of(),
+                runPolicy.provision().variables(),
                 network,
                 runPolicy.provision().commandMillis(),
                 KEEP_BYTES);

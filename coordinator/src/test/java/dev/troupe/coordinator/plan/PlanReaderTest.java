@@ -171,7 +171,7 @@ class PlanReaderTest {
             tasks: [{id: api, run: x}, {id: b, run: y, needs: apis}]    | Did you mean 'api'?
             tasks: {id: a, run: x, needs: a}                            | a -> a
             tasks: {id: a, run: x, kind: read}                          | one of edit, investigate
-            tasks: {id: a, run: x, each: {per: 2}}                      | needs a 'glob', a 'grep', or both
+            tasks: {id: a, run: x, each: {per: 2}}                      | needs a 'glob', a 'grep' or a 'from'
             tasks: {id: a, run: x, each: {grep: 'f('}}                  | not a Java regular expression
             tasks: {id: a, run: x, each: {grep: "\\bword"}}              | backspace
             tasks: {id: a, run: x, each: {glob: a, per: 5001}}          | per: expected a whole number from 1 to 5,000

@@ -81,10 +81,32 @@ public sealed interface RunEvent extends Event {
     @EventKind("branch.set")
     record BranchSet(String commit) implements RunEvent {}
 
-    /** @param moves how many renames and deletions had landed when the files were listed */
+    /**
+     * @param moves how many renames and deletions had landed when the files were listed
+     * @param waits the order of the shards, or nothing if they have none. Each entry lists the indexes of the entries
+     *     that it waits for. The first entries are the shards. Any others are barriers, which end once all that they wait
+     *     for has ended, so that N shards that wait for M others take N + M indexes.
+     */
     @EventKind("task.sharded")
-    record TaskSharded(List<Shard> shards, int moves) implements RunEvent {
-        public record Shard(List<String> files, @Nullable String folder) {}
+    record TaskSharded(List<Shard> shards, int moves, List<List<Integer>> waits) implements RunEvent {
+        /** Older journals have no order. */
+        public TaskSharded {
+            waits = requireNonNullElse(waits, List.of());
+        }
+
+        public TaskSharded(List<Shard> shards, int moves) {
+            this(shards, moves, List.of());
+        }
+
+        /** @param diagnostics what {@code each.from} printed about these files */
+        public record Shard(
+                List<String> files,
+                @Nullable String folder,
+                @Nullable String diagnostics) {
+            public Shard(List<String> files, @Nullable String folder) {
+                this(files, folder, null);
+            }
+        }
     }
 
     /** A task ends with nothing to land. */

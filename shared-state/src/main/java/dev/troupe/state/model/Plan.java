@@ -8,6 +8,7 @@ import dev.troupe.config.settings.Setup;
 import dev.troupe.support.io.Records;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * {@link Records#with}, never with its constructor, so that a new key breaks no caller.
  *
  * @param network whether its commands may use the network in a sandbox
+ * @param params the value of each param, which is already filled into the plan's text
+ * @param overrides the values that the user gave with {@code --set}, which a plan that replaces this one inherits
+ * @param folder the value of {@code TROUPE_PLAN_DIR}
  */
 public record Plan(
         String goal,
@@ -28,6 +32,9 @@ public record Plan(
         @Nullable Boolean network,
         @Nullable Long commandMillis,
         @Nullable List<Allowance> allow,
+        @Nullable Map<String, String> params,
+        @Nullable Map<String, String> overrides,
+        @Nullable String folder,
         List<Task> tasks) {
 
     public static Plan of(String goal, List<Task> tasks) {
@@ -48,6 +55,19 @@ public record Plan(
             @Nullable String model,
             @Nullable String role) {
 
+        /** Whether its files are listed again once its shards are done. A read-only task could not shorten the list. */
+        public boolean hasRounds() {
+            return each != null && each.from() != null && !readOnly;
+        }
+
+        /** The commands that list and order its files. */
+        public List<String> eachCommands() {
+            return each == null
+                    ? List.of()
+                    : Stream.concat(Stream.ofNullable(each.from()), Stream.ofNullable(each.order()))
+                            .toList();
+        }
+
         public static Task prompted(String id, boolean readOnly, String prompt) {
             return Records.create(
                     Task.class,
@@ -61,7 +81,15 @@ public record Plan(
             @Nullable String grep,
             int per,
             @Nullable String by,
-            boolean optional) {
+            boolean optional,
+            @Nullable String from,
+            @Nullable String order,
+            @Nullable Integer rounds) {
+        private static final int DEFAULT_ROUNDS = 3;
+
+        public int maxRounds() {
+            return requireNonNullElse(rounds, DEFAULT_ROUNDS);
+        }
 
         public static Each of(List<String> glob, int per) {
             return Records.create(Each.class, Map.of("glob", glob, "per", per));

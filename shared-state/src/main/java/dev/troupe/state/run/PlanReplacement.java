@@ -42,6 +42,10 @@ public final class PlanReplacement {
         for (Plan.Task spec : plan.tasks()) {
             if (!isKept(before, spec)) {
                 next = next.add(spec, network);
+            } else if (spec.hasRounds()
+                    && hasSameEach(before.get(spec.id()), spec)
+                    && before.outlook(spec.id()) != Outlook.DONE) {
+                next = next.respecified(spec, network);
             }
         }
         return next.withNeeds();

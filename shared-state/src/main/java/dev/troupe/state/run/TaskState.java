@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * PENDING  -> SHARDED   its files are listed; its shards carry on
+ * SHARDED  -> PENDING   its shards are done, and each.from is to list its files again
  * PENDING  -> WORKING   its needs are done and a slot is free
  * WORKING  -> QUEUED    its agent is done and has changes
  * QUEUED   -> STAGED    merged cleanly on top of the tip
@@ -46,7 +47,7 @@ public record TaskState(
     }
 
     /** @param moves how many renames and deletions had landed when {@code files} were listed */
-    public record Shard(List<String> files, @Nullable String folder, int moves) {}
+    public record Shard(List<String> files, @Nullable String folder, int moves, @Nullable String diagnostics) {}
 
     /**
      * The task's progress towards the branch.

@@ -18,6 +18,7 @@ import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.TaskState.Ending;
 import dev.troupe.state.run.TaskState.Landing;
 import dev.troupe.state.run.TaskState.Phase;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -86,6 +87,8 @@ public final class TaskTable {
     private Map<Group, TreePMap<Long, TaskState>> byGroup = new EnumMap<>(Group.class);
     private PMap<String, Tally> tallies = HashTreePMap.empty();
     private DependencyIndex needs = DependencyIndex.NONE;
+    private ShardOrder shardOrder = ShardOrder.NONE;
+    private PMap<String, Rounds> rounds = HashTreePMap.empty();
     private long lastOrder;
     private boolean edits;
 
@@ -98,6 +101,8 @@ public final class TaskTable {
         next.byGroup = new EnumMap<>(byGroup);
         next.tallies = tallies;
         next.needs = needs;
+        next.shardOrder = shardOrder;
+        next.rounds = rounds;
         next.lastOrder = lastOrder;
         next.edits = edits;
         return next;
@@ -177,6 +182,19 @@ public final class TaskTable {
                 .toList();
     }
 
+    public boolean hasOpenShards(String id) {
+        return tally(id).open() > 0;
+    }
+
+    public Rounds roundsOf(String id) {
+        return rounds.getOrDefault(id, Rounds.NONE);
+    }
+
+    /** Returns a shard that {@code each.order} puts before this one and that did not finish, or null. */
+    public @Nullable String blockerOf(String shard) {
+        return shardOrder.blockerOf(shard);
+    }
+
     public Outlook outlook(String id) {
         TaskState task = get(id);
         // A task that a new plan has restarted can still have shards on their way to the branch.
@@ -225,11 +243,11 @@ public final class TaskTable {
 
     private void regroup(TaskState task) {
         boolean pending = task.phase() == Phase.PENDING;
+        boolean due = pending && !needs.holds(task.id()) && !shardOrder.holds(task.id());
         for (Group group : Group.values()) {
             boolean belongs = switch (group) {
-                case DUE -> pending && !needs.holds(task.id());
-                case DUE_COMMAND ->
-                    pending && !needs.holds(task.id()) && task.spec().run() != null;
+                case DUE -> due;
+                case DUE_COMMAND -> due && task.spec().run() != null;
                 case PROMISED -> pending && task.spec().run() == null;
                 case MENDING -> task.phase() != Phase.ENDED && task.landing().returned() != null;
             };
@@ -242,6 +260,10 @@ public final class TaskTable {
     TaskTable withNeeds() {
         TaskTable next = copy();
         next.needs = DependencyIndex.NONE;
+        next.shardOrder = shardOrder.restarted();
+        for (TaskState task : in(Phase.ENDED)) {
+            next.shardOrder = next.shardOrder.ended(task, shard -> {});
+        }
         for (TaskState task : in(Phase.PENDING)) {
             List<String> all = task.spec().needs();
             if (all.stream().noneMatch(need -> outlook(need) == Outlook.NEVER)) {
@@ -259,8 +281,18 @@ public final class TaskTable {
     /** Adds a task, or starts one of the same id afresh. */
     TaskTable add(Plan.Task spec, boolean network) {
         TaskState old = find(spec.id());
-        return put(TaskState.pending(
+        TaskTable next = put(TaskState.pending(
                 spec.id(), spec, old == null ? (lastOrder / ORDER_STEP + 1) * ORDER_STEP : old.order(), network, null));
+        next.rounds = rounds.minus(spec.id());
+        return next;
+    }
+
+    /** Gives a task that keeps its shards the keys of a new plan, which the shards of its later rounds will have. */
+    TaskTable respecified(Plan.Task spec, boolean network) {
+        TaskState pending = TaskState.pending(spec.id(), spec, get(spec.id()).order(), network, null);
+        TaskTable next = put(pending.in(Phase.SHARDED));
+        next.rounds = rounds.plus(spec.id(), roundsOf(spec.id()).withCancelled(false));
+        return next;
     }
 
     TaskTable apply(String id, Event event, AgentTable agents) {
@@ -282,11 +314,37 @@ public final class TaskTable {
                 && !agent.report().isBlank()) {
             next.tallies = next.tallies.plus(parent, next.tally(parent).reported(next.get(id)));
         }
+        if (task.shard() != null && task.phase() != Phase.ENDED && next.get(id).phase() == Phase.ENDED) {
+            next.afterShard(next.get(id));
+        }
         if (!needs.waitersOf(parent).isEmpty() && next.outlook(parent) != Outlook.WAIT) {
-            next.needs = needs.settled(parent, next.outlook(parent));
+            next.needs = next.needs.settled(parent, next.outlook(parent));
             needs.waitersOf(parent).forEach(waiter -> next.regroup(next.get(waiter)));
         }
         return next;
+    }
+
+    /** Releases the shards that waited for this one. If it was the last of a round, its task is to list files again. */
+    private void afterShard(TaskState shard) {
+        List<String> released = new ArrayList<>();
+        shardOrder = shardOrder.ended(shard, released::add);
+        released.forEach(waiter -> regroup(get(waiter)));
+        TaskState parent = get(shard.spec().id());
+        if (parent.phase() != Phase.SHARDED || !parent.spec().hasRounds()) {
+            return;
+        }
+        if (shard.isDone() && !shard.landing().changes().isEmpty()) {
+            rounds = rounds.plus(parent.id(), roundsOf(parent.id()).withChange());
+        }
+        if (outlook(parent.id()) == Outlook.DONE) {
+            // A new plan may have given the task further needs.
+            needs = needs.plus(
+                    parent.id(),
+                    parent.spec().needs().stream()
+                            .filter(need -> outlook(need) == Outlook.WAIT)
+                            .toList());
+            store(parent.reopened());
+        }
     }
 
     /** Returns a new copy that the caller may change, or this table if the event changes nothing. */
@@ -303,6 +361,10 @@ public final class TaskTable {
                             : task.ended(new Ending(end.status(), end.limit(), end.reason(), false)));
         } else if (event instanceof TaskSharded sharded) {
             return shard(task, sharded);
+        } else if (event instanceof RunEvent.CancelAsked && task.phase() == Phase.SHARDED) {
+            TaskTable next = copy();
+            next.rounds = rounds.plus(task.id(), roundsOf(task.id()).withCancelled(true));
+            return next;
         } else if (event instanceof TaskClosed closed) {
             return put(task.ended(new Ending(closed.status(), null, closed.reason(), false)));
         } else if (event instanceof RunEvent.TaskAbandoned abandoned) {
@@ -324,9 +386,12 @@ public final class TaskTable {
     private TaskTable shard(TaskState parent, TaskSharded sharded) {
         TaskTable next = put(parent.in(Phase.SHARDED));
         int number = tally(parent.id()).count();
+        next.shardOrder = shardOrder.plus(parent.id(), number + 1, sharded);
+        next.rounds = rounds.plus(parent.id(), roundsOf(parent.id()).next());
         for (TaskSharded.Shard shard : sharded.shards()) {
             number++;
-            TaskState.Shard part = new TaskState.Shard(shard.files(), shard.folder(), sharded.moves());
+            TaskState.Shard part =
+                    new TaskState.Shard(shard.files(), shard.folder(), sharded.moves(), shard.diagnostics());
             next.store(TaskState.pending(
                     parent.id() + "." + number, parent.spec(), parent.order() + number, parent.network(), part));
         }
@@ -348,6 +413,10 @@ public final class TaskTable {
         for (TaskState task : in(Phase.ENDED)) {
             if (task.isUnfinished() && !AgentIds.isRepair(task.id())) {
                 next = next.put(task.reopened());
+                String parent = task.spec().id();
+                next.rounds = next.rounds.plus(
+                        parent,
+                        task.shard() == null ? Rounds.NONE : next.roundsOf(parent).withCancelled(false));
             }
         }
         TaskState answer = find(AgentIds.ANSWER);

@@ -50,7 +50,7 @@ public final class CommandRunner {
                                 "setup",
                                 script,
                                 List.of(),
-                                Map.of(),
+                                provision.variables(),
                                 provision.network(),
                                 provision.commandMillis(),
                                 SETUP_BYTES),

@@ -67,7 +67,7 @@ final class TaskCommands {
                                 state.id(),
                                 effect.command(),
                                 filesOf(state, worktree),
-                                commands.variables(),
+                                provision.variablesWith(commands.variables()),
                                 commands.network() || provision.networkForTasks(),
                                 provision.commandMillis(),
                                 effect.keepBytes()),

@@ -183,7 +183,7 @@ final class ToolRunner implements ToolContext {
                 state.id(),
                 script,
                 assignment.bounds().files(),
-                assignment.commands().variables(),
+                provision.variablesWith(assignment.commands().variables()),
                 network,
                 timeoutMillis,
                 keepBytes);
