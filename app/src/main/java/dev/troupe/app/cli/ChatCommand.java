@@ -16,6 +16,7 @@ final class ChatCommand implements Command {
                 .runSettings(
                         Option.REPAIRS,
                         Option.REPLANS,
+                        Option.REVIEW,
                         Option.PLANNER_MODEL,
                         Option.CLUSTER,
                         Option.LISTEN,

@@ -11,7 +11,7 @@ final class InvestigateCommand implements Command {
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Answer questions about the working tree, with read-only agents in parallel.")
                 .argument("QUESTION", "1..*", "The planner splits one question. Several get an agent each.")
-                .runSettings(Option.VERIFY, Option.REPAIRS, Option.REPLANS)
+                .runSettings(Option.VERIFY, Option.REPAIRS, Option.REPLANS, Option.REVIEW)
                 .examples(
                         "investigate \"Why can an order be charged twice?\"",
                         "investigate \"Where is the cache filled?\" \"What empties it?\"");

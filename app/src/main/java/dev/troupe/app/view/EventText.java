@@ -3,6 +3,7 @@ package dev.troupe.app.view;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
 import dev.troupe.state.event.AgentEvent.AgentBlocked;
 import dev.troupe.state.event.AgentEvent.AgentEnded;
@@ -77,6 +78,7 @@ public final class EventText {
         on(
                 PlanSubmitted.class,
                 event -> "submitted a plan: "
+                        + (event.plan().keepChanges() ? "its own changes " : "")
                         + Text.some(
                                 event.plan().tasks().stream().map(Plan.Task::id).toList(), 8));
         on(PlanAccepted.class, event -> "the plan has " + Text.count(event.tasks(), "task"));
@@ -120,6 +122,7 @@ public final class EventText {
         on(ChatSaid.class, ChatSaid::text);
         on(UserTold.class, event -> "the user says: " + event.text());
         on(CancelAsked.class, event -> "the user cancels it");
+        on(AgentEvent.FindingAdded.class, event -> "found in " + event.place() + ": " + event.text());
         on(ChatClosed.class, event -> "closed");
         on(
                 AnswerCited.class,

@@ -8,12 +8,14 @@ import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.TestComparison;
 import dev.troupe.state.model.Usage;
+import dev.troupe.state.run.Review;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.text.Text;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Builds what {@code --json} prints for a run. Users rely on these fields, so add new ones but change none. */
 public final class RunJson {
@@ -49,6 +51,8 @@ public final class RunJson {
                         : verdict.tests().toJson(TestComparison.Names.MAX_NAMES));
         state.warnings().forEach(json.putArray("warnings")::add);
         json.put("summary", run.summary());
+        state.planning().assumptions().forEach(json.putArray("assumptions")::add);
+        json.set("review", review(run.review()));
         json.set("citations", Json.MAPPER.valueToTree(requireNonNullElse(state.citations(), List.of())));
         if (withTasks) {
             ArrayNode tasks = json.putArray("tasks");
@@ -64,6 +68,20 @@ public final class RunJson {
         ArrayNode nodes = json.putArray("nodes");
         run.nodes().forEach(node -> nodes.addObject().put("node", node.node()).put("slots", node.slots()));
         return json.set("usage", usage(state.agents().usage()));
+    }
+
+    private static @Nullable ObjectNode review(@Nullable Review review) {
+        if (review == null) {
+            return null;
+        }
+        ObjectNode json = Json.object().put("summary", review.summary()).put("finished", review.isDone());
+        ArrayNode findings = json.putArray("findings");
+        review.findings()
+                .forEach(finding -> findings.addObject()
+                        .put("path", finding.path())
+                        .put("line", finding.line())
+                        .put("text", finding.text()));
+        return json;
     }
 
     public static ObjectNode usage(Usage usage) {

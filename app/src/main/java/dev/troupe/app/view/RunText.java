@@ -1,5 +1,6 @@
 package dev.troupe.app.view;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +12,7 @@ import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.model.Usage;
 import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.Review;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Durations;
@@ -95,6 +97,8 @@ public final class RunText {
                 heading() + "\n" + facts.toString().indent(2).stripTrailing(),
                 tasks(),
                 verdict == null ? "" : VerifyFailureText.explain(verdict),
+                assumptions(),
+                review(),
                 warnings(),
                 run.isInvestigation() ? answer() : "");
     }
@@ -104,6 +108,27 @@ public final class RunText {
             return check.exit() == 0 ? "passed: " : "passed (exit " + check.exit() + ", by known failures): ";
         }
         return check.exit() == 0 ? "FAILED (exit 0, with failing tests): " : "FAILED (exit " + check.exit() + "): ";
+    }
+
+    private String review() {
+        Review review = run.review();
+        if (review == null) {
+            return "";
+        }
+        int more = review.findings().size() - MAX_ROWS;
+        return "Review: " + Text.line(review.summary(), 1000)
+                + review.findings().stream()
+                        .limit(MAX_ROWS)
+                        .map(finding -> "\n  - " + Text.line(finding.place() + ": " + finding.text(), 1000))
+                        .collect(joining())
+                + (more > 0 ? "\n  and " + more + " more; --json lists them all" : "");
+    }
+
+    private String assumptions() {
+        List<String> all = state.planning().assumptions();
+        return all.isEmpty()
+                ? ""
+                : all.stream().map(text -> "\n  - " + Text.line(text, 1000)).collect(joining("", "Assumptions:", ""));
     }
 
     public String warnings() {
@@ -144,7 +169,15 @@ public final class RunText {
                 ? "Checked " + Text.count(citations.size(), "citation") + ": each names a line that exists."
                 : "No such line exists for " + wrong.size() + " of " + Text.count(citations.size(), "citation") + ": "
                         + Text.some(wrong, 20);
-        return run.summary().isBlank() ? findings() : paragraphs(run.summary(), citations.isEmpty() ? "" : checked);
+        String quoted = citations.stream()
+                .filter(citation -> citation.text() != null)
+                .limit(MAX_ROWS)
+                .map(citation -> "  " + citation.path() + ":" + citation.line() + "  "
+                        + Text.line(requireNonNull(citation.text()), 120) + "\n")
+                .collect(joining());
+        return run.summary().isBlank()
+                ? findings()
+                : paragraphs(run.summary(), citations.isEmpty() ? "" : quoted + checked);
     }
 
     /** With no answer, what the investigators found is still worth reading. */

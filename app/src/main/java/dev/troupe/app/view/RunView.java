@@ -10,6 +10,7 @@ import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.BranchTip;
+import dev.troupe.state.run.Review;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Text;
@@ -64,6 +65,13 @@ public record RunView(
     @Nullable
     VerifyFinished verdict() {
         return verdictIsStale ? null : state.verdict();
+    }
+
+    /** Returns the review of the run's result, or null if there is none or the branch has changed since. */
+    @Nullable
+    Review review() {
+        Review review = state.review();
+        return review != null && review.ended() != null && review.commit().equals(tip) ? review : null;
     }
 
     int steps(TaskState task) {

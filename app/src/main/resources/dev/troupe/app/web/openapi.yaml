@@ -437,7 +437,16 @@ components:
         summary: {type: string}
         citations:
           type: array
-          items: {type: object, properties: {path: {type: string}, line: {type: integer}, valid: {type: boolean}}}
+          items: {type: object, properties: {path: {type: string}, line: {type: integer}, valid: {type: boolean}, text: {type: [string, "null"]}}}
+        assumptions: {type: array, items: {type: string}}
+        review:
+          type: [object, "null"]
+          properties:
+            summary: {type: string}
+            finished: {type: boolean}
+            findings:
+              type: array
+              items: {type: object, properties: {path: {type: string}, line: {type: [integer, "null"]}, text: {type: string}}}
         tasks:
           type: array
           description: Absent from the list of runs and from the overview.

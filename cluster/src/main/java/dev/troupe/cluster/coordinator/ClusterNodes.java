@@ -7,10 +7,12 @@ import dev.troupe.cluster.protocol.NodeDirectory;
 import dev.troupe.cluster.protocol.ProtocolVersion;
 import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.Settings;
+import dev.troupe.coordinator.machine.Job;
 import dev.troupe.coordinator.runtime.BackgroundActorSystem;
 import dev.troupe.coordinator.runtime.CoordinatorServices;
 import dev.troupe.coordinator.runtime.Worker;
 import dev.troupe.coordinator.runtime.WorkerNodes;
+import dev.troupe.state.model.Assignment;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.support.io.Folders;
 import dev.troupe.support.text.HostPort;
@@ -79,8 +81,11 @@ public final class ClusterNodes implements WorkerNodes {
             fleet.tell(listing);
         }
         Worker remote = new RemoteWorker(fleet, services);
-        return (job, supervisor) ->
-                (LOCAL_AGENTS.contains(AgentIds.root(job.agent())) ? local : remote).behavior(job, supervisor);
+        return (job, supervisor) -> (isLocal(job) ? local : remote).behavior(job, supervisor);
+    }
+
+    private static boolean isLocal(Job.RunAgent job) {
+        return LOCAL_AGENTS.contains(AgentIds.root(job.agent())) || job.duty() == Assignment.Duty.REVIEW;
     }
 
     private synchronized void onListing(Fleet.NodesListed latest) {

@@ -31,6 +31,11 @@ public enum Option {
             "Verify a result on which fewer tests pass, or some fail as they did on the base. Repeatable."),
     REPAIRS(Type.ROUNDS, "N", "3", "Rounds of repair when verify is red."),
     REPLANS(Type.ROUNDS, "N", "1", "Times that the planner may replace unfinished tasks."),
+    REVIEW(
+            Type.REVIEW,
+            "on|off",
+            null,
+            "Whether an agent reviews the result against the goal. Default: on for a goal, off for a plan."),
     SETUP(Type.SETUP, "CMD", null, "Makes a worktree ready to build."),
     COPY(Type.PATHS, "PATH", null, "An ignored file or folder that each worktree needs. Repeatable."),
     COMMAND_TIME(Type.DURATION, "TIME", "30m", "The time limit of setup, run, check and verify."),
@@ -86,6 +91,7 @@ public enum Option {
         DURATION,
         APPROVE,
         SANDBOX,
+        REVIEW,
         LOG_LEVEL
     }
 
@@ -166,6 +172,7 @@ public enum Option {
             case DURATION -> node.millis();
             case APPROVE -> node.choice(ApprovalMode.class).name();
             case SANDBOX -> node.choice(SandboxMode.class).name();
+            case REVIEW -> node.choice(ReviewMode.class).name();
             case LOG_LEVEL -> node.choice(LogLevel.class).name();
         };
         return Json.MAPPER.valueToTree(value);

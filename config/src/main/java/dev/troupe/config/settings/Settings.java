@@ -193,6 +193,12 @@ public final class Settings {
         return SandboxMode.valueOf(json(Option.SANDBOX).asText());
     }
 
+    /** Returns null if the user has not chosen. */
+    public @Nullable ReviewMode review() {
+        String mode = text(Option.REVIEW);
+        return mode == null ? null : ReviewMode.valueOf(mode);
+    }
+
     public LogLevel logLevel() {
         return LogLevel.valueOf(json(Option.LOG_LEVEL).asText());
     }

@@ -202,6 +202,7 @@ public final class Launcher {
                                 Option.ALLOW,
                                 Option.REPAIRS,
                                 Option.REPLANS,
+                                Option.REVIEW,
                                 Option.SETUP,
                                 Option.COPY,
                                 Option.NETWORK,

@@ -1,9 +1,12 @@
 package dev.troupe.coordinator.machine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.context.PromptTemplate;
+import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.config.settings.Limits;
+import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.event.AgentEvent.DelegationAsked;
 import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.model.Assignment;
@@ -17,6 +20,7 @@ import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Text;
 import dev.troupe.workspace.script.ScriptFiles;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -37,11 +41,17 @@ final class AssignmentBuilder {
                 system(now.isInvestigation() ? "plan-investigation" : "plan"),
                 new BriefWriter(now).planner(limits),
                 state.start().goal(),
-                Bounds.NOTHING,
+                PlannersWork.isAllowed(now) ? plannersBounds() : Bounds.NOTHING,
                 Assignment.Commands.NONE,
                 limits,
                 now.rules().plannerModel(),
                 null);
+    }
+
+    /** What the planner's own plan protects is not known yet. The plan's trial checks that. */
+    private Bounds plannersBounds() {
+        RunPolicy policy = RunPolicy.of(now.rules().settings(), List.of(), true);
+        return new Bounds(List.of(), List.of("**"), policy.protect(), ScriptFiles.of(policy.verify(), Map.of()), false);
     }
 
     Assignment task(TaskState task) {
@@ -77,7 +87,7 @@ final class AssignmentBuilder {
                 ? topic
                 : new BriefWriter(now).task(task, bounds, limits, now.rules().contextCharacters(duty, model));
         String system = system(chat ? AgentIds.CHAT : Text.label(duty));
-        return new Assignment(
+        Assignment assignment = new Assignment(
                 duty,
                 now.state().integration().tip(),
                 system,
@@ -88,6 +98,19 @@ final class AssignmentBuilder {
                 limits,
                 model,
                 spec.role());
+        return spec.read() == null && task.shard() == null
+                ? assignment
+                : assignment.withReading(new Assignment.Reading(
+                        requireNonNullElse(spec.read(), List.of()), null, roomForFiles(assignment)));
+    }
+
+    /** Files get a quarter of the context, and less if the agent would otherwise have no room to work. */
+    int roomForFiles(Assignment assignment) {
+        int room = now.rules().contextCharacters(assignment.duty(), assignment.model());
+        int used = Toolbox.of(assignment).bytes()
+                + assignment.system().length()
+                + requireNonNull(assignment.brief()).length();
+        return Math.max(0, Math.min(room / 4, (room - used) / 2));
     }
 
     boolean isPlanners(Plan.Task spec) {
@@ -126,13 +149,15 @@ final class AssignmentBuilder {
     }
 
     /** The system prompt is identical for all agents of one duty, so that a provider caches it once. */
-    private String system(String duty) {
+    String system(String duty) {
+        String guide = now.state().planning().guide();
         return PromptTemplate.named("system")
                 .fill(
                         "duty",
                         PromptTemplate.named("duty-" + duty).fill(),
                         "workspace",
-                        now.state().start().workspace().strip())
+                        now.state().start().workspace().strip()
+                                + (guide.isEmpty() ? "" : "\n\n# The guide to this run's tasks\n" + guide))
                 .intern();
     }
 }

@@ -48,6 +48,9 @@ final class BriefWriter {
                             ? "No verify command is set. Find the project's own, and give it as `verify`."
                             : "Verify is set, so leave it out: " + String.join(" ; ", runPolicy.verify()));
         }
+        if (!now.isInvestigation() && !PlannersWork.isAllowed(now)) {
+            facts.add("The user wants only a plan. Do none of the work yourself: all of it goes into tasks.");
+        }
         if (runPolicy.provision().setup() != null) {
             facts.add("Setup is set, so leave it out: "
                     + runPolicy.provision().setup().run());
@@ -81,7 +84,8 @@ final class BriefWriter {
         String prompt = requireNonNull(spec.prompt());
         StringBuilder brief = new StringBuilder();
         // An investigator that has its own question is not shown the other questions, which would distract it.
-        if (!prompt.equals(state.start().goal())
+        if (!holdsGoal(prompt)
+                && !holdsGoal(state.planning().guide())
                 && !(now.isInvestigation() && state.start().plan() != null)) {
             brief.append(section(
                     "The goal of the whole run, for context", state.start().goal()));
@@ -104,6 +108,12 @@ final class BriefWriter {
         return brief.append(section("An earlier attempt", earlierAttempt(task)))
                 .toString()
                 .strip();
+    }
+
+    /** Line breaks and a last full stop are ignored, since a prompt that repeats the goal often changes them. */
+    private boolean holdsGoal(String text) {
+        String goal = state.start().goal().strip().replaceAll("\\s+", " ").replaceFirst("\\.$", "");
+        return text.replaceAll("\\s+", " ").contains(goal);
     }
 
     private static String bounds(TaskState task, Assignment.Bounds bounds, Limits limits) {
@@ -194,7 +204,7 @@ final class BriefWriter {
             String reason = task.ending() == null || task.isDone()
                     ? ""
                     : " (" + task.status().label() + ": "
-                            + Text.line(requireNonNullElse(task.ending().reason(), ""), 300) + ")";
+                            + Text.line(requireNonNullElse(task.ending().reason(), ""), 600) + ")";
             String question = now.isInvestigation() && task.spec().prompt() != null
                     ? ": " + Text.line(task.spec().prompt(), 120)
                     : "";
@@ -290,7 +300,12 @@ final class BriefWriter {
                                 .strip());
     }
 
-    static String returned(LandingReturned returned) {
+    String returned(TaskState task, LandingReturned returned) {
+        int room = now.rules().contextCharacters(Assignment.Duty.EDIT, task.spec().model());
+        List<TaskState> others = returned.others().stream()
+                .map(state.tasks()::find)
+                .filter(other -> other != null && other.isDone())
+                .toList();
         String moved = returned.moved().isEmpty() ? "none" : Text.clip(Text.some(returned.moved(), 40), 3000);
         return returned.conflicts().isEmpty()
                 ? PromptTemplate.named("returned-red").fill("moved", moved, "output", returned.detail())
@@ -301,7 +316,15 @@ final class BriefWriter {
                                 "conflicts",
                                 Text.some(returned.conflicts(), 50),
                                 "detail",
-                                Text.clipMiddle(returned.detail(), 3000));
+                                Text.clipMiddle(returned.detail(), 3000),
+                                "hunks",
+                                section(
+                                                "The conflicts",
+                                                Text.clipMiddle(requireNonNullElse(returned.hunks(), ""), room / 8))
+                                        + section(
+                                                "The tasks that landed first, and their reports",
+                                                reports(others, others.size(), Math.max(room / 16, 1000))))
+                        .strip();
     }
 
     private static String section(String heading, String body) {

@@ -122,6 +122,9 @@ final class CompletionStep {
     }
 
     private void end(@Nullable VerifyFinished verdict) {
+        if ((verdict == null || verdict.green()) && !new ReviewStep(now).isSettled()) {
+            return;
+        }
         List<String> reasons = new ArrayList<>();
         if (!unfinished.isEmpty()) {
             reasons.add(Text.count(unfinished.size(), "task") + " did not finish: "

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.agent.tool.SubmitPlanTool;
+import dev.troupe.config.settings.ApprovalMode;
 import dev.troupe.config.settings.Limits;
 import dev.troupe.config.settings.Option;
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
@@ -96,14 +97,21 @@ final class DelegationStep {
                 id,
                 now.state().agents().get(id).attempt(),
                 new AgentRules(
-                        rules.settings().approve(),
+                        approvalMode(duty),
                         rules.sandboxed(),
                         rules.model(),
                         rules.catalogue(),
                         rules.contextTokens(duty),
                         planning,
                         rules.externalTools()),
-                now.runPolicy().provision());
+                now.runPolicy().provision(),
+                duty);
+    }
+
+    /** A finished run must not wait for a person to answer its reviewer. */
+    private ApprovalMode approvalMode(Assignment.Duty duty) {
+        ApprovalMode mode = now.rules().settings().approve();
+        return duty == Assignment.Duty.REVIEW && mode == ApprovalMode.ASK ? ApprovalMode.NEVER : mode;
     }
 
     /** Starts a delegate, unless that would leave too little of {@code --max-agents} for the plan's own tasks. */

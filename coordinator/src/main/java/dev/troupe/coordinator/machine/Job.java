@@ -5,6 +5,7 @@ import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.event.AgentEvent.ApprovalRequested;
 import dev.troupe.state.event.RunEvent.LandingReturned;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.Plan;
 import dev.troupe.workspace.worktree.ProvisionSpec;
@@ -24,7 +25,8 @@ public sealed interface Job {
     String key();
 
     /** @param assignment how often the agent has been assigned, which numbers the ref of its snapshots */
-    record RunAgent(String agent, int assignment, AgentRules rules, ProvisionSpec provision) implements Job {
+    record RunAgent(String agent, int assignment, AgentRules rules, ProvisionSpec provision, Assignment.Duty duty)
+            implements Job {
         @Override
         public String key() {
             return "agent " + agent;
@@ -120,18 +122,24 @@ public sealed interface Job {
      * @param runPolicy the policy that would be in force if the plan were accepted
      * @param commands the job that tries the plan's setup and verify commands on the base, or null
      * @param commandsWait whether those, or the commands of its {@code each} keys, need approval first
+     * @param kept the planner's own changes, if the plan keeps them
      */
     record TryPlan(
             Plan plan,
             RunPolicy runPolicy,
             String tip,
             @Nullable Verify commands,
-            boolean commandsWait) implements Job {
+            boolean commandsWait,
+            @Nullable Kept kept)
+            implements Job {
         @Override
         public String key() {
             return "trial";
         }
     }
+
+    /** The planner's own changes, as the commits before and after them. */
+    record Kept(String base, String snapshot) {}
 
     /** @param base the verdict on the run's base, to compare with. It is null when the base itself is verified. */
     record Verify(

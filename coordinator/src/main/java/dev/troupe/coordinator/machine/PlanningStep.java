@@ -35,6 +35,7 @@ import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -132,7 +133,9 @@ final class PlanningStep {
         boolean mayRun = policy == ApprovalMode.AUTO
                 || planning.approved()
                 || approval.concernsOfTrial().isEmpty();
-        if (trial == null || (trial.commandsWait() && mayRun)) {
+        // A planner that has heard of a trial can change more files and let its plan stand.
+        String kept = proposed.plan().keepChanges() ? requireNonNull(planner).snapshot() : null;
+        if (trial == null || (trial.commandsWait() && mayRun) || !Objects.equals(kept, trial.kept())) {
             boolean hasCommands = !approval.newCommands().isEmpty();
             Job.Verify commands =
                     new Job.Verify(now.state().start().base(), VerifyFinished.Purpose.BASE, approval.runPolicy(), null);
@@ -141,7 +144,8 @@ final class PlanningStep {
                     approval.runPolicy(),
                     now.state().integration().tip(),
                     hasCommands && mayRun ? commands : null,
-                    !approval.commandsOfTrial().isEmpty() && !mayRun));
+                    !approval.commandsOfTrial().isEmpty() && !mayRun,
+                    kept == null ? null : new Job.Kept(requireNonNull(planner).base(), kept)));
             return false;
         }
         List<String> problems = new ArrayList<>(trial.problems());
@@ -164,6 +168,7 @@ final class PlanningStep {
         Set<String> kept = proposed.plan().tasks().stream().map(Plan.Task::id).collect(toSet());
         List<TaskState> open = now.state().tasks().planned().stream()
                 .filter(task -> !task.isDone() && !kept.contains(task.spec().id()))
+                .filter(task -> !(proposed.plan().keepChanges() && task.id().equals(AgentIds.PLANNER)))
                 .toList();
         now.emit(null, new PlanAccepted(proposed.plan().tasks().size(), proposed.by()));
         open.stream()
@@ -177,7 +182,7 @@ final class PlanningStep {
     /** Weak models, and servers that read calls from XML, give a list as a string that holds its JSON. */
     private static JsonNode unquoted(JsonNode arguments) {
         ObjectNode plan = arguments.deepCopy();
-        for (String key : List.of("tasks", "verify", "protect", "copy", "allow")) {
+        for (String key : List.of("tasks", "verify", "protect", "copy", "allow", "assumptions")) {
             String text = plan.path(key).asText().strip();
             try {
                 if (text.matches("(?s)\\[\\s*[\\]{\"].*")) {
@@ -196,7 +201,7 @@ final class PlanningStep {
     static SubmitPlanTool tool(DecisionContext now) {
         RunRules rules = now.rules();
         DecisionContext then = new DecisionContext(now.state(), rules);
-        return new SubmitPlanTool(PLAN_SCHEMA, arguments -> {
+        return new SubmitPlanTool(PLAN_SCHEMA, (arguments, caller) -> {
             RunState state = then.state();
             boolean hasVerify = rules.settings().isSet(Option.VERIFY)
                     || !then.runPolicy().verify().isEmpty();
@@ -208,8 +213,9 @@ final class PlanningStep {
                     then.isInvestigation(),
                     hasVerify,
                     rules.modelCheck());
+            PlannersWork.check(state.agents().get(AgentIds.PLANNER), caller.snapshot(), unquoted(arguments));
             Plan plan = new PlanReader(checks).read(DocumentNode.of("plan", unquoted(arguments)));
-            if (plan.tasks().stream().map(Plan.Task::id).allMatch(checks.done()::contains)) {
+            if (!plan.keepChanges() && plan.tasks().stream().map(Plan.Task::id).allMatch(checks.done()::contains)) {
                 throw new UserError(
                         "Each of these tasks is done already, so this plan would drop the unfinished work. Add a task for it, or call give_up.");
             }

@@ -116,6 +116,7 @@ public final class RunMachine {
     private static void advance(DecisionContext now) {
         int before = now.events().size();
         ApprovalStep.advance(now);
+        new ReviewStep(now).stopIfUseless();
         if (new PlanningStep(now).isSettled() && new LandingQueue(now).isOpen()) {
             new Scheduler(now).advance();
             new LandingQueue(now).advance();

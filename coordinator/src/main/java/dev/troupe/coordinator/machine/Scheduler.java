@@ -87,7 +87,9 @@ final class Scheduler {
     private void takeBack(TaskState task) {
         LandingReturned returned = requireNonNull(task.landing().returned());
         boolean conflict = !returned.conflicts().isEmpty();
-        if (task.landing().returns() >= MAX_RETURNS || (!conflict && task.spec().prompt() == null)) {
+        if (task.id().equals(AgentIds.PLANNER)) {
+            now.emit(task.id(), PlannersWork.failure(returned));
+        } else if (task.landing().returns() >= MAX_RETURNS || (!conflict && task.spec().prompt() == null)) {
             now.emit(
                     task.id(),
                     new TaskClosed(
@@ -109,7 +111,7 @@ final class Scheduler {
                         new AgentReopened(
                                 returned.base(),
                                 returned.snapshot(),
-                                BriefWriter.returned(returned),
+                                new BriefWriter(now).returned(task, returned),
                                 returned.conflicts(),
                                 null));
             }
@@ -131,7 +133,7 @@ final class Scheduler {
                     new TaskClosed(TaskStatus.SKIPPED, "It comes after " + blocker + ", which did not finish."));
             return;
         }
-        if (isHeldBack(task)) {
+        if (isHeldBack(task) || PlannersWork.holdsBack(now, task)) {
             return;
         }
         free--;

@@ -16,6 +16,7 @@ import static java.util.stream.Collectors.joining;
 import dev.troupe.config.document.ValueReaders;
 import dev.troupe.config.settings.Allowance;
 import dev.troupe.config.settings.Setup;
+import dev.troupe.state.model.FileRange;
 import dev.troupe.state.model.Plan;
 import dev.troupe.support.io.Json;
 import java.util.ArrayList;
@@ -77,6 +78,8 @@ final class PlanKeys {
                             .planner("A command that exits 0 only when the task is done"),
                     key("scope", GLOBS, "Globs that the task may change.")
                             .planner("Globs that it may change. Default: all, or a shard's files"),
+                    key("read", read(), "Files to show in the brief, each as path or path:10-80.")
+                            .planner("Files to show in its brief: path or path:10-80"),
                     key("each", each(), "Splits the task into shards of tracked files.")
                             .planner("Split over the tracked files that match once its needs are done"),
                     key("limits", limits(), "").planner("Only to ask for less than the run's"),
@@ -95,8 +98,14 @@ final class PlanKeys {
     static final KeySet<Plan> PLAN = KeySet.of(
                     Plan.class,
                     key("version", version(), "").keptIn(null),
-                    key("goal", goal(), "What the plan achieves. Every agent reads it.")
-                            .planner(""),
+                    key("goal", goal(), "What the plan achieves. Every agent reads it."),
+                    key("guide", PROSE, "What all tasks have in common. It goes into every agent's cached prompt.")
+                            .planner("What all tasks have in common. Every agent reads it"),
+                    key("assumptions", TEXTS, "What was decided where the goal is silent. The summary shows them.")
+                            .planner("Each choice that the goal left open, in a sentence for the user"),
+                    key("keep_changes", keepChanges(), "In the planner's plan only: its own changes land first.")
+                            .keptIn("keepChanges")
+                            .planner("Land your own changes first. tasks may then be empty"),
                     key("params", params(), "Values for {{name}} in text and $name in commands. --set gives those that are null."),
                     key("setup", setup(), "Makes a worktree ready to build.")
                             .planner("Makes a fresh copy ready to build, such as npm ci"),
@@ -126,6 +135,17 @@ final class PlanKeys {
 
     private static ValueType<String> regex() {
         return TEXT.read((node, rules) -> node.uncut().ifPresent(pattern -> pattern.parsed(PlanReader::regex)));
+    }
+
+    private static ValueType<Boolean> keepChanges() {
+        return FLAG.written(set -> set ? true : null);
+    }
+
+    private static ValueType<List<String>> read() {
+        return ValueType.list(node -> {
+            node.items().forEach(item -> item.parsed(FileRange::parse));
+            return ValueReaders.paths(node);
+        });
     }
 
     private static ValueType<String> fileName() {

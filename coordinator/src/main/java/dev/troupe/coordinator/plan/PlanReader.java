@@ -49,6 +49,13 @@ public final class PlanReader {
                             + ". Upgrade Troupe.");
         }
         Plan plan = PlanKeys.PLAN.read(root, rules);
+        if (plan.keepChanges() && rules.ceiling() == null) {
+            throw root.get("keep_changes").error("only the planner has changes to keep. Remove 'keep_changes'.");
+        }
+        if (plan.tasks().isEmpty() && !plan.keepChanges()) {
+            throw root.get("tasks")
+                    .error("the plan has no tasks. Add one under 'tasks', with an 'id' and a 'run' or a 'prompt'.");
+        }
         if (Boolean.TRUE.equals(plan.keepGreen())
                 && !rules.hasVerify()
                 && (plan.verify() == null || plan.verify().isEmpty())) {
@@ -58,9 +65,6 @@ public final class PlanReader {
     }
 
     static List<Plan.Task> tasks(DocumentNode list, PlanConstraints rules) {
-        if (list.items().isEmpty()) {
-            throw list.error("the plan has no tasks. Add one under 'tasks', with an 'id' and a 'run' or a 'prompt'.");
-        }
         if (list.items().size() > MAX_TASKS) {
             throw list.error("the plan has " + Text.number(list.items().size()) + " tasks, and the limit is "
                     + Text.number(MAX_TASKS) + ". Use 'each' to split one task over many files.");

@@ -3,8 +3,10 @@ package dev.troupe.coordinator.runtime;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.files.TextFile;
+import dev.troupe.config.settings.Secrets;
 import dev.troupe.coordinator.machine.Job;
 import dev.troupe.state.event.RunEvent.AnswerCited;
+import dev.troupe.support.text.Text;
 import dev.troupe.workspace.git.GitRevision;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.git.Revision;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds each {@code path:line} in an answer, and checks it against the tree that was investigated. */
 final class CitationCheck {
     private static final int MAX_PATH_CHARACTERS = 400;
+    private static final int MAX_TEXT_CHARACTERS = 300;
     private static final Pattern LINE = Pattern.compile("(?<=[^\\s:]):(\\d{1,9})(?:[-–](\\d{1,9}))?(?![\\p{L}\\d])");
     private static final Pattern LAST_WORD = Pattern.compile("[\\p{L}\\p{M}\\p{N}_./@+$#~-]+$");
     /** A word that is no file of the tree still counts as a citation if it looks like a file and not like a host. */
@@ -31,26 +34,34 @@ final class CitationCheck {
 
     private CitationCheck() {}
 
-    static AnswerCited check(Repository repository, Job.Cite job) {
+    static AnswerCited check(Repository repository, Secrets secrets, Job.Cite job) {
         GitRevision revision = new GitRevision(repository, job.commit());
         Map<String, Revision.Item> files = new HashMap<>();
         revision.items().stream().filter(Revision.Item::isFile).forEach(item -> files.put(item.path(), item));
         Set<Mention> mentions = mentions(job.answer().replace(repository.checkout() + "/", ""), files.keySet());
-        Map<String, Long> lines = new HashMap<>();
+        Map<Mention, String> texts = new HashMap<>();
         revision.forEach(
                 mentions.stream()
                         .map(mention -> files.get(mention.path()))
                         .filter(Objects::nonNull)
                         .distinct()
                         .toList(),
-                (item, content) -> lines.put(
-                        item.path(),
-                        requireNonNullElse(TextFile.textOf(content), "").lines().count()));
+                (item, content) -> {
+                    List<String> lines = requireNonNullElse(TextFile.textOf(content), "")
+                            .lines()
+                            .toList();
+                    for (Mention mention : mentions) {
+                        if (mention.path().equals(item.path())
+                                && mention.line() >= 1
+                                && mention.lastLine() <= lines.size()) {
+                            String line = secrets.redact(lines.get(mention.line() - 1));
+                            texts.put(mention, Text.clip(line.strip(), MAX_TEXT_CHARACTERS));
+                        }
+                    }
+                });
         return new AnswerCited(mentions.stream()
                 .map(mention -> new AnswerCited.Citation(
-                        mention.path(),
-                        mention.line(),
-                        mention.line() >= 1 && mention.lastLine() <= lines.getOrDefault(mention.path(), 0L)))
+                        mention.path(), mention.line(), texts.containsKey(mention), texts.get(mention)))
                 .distinct()
                 .toList());
     }

@@ -33,7 +33,7 @@ public final class LocalJobs implements Jobs {
 
     private List<EventDraft> carryOut(Job job) throws IOException, InterruptedException {
         if (job instanceof Job.Stage stage) {
-            return integrator.stage(stage);
+            return ConflictDetails.addTo(integrator.stage(stage), stage, resources);
         } else if (job instanceof Job.Publish publish) {
             return integrator.publish(publish);
         } else if (job instanceof Job.Bounce bounce) {
@@ -50,6 +50,6 @@ public final class LocalJobs implements Jobs {
 
             return List.of(new EventDraft(null, Verifier.verify(resources, verify)));
         }
-        return List.of(new EventDraft(null, CitationCheck.check(resources.repository(), (Job.Cite) job)));
+        return List.of(new EventDraft(null, CitationCheck.check(resources.repository(), resources.secrets(), (Job.Cite) job)));
     }
 }

@@ -15,6 +15,7 @@ import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.Plan;
 import dev.troupe.support.glob.Globs;
+import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.GitRevision;
 import dev.troupe.workspace.git.Revision;
@@ -35,6 +36,10 @@ final class PlanTrial {
 
     private final RunResources resources;
     private final Job.TryPlan job;
+
+    /** The commit that the plan's first tasks will start from. */
+    private final String start;
+
     private final GitRevision revision;
     private final Set<String> usersScripts;
     private final List<String> problems = new ArrayList<>();
@@ -43,7 +48,8 @@ final class PlanTrial {
     PlanTrial(RunResources resources, Job.TryPlan job) {
         this.resources = resources;
         this.job = job;
-        this.revision = new GitRevision(resources.repository(), job.tip());
+        this.start = job.kept() == null ? job.tip() : job.kept().snapshot();
+        this.revision = new GitRevision(resources.repository(), start);
         this.usersScripts = job.runPolicy().verifyBy() == RunEvent.Author.PLANNER
                 ? Set.of()
                 : resources
@@ -57,6 +63,13 @@ final class PlanTrial {
                 revision.items().stream().map(Revision.Item::path).toList();
         problems.addAll(
                 PlanCheck.faults(job.plan(), () -> tracked, resources.secrets().dropped()));
+        List<String> forbidden = forbiddenChanges();
+        if (!forbidden.isEmpty()) {
+            problems.add("You changed files that are protected or that verify runs as scripts: "
+                    + Text.some(forbidden, 20)
+                    + ". Put them back (git checkout HEAD -- PATH, or rm for a new file), or none of your changes will"
+                    + " land. Only a task whose scope names a script may change it.");
+        }
         job.plan().tasks().forEach(this::tryTask);
         problems.addAll(ScopeOverlaps.find(job.plan(), tracked));
         List<EventDraft> facts = new ArrayList<>();
@@ -67,8 +80,7 @@ final class PlanTrial {
                 mayRun = false;
                 problems.add("Setup fails:\n" + VerdictText.failures(verdict, OUTPUT_CHARACTERS));
             } else if (!verdict.green() && job.runPolicy().verifyBy() == RunEvent.Author.PLANNER) {
-                problems.add("The plan's verify is red before any change:\n"
-                        + VerdictText.failures(verdict, OUTPUT_CHARACTERS));
+                reportRedBase(job.commands(), verdict);
             }
             if (!verdict.commands().isEmpty()) {
                 facts.add(new EventDraft(null, verdict));
@@ -77,8 +89,41 @@ final class PlanTrial {
         if (mayRun) {
             tryEachCommands();
         }
-        facts.add(new EventDraft(null, new RunEvent.PlanTried(problems, List.copyOf(scripts), job.commandsWait())));
+        String kept = job.kept() == null ? null : job.kept().snapshot();
+        facts.add(new EventDraft(
+                null, new RunEvent.PlanTried(problems, List.copyOf(scripts), job.commandsWait(), kept, forbidden)));
         return facts;
+    }
+
+    /** A verify that the planner's own changes turn green is right, so it costs no further model call. */
+    private void reportRedBase(Job.Verify commands, VerifyFinished base) throws IOException, InterruptedException {
+        if (job.kept() == null) {
+            problems.add(
+                    "The plan's verify is red before any change:\n" + VerdictText.failures(base, OUTPUT_CHARACTERS));
+            return;
+        }
+        VerifyFinished after = Verifier.verify(
+                resources,
+                new Job.Verify(job.kept().snapshot(), VerifyFinished.Purpose.RESULT, commands.runPolicy(), base));
+        if (!after.green()) {
+            problems.add("The plan's verify is red with your changes, as it was without them:\n"
+                    + VerdictText.failures(after, OUTPUT_CHARACTERS));
+        }
+    }
+
+    /** The planner changed its files before it named what is protected and what verifies, so they are checked here. */
+    private List<String> forbiddenChanges() {
+        Job.Kept kept = job.kept();
+        if (kept == null) {
+            return List.of();
+        }
+        Globs protect = Globs.atAnyDepth(job.runPolicy().protect());
+        Set<String> fixed = resources
+                .scripts()
+                .in(kept.base(), ScriptFiles.of(job.runPolicy().verify(), Map.of()));
+        return resources.repository().commits().paths(kept.base(), kept.snapshot()).stream()
+                .filter(path -> protect.matches(path) || fixed.contains(path))
+                .toList();
     }
 
     private void tryTask(Plan.Task task) {
@@ -140,7 +185,7 @@ final class PlanTrial {
         return new Job.ListShards(
                 task.id(),
                 each,
-                job.tip(),
+                start,
                 0,
                 task.readOnly() ? List.of() : job.runPolicy().protect(),
                 Set.of(),

@@ -65,11 +65,20 @@ final class FakeProvider {
     }
 
     private List<ToolCall> calls(AgentState state, int turns) {
-        if (state.assignment().duty() == Assignment.Duty.PLAN && time.chance(0.7)) {
+        if (state.assignment().duty() == Assignment.Duty.PLAN && time.chance(turns == 1 ? 0.4 : 0.8)) {
             ObjectNode plan = time.chance(0.1)
                     ? Json.object()
                     : world.scenario.plan(world.referee.state().tasks().done());
+            if (!plan.isEmpty() && !state.snapshot().equals(state.base()) && time.chance(0.7)) {
+                plan.put("keep_changes", true);
+                if (time.chance(0.4)) {
+                    plan.putArray("tasks");
+                }
+            }
             return List.of(call("submit_plan", plan));
+        }
+        if (state.assignment().duty() == Assignment.Duty.REVIEW && time.chance(0.3)) {
+            return List.of(call("finding", Json.object().put("path", "a/1").put("text", "A fault.")));
         }
         boolean marked = !state.conflicts().isEmpty()
                 && world.git.lines(state.snapshot()).contains(FakeGit.MARKER);

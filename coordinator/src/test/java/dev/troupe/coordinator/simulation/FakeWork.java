@@ -82,9 +82,16 @@ final class FakeWork {
         if (job.commands() != null) {
             facts.add(new EventDraft(null, verify(job.commands())));
         }
+        Job.Kept kept = job.kept();
+        List<String> forbidden = new ArrayList<>(kept == null ? List.of() : git.paths(kept.base(), kept.snapshot()));
+        forbidden.removeIf(
+                path -> !path.startsWith("test/") && !(world.scenario.verifies && path.equals(Scenario.SCRIPT)));
+        List<String> problems = new ArrayList<>(ScopeOverlaps.find(job.plan(), FakeGit.FILES));
+        problems.addAll(forbidden);
         facts.add(new EventDraft(
                 null,
-                new RunEvent.PlanTried(ScopeOverlaps.find(job.plan(), FakeGit.FILES), List.of(), job.commandsWait())));
+                new RunEvent.PlanTried(
+                        problems, List.of(), job.commandsWait(), kept == null ? null : kept.snapshot(), forbidden)));
         return facts;
     }
 
@@ -139,6 +146,8 @@ final class FakeWork {
         ToolCall call = use.call();
         if (call.name().equals("note")) {
             return List.of(new NoteAdded("A fact.", Map.of(), false), ToolFinished.of(call, "Noted.", false));
+        } else if (call.name().equals("finding")) {
+            return List.of(new AgentEvent.FindingAdded("a/1", null, call.id()), ToolFinished.of(call, "Done.", false));
         } else if (call.name().equals("read")) {
             String text = LONG_FILE.substring(0, Math.min(LONG_FILE.length(), use.keepBytes()));
             return List.of(ToolFinished.of(call, text, false));

@@ -14,6 +14,7 @@ import dev.troupe.state.event.AgentEvent.AgentReopened;
 import dev.troupe.state.event.AgentEvent.CommandFinished;
 import dev.troupe.state.event.AgentEvent.ToolFinished;
 import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.TaskLanded;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.AgentIds;
@@ -67,6 +68,9 @@ final class Landings {
             snapshots.put(agent, tool.snapshot());
         } else if (entry.event() instanceof CommandFinished command && command.snapshot() != null) {
             snapshots.put(agent, command.snapshot());
+        } else if (entry.event() instanceof RunEvent.PlanAccepted && landed.containsKey(AgentIds.PLANNER)) {
+            // The planner may land once for each plan.
+            usersCommits.add(landed.remove(AgentIds.PLANNER));
         } else if (entry.event() instanceof TaskLanded landing) {
             A_TASK_LANDS_AT_MOST_ONCE.require(
                     landed.put(agent, landing.commit()) == null, () -> agent + " lands again");
@@ -75,6 +79,10 @@ final class Landings {
     }
 
     private void checkNeeds(TaskState task, RunState state) {
+        TaskState planners = state.tasks().find(AgentIds.PLANNER);
+        A_TASK_STARTS_FROM_THE_WORK_IT_NEEDS.require(
+                task == null || planners == null || planners.status().hasEnded(),
+                () -> task.id() + " starts before the planner's changes land");
         if (task == null || task.spec().needs().isEmpty() || task.landing().returns() > 0) {
             return;
         }
@@ -101,7 +109,8 @@ final class Landings {
         for (FakeGit.Commit commit = git.get(tip); commit.parent() != null; commit = git.get(commit.parent())) {
             String task = taskOf(commit);
             if (task != null) {
-                A_TASK_LANDS_AT_MOST_ONCE.require(tasks.add(task), () -> task + " is twice on the branch");
+                A_TASK_LANDS_AT_MOST_ONCE.require(
+                        tasks.add(task) || task.equals(AgentIds.PLANNER), () -> task + " is twice on the branch");
                 if (!landed.containsKey(task)) {
                     checkScope(state.tasks().get(task), git.paths(commit.parent(), commit.id()));
                 }
@@ -126,6 +135,9 @@ final class Landings {
             boolean inScope = scope == null ? task.shard() == null : scope.contains(path.split("/", 2)[0] + "/**");
             boolean own = joined.get(task.id()).contains(path)
                     || (task.shard() != null && task.shard().files().contains(path));
+            Invariant.NO_MODEL_CHANGES_A_SCRIPT_OF_VERIFY.require(
+                    !scenario.verifies || !task.id().equals(AgentIds.PLANNER) || !path.equals(Scenario.SCRIPT),
+                    () -> "the planner lands it");
             NOTHING_OUT_OF_SCOPE_LANDS.require(
                     (inScope || own)
                             && !path.startsWith("test/")

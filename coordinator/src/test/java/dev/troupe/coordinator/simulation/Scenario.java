@@ -72,6 +72,7 @@ final class Scenario {
         sometimes(Option.MAX_TOKENS, "5000", "12000", "30000");
         sometimes(Option.MAX_COST, "0.03", "0.1");
         sometimes(Option.MAX_AGENTS, "1", "3");
+        sometimes(Option.REVIEW, "on", "on", "off");
         sometimes(Option.CONTEXT_TOKENS, "3500", "5000");
     }
 

@@ -83,10 +83,12 @@ final class Verdicts {
         } else if (event instanceof ToolFinished tool && tool.snapshot() != null) {
             unmended.remove(agent);
             // A conflict in the script, which only a person's command can have changed, is its agent's to mend.
+            // The planner works before verify is named, so its changes are checked as they land.
             List<String> lines = git.get(tool.snapshot()).files().get(Scenario.SCRIPT);
             NO_MODEL_CHANGES_A_SCRIPT_OF_VERIFY.require(
                     !scenario.verifies
                             || inConflict.contains(agent)
+                            || agent.equals(AgentIds.PLANNER)
                             || lines.equals(git.get(git.get(tool.snapshot()).parent())
                                     .files()
                                     .get(Scenario.SCRIPT)),
@@ -108,7 +110,8 @@ final class Verdicts {
         } else if (event instanceof PlanAccepted accepted && accepted.by() == RunEvent.Author.PLANNER) {
             A_PLANNERS_PLAN_IS_TRIED_FIRST.require(tried, () -> "it was not");
             for (TaskState task : before.tasks().unfinished()) {
-                if (submitted.tasks().stream()
+                boolean doneAgain = submitted.keepChanges() && task.id().equals(AgentIds.PLANNER);
+                if (!doneAgain && submitted.tasks().stream()
                         .noneMatch(spec -> spec.id().equals(task.spec().id()))) {
                     unnamed.add(task.spec().id());
                     if (!task.spec().readOnly() && task.status() != TaskStatus.CANCELLED) {

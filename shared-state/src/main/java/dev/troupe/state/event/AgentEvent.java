@@ -49,6 +49,8 @@ public sealed interface AgentEvent extends Event {
             /** Memories, and the instructions for the agent's role and folders. */
             CONTEXT,
             NOTES,
+            /** The files or the changes that are quoted after the brief. */
+            FILES,
             /** A message from the user. */
             USER,
             /** A command or a check failed. */
@@ -251,6 +253,18 @@ public sealed interface AgentEvent extends Event {
      */
     @EventKind("agent.blocked")
     record AgentBlocked(String reason, boolean everyone) implements AgentEvent {}
+
+    /**
+     * A way in which the reviewer thinks that the run's change departs from its goal.
+     *
+     * @param line null if the finding is about the file as a whole
+     */
+    @EventKind("finding.added")
+    record FindingAdded(String path, @Nullable Integer line, String text) implements AgentEvent {
+        public String place() {
+            return line == null ? path : path + ":" + line;
+        }
+    }
 
     /** The planner's valid plan. */
     @EventKind("plan.submitted")

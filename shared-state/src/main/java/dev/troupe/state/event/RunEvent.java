@@ -69,9 +69,25 @@ public sealed interface RunEvent extends Event {
      * @param problems what failed, worded for the planner
      * @param scripts the scripts of the user's verify that the plan's tasks may change
      * @param commandsWait whether the plan's setup and verify were not tried, because they need approval first
+     * @param kept the snapshot of the planner's own changes that was tried, if the plan keeps them
+     * @param forbidden the protected files and the scripts of verify among those changes
      */
     @EventKind("plan.tried")
-    record PlanTried(List<String> problems, List<String> scripts, boolean commandsWait) implements RunEvent {}
+    record PlanTried(
+            List<String> problems,
+            List<String> scripts,
+            boolean commandsWait,
+            @Nullable String kept,
+            List<String> forbidden)
+            implements RunEvent {
+        public PlanTried {
+            forbidden = requireNonNullElse(forbidden, List.of());
+        }
+
+        public PlanTried(List<String> problems, List<String> scripts, boolean commandsWait) {
+            this(problems, scripts, commandsWait, null, List.of());
+        }
+    }
 
     /** The plan last given or submitted takes effect. */
     @EventKind("plan.accepted")
@@ -127,10 +143,28 @@ public sealed interface RunEvent extends Event {
      * @param snapshot the work merged into {@code base}, conflict markers included
      * @param moved the paths that others changed since the task started
      * @param detail the output of git or of the verify command
+     * @param hunks the conflicting parts of the files, with their markers. It is null if none was looked for.
+     * @param others the tasks that last changed the conflicting files
      */
     @EventKind("landing.returned")
-    record LandingReturned(String base, String snapshot, List<String> conflicts, List<String> moved, String detail)
-            implements RunEvent {}
+    record LandingReturned(
+            String base,
+            String snapshot,
+            List<String> conflicts,
+            List<String> moved,
+            String detail,
+            @Nullable String hunks,
+            List<String> others)
+            implements RunEvent {
+        public LandingReturned {
+            others = requireNonNullElse(others, List.of());
+        }
+
+        public LandingReturned(
+                String base, String snapshot, List<String> conflicts, List<String> moved, String detail) {
+            this(base, snapshot, conflicts, moved, detail, null, List.of());
+        }
+    }
 
     @EventKind("task.landed")
     record TaskLanded(String commit, List<FileChange> changes) implements RunEvent {}
@@ -290,7 +324,9 @@ public sealed interface RunEvent extends Event {
 
     @EventKind("answer.cited")
     record AnswerCited(List<Citation> citations) implements RunEvent {
-        public record Citation(String path, int line, boolean valid) {}
+        /** @param text the cited line, or null if there is no such line */
+        public record Citation(
+                String path, int line, boolean valid, @Nullable String text) {}
     }
 
     /**

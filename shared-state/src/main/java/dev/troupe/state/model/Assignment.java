@@ -3,6 +3,7 @@ package dev.troupe.state.model;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.config.settings.Limits;
+import dev.troupe.support.io.Records;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +27,35 @@ public record Assignment(
         Commands commands,
         Limits limits,
         @Nullable String model,
-        @Nullable String role) {
+        @Nullable String role,
+        @Nullable Reading reading) {
+
+    /** An assignment whose brief quotes nothing. */
+    public Assignment(
+            Duty duty,
+            String base,
+            String system,
+            @Nullable String brief,
+            String topic,
+            Bounds bounds,
+            Commands commands,
+            Limits limits,
+            @Nullable String model,
+            @Nullable String role) {
+        this(duty, base, system, brief, topic, bounds, commands, limits, model, role, null);
+    }
+
+    public Assignment withReading(Reading quoted) {
+        return Records.with(this, "reading", quoted);
+    }
+
+    /** Whether its changes to files are recorded. A planner's are if it was given a scope. */
+    public boolean mayEdit() {
+        return duty == Duty.EDIT || (duty == Duty.PLAN && !bounds.scope().isEmpty());
+    }
 
     public Assignment withLimits(Limits others) {
-        return new Assignment(duty, base, system, brief, topic, bounds, commands, others, model, role);
+        return Records.with(this, "limits", others);
     }
 
     /** What an agent is for, which decides its tools. */
@@ -37,6 +63,7 @@ public record Assignment(
         EDIT,
         INVESTIGATE,
         PLAN,
+        REVIEW,
         ANSWER
     }
 
@@ -67,6 +94,14 @@ public record Assignment(
             return files.contains(path) || scope.contains(path) || scope.contains("./" + path);
         }
     }
+
+    /**
+     * What is quoted after the brief, together with a shard's files, when the agent first needs a model.
+     *
+     * @param files the task's {@code read}
+     * @param changesSince a commit, if the agent is to see how its files differ from that commit's
+     */
+    public record Reading(List<String> files, @Nullable String changesSince, int maxCharacters) {}
 
     /** @param folder the value of {@code TROUPE_DIR} */
     public record Commands(

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * {@link Records#with}, never with its constructor, so that a new key breaks no caller.
  *
  * @param network whether its commands may use the network in a sandbox
+ * @param guide what every agent is told in its system prompt
+ * @param assumptions what its author decided where the goal was silent
+ * @param keepChanges whether the files that the planner changed land before any task starts
  * @param params the value of each param, which is already filled into the plan's text
  * @param overrides the values that the user gave with {@code --set}, which a plan that replaces this one inherits
  * @param folder the value of {@code TROUPE_PLAN_DIR}
@@ -32,6 +35,9 @@ public record Plan(
         @Nullable Boolean network,
         @Nullable Long commandMillis,
         @Nullable List<Allowance> allow,
+        @Nullable String guide,
+        @Nullable List<String> assumptions,
+        boolean keepChanges,
         @Nullable Map<String, String> params,
         @Nullable Map<String, String> overrides,
         @Nullable String folder,
@@ -50,6 +56,7 @@ public record Plan(
             @Nullable String run,
             @Nullable String check,
             @Nullable List<String> scope,
+            @Nullable List<String> read,
             @Nullable Each each,
             Asks limits,
             @Nullable String model,

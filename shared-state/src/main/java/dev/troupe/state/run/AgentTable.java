@@ -41,6 +41,9 @@ public final class AgentTable {
     private @Nullable AgentBlocked halt;
     private Usage usage = Usage.NONE;
 
+    /** The reports of agents whose finished work was sent back. The next report is added to them. */
+    private PMap<String, String> earlierReports = HashTreePMap.empty();
+
     private AgentTable() {}
 
     private AgentTable copy() {
@@ -53,6 +56,7 @@ public final class AgentTable {
         next.moving = moving;
         next.halt = halt;
         next.usage = usage;
+        next.earlierReports = earlierReports;
         return next;
     }
 
@@ -121,9 +125,21 @@ public final class AgentTable {
             next.views = views.plus(id, get(id).apply(event));
         } else if (get(id).ended() == null || event instanceof AgentReopened) {
             // A cancelled agent can write a last step before its actor stops. Only its files and its usage count.
-            next.change(id, event);
+            next.change(id, next.keepingReports(id, event));
         }
         return next;
+    }
+
+    /** Returns the event, with the agent's earlier report put first if the event ends work that was sent back. */
+    private AgentEvent keepingReports(String id, AgentEvent event) {
+        String earlier = earlierReports.getOrDefault(id, "");
+        if (event instanceof AgentReopened reopened && reopened.limits() == null) {
+            earlierReports = earlierReports.plus(id, get(id).report());
+        } else if (event instanceof AgentEnded end && !earlier.isEmpty()) {
+            earlierReports = earlierReports.minus(id);
+            return new AgentEnded(end.status(), end.limit(), end.reason(), (earlier + "\n\n" + end.report()).strip());
+        }
+        return event;
     }
 
     private void assign(String id, Assignment assignment) {
@@ -140,7 +156,9 @@ public final class AgentTable {
             approvals = approvals.minus(id);
         } else if (event instanceof AgentBlocked block) {
             blocked = blocked.plus(id, block);
-            halt = halt == null && block.everyone() ? block : halt;
+            // A review that cannot go on is given up, and does not pause the run.
+            boolean reviews = get(id).assignment().duty() == Assignment.Duty.REVIEW;
+            halt = halt == null && block.everyone() && !reviews ? block : halt;
         } else if (event instanceof DelegationAsked asked) {
             asked.children().forEach(child -> unborn = unborn.plus(child.id()));
         } else if (event instanceof AgentEnded) {

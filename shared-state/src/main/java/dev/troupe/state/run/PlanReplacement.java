@@ -26,7 +26,7 @@ public final class PlanReplacement {
         TaskTable next = before;
         for (TaskState old : before.listed()) {
             Plan.Task spec = specs.get(old.spec().id());
-            if (!stays(old, spec)) {
+            if (!stays(old, spec) && !(plan.keepChanges() && old.id().equals(AgentIds.PLANNER))) {
                 next = next.put(
                         spec != null && old.shard() != null && hasSameEach(before.get(spec.id()), spec)
                                 ? TaskState.pending(old.id(), spec, old.order(), network, old.shard())

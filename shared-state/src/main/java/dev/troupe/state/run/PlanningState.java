@@ -68,6 +68,22 @@ public record PlanningState(
                 .toList();
     }
 
+    /** Returns the guide of the newest accepted plan that has one, or "". */
+    public String guide() {
+        return accepted.stream()
+                .flatMap(authored -> Stream.ofNullable(authored.plan().guide()))
+                .reduce("", (older, newer) -> newer.strip());
+    }
+
+    /** Returns the assumptions of all plans, in order. */
+    public List<String> assumptions() {
+        return all().stream()
+                .flatMap(plan -> Stream.ofNullable(plan.assumptions()))
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+    }
+
     PlanningState retried() {
         return new PlanningState(
                 accepted, proposed, trial, heardTrial && proposed != null, approval, approved, 0, false, false);

@@ -23,7 +23,7 @@ public record ReplacedWork(Map<String, Set<String>> successors) {
     ReplacedWork replanned(TaskTable before, Plan plan) {
         Map<String, Plan.Task> specs = new HashMap<>();
         plan.tasks().forEach(spec -> specs.put(spec.id(), spec));
-        Set<String> added = new HashSet<>();
+        Set<String> added = new HashSet<>(plan.keepChanges() ? Set.of(AgentIds.PLANNER) : Set.of());
         Set<String> rewritten = new HashSet<>();
         for (Plan.Task spec : plan.tasks()) {
             TaskState old = before.find(spec.id());

@@ -57,6 +57,7 @@ public final class RunState {
     private ReplacedWork replacedWork = ReplacedWork.NONE;
     private @Nullable ChatSaid said;
     private boolean chatClosed;
+    private @Nullable Review review;
     private boolean cancelled;
     /** Every agent finds the same fault in a model server, so only the first one's warning is kept. */
     private boolean serverWarned;
@@ -102,6 +103,7 @@ public final class RunState {
         replacedWork = before.replacedWork;
         said = before.said;
         chatClosed = before.chatClosed;
+        review = before.review;
         cancelled = before.cancelled;
         serverWarned = before.serverWarned;
         unrecorded = before.unrecorded;
@@ -221,6 +223,10 @@ public final class RunState {
     private void accept(PlanningState.Authored plan) {
         replacedWork =
                 plan.by() == RunEvent.Author.PLANNER ? replacedWork.replanned(tasks, plan.plan()) : ReplacedWork.NONE;
+        if (plan.plan().keepChanges()) {
+            tasks = tasks.withPlannersWork(
+                    start.goal(), requireNonNull(planning.trial()).forbidden());
+        }
         changeTasks(PlanReplacement.of(tasks, plan.plan(), plan.network()));
     }
 
@@ -256,6 +262,7 @@ public final class RunState {
             repairGaveUp = end.report();
         }
         tasks = tasks.apply(agent, event, agents);
+        review = Review.apply(review, agent, event);
         boolean starts = event instanceof AgentAssigned || event instanceof AgentReopened;
         if (agent.equals(AgentIds.PLANNER)) {
             planning = planning.apply(event, true);
@@ -404,6 +411,11 @@ public final class RunState {
 
     public UnreadMessages unread() {
         return unread;
+    }
+
+    /** Returns the latest review, which may be of an earlier commit than the tip. */
+    public @Nullable Review review() {
+        return review;
     }
 
     public boolean chatClosed() {

@@ -2,6 +2,7 @@ package dev.troupe.state.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
 import dev.troupe.state.event.AgentEvent.AgentEnded;
 import dev.troupe.state.event.AgentEvent.AgentReopened;
@@ -13,11 +14,13 @@ import dev.troupe.state.event.RunEvent.LandingStaged;
 import dev.troupe.state.event.RunEvent.TaskClosed;
 import dev.troupe.state.event.RunEvent.TaskLanded;
 import dev.troupe.state.event.RunEvent.TaskSharded;
+import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.TaskState.Ending;
 import dev.troupe.state.run.TaskState.Landing;
 import dev.troupe.state.run.TaskState.Phase;
+import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -28,6 +31,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
@@ -91,6 +95,7 @@ public final class TaskTable {
     private PMap<String, Rounds> rounds = HashTreePMap.empty();
     private long lastOrder;
     private boolean edits;
+    private List<FileChange> landedByPlanner = List.of();
 
     private TaskTable() {}
 
@@ -105,6 +110,7 @@ public final class TaskTable {
         next.rounds = rounds;
         next.lastOrder = lastOrder;
         next.edits = edits;
+        next.landedByPlanner = landedByPlanner;
         return next;
     }
 
@@ -295,6 +301,36 @@ public final class TaskTable {
         return next;
     }
 
+    /**
+     * Queues the planner's own changes for landing, or fails them if they touch forbidden files. The changes of an
+     * earlier plan stay on record, since the task has one id however often the planner works.
+     */
+    TaskTable withPlannersWork(String goal, List<String> forbidden) {
+        TaskTable next = add(Plan.Task.prompted(AgentIds.PLANNER, false, goal), false);
+        TaskState task = next.get(AgentIds.PLANNER);
+        String reason = "It changed files that are protected or that verify runs: " + Text.some(forbidden, 10) + ".";
+        return next.put(
+                forbidden.isEmpty()
+                        ? task.in(Phase.QUEUED)
+                        : task.ended(new Ending(TaskStatus.FAILED, null, reason, false)));
+    }
+
+    /** The planner's task never works: its agent's events are about planning. */
+    private TaskTable afterPlanner(TaskState task, Event event, AgentTable agents) {
+        if (event instanceof AgentEvent) {
+            return this;
+        } else if (event instanceof TaskLanded landed) {
+            List<FileChange> all = Stream.concat(landedByPlanner.stream(), landed.changes().stream())
+                    .distinct()
+                    .toList();
+            TaskTable next = put(task.in(Phase.STAGED, new Landing(0, null, List.of(), landed.commit(), all))
+                    .ended(new Ending(TaskStatus.DONE, null, null, false)));
+            next.landedByPlanner = all;
+            return next;
+        }
+        return after(task, event, agents);
+    }
+
     TaskTable apply(String id, Event event, AgentTable agents) {
         TaskState task = find(id);
         // The file list of a task can still arrive after the task was cancelled.
@@ -302,7 +338,7 @@ public final class TaskTable {
                 || (task.phase() == Phase.ENDED && (event instanceof TaskSharded || event instanceof TaskClosed))) {
             return this;
         }
-        TaskTable next = after(task, event, agents);
+        TaskTable next = id.equals(AgentIds.PLANNER) ? afterPlanner(task, event, agents) : after(task, event, agents);
         if (next == this) {
             return this;
         }
@@ -411,7 +447,10 @@ public final class TaskTable {
     TaskTable retried() {
         TaskTable next = this;
         for (TaskState task : in(Phase.ENDED)) {
-            if (task.isUnfinished() && !AgentIds.isRepair(task.id())) {
+            // The planner's own work is retried by asking it for a new plan.
+            if (task.isUnfinished()
+                    && !AgentIds.isRepair(task.id())
+                    && !task.id().equals(AgentIds.PLANNER)) {
                 next = next.put(task.reopened());
                 String parent = task.spec().id();
                 next.rounds = next.rounds.plus(

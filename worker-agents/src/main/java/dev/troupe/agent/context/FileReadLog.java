@@ -133,7 +133,10 @@ private static final int MAX_UNSEEN_LINES = 100;
         } else if (event instanceof ToolFinished tool) {
             return tool.seen() == null ? afterOutput(tool) : afterFile(tool.tool(), tool.seen());
         } else if (event instanceof AgentTold told) {
-            return shown(told.text());
+            return told.reason() == AgentTold.Reason.FILES
+                    ? new FileReadLog(files, excerpts, outputs.plus(told.text()), command, sawRedaction)
+                            .shown(told.text())
+                    : shown(told.text());
         } else if (event instanceof AgentReopened reopened) {
             return shown(reopened.message());
         } else if (event instanceof DelegationAnswered answer) {

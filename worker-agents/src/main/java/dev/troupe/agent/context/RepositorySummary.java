@@ -10,6 +10,7 @@ import dev.troupe.workspace.git.JGitRevision;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.git.Revision;
 import dev.troupe.workspace.git.UserCheckout;
+import dev.troupe.workspace.shell.InstalledTools;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,14 +34,15 @@ public final class RepositorySummary {
     private static final Pattern README = Pattern.compile("(?i)readme(\\.(md|markdown|rst|txt|adoc))?");
 
     private static final Pattern DECORATION = Pattern.compile(
-            "\\s*(\\[?!\\[|</?(a|img|p|div|picture|source|br)\\b|\\.\\. (\\S+ )?image::|:(target|alt):|[=~-]{4,}$)");
+            "\\s*(\\[?!\\[|</?(a|img|p|div|picture|source|br)\\b|\\.\\. (\\S+ )?image::"
+                    + "|:(target|alt|width|align):|[=~-]{4,}$|\\[[^]]+]: +http|(\\|\\w[^|]*\\|_? *+){1,20}$)");
 
     private RepositorySummary() {}
 
     /** @param included whether {@code base} holds the checkout's uncommitted changes */
     public static String of(Repository repository, String base, UserCheckout.Status status, boolean included) {
         String head = "Branch: " + requireNonNullElse(status.branch(), "none (detached HEAD)") + "\nStatus: "
-                + describe(status, included) + "\n";
+                + describe(status, included) + "\n" + InstalledTools.describe(repository.environment());
         try (JGitRevision revision = new JGitRevision(repository, base)) {
             return head + describe(revision);
         } catch (IOException | RuntimeException e) {
@@ -69,6 +71,7 @@ public final class RepositorySummary {
                         text.append("- ").append(Text.line(subject, 100)).append('\n'));
         text.append("Layout (")
                 .append(Text.count(items.size(), "file"))
+                .append(items.stream().anyMatch(item -> item.path().startsWith(".")) ? ", dotfiles not listed" : "")
                 .append("): ")
                 .append(layout(items))
                 .append('\n');
@@ -98,8 +101,12 @@ public final class RepositorySummary {
      * is joined with it.
      */
     private static String layout(List<Revision.Item> items) {
-        Map<String, List<String>> entries =
-                children("", items.stream().map(Revision.Item::path).toList());
+        Map<String, List<String>> entries = children(
+                "",
+                items.stream()
+                        .map(Revision.Item::path)
+                        .filter(path -> !path.startsWith(".") && !path.contains("/."))
+                        .toList());
         Set<String> tried = new HashSet<>();
         while (true) {
             Optional<String> largest = entries.keySet().stream()

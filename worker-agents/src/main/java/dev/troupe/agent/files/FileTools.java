@@ -51,7 +51,11 @@ public final class FileTools {
 
     /** @param path a file (even an ignored one), a folder or a glob; null for everything */
     public FileResult grep(String pattern, @Nullable String path, int maxBytes) {
-        Grep grep = new Grep(pattern, maxBytes, Grep.MAX_TIME);
+        return grep(pattern, path, GrepOptions.PLAIN, maxBytes);
+    }
+
+    public FileResult grep(String pattern, @Nullable String path, GrepOptions options, int maxBytes) {
+        Grep grep = new Grep(pattern, options, maxBytes, Grep.MAX_TIME);
         String where = path == null ? "" : path;
         ResolvedPath target = paths.readable(where);
         if (target.kind() == Kind.FOLDER) {

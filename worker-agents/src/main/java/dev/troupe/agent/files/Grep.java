@@ -4,6 +4,8 @@ import dev.troupe.support.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -26,6 +28,7 @@ final class Grep {
     private static final Pattern IDLE_START = Pattern.compile("^\\.\\*(?![*+?{])");
 
     private final String pattern;
+    private final GrepOptions options;
     private final BoundedRegex regex;
     private final ResultPage page;
     private final UnsearchedFiles unsearched = new UnsearchedFiles();
@@ -34,10 +37,19 @@ final class Grep {
     private int filesLeftOut;
     private int filesSearched;
 
+    /** The lines since the last one shown, as far back as the context reaches. */
+    private final Deque<String> linesBefore = new ArrayDeque<>();
+
     Grep(String pattern, int maxBytes, Duration maxTime) {
+        this(pattern, GrepOptions.PLAIN, maxBytes, maxTime);
+    }
+
+    Grep(String pattern, GrepOptions options, int maxBytes, Duration maxTime) {
         this.pattern = pattern;
-        this.regex = new BoundedRegex(compile(pattern));
-        this.page = new ResultPage(maxBytes, MAX_MATCHES);
+        this.options = options;
+        this.regex = new BoundedRegex(
+                compile(pattern, options.ignoreCase() ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0));
+        this.page = new ResultPage(maxBytes, MAX_MATCHES * (1 + 2 * options.context()));
         this.deadlineNanos = System.nanoTime() + maxTime.toNanos();
     }
 
@@ -80,6 +92,7 @@ final class Grep {
             }
             long leftOutBefore = matchesLeftOut;
             long lastMatch = 0;
+            linesBefore.clear();
             while (lines.advance()) {
                 if (lines.number() == 1 && !file.isSavedOutput() && FileKinds.isLfsPointer(lines.text())) {
                     unsearched.add(UnsearchedFiles.Reason.LFS_POINTER, file.name());
@@ -87,6 +100,11 @@ final class Grep {
                 }
                 if (lines.number() != lastMatch && searchLine(file, lines)) {
                     lastMatch = lines.number();
+                    if (options.filesOnly()) {
+                        break;
+                    }
+                } else if (options.context() > 0 && lines.startsLine()) {
+                    addContext(file, lines, lastMatch);
                 }
             }
             filesLeftOut += matchesLeftOut > leftOutBefore ? 1 : 0;
@@ -107,12 +125,34 @@ final class Grep {
         if (match < 0) {
             return false;
         }
+        linesBefore.forEach(page::add);
+        linesBefore.clear();
         if (page.isFull()
-                || !page.add(file.name() + ":" + lines.number() + ":"
-                        + ResultPage.around(line, match, MAX_LINE_CHARACTERS))) {
+                || !page.add(
+                        options.filesOnly()
+                                ? file.name()
+                                : file.name() + ":" + lines.number() + ":"
+                                        + ResultPage.around(line, match, MAX_LINE_CHARACTERS))) {
             matchesLeftOut++;
         }
         return true;
+    }
+
+    /** Shows a line that closely follows a match, and keeps any other in case a match follows it. */
+    private void addContext(ResolvedPath file, LineReader lines, long lastMatch) {
+        if (page.isFull()) {
+            return;
+        }
+        String line =
+                file.name() + "-" + lines.number() + "-" + ResultPage.around(lines.text(), 0, MAX_LINE_CHARACTERS);
+        if (lastMatch > 0 && lines.number() - lastMatch <= options.context()) {
+            page.add(line);
+            return;
+        }
+        linesBefore.addLast(line);
+        if (linesBefore.size() > options.context()) {
+            linesBefore.removeFirst();
+        }
     }
 
     /** What was found before a search broke off is still worth showing. */
@@ -131,8 +171,8 @@ final class Grep {
             footer.append(pattern.contains("\\n") || pattern.contains("\n") ? "A match cannot span lines. " : "");
         }
         if (matchesLeftOut > 0) {
-            footer.append(Text.count(matchesLeftOut, "more matching line") + " in " + Text.count(filesLeftOut, "file")
-                    + " left out. Narrow the pattern or the path. ");
+            footer.append((options.filesOnly() ? "" : Text.count(matchesLeftOut, "more matching line") + " in ")
+                    + Text.count(filesLeftOut, "file") + " left out. Narrow the pattern or the path. ");
         }
         if (!unsearched.isEmpty()) {
             footer.append("Not searched: " + unsearched.describe(MAX_UNSEARCHED_NAMES) + ". ");
@@ -140,13 +180,13 @@ final class Grep {
         return page.finish(footer + remark);
     }
 
-    private static Pattern compile(String pattern) {
+    private static Pattern compile(String pattern, int flags) {
         if (pattern.isEmpty()) {
             throw new ToolError("The pattern is empty. Give a Java regular expression, such as class \\w+Test.");
         }
         try {
             // A line holds no line end, so the dot is allowed to match U+0085 and U+2028.
-            return SearchPatterns.compile(IDLE_START.matcher(pattern).replaceFirst(""), Pattern.UNIX_LINES);
+            return SearchPatterns.compile(IDLE_START.matcher(pattern).replaceFirst(""), Pattern.UNIX_LINES | flags);
         } catch (PatternSyntaxException e) {
             throw new ToolError("The pattern is not a Java regular expression: " + Text.line(e.getDescription(), 100)
                     + ". Put a backslash before ( ) [ { * + ? to match them as text, as in total\\(.");

@@ -108,7 +108,7 @@ public final class AgentMachine {
             return AgentAction.fail(
                     state, "It made the same call with the same result " + LoopDetector.STOP_AT + " times running.");
         }
-        Toolbox tools = Toolbox.of(state.assignment.duty()).plus(extraTools);
+        Toolbox tools = Toolbox.of(state.assignment).plus(extraTools);
         if (!state.calls.isEmpty()) {
             return new ToolCallGate(state, rules, tools, room).next();
         }
@@ -145,7 +145,7 @@ public final class AgentMachine {
         }
         if (!state.warned
                 && !state.compliance.looked()
-                && state.estimator.lacks(Toolbox.of(state.assignment.duty()).bytes())) {
+                && state.estimator.lacks(Toolbox.of(state.assignment).bytes())) {
             return AgentAction.note(new AgentWarned(
                     PromptTemplate.named("tools-dropped").fill("counted", Text.number(state.estimator.inputTokens()))));
         }

@@ -119,6 +119,12 @@ public final class AgentState {
 
     boolean oriented;
     boolean listened;
+
+    /** Whether files were quoted after its brief. */
+    boolean shownFiles;
+
+    /** Whether its last reply made several calls. */
+    private boolean batched;
     /** Its files before they were last replaced, until it has been told what differs. */
     @Nullable
     String movedFrom;
@@ -173,6 +179,8 @@ public final class AgentState {
         next.children = children;
         next.delegated = delegated;
         next.listened = listened;
+        next.shownFiles = shownFiles;
+        next.batched = batched;
         next.movedFrom = movedFrom;
         next.oriented = oriented;
         next.heard = heard;
@@ -194,7 +202,7 @@ public final class AgentState {
         for (JournalEntry entry : entries) {
             if (entry.event() instanceof AgentAssigned assigned) {
                 Assignment assignment = assigned.assignment();
-                int prefixBytes = Toolbox.of(assignment.duty()).bytes() + Conversation.bytesOf(assignment.system());
+                int prefixBytes = Toolbox.of(assignment).bytes() + Conversation.bytesOf(assignment.system());
                 state = new AgentState(id, assignment, state == null ? 1 : state.attempt + 1, prefixBytes);
             } else if (state != null && entry.event() instanceof AgentEvent event) {
                 state = state.apply(event);
@@ -302,6 +310,7 @@ public final class AgentState {
         conversation = conversation.told(told.text());
         heard = Math.max(heard, told.heard());
         oriented |= told.reason() == AgentTold.Reason.CONTEXT;
+        shownFiles |= told.reason() == AgentTold.Reason.FILES;
         listened |= told.reason() == AgentTold.Reason.CONTEXT || told.reason() == AgentTold.Reason.NOTES;
         movedFrom = told.reason() == AgentTold.Reason.NOTES ? null : movedFrom;
         lastCall |= told.reason() == AgentTold.Reason.LAST_CALL;
@@ -320,6 +329,7 @@ public final class AgentState {
         estimator = new TokenEstimator(
                 reply.usage().inputTokens(), reply.usage().outputTokens(), requestBytes, item.bytes(), true);
         calls = reply.calls();
+        batched = calls.size() > 1;
         head = Head.NEW;
         listened = false;
         compliance = compliance.after(reply);
@@ -432,8 +442,17 @@ public final class AgentState {
         return readings;
     }
 
+    /** Returns the output of its last command if that failed, or "". */
+    public String failureOutput() {
+        return failure == null ? "" : failure.output();
+    }
+
+    public boolean isBatched() {
+        return batched;
+    }
+
     public boolean isReadOnly() {
-        return assignment.duty() != Assignment.Duty.EDIT;
+        return !assignment.mayEdit();
     }
 
     /** The last note that it has considered. */

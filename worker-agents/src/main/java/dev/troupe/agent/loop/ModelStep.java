@@ -37,7 +37,7 @@ final class ModelStep {
         this.feed = feed;
         this.extraBytes = state.estimator.inputTokens() > 0
                 ? 0
-                : tools.bytes() - Toolbox.of(state.assignment.duty()).bytes();
+                : tools.bytes() - Toolbox.of(state.assignment).bytes();
     }
 
     AgentAction next() {

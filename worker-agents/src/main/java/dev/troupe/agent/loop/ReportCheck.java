@@ -51,7 +51,8 @@ final class ReportCheck {
         if (state.isReadOnly() || !state.memory.changed().isEmpty()) {
             return false;
         }
-        boolean excused = state.compliance.looked() && ReportWording.saysNoChangeIsNeeded(state.report);
+        boolean looked = state.compliance.looked() || state.shownFiles;
+        boolean excused = looked && ReportWording.saysNoChangeIsNeeded(state.report);
         if (state.compliance.doubted()) {
             return !excused;
         }

@@ -65,7 +65,19 @@ final class ContextGatherer {
                 .filter(part -> !part.isBlank())
                 .map(String::strip)
                 .collect(joining("\n\n"));
-        return withMessages(news, AgentTold.Reason.CONTEXT, text);
+        List<AgentTold> told = new ArrayList<>();
+        String quoted = assignment.reading() == null ? "" : quote(state, assignment.reading());
+        if (!quoted.isEmpty()) {
+            told.add(new AgentTold(AgentTold.Reason.FILES, quoted, 0));
+        }
+        told.addAll(withMessages(news, AgentTold.Reason.CONTEXT, text));
+        return told;
+    }
+
+    private String quote(AgentState state, Assignment.Reading reading) {
+        return reading.changesSince() == null
+                ? QuotedFiles.of(repository, state, reading)
+                : QuotedChange.of(repository, reading.changesSince(), state.snapshot(), reading.maxCharacters());
     }
 
     List<AgentTold> listen(AgentState state) {

@@ -66,7 +66,7 @@ final class ToolRunner implements ToolContext {
         events.add(new ToolFinished(
                 use.call().id(),
                 use.call().name(),
-                secrets().redact(result.text()),
+                secrets().redact(heading(result) + result.text()),
                 result.error(),
                 TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startedNanos),
                 result.snapshot().commit(),
@@ -74,6 +74,12 @@ final class ToolRunner implements ToolContext {
                 seen(result.file()),
                 result.snapshot().unrecorded()));
         return events;
+    }
+
+    /** Among several results, a page of a file says which file it is from. */
+    private String heading(ToolResult result) {
+        FileResult file = result.file();
+        return state.isBatched() && file != null && file.lines() != null ? "==> " + file.path() + " <==\n" : "";
     }
 
     private Tool tool() {
@@ -178,6 +184,7 @@ final class ToolRunner implements ToolContext {
             throws IOException, InterruptedException {
         Assignment assignment = state.assignment();
         Worktree own = worktree();
+        NewFileStager.before(script, resources, state, own);
         startedNanos = System.nanoTime();
         CommandRunner.Request request = new CommandRunner.Request(
                 state.id(),

@@ -17,7 +17,7 @@ final class BashTool extends Tool {
 
     private static final String DEFINITION = """
             {"description": "Run a command. Each starts afresh at the repository's root, with no input, and \
-            nothing outlives it.",
+            no process outlives it. What you keep in /tmp (use mktemp) lasts between commands.",
              "parameters": {"type": "object", "properties": {
                "command": {"type": "string"},
                "timeout": {"type": "integer", "description": "Seconds, default 300"},

@@ -6,7 +6,7 @@ import dev.troupe.state.event.AgentEvent.PlanSubmitted;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.model.ToolCall;
 import dev.troupe.support.text.UserError;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** Takes the planner's plan. The coordinator, which knows what a plan is, gives it the schema and the reader. */
 public final class SubmitPlanTool extends Tool {
@@ -18,10 +18,10 @@ public final class SubmitPlanTool extends Tool {
     private static final String SMALLEST_PLAN =
             " The smallest plan: {\"tasks\": [{\"id\": \"main\", \"prompt\": \"What to do, in full\"}]}";
 
-    private final Function<JsonNode, Plan> reader;
+    private final BiFunction<JsonNode, Caller, Plan> reader;
 
     /** @param reader throws a {@link UserError} that tells the planner what to mend */
-    public SubmitPlanTool(JsonNode schema, Function<JsonNode, Plan> reader) {
+    public SubmitPlanTool(JsonNode schema, BiFunction<JsonNode, Caller, Plan> reader) {
         super(new ToolSpec(NAME, DESCRIPTION, schema));
         this.reader = reader;
     }
@@ -29,7 +29,7 @@ public final class SubmitPlanTool extends Tool {
     @Override
     public Admission admit(ToolCall call, Caller caller) {
         try {
-            return new Admission.Answer(new PlanSubmitted(reader.apply(call.arguments())));
+            return new Admission.Answer(new PlanSubmitted(reader.apply(call.arguments(), caller)));
         } catch (UserError e) {
             return Admission.refuse(
                     call,

@@ -38,6 +38,9 @@ public final class Toolbox {
     private static final Toolbox READING = of(
             BUILT_IN.stream().filter(tool -> !tool.has(Tool.Trait.WRITES_FILE)).toList());
 
+    private static final Toolbox REVIEWING =
+            of(List.of(new ReadTool(), new GrepTool(), new GlobTool(), new BashTool(), new FindingTool()));
+
     private final List<Tool> tools;
     private final List<ToolSpec> specs;
     private final int bytes;
@@ -58,13 +61,20 @@ public final class Toolbox {
         return new Toolbox(tools, bytes);
     }
 
+    public static Toolbox of(Assignment assignment) {
+        return assignment.mayEdit() ? EDITING : of(assignment.duty());
+    }
+
     public static Toolbox of(Assignment.Duty duty) {
+        if (duty == Assignment.Duty.REVIEW) {
+            return REVIEWING;
+        }
         return duty == Assignment.Duty.EDIT ? EDITING : READING;
     }
 
     /** The built-in tool of this name, for code that has only a journalled call. */
     public static Optional<Tool> builtIn(String name) {
-        return EDITING.find(name);
+        return EDITING.find(name).or(() -> REVIEWING.find(name));
     }
 
     /** Whether there is a built-in tool of this name that has the trait. */
@@ -100,7 +110,7 @@ public final class Toolbox {
     public String problem(ToolCall call) {
         Tool tool = find(call.name()).orElse(null);
         if (tool == null) {
-            String why = builtIn(call.name()).isPresent()
+            String why = hasTrait(call.name(), Tool.Trait.WRITES_FILE)
                     ? "Your task is read-only, so you have no " + call.name() + "."
                     : "There is no tool '" + Text.line(call.name(), 60) + "'."
                             + ToolAliases.hint(
@@ -113,7 +123,9 @@ public final class Toolbox {
                     + Text.line(call.malformed(), 120) + example(tool);
         }
         // A plan is checked by its reader, and the arguments of another program's tool by that program.
-        String problem = BUILT_IN.contains(tool) ? argumentProblem(tool.spec().parameters(), call.arguments()) : null;
+        String problem = BUILT_IN.contains(tool) || REVIEWING.tools.contains(tool)
+                ? argumentProblem(tool.spec().parameters(), call.arguments())
+                : null;
         return problem == null ? null : problem + example(tool);
     }
 

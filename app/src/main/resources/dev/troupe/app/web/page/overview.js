@@ -60,7 +60,11 @@ function result(run) {
       run.checks.map((check) => h("p.check", {}, badge(check.passed ? "passed" : "red"), h("code", {}, check.command),
         h("a", { href: toRun(run.run, "journal", { kind: "verify.finished" }) }, "Output"))),
       run.tests && tests(run.tests),
+      run.assumptions.map((text) => h("p", {}, h("b", {}, "Assumed: "), text)),
+      run.review && h("p.prose", {}, h("b", {}, "Review: "), run.review.summary),
+      run.review && run.review.findings.map((found) =>
+        h("p", {}, h("code", {}, found.line === null ? found.path : `${found.path}:${found.line}`), ` ${found.text}`)),
       run.citations.length > 0 && h("p.chips", {},
         run.citations.slice(0, MAX_CITATIONS).map((cited) =>
-          h(cited.valid ? "code" : "code.invalid", {}, `${cited.path}:${cited.line}${cited.valid ? "" : " (not found)"}`)))));
+          h(cited.valid ? "code" : "code.invalid", { title: cited.text ?? "" }, `${cited.path}:${cited.line}${cited.valid ? "" : " (not found)"}`)))));
 }

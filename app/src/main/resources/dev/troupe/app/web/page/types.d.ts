@@ -16,7 +16,9 @@ interface Run {
   reason: string | null; verified: boolean | null; summary: string; usage: Usage; approvals: Approval[];
   checks: { command: string; exit: number; passed: boolean; by: string }[];
   tests: Tests | null;
-  citations: { path: string; line: number; valid: boolean }[];
+  citations: { path: string; line: number; valid: boolean; text: string | null }[];
+  assumptions: string[];
+  review: { summary: string; finished: boolean; findings: { path: string; line: number | null; text: string }[] } | null;
   warnings: string[];
   notices?: string[];
 }

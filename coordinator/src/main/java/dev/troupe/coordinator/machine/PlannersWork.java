@@ -1,0 +1,62 @@
+package dev.troupe.coordinator.machine;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.state.event.RunEvent.LandingReturned;
+import dev.troupe.state.event.RunEvent.TaskClosed;
+import dev.troupe.state.model.TaskStatus;
+import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
+
+/** The rules for the changes that the planner makes itself. They land before any other work, as the task "planner". */
+final class PlannersWork {
+    private PlannersWork() {}
+
+    /** Whether the planner may change files. With {@code --plan-only} they would have nowhere to land. */
+    static boolean isAllowed(DecisionContext now) {
+        return !now.isInvestigation() && !now.state().planOnly();
+    }
+
+    /** Refuses a submitted plan whose {@code keep_changes} does not fit what the planner has done. */
+    static void check(AgentView planner, String snapshot, JsonNode plan) {
+        boolean keeps = plan.path("keep_changes").asBoolean();
+        boolean changed = !snapshot.equals(planner.base());
+        boolean alone = plan.path("tasks").isEmpty();
+        if (keeps && !planner.assignment().mayEdit()) {
+            throw new UserError("In this run you change no file, so leave keep_changes out and give tasks.");
+        } else if (keeps && alone && !changed) {
+            throw new UserError("You have changed no file, and the plan has no tasks. Make the change, or add a task.");
+        } else if (!keeps && alone && changed) {
+            throw new UserError("It has no tasks, and would discard your changes. Set keep_changes to true.");
+        }
+    }
+
+    /**
+     * Returns whether a task must not start, because the planner's changes are not on the branch. If they never will
+     * be, the task is skipped, since it was written for files that have them.
+     */
+    static boolean holdsBack(DecisionContext now, TaskState task) {
+        TaskState own = now.state().tasks().find(AgentIds.PLANNER);
+        if (own == null || AgentIds.isRepair(task.id())) {
+            return false;
+        }
+        if (own.isUnfinished()) {
+            now.emit(
+                    task.id(),
+                    new TaskClosed(TaskStatus.SKIPPED, "It needs the planner's changes, which did not land."));
+        }
+        return own.isUnfinished() || own.ending() == null;
+    }
+
+    /** The planner is not reopened as a task's agent is. It hears this reason when it is asked for a new plan. */
+    static TaskClosed failure(LandingReturned returned) {
+        String cause = returned.conflicts().isEmpty()
+                ? "turn verify red: " + Text.line(Text.clipMiddle(returned.detail(), 300), 400)
+                : "conflict with the branch in " + Text.some(returned.conflicts(), 5) + ".";
+        return new TaskClosed(
+                TaskStatus.FAILED,
+                "Its changes (git diff " + returned.base() + " " + returned.snapshot() + ") " + cause);
+    }
+}
