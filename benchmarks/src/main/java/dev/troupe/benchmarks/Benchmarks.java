@@ -28,6 +28,7 @@ final class Benchmarks {
         ALL.put("cluster events", ClusterBenchmark::events);
         ALL.put("context", ContextBenchmark::measure);
         ALL.put("shards", ShardsBenchmark::measure);
+        ALL.put("learn", LearnBenchmark::measure);
         ALL.put("sql", SqlBenchmark::measure);
     }
 

@@ -18,6 +18,8 @@ final class ChatCommand implements Command {
                         Option.REPLANS,
                         Option.REVIEW,
                         Option.PLANNER_MODEL,
+                        Option.STRONGER_MODEL,
+                        Option.SAMPLE,
                         Option.CLUSTER,
                         Option.LISTEN,
                         Option.JOIN)

@@ -32,6 +32,7 @@ final class RunCommand implements Command {
                         "Run this plan, in YAML or JSON, with no planner. - is standard input.")
                 .option(PlanOption.SET, "NAME=VALUE", PlanOption.SET_HELP)
                 .option(PlanOnlyOption.FLAG, "FILE", "Write the plan to this file, and stop.")
+                .flag(DryRunOption.FLAG, "With --plan, count its shards and files, and start nothing.")
                 .runSettings()
                 .examples(
                         "run \"Replace OldLog with Log\" --verify \"npm test\"",
@@ -53,11 +54,15 @@ final class RunCommand implements Command {
             throw new UserError(
                     typed + " holds a plan, not a goal. To run it: troupe run --plan " + Invocation.quoted(typed));
         }
+        DryRunOption.check(invocation);
         RunStarter starter = invocation.starter();
         RunEnvironment runEnvironment = starter.environment();
         Path target = invocation.has(PlanOnlyOption.FLAG) ? PlanOnlyOption.checkTarget(invocation) : null;
         PlanOption source = PlanOption.of(invocation);
         Plan plan = source == null ? null : source.read(runEnvironment, null, Set.of(), false, Map.of());
+        if (invocation.has(DryRunOption.FLAG)) {
+            return DryRunOption.print(invocation, runEnvironment, requireNonNull(plan));
+        }
         RunDriver driver = starter.launcher(runEnvironment)
                 .run(goal.isEmpty() ? requireNonNull(plan).goal() : goal, plan, target != null);
         RunState last = ForegroundRun.drive(invocation, driver);

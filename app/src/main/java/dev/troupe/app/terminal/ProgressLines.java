@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.troupe.app.view.EventText;
 import dev.troupe.app.view.VerifyFailureText;
+import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
 import dev.troupe.state.event.AgentEvent.AgentBlocked;
 import dev.troupe.state.event.AgentEvent.AgentEnded;
@@ -98,6 +99,8 @@ final class ProgressLines {
             return !trial.problems().isEmpty();
         }
         return event instanceof RunEvent.TaskAbandoned
+                || event instanceof RunEvent.ShardsPicked
+                || event instanceof AgentEvent.CommandLearnt
                 || event instanceof PlanAccepted
                 || event instanceof RunEvent.RunWarned
                 || event instanceof TaskSharded

@@ -1,14 +1,27 @@
 package dev.troupe.app.terminal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.troupe.app.view.ShardCountsView;
 import dev.troupe.coordinator.launch.RunEnvironment;
 import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.machine.RunInput;
 import dev.troupe.coordinator.plan.PlanWriter;
+import dev.troupe.coordinator.plan.RunPolicy;
+import dev.troupe.coordinator.runtime.ShardCounts;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.model.Plan;
+import dev.troupe.state.run.PlanningState;
+import dev.troupe.support.text.UserError;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the person at the terminal to approve a plan or a command. */
 final class TerminalApprover {
@@ -25,26 +38,58 @@ final class TerminalApprover {
         this.runEnvironment = runEnvironment;
     }
 
-    boolean approves(Job.Ask ask) throws InterruptedException {
+    RunInput answer(Job.Ask ask, @Nullable ShardCounts counts) throws IOException, InterruptedException {
         if (approvesAll && ask.plan() == null) {
-            return true;
+            return new RunInput.Answer(ask.request().id(), true);
         }
         display.setHidden(true);
         try {
-            return ask.plan() == null ? approvesCommand(ask) : approvesPlan(ask.plan());
+            return ask.plan() == null
+                    ? new RunInput.Answer(ask.request().id(), approvesCommand(ask))
+                    : answerPlan(ask, ask.plan(), requireNonNull(counts));
         } finally {
             display.setHidden(false);
         }
     }
 
-    private boolean approvesPlan(Plan plan) throws InterruptedException {
-        err.line("\n" + PlanWriter.yaml(plan).indent(4) + "\nBudget: " + new RunIntroduction(runEnvironment).budget());
-        return answer(
-                        "Run this plan"
-                                + (runEnvironment.sandbox().active() ? "" : ", and its commands with no sandbox")
-                                + "? [y/n] ",
-                        "yn")
-                == 'y';
+    private RunInput answerPlan(Job.Ask ask, Plan plan, ShardCounts counts) throws IOException, InterruptedException {
+        PlanningState.Authored proposed = requireNonNull(ask.state().planning().proposed());
+        err.line("\n" + PlanWriter.yaml(plan).indent(4) + "\n" + ShardCountsView.text(counts) + "\n\nNetwork: "
+                + network(proposed, requireNonNull(ask.runPolicy())) + "\nBudget: "
+                + new RunIntroduction(runEnvironment).budget());
+        // A person's own plan is a file that they can edit themselves.
+        boolean editable = proposed.by() == RunEvent.Author.PLANNER;
+        String question = "Run this plan" + (runEnvironment.sandbox().active() ? "" : ", and its commands with no sandbox")
+                + (editable ? "? [y/n], or [e]dit it: " : "? [y/n] ");
+        PlanEditor editor = new PlanEditor(runEnvironment, ask.state(), plan);
+        while (true) {
+            char answer = answer(question, editable ? "yne" : "yn");
+            if (answer != 'e') {
+                return new RunInput.Answer(ask.request().id(), answer == 'y');
+            }
+            try {
+                return new RunInput.Facts(List.of(new EventDraft(null, new RunEvent.PlanEdited(editor.edit()))));
+            } catch (UserError e) {
+                err.line("The plan is unchanged: " + e.getMessage() + "\nAnswer e to go on with your edits.");
+            }
+        }
+    }
+
+    private String network(PlanningState.Authored proposed, RunPolicy policy) {
+        if (!runEnvironment.sandbox().active()) {
+            return "open to every command, since there is no sandbox";
+        }
+        List<String> users = new ArrayList<>();
+        if (proposed.network() || policy.provision().networkForTasks()) {
+            users.add("the tasks' commands");
+        }
+        if (policy.provision().setup() != null && policy.provision().network()) {
+            users.add("setup");
+        }
+        if (!policy.verify().isEmpty() && policy.verifyNetwork()) {
+            users.add("verify");
+        }
+        return users.isEmpty() ? "off" : "on for " + String.join(", ", users);
     }
 
     private boolean approvesCommand(Job.Ask ask) throws InterruptedException {
@@ -63,7 +108,7 @@ final class TerminalApprover {
         while (true) {
             String line =
                     requireNonNullElse(keyboard.readLine(prompt), "n").strip().toLowerCase(Locale.ROOT);
-            if (line.matches("y|yes|n|no|a|all") && choices.indexOf(line.charAt(0)) >= 0) {
+            if (line.matches("y|yes|n|no|a|all|e|edit") && choices.indexOf(line.charAt(0)) >= 0) {
                 return line.charAt(0);
             }
         }

@@ -3,10 +3,14 @@ package dev.troupe.app.terminal;
 import dev.troupe.app.view.EventText;
 import dev.troupe.coordinator.launch.RunEnvironment;
 import dev.troupe.coordinator.machine.Job;
+import dev.troupe.coordinator.machine.RunInput;
 import dev.troupe.coordinator.runtime.RunListener;
+import dev.troupe.coordinator.runtime.ShardCounts;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.run.RunState;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Shows a run's progress on standard error, and puts its requests for approval to the person there. */
 public class TerminalRunListener implements RunListener {
@@ -42,7 +46,7 @@ public class TerminalRunListener implements RunListener {
     }
 
     @Override
-    public boolean approves(Job.Ask ask) throws InterruptedException {
-        return approver.approves(ask);
+    public RunInput answer(Job.Ask ask, @Nullable ShardCounts counts) throws IOException, InterruptedException {
+        return approver.answer(ask, counts);
     }
 }

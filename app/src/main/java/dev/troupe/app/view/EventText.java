@@ -93,6 +93,15 @@ public final class EventText {
                                                 .lines()
                                                 .findFirst()
                                                 .orElse("")));
+        on(RunEvent.PlanEdited.class, event -> "the user edited the plan");
+        on(
+                RunEvent.ShardsPicked.class,
+                event -> (event.examples() ? "learns from " : "samples ") + Text.some(event.shards(), 5));
+        on(
+                RunEvent.SampleEnded.class,
+                event -> "the sample has run; the rest is " + Text.count(event.shards(), "shard") + ", at about "
+                        + Text.count(event.tokens(), "token"));
+        on(AgentEvent.CommandLearnt.class, event -> "learnt the command: " + event.command());
         on(RunEvent.TaskAbandoned.class, event -> "failed: " + event.reason());
         on(BranchSet.class, event -> "the branch is at " + commit(event.commit()));
         on(TaskAdded.class, event -> "added");
@@ -201,7 +210,7 @@ public final class EventText {
     }
 
     static String call(ToolCall call) {
-        return Stream.of("command", "pattern", "path", "query", "prompt", "text", "reason")
+        return Stream.of("command", "run",  "pattern", "path", "query", "prompt", "text", "reason")
                 .filter(call.arguments()::hasNonNull)
                 .findFirst()
                 .map(name -> call.name() + " "

@@ -53,6 +53,10 @@ public final class NextSteps {
                     run.status() == RunStatus.PLANNED
                             ? "run the plan as it is"
                             : higher.isEmpty() ? "go on from here" : "go on with a higher limit");
+            if (state.tasks().unfinished().stream()
+                    .anyMatch(task -> !state.failures().stopping(task.spec().id()).isEmpty())) {
+                addRetries(commands);
+            }
         } else if (run.status() == RunStatus.FAILED
                 || (run.status() == RunStatus.CANCELLED
                         && !state.tasks().unfinished().isEmpty())) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.TestComparison;
@@ -51,6 +52,19 @@ public final class RunJson {
                         : verdict.tests().toJson(TestComparison.Names.MAX_NAMES));
         state.warnings().forEach(json.putArray("warnings")::add);
         json.put("summary", run.summary());
+        ArrayNode learnt = json.putArray("learnt");
+        state.learning()
+                .commands()
+                .forEach((task, command) -> learnt.addObject().put("task", task).put("run", command));
+        RunEvent.SampleEnded estimate = state.sample().estimate();
+        json.set(
+                "estimate",
+                estimate == null
+                        ? null
+                        : Json.object()
+                                .put("shards", estimate.shards())
+                                .put("tokens", estimate.tokens())
+                                .put("cost_usd", estimate.costUsd()));
         state.planning().assumptions().forEach(json.putArray("assumptions")::add);
         json.set("review", review(run.review()));
         json.set("citations", Json.MAPPER.valueToTree(requireNonNullElse(state.citations(), List.of())));

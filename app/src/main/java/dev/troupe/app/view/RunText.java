@@ -96,11 +96,19 @@ public final class RunText {
         return paragraphs(
                 heading() + "\n" + facts.toString().indent(2).stripTrailing(),
                 tasks(),
+                learnt(),
                 verdict == null ? "" : VerifyFailureText.explain(verdict),
                 assumptions(),
                 review(),
                 warnings(),
                 run.isInvestigation() ? answer() : "");
+    }
+
+    private String learnt() {
+        return state.learning().commands().entrySet().stream()
+                .map(learnt -> "The command that was learnt for " + learnt.getKey() + ":\n"
+                        + learnt.getValue().indent(4).stripTrailing())
+                .collect(joining("\n\n"));
     }
 
     private static String outcome(VerifyFinished.Check check) {

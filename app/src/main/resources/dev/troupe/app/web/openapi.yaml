@@ -435,6 +435,13 @@ components:
             lost: *testNames
         warnings: {type: array, items: {type: string}}
         summary: {type: string}
+        learnt:
+          type: array
+          items: {type: object, properties: {task: {type: string}, run: {type: string}}}
+        estimate:
+          type: [object, 'null']
+          description: What the remaining shards will cost, while the run is paused after a sample.
+          properties: {shards: {type: integer}, tokens: {type: integer}, cost_usd: {type: [number, 'null']}}
         citations:
           type: array
           items: {type: object, properties: {path: {type: string}, line: {type: integer}, valid: {type: boolean}, text: {type: [string, "null"]}}}

@@ -23,6 +23,7 @@ import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.journal.EventLog;
 import dev.troupe.state.journal.JournalFailure;
+import dev.troupe.state.model.Lesson;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +74,10 @@ final class RemoteJournal implements EventLog {
                         state.snapshot())
                 .filter(Objects::nonNull)
                 .toList());
+        Lesson lesson = state.assignment().lesson();
+        if (lesson != null) {
+            mirror.fetch(lesson.commits());
+        }
         for (String name : OutputFiles.namedIn(serialized)) {
             if (link.call(new FetchOutput(name), Message.class) instanceof OfferedFile offered) {
                 OutputFiles.receive(fileTransfer, offered, resources, name);

@@ -17,6 +17,7 @@ public enum Option {
     JSON(Type.SWITCH, "", null, "Print JSON."),
     MODEL(Type.MODEL, "PROVIDER/ID", null, "The agents' model. Default: that of the provider whose key is set."),
     PLANNER_MODEL(Type.MODEL, "PROVIDER/ID", null, "The model that plans and answers. Default: --model."),
+    STRONGER_MODEL(Type.MODEL, "PROVIDER/ID", null, "A task that fails starts once more, on this model."),
     EFFORT(
             Type.EFFORT,
             "LEVEL",
@@ -39,6 +40,7 @@ public enum Option {
     SETUP(Type.SETUP, "CMD", null, "Makes a worktree ready to build."),
     COPY(Type.PATHS, "PATH", null, "An ignored file or folder that each worktree needs. Repeatable."),
     COMMAND_TIME(Type.DURATION, "TIME", "30m", "The time limit of setup, run, check and verify."),
+    SAMPLE(Type.COUNT, "N", null, "Run N shards of each task, then pause with an estimate for the rest."),
     PARALLEL(Type.COUNT, "N", "4", "Tasks at once. On a cluster the default is every slot."),
     AGENT_STEPS(Type.COUNT, "N", "60", "Model calls for each agent."),
     AGENT_TIME(Type.DURATION, "TIME", "30m", "Time for each agent."),
@@ -107,7 +109,7 @@ public enum Option {
         this.help = help;
     }
 
-    String key() {
+    public String key() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
@@ -140,7 +142,7 @@ public enum Option {
     }
 
     boolean isLimit() {
-        return EnumSet.range(Type.ROUNDS, Type.DURATION).contains(type) && this != SLOTS;
+        return EnumSet.range(Type.ROUNDS, Type.DURATION).contains(type) && this != SLOTS && this != SAMPLE;
     }
 
     @Nullable

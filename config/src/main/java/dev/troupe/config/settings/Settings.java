@@ -110,6 +110,10 @@ public final class Settings {
         next.entrySet()
                 .removeIf(entry -> entry.getValue().origin() == Origin.REPOSITORY
                         && !entry.getKey().isLimit());
+        // A resume goes on after a sample, even if a variable or a config file asks for one.
+        if (origin(Option.SAMPLE) != Origin.FLAG) {
+            next.remove(Option.SAMPLE);
+        }
         for (Option option : Option.values()) {
             Value own = stored.get(option.key());
             boolean otherProvider = option == Option.BASE_URL && changesProvider(stored.get(Option.MODEL.key()));

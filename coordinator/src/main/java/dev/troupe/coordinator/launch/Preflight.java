@@ -144,6 +144,12 @@ final class Preflight {
     private void checkModels(List<Plan.Task> tasks, boolean plans) {
         Set<String> checked = new HashSet<>();
         boolean certain = plans;
+        String stronger = settings.text(Option.STRONGER_MODEL);
+        if (stronger != null && onNodes) {
+            runEnvironment.checkCostLimits(stronger);
+        } else if (stronger != null) {
+            runEnvironment.checkModel(stronger);
+        }
         if (plans) {
             runEnvironment.checkModel(orDefault(settings.text(Option.PLANNER_MODEL)));
             runEnvironment.checkModel(orDefault(null));
@@ -186,7 +192,7 @@ final class Preflight {
         return chosen;
     }
 
-    private void checkPolicy(RunPolicy runPolicy, boolean firstPlan) {
+    void checkPolicy(RunPolicy runPolicy, boolean firstPlan) {
         if (settings.sandbox() == SandboxMode.ON && !runEnvironment.sandbox().active()) {
             throw new UserError("--sandbox on needs a sandbox. The sandbox: "
                     + runEnvironment.sandbox().description());

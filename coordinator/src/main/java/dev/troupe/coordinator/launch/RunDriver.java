@@ -27,6 +27,7 @@ import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.journal.Inbox;
 import dev.troupe.state.journal.Journal;
 import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.model.Plan;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.PlanningState;
 import dev.troupe.state.run.RunState;
@@ -205,7 +206,10 @@ public final class RunDriver implements AutoCloseable {
                 runEnvironment.models().defaultModel(),
                 runEnvironment.catalogue(),
                 runEnvironment.attended(),
-                runEnvironment.whyNodesNeedSandbox(first.start().plan() == null),
+                runEnvironment.whyNodesNeedSandbox(first.start().plan() == null
+                        || first.planning().all().stream()
+                                .flatMap(plan -> plan.tasks().stream())
+                                .anyMatch(Plan.Task::learn)),
                 event -> submit(new RunInput.Facts(List.of(new EventDraft(null, event)))),
                 reason -> coordinator.join().tell(new CoordinatorActor.Stop(RunStatus.PAUSED, reason)));
     }

@@ -1,12 +1,11 @@
 package dev.troupe.coordinator.machine;
 
 import dev.troupe.config.settings.ApprovalMode;
+import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.event.AgentEvent.ApprovalAnswered;
 import dev.troupe.state.event.AgentEvent.ApprovalRequested;
-import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.PlanningState;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Has each request for approval answered by the run's policy or at the terminal, or leaves it waiting. */
 final class ApprovalStep {
@@ -20,19 +19,20 @@ final class ApprovalStep {
             if (policy != ApprovalMode.ASK) {
                 answer(now, request.id(), policy == ApprovalMode.AUTO);
             } else if (now.rules().attended()) {
-                now.want(new Job.Ask(waiting.getKey(), request, planOf(now, request)));
+                now.want(ask(now, waiting.getKey(), request));
                 return;
             }
         }
     }
 
-    private static @Nullable Plan planOf(DecisionContext now, ApprovalRequested request) {
+    private static Job.Ask ask(DecisionContext now, String agent, ApprovalRequested request) {
         PlanningState planning = now.state().planning();
-        return planning.proposed() != null && request.equals(planning.approval())
-                ? new PlanApproval(now, planning.proposed())
-                        .runPolicy()
-                        .writtenInto(planning.proposed().plan())
-                : null;
+        PlanningState.Authored proposed = planning.proposed();
+        if (proposed == null || !request.equals(planning.approval())) {
+            return new Job.Ask(agent, request, null, null, now.state());
+        }
+        RunPolicy policy = new PlanApproval(now, proposed).runPolicy();
+        return new Job.Ask(agent, request, policy.writtenInto(proposed.plan()), policy, now.state());
     }
 
     /** An answer to a request that no longer waits is dropped. */

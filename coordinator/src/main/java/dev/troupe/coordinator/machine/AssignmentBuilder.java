@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.troupe.agent.context.PromptTemplate;
 import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.config.settings.Limits;
+import dev.troupe.config.settings.Option;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.event.AgentEvent.DelegationAsked;
 import dev.troupe.state.event.RunEvent;
@@ -64,6 +65,10 @@ final class AssignmentBuilder {
 
         Limits limits = spec.limits().over(now.rules().settings().agentLimits());
         String model = answer ? now.rules().plannerModel() : spec.model();
+        String stronger = now.rules().settings().text(Option.STRONGER_MODEL);
+        if (stronger != null && now.state().escalations().has(now.state().tasks().get(task.id()))) {
+            model = stronger;
+        }
         Assignment.Commands commands = new Assignment.Commands(
                 spec.run(),
                 spec.check(),

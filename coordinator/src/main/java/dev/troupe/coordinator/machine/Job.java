@@ -8,6 +8,7 @@ import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.Plan;
+import dev.troupe.state.run.RunState;
 import dev.troupe.workspace.worktree.ProvisionSpec;
 import java.util.List;
 import java.util.Map;
@@ -160,11 +161,18 @@ public sealed interface Job {
         }
     }
 
-    /** @param plan the whole plan, if that is what is to be approved */
+    /**
+     * @param plan the whole plan, if that is what is to be approved
+     * @param runPolicy the policy that would be in force if that plan were accepted
+     * @param state the run as it stands, against which a plan is counted and an edited one is read
+     */
     record Ask(
             String agent,
             ApprovalRequested request,
-            @Nullable Plan plan) implements Job {
+            @Nullable Plan plan,
+            @Nullable RunPolicy runPolicy,
+            RunState state)
+            implements Job {
         public static final String PREFIX = "ask ";
 
         @Override

@@ -195,7 +195,7 @@ final class LandingQueue {
         String subject = task.id().equals(AgentIds.CHAT) ? agent.report() : what;
         String body = byModel
                 ? Text.clip(agent.report(), 2000)
-                : "Command: " + task.spec().run();
+                : "Command: " + agent.assignment().commands().run();
         String message = Text.line(task.id() + ": " + firstSentence(subject), 72) + "\n\n" + body.strip()
                 + "\n\nTroupe-Run: " + now.state().id() + "\nTroupe-Task: " + task.id() + "\n";
         return new Job.Candidate(

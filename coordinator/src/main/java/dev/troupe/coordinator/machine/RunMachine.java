@@ -124,7 +124,7 @@ public final class RunMachine {
                 new CompletionStep(now).advance();
             }
         }
-        if (now.events().size() == before && now.jobs().isEmpty() && !awaitsUser(now.state())) {
+        if (now.events().size() == before && now.jobs().isEmpty() && !awaitsUser(now.state()) && !ShardGate.pause(now)) {
             now.end(RunStatus.PAUSED, whyStuck(now.state()));
         }
     }

@@ -11,6 +11,7 @@ import dev.troupe.state.event.RunEvent.ChatSaid;
 import dev.troupe.state.event.RunEvent.LandingReturned;
 import dev.troupe.state.event.RunEvent.NodeJoined;
 import dev.troupe.state.event.RunEvent.TaskClosed;
+import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
@@ -31,11 +32,13 @@ final class Scheduler {
 
     private final DecisionContext now;
     private final AssignmentBuilder assignments;
+    private final ShardGate gate;
     private int free;
 
     Scheduler(DecisionContext now) {
         this.now = now;
         this.assignments = new AssignmentBuilder(now);
+        this.gate = new ShardGate(now);
         this.free = parallel(now.rules().settings(), now.state().nodes());
     }
 
@@ -53,6 +56,7 @@ final class Scheduler {
     }
 
     void advance() {
+        LearningStep.endNeedless(now);
         DelegationStep delegations = new DelegationStep(now);
         // A task that waits for an absent person or for a resume has given up its slot, and is not in this list.
         for (String task : now.state().agents().moving()) {
@@ -101,8 +105,8 @@ final class Scheduler {
                                             + Text.line(Text.clipMiddle(returned.detail(), 300), 400)));
         } else if (free > 0) {
             free--;
-            boolean byCommand = task.spec().run() != null
-                    && now.state().agents().get(task.id()).steps() == 0;
+            AgentView agent = now.state().agents().get(task.id());
+            boolean byCommand = agent.assignment().commands().run() != null && agent.steps() == 0;
             if (conflict && byCommand) {
                 start(task);
             } else {
@@ -133,7 +137,7 @@ final class Scheduler {
                     new TaskClosed(TaskStatus.SKIPPED, "It comes after " + blocker + ", which did not finish."));
             return;
         }
-        if (isHeldBack(task) || PlannersWork.holdsBack(now, task)) {
+        if (isHeldBack(task) || PlannersWork.holdsBack(now, task) || gate.holds(task)) {
             return;
         }
         free--;
@@ -164,7 +168,8 @@ final class Scheduler {
         if (task.shard() != null && assignments.filesOf(task).isEmpty()) {
             now.emit(task.id(), new TaskClosed(TaskStatus.DONE, "Other tasks deleted its files."));
         } else {
-            now.emit(task.id(), new AgentAssigned(assignments.task(task)));
+            Assignment fresh = LearningStep.assignmentOf(now, task);
+            now.emit(task.id(), MendedCheck.reopening(now.state(), task, fresh).orElse(new AgentAssigned(fresh)));
         }
     }
 

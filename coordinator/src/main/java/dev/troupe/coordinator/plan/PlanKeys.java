@@ -82,6 +82,12 @@ final class PlanKeys {
                             .planner("Files to show in its brief: path or path:10-80"),
                     key("each", each(), "Splits the task into shards of tracked files.")
                             .planner("Split over the tracked files that match once its needs are done"),
+                    key(
+                                    "learn",
+                                    FLAG.written(set -> set ? true : null),
+                                    "Agents solve three shards, and a command that is learnt from them does the rest.")
+                            .planner("Agents solve 3 shards, and a command learnt from their diffs does the rest."
+                                    + " Needs each, prompt and check, and no run"),
                     key("limits", limits(), "").planner("Only to ask for less than the run's"),
                     key(
                             "model",

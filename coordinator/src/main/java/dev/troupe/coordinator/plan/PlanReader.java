@@ -104,6 +104,11 @@ public final class PlanReader {
             throw node.error(
                     "the task '" + task.id() + "' has nothing to do. Give it a 'prompt', a 'run' command, or both.");
         }
+        if (task.learn() && (task.each() == null || task.check() == null || task.run() != null || task.readOnly())) {
+            throw node.get("learn")
+                    .error("'learn' is for a task that edits, and has 'each', a 'prompt', a 'check' and no 'run'."
+                            + " The check finds the shards that the learnt command leaves to agents.");
+        }
         return task;
     }
 

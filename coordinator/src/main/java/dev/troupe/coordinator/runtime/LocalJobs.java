@@ -1,14 +1,18 @@
 package dev.troupe.coordinator.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.troupe.agent.runtime.RunResources;
 import dev.troupe.coordinator.landing.Integrator;
 import dev.troupe.coordinator.machine.Job;
 import dev.troupe.coordinator.machine.RunInput;
+import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.coordinator.verify.Verifier;
 import dev.troupe.state.event.EventDraft;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A run's jobs on this machine, each on a thread that may block. */
 public final class LocalJobs implements Jobs {
@@ -27,8 +31,17 @@ public final class LocalJobs implements Jobs {
         return resources
                 .workers()
                 .slowly(() -> job instanceof Job.Ask ask
-                        ? new RunInput.Answer(ask.request().id(), listener.approves(ask))
+                        ? listener.answer(ask, countsOf(ask))
                         : new RunInput.Facts(carryOut(job)));
+    }
+
+    /** The plan is not approved yet, so none of its commands is run to count its files. */
+    private @Nullable ShardCounts countsOf(Job.Ask ask) throws IOException, InterruptedException {
+        if (ask.plan() == null) {
+            return null;
+        }
+        RunPolicy policy = requireNonNull(ask.runPolicy());
+        return ShardCounts.of(resources, ask.state().integration().tip(), ask.plan(), policy, false);
     }
 
     private List<EventDraft> carryOut(Job job) throws IOException, InterruptedException {

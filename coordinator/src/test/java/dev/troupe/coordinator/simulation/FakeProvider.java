@@ -80,6 +80,10 @@ final class FakeProvider {
         if (state.assignment().duty() == Assignment.Duty.REVIEW && time.chance(0.3)) {
             return List.of(call("finding", Json.object().put("path", "a/1").put("text", "A fault.")));
         }
+        if (state.assignment().duty() == Assignment.Duty.LEARN && time.chance(0.7)) {
+            String command = time.chance(0.7) ? "add " + world.scenario.word() + " $@" : "false";
+            return List.of(call("submit_command", Json.object().put("run", command)));
+        }
         boolean marked = !state.conflicts().isEmpty()
                 && world.git.lines(state.snapshot()).contains(FakeGit.MARKER);
         if (marked && time.chance(0.8)) {

@@ -148,6 +148,11 @@ final class FakeWork {
             return List.of(new NoteAdded("A fact.", Map.of(), false), ToolFinished.of(call, "Noted.", false));
         } else if (call.name().equals("finding")) {
             return List.of(new AgentEvent.FindingAdded("a/1", null, call.id()), ToolFinished.of(call, "Done.", false));
+        } else if (call.name().equals("submit_command")) {
+            String run = call.arguments().path("run").asText();
+            return run.equals("false")
+                    ? List.of(ToolFinished.of(call, "Not accepted.", true))
+                    : List.of(new AgentEvent.CommandLearnt(run), ToolFinished.of(call, "Accepted.", false));
         } else if (call.name().equals("read")) {
             String text = LONG_FILE.substring(0, Math.min(LONG_FILE.length(), use.keepBytes()));
             return List.of(ToolFinished.of(call, text, false));

@@ -36,6 +36,7 @@ final class Referee {
     private final Accounts accounts;
     private final Landings landings;
     private final Verdicts verdicts;
+    private final Savings savings;
     private final Map<Reply, Question> asked;
     private final Set<Question> answered = new HashSet<>();
     private final Set<String> bashRecorded = new HashSet<>();
@@ -49,6 +50,7 @@ final class Referee {
         accounts = new Accounts(scenario);
         landings = new Landings(scenario, git);
         verdicts = new Verdicts(scenario, git);
+        savings = new Savings(scenario);
         asked = source == null ? new HashMap<>() : source.asked;
     }
 
@@ -61,6 +63,7 @@ final class Referee {
         state = RunState.fold(state, entry);
         verdicts.recorded(entry, before, state);
         accounts.recorded(entry);
+        savings.recorded(entry, state);
         landings.recorded(entry, state);
         if (entry.event() instanceof ModelReplied replied) {
             answered.add(asked.get(replied.reply()));

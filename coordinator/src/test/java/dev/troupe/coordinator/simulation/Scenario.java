@@ -25,6 +25,7 @@ final class Scenario {
     static final String SCRIPT = "c/1";
 
     static final String MODEL = "anthropic/simulated";
+    static final String STRONGER_MODEL = "anthropic/stronger";
     static final ModelInfo INFO =
             new ModelInfo(0, 1000, new ModelInfo.Prices(3, 15, 0.3, 3.75, new ModelInfo.Tier(Long.MAX_VALUE, 1, 1)));
     private static final Settings DEFAULTS = Settings.defaults();
@@ -46,7 +47,7 @@ final class Scenario {
     Settings settings = DEFAULTS;
 
     private final Timeline time;
-    private final boolean sandboxed;
+    final boolean sandboxed;
 
     Scenario(Timeline time) {
         this.time = time;
@@ -72,6 +73,8 @@ final class Scenario {
         sometimes(Option.MAX_TOKENS, "5000", "12000", "30000");
         sometimes(Option.MAX_COST, "0.03", "0.1");
         sometimes(Option.MAX_AGENTS, "1", "3");
+        sometimes(Option.STRONGER_MODEL, STRONGER_MODEL);
+        sometimes(Option.SAMPLE, "1", "2", "4");
         sometimes(Option.REVIEW, "on", "on", "off");
         sometimes(Option.CONTEXT_TOKENS, "3500", "5000");
     }
@@ -149,6 +152,12 @@ final class Scenario {
 
     private ObjectNode task(String id) {
         ObjectNode task = Json.object().put("id", id);
+        if (time.chance(0.08)) {
+            task.putObject("each").put("per", 1).putArray("glob").add("a/**").add("b/**");
+            return task.put("prompt", "Work on " + id + ".")
+                    .put("check", time.oneOf("true", "true", "flaky", "false"))
+                    .put("learn", true);
+        }
         String folder = time.oneOf("a", "a", "b");
         boolean sharded = time.chance(0.25);
         if (sharded) {

@@ -2,8 +2,10 @@ package dev.troupe.coordinator.simulation;
 
 import static dev.troupe.coordinator.simulation.Invariant.THE_RUN_ENDS_ONCE_FAULTS_STOP;
 
+import dev.troupe.config.settings.Settings;
 import dev.troupe.coordinator.machine.RunInput;
 import dev.troupe.coordinator.machine.RunMachine;
+import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.ApprovalRequested;
 import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.event.JournalEntry;
@@ -89,6 +91,9 @@ final class World {
     private boolean takeUp() {
         RunStatus status = referee.state().status(false);
         count(status.label());
+        if (referee.state().sample().estimate() != null) {
+            scenario.settings = Settings.defaults().resuming(referee.state().options());
+        }
         boolean over = status != RunStatus.PAUSED && status != RunStatus.INTERRUPTED;
         referee.checkBranch(git.branch(Refs.branchOf(run)), over);
         if (over && !time.fault(0.6)) {
@@ -213,6 +218,14 @@ final class World {
         for (EventDraft draft : drafts) {
             JournalEntry entry = new JournalEntry(journal.size() + 1L, time.now(), draft.agent(), draft.event());
             count(entry.kind());
+            if (entry.event() instanceof AgentEvent.AgentAssigned assigned) {
+                if (assigned.assignment().commands().learnt()) {
+                    count("learnt shard");
+                }
+                if (Scenario.STRONGER_MODEL.equals(assigned.assignment().model())) {
+                    count("stronger model");
+                }
+            }
             store(entry);
             entries.add(entry);
         }

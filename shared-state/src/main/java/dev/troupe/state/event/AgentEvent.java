@@ -29,6 +29,7 @@ public sealed interface AgentEvent extends Event {
      *
      * @param conflicts paths that are added to its scope, and from which it must remove the conflict markers
      * @param limits new limits, or null to continue within what is left of the old ones
+     * @param assignment its assignment with a new check, which is run before the model is called; otherwise null
      */
     @EventKind("agent.reopened")
     record AgentReopened(
@@ -36,7 +37,14 @@ public sealed interface AgentEvent extends Event {
             String snapshot,
             String message,
             List<String> conflicts,
-            @Nullable Limits limits) implements AgentEvent {}
+            @Nullable Limits limits,
+            @Nullable Assignment assignment)
+            implements AgentEvent {
+        public AgentReopened(
+                String base, String snapshot, String message, List<String> conflicts, @Nullable Limits limits) {
+            this(base, snapshot, message, conflicts, limits, null);
+        }
+    }
 
     /**
      * Text that the agent reads in its next turn.
@@ -266,6 +274,10 @@ public sealed interface AgentEvent extends Event {
         }
     }
 
+    /** A replay on the solved shards has proved this command. */
+    @EventKind("command.learnt")
+    record CommandLearnt(String command) implements AgentEvent {}
+
     /** The planner's valid plan. */
     @EventKind("plan.submitted")
     record PlanSubmitted(Plan plan) implements AgentEvent {}
@@ -285,6 +297,14 @@ public sealed interface AgentEvent extends Event {
          * explanation.
          */
         public static final String GAVE_UP = "It gave up: ";
+
+        /** The reason starts with this text if the task's check names a program that is not installed. */
+        public static final String MISSING_PROGRAM = "Its check needs a program that was not found: ";
+
+        /** Whether it failed for want of a program or of a working setup, which no model can mend. */
+        public boolean lacksTools() {
+            return reason != null && (reason.startsWith(MISSING_PROGRAM) || reason.startsWith("Its setup command "));
+        }
 
         public boolean gaveUp() {
             return reason != null && reason.startsWith(GAVE_UP);

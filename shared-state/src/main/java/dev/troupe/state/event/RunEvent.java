@@ -89,6 +89,10 @@ public sealed interface RunEvent extends Event {
         }
     }
 
+    /** The user edited the planner's plan instead of approving it. It is still tried and approved as the planner's. */
+    @EventKind("plan.edited")
+    record PlanEdited(Plan plan) implements RunEvent {}
+
     /** The plan last given or submitted takes effect. */
     @EventKind("plan.accepted")
     record PlanAccepted(int tasks, Author by) implements RunEvent {}
@@ -124,6 +128,23 @@ public sealed interface RunEvent extends Event {
             }
         }
     }
+
+    /**
+     * These shards of the entry's task go before its others.
+     *
+     * @param examples whether a command is to be learnt from them
+     * @param sample whether they belong to the sample of {@code --sample}
+     */
+    @EventKind("shards.picked")
+    record ShardsPicked(List<String> shards, boolean examples, boolean sample) implements RunEvent {}
+
+    /**
+     * The sample has run, and this is the estimate for the shards that are left.
+     *
+     * @param costUsd null if a price is unknown
+     */
+    @EventKind("sample.ended")
+    record SampleEnded(int shards, long tokens, @Nullable Double costUsd) implements RunEvent {}
 
     /** A task ends with nothing to land. */
     @EventKind("task.closed")

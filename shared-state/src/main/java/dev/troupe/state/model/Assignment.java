@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param brief null if the task is only a command
  * @param topic the task in its author's words, by which memories are found
  * @param model null for the run's own
+ * @param lesson null unless it is to learn a command
  */
 public record Assignment(
         Duty duty,
@@ -28,7 +29,8 @@ public record Assignment(
         Limits limits,
         @Nullable String model,
         @Nullable String role,
-        @Nullable Reading reading) {
+        @Nullable Reading reading,
+        @Nullable Lesson lesson) {
 
     /** An assignment whose brief quotes nothing. */
     public Assignment(
@@ -42,7 +44,7 @@ public record Assignment(
             Limits limits,
             @Nullable String model,
             @Nullable String role) {
-        this(duty, base, system, brief, topic, bounds, commands, limits, model, role, null);
+        this(duty, base, system, brief, topic, bounds, commands, limits, model, role, null, null);
     }
 
     public Assignment withReading(Reading quoted) {
@@ -64,6 +66,7 @@ public record Assignment(
         INVESTIGATE,
         PLAN,
         REVIEW,
+        LEARN,
         ANSWER
     }
 
@@ -103,13 +106,23 @@ public record Assignment(
      */
     public record Reading(List<String> files, @Nullable String changesSince, int maxCharacters) {}
 
-    /** @param folder the value of {@code TROUPE_DIR} */
+    /**
+     * @param folder the value of {@code TROUPE_DIR}
+     * @param learnt whether {@code run} was learnt from other shards
+     * @param runOffline whether {@code run} goes without the network that the check may have
+     */
     public record Commands(
             @Nullable String run,
             @Nullable String check,
             @Nullable String folder,
-            boolean network) {
+            boolean network,
+            boolean learnt,
+            boolean runOffline) {
         public static final Commands NONE = new Commands(null, null, null, false);
+
+        public Commands(@Nullable String run, @Nullable String check, @Nullable String folder, boolean network) {
+            this(run, check, folder, network, false, false);
+        }
 
         public Map<String, String> variables() {
             return folder == null ? Map.of() : Map.of("TROUPE_DIR", folder);

@@ -58,6 +58,7 @@ public record Plan(
             @Nullable List<String> scope,
             @Nullable List<String> read,
             @Nullable Each each,
+            boolean learn,
             Asks limits,
             @Nullable String model,
             @Nullable String role) {

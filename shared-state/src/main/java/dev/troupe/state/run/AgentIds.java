@@ -9,7 +9,22 @@ public final class AgentIds {
     public static final String CHAT = "chat";
     public static final String REPAIR = "repair";
 
+    private static final String LEARNER_SUFFIX = ".learn";
+
     private AgentIds() {}
+
+    /** The agent that learns a command for this task. */
+    public static String learnerOf(String task) {
+        return task + LEARNER_SUFFIX;
+    }
+
+    public static boolean isLearner(String id) {
+        return id.endsWith(LEARNER_SUFFIX);
+    }
+
+    static String taskOfLearner(String id) {
+        return id.substring(0, id.length() - LEARNER_SUFFIX.length());
+    }
 
     public static boolean isReserved(String id) {
         return List.of(PLANNER, ANSWER, CHAT, REPAIR).contains(id) || id.matches("q\\d+");

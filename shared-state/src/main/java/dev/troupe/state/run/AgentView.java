@@ -79,7 +79,8 @@ public record AgentView(
             return spent(0, answer.usage(), answer.millis()).waiting(without(answer.call()), null);
         } else if (event instanceof AgentReopened reopened) {
             return new AgentView(
-                    assignment.withLimits(requireNonNullElse(reopened.limits(), assignment.limits())),
+                    requireNonNullElse(reopened.assignment(), assignment)
+                            .withLimits(requireNonNullElse(reopened.limits(), assignment.limits())),
                     attempt,
                     reopened.base(),
                     reopened.snapshot(),

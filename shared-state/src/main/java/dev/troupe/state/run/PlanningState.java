@@ -93,6 +93,10 @@ public record PlanningState(
     PlanningState apply(Event event, boolean ofPlanner) {
         if (event instanceof PlanSubmitted submitted) {
             return propose(submitted.plan(), RunEvent.Author.PLANNER);
+        } else if (event instanceof RunEvent.PlanEdited edited && approval != null) {
+            // What the trial of an edited plan finds does not go to the planner, which would undo the edit.
+            Authored plan = new Authored(edited.plan(), RunEvent.Author.PLANNER);
+            return new PlanningState(accepted, plan, null, true, null, false, replans, false, false);
         } else if (event instanceof PlanTried tried) {
             return new PlanningState(accepted, proposed, tried, heardTrial, approval, approved, replans, false, false);
         } else if (event instanceof PlanAccepted) {

@@ -2,6 +2,7 @@ package dev.troupe.state.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.Settings;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
@@ -27,6 +28,7 @@ import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.support.text.UserError;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -55,6 +57,10 @@ public final class RunState {
     private int repairsSinceRetry;
     private @Nullable String repairGaveUp;
     private ReplacedWork replacedWork = ReplacedWork.NONE;
+    private LearningState learning = LearningState.NONE;
+    private SampleState sample = SampleState.NONE;
+    private ShardFailures failures = ShardFailures.NONE;
+    private Escalations escalations = Escalations.NONE;
     private @Nullable ChatSaid said;
     private boolean chatClosed;
     private @Nullable Review review;
@@ -101,6 +107,10 @@ public final class RunState {
         repairsSinceRetry = before.repairsSinceRetry;
         repairGaveUp = before.repairGaveUp;
         replacedWork = before.replacedWork;
+        learning = before.learning;
+        sample = before.sample;
+        failures = before.failures;
+        escalations = before.escalations;
         said = before.said;
         chatClosed = before.chatClosed;
         review = before.review;
@@ -149,6 +159,7 @@ public final class RunState {
             return next;
         }
         String agent = entry.agent();
+        next.sample = sample.apply(agent, entry.event());
         // A message to a stopped run is journalled by its sender, maybe much later, so that time does not count.
         next.activeMillis += ended == null ? Math.max(0, entry.time() - time) : 0;
         if (entry.event() instanceof UserTold told) {
@@ -195,8 +206,11 @@ public final class RunState {
         repairGaveUp = afresh || status(false).isFinal() ? null : repairGaveUp;
         ended = null;
         agents = agents.unblocked();
+        sample = sample.resumed();
+        failures = failures.resumed();
         if (afresh) {
             repairsSinceRetry = 0;
+            escalations = escalations.retried(tasks);
             planning = planning.retried().propose(resumed.plan(), RunEvent.Author.USER);
         }
         if (resumed.retry() && resumed.plan() == null) {
@@ -210,6 +224,10 @@ public final class RunState {
         } else if (event instanceof ChatSaid turn) {
             said = turn;
             tasks = tasks.put(tasks.get(AgentIds.CHAT).reopened());
+        } else if (event instanceof RunEvent.SampleEnded) {
+            // The option is used up, so that the next resume goes on. After a kill it is still in force.
+            options = new LinkedHashMap<>(options);
+            options.remove(Option.SAMPLE.key());
         } else if (event instanceof ChatClosed) {
             chatClosed = true;
         } else if (event instanceof AnswerCited cited) {
@@ -261,7 +279,8 @@ public final class RunState {
                 && AgentIds.depth(agent) == 0) {
             repairGaveUp = end.report();
         }
-        tasks = tasks.apply(agent, event, agents);
+        learning = learning.apply(agent, event, tasks);
+        applyToTask(agent, event);
         review = Review.apply(review, agent, event);
         boolean starts = event instanceof AgentAssigned || event instanceof AgentReopened;
         if (agent.equals(AgentIds.PLANNER)) {
@@ -271,6 +290,21 @@ public final class RunState {
         } else if (starts && agent.equals(AgentIds.ANSWER)) {
             citations = null;
         }
+    }
+
+    private void applyToTask(String id, Event event) {
+        TaskTable next = tasks.apply(id, event, agents);
+        TaskState before = tasks.find(id);
+        if (before != null && before.ending() == null && next.get(id).ending() != null) {
+            boolean hadStarted = before.phase() != TaskState.Phase.PENDING;
+            if (hadStarted && escalations.isDue(next.get(id), agents.find(id), options)) {
+                escalations = escalations.plus(before);
+                next = tasks.put(before.reopened());
+            } else if (before.shard() != null) {
+                failures = failures.ended(next.get(id), agents.find(id));
+            }
+        }
+        tasks = next;
     }
 
     /** @param live whether a process holds the run's journal */
@@ -352,6 +386,22 @@ public final class RunState {
 
     public PlanningState planning() {
         return planning;
+    }
+
+    public LearningState learning() {
+        return learning;
+    }
+
+    public SampleState sample() {
+        return sample;
+    }
+
+    public ShardFailures failures() {
+        return failures;
+    }
+
+    public Escalations escalations() {
+        return escalations;
     }
 
     public TaskTable tasks() {

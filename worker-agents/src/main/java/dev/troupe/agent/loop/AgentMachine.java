@@ -19,6 +19,7 @@ import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -178,7 +179,8 @@ public final class AgentMachine {
     }
 
     private static AgentAction failed(AgentState state, CommandFinished command) {
-        if (!command.undone().isEmpty()) {
+        // A learnt command was never meant to do every shard, so the agent takes over from it.
+        if (!command.undone().isEmpty() && !state.assignment.commands().learnt()) {
             return AgentAction.fail(
                     state, "Its command changed files outside its scope: " + Text.some(command.undone(), 10) + ".");
         }
@@ -191,12 +193,20 @@ public final class AgentMachine {
                             PromptTemplate.named("change-left-out").fill("output", command.output()));
         }
         String outcome = command.timedOut() ? "ran out of time (--command-time)" : "exited with " + command.exit();
+        if (!command.undone().isEmpty()) {
+            outcome += ", and its changes to " + Text.some(command.undone(), 10) + " were undone as out of scope";
+        }
         String name = command.purpose().name().toLowerCase(Locale.ROOT);
         if (state.assignment.brief() == null || command.purpose() == CommandFinished.Purpose.SETUP) {
             String output = command.output().strip();
             String last = output.isEmpty() ? "." : ": " + FailedOutput.lastLine(output);
             return AgentAction.note(
                     new AgentEnded(TaskStatus.FAILED, null, "Its " + name + " command " + outcome + last, output));
+        }
+        Optional<String> missing = MissingProgram.of(command);
+        if (missing.isPresent()) {
+            return AgentAction.fail(
+                    state, AgentEnded.MISSING_PROGRAM + missing.get() + ". Mend the check, or install the program.");
         }
         String output =
                 command.output().isBlank() ? "(no output)" : command.output().strip();

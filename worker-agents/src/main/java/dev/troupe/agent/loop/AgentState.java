@@ -86,7 +86,7 @@ public final class AgentState {
     }
 
     final String id;
-    final Assignment assignment;
+    Assignment assignment;
     final int attempt;
     /** Of its duty's tools and the system prompt. */
     private final int prefixBytes;
@@ -278,7 +278,7 @@ public final class AgentState {
             answer(answer.call(), answer.text(), answer.error());
             spending = spending.plus(0, answer.millis(), answer.usage());
             head = --delegated == 0 ? Head.NEW : Head.DELEGATED;
-        } else if (event instanceof PlanSubmitted) {
+        } else if (event instanceof PlanSubmitted || event instanceof AgentEvent.CommandLearnt) {
             submitted = true;
         }
     }
@@ -385,7 +385,13 @@ public final class AgentState {
         lastCall = false;
         hearsTrial = submitted && reopened.limits() == null;
         submitted = false;
-        report = "";
+        if (reopened.assignment() == null) {
+            report = "";
+        } else {
+            // Only its check is new, so its work and its report are judged again before the model is called.
+            assignment = reopened.assignment();
+            stage = Stage.REPORTED;
+        }
     }
 
     /** Of the next request. Tools beyond its duty's are left out: the provider's first count takes them in. */

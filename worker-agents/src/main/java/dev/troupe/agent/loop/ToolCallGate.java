@@ -61,6 +61,7 @@ final class ToolCallGate {
         return new Caller(
                 state.id,
                 rules.sandboxed(),
+                state.assignment.commands().network(),
                 state.snapshot,
                 state.children,
                 new Limits(spent.limits().steps(), spent.millisLeft(), spent.tokensLeft(), spent.dollarsLeft()),

@@ -101,7 +101,9 @@ public final class LocalAgents {
         } else if (effect instanceof AgentEffect.FindMarkers) {
             return List.of(new TaskCommands(resources, provision).findMarkers(state));
         }
-        List<AgentTold> news = effect instanceof AgentEffect.Orient ? briefing.orient(state) : briefing.listen(state);
+        List<AgentTold> news = effect instanceof AgentEffect.Orient
+                ? LessonDiffs.addedTo(briefing.orient(state), state.assignment().lesson(), resources)
+                : briefing.listen(state);
         return news.stream()
                 .<AgentEvent>map(
                         told -> new AgentTold(told.reason(), resources.secrets().redact(told.text()), told.heard()))

@@ -68,7 +68,7 @@ final class TaskCommands {
                                 effect.command(),
                                 filesOf(state, worktree),
                                 provision.variablesWith(commands.variables()),
-                                commands.network() || provision.networkForTasks(),
+                                (commands.network() && (isCheck || !commands.runOffline())) || provision.networkForTasks(),
                                 provision.commandMillis(),
                                 effect.keepBytes()),
                         false);

@@ -84,7 +84,9 @@ final class ToolRunner implements ToolContext {
 
     private Tool tool() {
         String name = use.call().name();
-        return Toolbox.builtIn(name)
+        return Toolbox.of(state.assignment())
+                .find(name)
+                .or(() -> Toolbox.builtIn(name))
                 .or(() -> resources.externalTools().offered().stream()
                         .filter(offered -> offered.spec().name().equals(name))
                         .map(offered -> new ForeignTool(offered.spec(), offered.readOnly()))
@@ -195,6 +197,11 @@ final class ToolRunner implements ToolContext {
                 timeoutMillis,
                 keepBytes);
         return resources.commands().run(own, request);
+    }
+
+    @Override
+    public Optional<String> replay(String command) throws IOException, InterruptedException {
+        return new CommandReplay(resources, provision, state, command).run(worktree());
     }
 
     @Override

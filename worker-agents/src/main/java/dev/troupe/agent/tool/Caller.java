@@ -8,10 +8,11 @@ import java.util.function.Supplier;
 /**
  * What {@link Tool#admit} may know of the agent that made a call.
  *
+ * @param network whether the commands of its assignment have the network
  * @param snapshot the commit that holds its files
  * @param children how many agents it has started so far
  * @param budget its limit of steps, and what it has left of time, tokens and dollars
  * @param batch gives this call and the valid calls of the same tool that come right after it in the reply
  */
 public record Caller(
-        String id, boolean sandboxed, String snapshot, int children, Limits budget, Supplier<List<ToolCall>> batch) {}
+        String id, boolean sandboxed, boolean network, String snapshot, int children, Limits budget, Supplier<List<ToolCall>> batch) {}

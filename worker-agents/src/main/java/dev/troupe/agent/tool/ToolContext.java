@@ -59,6 +59,9 @@ public interface ToolContext {
     ShellResult runCommand(String script, boolean network, long timeoutMillis, int keepBytes)
             throws IOException, InterruptedException;
 
+    /** Replays a command on the examples that the agent learns from, and returns what is wrong with it, if anything. */
+    Optional<String> replay(String command) throws IOException, InterruptedException;
+
     /** The git blob id of each of these paths that is a tracked file of the agent's. */
     Map<String, String> fileIds(Set<String> paths);
 

@@ -41,6 +41,8 @@ public final class Toolbox {
     private static final Toolbox REVIEWING =
             of(List.of(new ReadTool(), new GrepTool(), new GlobTool(), new BashTool(), new FindingTool()));
 
+    private static final Toolbox LEARNING = READING.plus(of(List.of(new SubmitCommandTool())));
+
     private final List<Tool> tools;
     private final List<ToolSpec> specs;
     private final int bytes;
@@ -66,6 +68,9 @@ public final class Toolbox {
     }
 
     public static Toolbox of(Assignment.Duty duty) {
+        if (duty == Assignment.Duty.LEARN) {
+            return LEARNING;
+        }
         if (duty == Assignment.Duty.REVIEW) {
             return REVIEWING;
         }
