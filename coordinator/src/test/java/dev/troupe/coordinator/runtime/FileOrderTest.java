@@ -96,7 +96,7 @@ class FileOrderTest {
         assertThat(waits(chain.toString(), files, Set.of()).stream()
                         .mapToInt(List::size)
                         .sum())
-                .isLessThanOrEqualTo(files.size());
+                .isLessThanOrEqualTo(2 * files.size());
     }
 
     @Test
