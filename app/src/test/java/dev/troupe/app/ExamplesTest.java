@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.app.Project.Result;
 import dev.troupe.support.io.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Runs the plans under examples/ with their own toolchains. */
@@ -68,6 +71,46 @@ class ExamplesTest extends CheckoutFixture {
                         "package.json", "src/links.ts", "src/text/index.ts", "src/text/slug.ts", "test/links.test.ts");
         assertThat(project.landed(result, "src/links.ts")).contains("from \"./text/index.js\"");
         assertThat(read("package-lock.json")).doesNotContain("://");
+    }
+
+    @Test
+    void javacFindsTheCallersOfARenamedMethodInTwoRounds() {
+        Result result = migrate("javac", "javac -version");
+
+        assertThat(result.statuses()).containsOnlyKeys("definition", "callers.1", "callers.2");
+        assertThat(project.changed(result))
+                .containsExactly("app/shop/web/Receipt.java", "core/shop/Cart.java", "core/shop/Shipping.java");
+        assertThat(project.landed(result, "app/shop/web/Receipt.java")).contains("cart.cents().size()", "cart.total()");
+    }
+
+    @Test
+    void astGrepRewritesCallsByTheirStructure() {
+        Result result = migrate("ast-grep", "node -v; ast-grep --version");
+
+        assertThat(project.changed(result)).containsExactly("src/options.js", "src/request.js");
+        assertThat(project.landed(result, "src/options.js"))
+                .contains("// Object.assign({}, a, b)", "return { ...DEFAULTS, ...options };");
+        assertThat(project.landed(result, "src/request.js")).doesNotContain("Object.assign");
+    }
+
+    @Test
+    void theManualsRecipesOrderNpmWorkspacesAndMavenModules() throws IOException {
+        assumeTrue(attempt("node -v; python3 -V").code() == 0 || "true".equals(System.getenv("CI")));
+        Folders.copy(Project.SOURCES.resolve("examples/java-maven"), project.repo);
+        project.init(
+                "packages/app/package.json",
+                "{\"name\": \"@shop/app\", \"dependencies\": {\"@shop/log\": \"*\", \"react\": \"*\"}}",
+                "packages/log/package.json",
+                "{\"name\": \"@shop/log\"}");
+        String manual = Files.readString(Project.SOURCES.resolve("docs/work-lists.md"));
+        for (String language : List.of("js", "python")) {
+            int start = manual.indexOf('\n', manual.indexOf("```" + language + "\n"));
+            Files.writeString(project.scratch.resolve(language), manual.substring(start, manual.indexOf("```", start)));
+        }
+
+        assertThat(sh("node " + project.scratch.resolve("js"))).isEqualTo("packages/log packages/app\n");
+        assertThat(sh("python3 " + project.scratch.resolve("python")).lines())
+                .containsExactlyInAnyOrder(". billing", "money billing", ". money");
     }
 
     @Test

@@ -1,12 +1,16 @@
 package dev.troupe.app;
 
+import static dev.troupe.agent.model.FakeReply.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.troupe.agent.model.FakeReply;
 import dev.troupe.app.Project.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -167,12 +171,51 @@ class WorkListsTest extends CheckoutFixture {
         project.init("a", "old\n");
         sandbox("off");
         Path ran = project.scratch.resolve("ran");
-        project.serve().script("planner", PLANNER_CALL(key, ran));
+        project.serve().on("planner", plan(Map.of("id", "fix", "run", "true", "each", Map.of("glob", "a", key, "touch " + ran))));
 
         Result result = project.troupe("run", "Mend it", "--approve", "ask", "--json");
 
         assertThat(result.text("status")).isEqualTo("paused");
         assertThat(result.out()).contains("touch " + ran);
         assertThat(ran).doesNotExist();
+    }
+
+    @Test
+    void aPlannerHearsOfABrokenFromButNotOfOneThatIsQuietUntilItsNeedsAreDone() {
+        project.init("a", "fine\n");
+        Map<String, Object> define = Map.of("id", "define", "run", "echo old > a");
+        Function<String, Map<String, Object>> fix =
+                from -> Map.of("id", "fix", "needs", List.of("define"), "run", SWAP, "each", Map.of("from", from));
+        project.serve()
+                .on("planner", plan(define, fix.apply("gti grep -l old")), plan(define, fix.apply("git grep -l old")));
+
+        Result result = project.troupe("run", "Mend it", "--approve", "auto", "--json").expect(0);
+
+        assertThat(project.model.of("planner").get(1).news()).contains("each.from", "gti");
+        assertThat(project.journal("--kind", "plan.tried").get(1).toString()).contains("\"problems\":[]");
+        assertThat(project.landed(result, "a")).isEqualTo("new\n");
+    }
+
+    @Test
+    void roundsOrderAndParamsHoldOnACluster() throws IOException {
+        project.init("app", "old\n", "lib", "old\n", "z", "old\n");
+        Files.writeString(project.scratch.resolve("pairs"), "lib app\n");
+        Cluster cluster = new Cluster(project);
+        Cluster.Worker node = cluster.node("north");
+
+        Result result = project.troupe(cluster.plan("""
+                params: {word: new}
+                tasks:
+                - id: fix
+                  each: {from: git grep -l ^old | head -2, order: cat "$TROUPE_PLAN_DIR/pairs", per: 1}
+                  run: seen=$(grep -c $word lib || true); echo "$word $seen $NODE" > $1
+                """, node)).expect(0);
+
+        assertThat(project.landed(result, "app")).isEqualTo("new 1 north\n");
+        assertThat(project.changed(result)).containsExactly("app", "lib", "z");
+    }
+
+    private static FakeReply plan(Object... tasks) {
+        return call("submit_plan", "tasks", List.of(tasks));
     }
 }

@@ -1,5 +1,6 @@
 package dev.troupe.workspace.shell;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,6 +103,7 @@ final class Bubblewrap implements ActiveSandbox {
         Map<String, String> environment = inside(plain.environment());
         String planFolder = command.variables().get(PLAN_DIR);
         if (planFolder != null) {
+            hidden.addAll(environmentFiles(Path.of(planFolder)));
             view.addReadOnlyAlias(PLAN_FOLDER, Path.of(planFolder), hidden);
             environment.put(PLAN_DIR, PLAN_FOLDER.toString());
         }
@@ -132,6 +134,12 @@ final class Bubblewrap implements ActiveSandbox {
         }
         return new ProcessSpec(
                 line, plain.bash(), REQUEST, command.folders().checkout().toRealPath(), environment);
+    }
+
+    /** A plan often lies at the top of a checkout, beside secrets that no worktree has. */
+    private static List<Path> environmentFiles(Path folder) {
+        File[] files = folder.toFile().listFiles((parent, name) -> name.startsWith(".env"));
+        return files == null ? List.of() : Stream.of(files).map(File::toPath).toList();
     }
 
     private Map<String, String> inside(Map<String, String> outside) {
