@@ -1,11 +1,13 @@
 package dev.troupe.workspace.git;
 
 import dev.troupe.state.model.FileChange;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -33,19 +35,24 @@ public final class Commits {
 
     private final Repository repository;
     private final Git git;
+    private final TreeEdits edits;
 
     Commits(Repository repository) {
         this.repository = repository;
         this.git = repository.git();
+        this.edits = new TreeEdits(repository);
     }
 
     public String create(String tree, String message, String... parents) {
-        List<String> arguments = new ArrayList<>(List.of("commit-tree", "--no-gpg-sign", tree));
-        Stream.of(parents).distinct().forEach(parent -> arguments.addAll(List.of("-p", parent)));
-        String[] identity = repository.identity().entrySet().stream()
-                .map(entry -> entry.getKey() + "=" + entry.getValue())
-                .toArray(String[]::new);
-        return git.configured(identity).fed(message.replace("\0", "")).text(arguments.toArray(String[]::new));
+        String text = message.replace("\0", "");
+        List<String> distinct = Stream.of(parents).distinct().toList();
+        try {
+            return repository.objects().commit(tree, text, distinct);
+        } catch (IOException leftToGit) {
+            List<String> arguments = new ArrayList<>(List.of("commit-tree", "--no-gpg-sign", tree));
+            distinct.forEach(parent -> arguments.addAll(List.of("-p", parent)));
+            return repository.gitAsAuthor().fed(text).text(arguments.toArray(String[]::new));
+        }
     }
 
     public static String treeOf(String commit) {
@@ -70,6 +77,12 @@ public final class Commits {
 
     /** What differs between two commits or trees, with renames found. */
     public List<FileChange> changes(String from, String to) {
+        Optional<List<IndexChange>> edited = edits.between(from, to);
+        if (edited.isPresent()) {
+            return edited.get().stream()
+                    .map(edit -> new FileChange(FileChange.Type.MODIFIED, edit.path(), null))
+                    .toList();
+        }
         Iterator<String> fields = git.fields(
                         "diff-tree", "-r", "-z", "--name-status", "-M", "-l" + RENAME_CANDIDATES, from, to)
                 .iterator();
@@ -109,7 +122,11 @@ public final class Commits {
         if (base.equals(ours)) {
             return new Merge(treeOf(theirs), true, List.of(), "");
         }
-        return merge(base, ours, theirs, "conflict");
+        // Edits to files that our side has left alone need no merge of lines and no search for renames.
+        return edits.between(base, theirs)
+                .flatMap(edited -> edits.apply(ours, edited))
+                .map(tree -> new Merge(tree, true, List.of(), ""))
+                .orElseGet(() -> merge(base, ours, theirs, "conflict"));
     }
 
     /** Merges into a tree of the user's, whose new files stay where they are even if their folder was renamed. */

@@ -197,6 +197,24 @@ public final class Git {
                 + Text.clipMiddle(result.errors().strip(), 1000));
     }
 
+    /** Starts a git that the caller talks to and ends. What it says of errors is dropped. */
+    Process spawn(String... arguments) throws IOException {
+        return builder(List.of(), arguments)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+    }
+
+    private ProcessBuilder builder(List<String> wrapper, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(wrapper);
+        command.add(GitEnvironment.find("git", environment));
+        command.addAll(options);
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        return builder;
+    }
+
     private <T> Result<T> start(boolean ownProcessGroup, Reader<T> reader, String... arguments) {
         try {
             List<String> command = new ArrayList<>();
@@ -204,12 +222,7 @@ public final class Git {
                 String bash = GitEnvironment.find("bash", environment);
                 command.addAll(List.of(bash, "--norc", "-p", "-c", "set -m; \"$@\" & set +m; wait $!", "troupe-git"));
             }
-            command.add(GitEnvironment.find("git", environment));
-            command.addAll(options);
-            command.addAll(List.of(arguments));
-            ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
-            builder.environment().clear();
-            builder.environment().putAll(environment);
+            ProcessBuilder builder = builder(command, arguments);
             long startedNanos = System.nanoTime();
             Result<T> result = finish(builder.start(), reader);
             if (Logs.isEnabled(LogLevel.DEBUG)) {

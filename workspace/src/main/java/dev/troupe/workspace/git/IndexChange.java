@@ -132,11 +132,15 @@ public record IndexChange(String oldMode, String newMode, String oldId, String n
         return new String(rawPath.getBytes(ISO_8859_1), UTF_8);
     }
 
+    public Path in(Path folder) {
+        return resolve(folder, rawPath);
+    }
+
     /**
-     * Resolves the path against a folder. It goes through a URI, which is the only way to give Java a name that is not
+     * Resolves a raw path against a folder. It goes through a URI, which is the only way to give Java a name that is not
      * UTF-8.
      */
-    public Path in(Path folder) {
+    public static Path resolve(Path folder, String rawPath) {
         String escaped =
                 URLEncoder.encode(rawPath, ISO_8859_1).replace("+", "%20").replace("%2F", "/");
         Path absolute = Path.of(URI.create("file:///" + escaped));

@@ -1,5 +1,7 @@
 package dev.troupe.workspace.git;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.joining;
 
@@ -47,7 +49,26 @@ public final class Refs {
     }
 
     public void set(String ref, String commit) {
-        git.text("update-ref", ref, commit);
+        if (!updateInBatch(ref, commit, "")) {
+            git.text("update-ref", ref, commit);
+        }
+    }
+
+    /**
+     * Returns false if git did not confirm the update. The caller then repeats it with a git that can say why.
+     *
+     * @param from the commit that the ref must be at, or "" for any
+     */
+    private boolean updateInBatch(String ref, String to, String from) {
+        String request = String.join("\0", "start", "update " + ref, to, from, "commit", "");
+        try {
+            return repository.refUpdates().ask(new String(request.getBytes(UTF_8), ISO_8859_1), output -> {
+                BatchProcess.readUntil(output, '\n');
+                return BatchProcess.readUntil(output, '\n').equals("commit: ok");
+            });
+        } catch (IOException refused) {
+            return false;
+        }
     }
 
     public void setAll(Map<String, String> commits) {
@@ -113,7 +134,9 @@ public final class Refs {
      * Moves a branch if it is still at {@code from}. If {@code from} is null, creates the branch if it does not exist.
      */
     public void swap(String name, @Nullable String from, String to) {
-        git.text("update-ref", "-m", "troupe", HEADS + name, to, from == null ? "" : from);
+        if (from == null || !updateInBatch(HEADS + name, to, from)) {
+            git.text("update-ref", "-m", "troupe", HEADS + name, to, from == null ? "" : from);
+        }
     }
 
     public void deleteBranch(String name) {

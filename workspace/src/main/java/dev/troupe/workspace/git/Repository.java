@@ -22,6 +22,8 @@ public final class Repository {
     private final Path ownDirectory;
     private final Path gitDirectory;
     private final Git git;
+    private final ObjectStore objects;
+    private final BatchProcess refUpdates;
     private @Nullable Map<String, String> config;
 
     private Repository(Map<String, String> environment, Path checkout, Path ownDirectory, Path gitDirectory) {
@@ -30,6 +32,8 @@ public final class Repository {
         this.ownDirectory = ownDirectory;
         this.gitDirectory = gitDirectory;
         this.git = Git.in(checkout, environment).at(ownDirectory, checkout);
+        this.objects = new ObjectStore(this);
+        this.refUpdates = new BatchProcess(git, "update-ref", "-m", "troupe", "-z", "--stdin");
     }
 
     /** @throws UserError if git is missing or the folder is in no working tree */
@@ -138,6 +142,20 @@ public final class Repository {
         return new Refs(this);
     }
 
+    public ObjectStore objects() {
+        return objects;
+    }
+
+    BatchProcess refUpdates() {
+        return refUpdates;
+    }
+
+    /** Ends the git processes that wait for more requests. They would end by themselves within seconds. */
+    public void endBatchProcesses() {
+        objects.endProcess();
+        refUpdates.close();
+    }
+
     public Commits commits() {
         return new Commits(this);
     }
@@ -186,6 +204,11 @@ public final class Repository {
         identity.put(
                 "user.email", orElse(config().get("user.email"), orElse(environment.get("EMAIL"), "troupe@localhost")));
         return identity;
+    }
+
+    /** Git with the {@link #identity} for commits. */
+    Git gitAsAuthor() {
+        return git.configured(identity());
     }
 
     private static String orElse(@Nullable String value, String fallback) {
