@@ -1,6 +1,7 @@
 package dev.troupe.app;
 
 import static dev.troupe.agent.model.FakeReply.call;
+import static dev.troupe.agent.model.FakeReply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.agent.model.FakeReply;
@@ -194,6 +195,29 @@ class WorkListsTest extends CheckoutFixture {
         assertThat(project.model.of("planner").get(1).news()).contains("each.from", "gti");
         assertThat(project.journal("--kind", "plan.tried").get(1).toString()).contains("\"problems\":[]");
         assertThat(project.landed(result, "a")).isEqualTo("new\n");
+    }
+
+    @Test
+    void noAgentSilencesTheScriptThatListsItsWork() {
+        project.init("a", "old\n", "list.sh", "git grep -l ^old\n");
+        project.serve().on("fix.1", bash("echo true > list.sh"), say("Done."));
+
+        Result result = project.runPlan(
+                        "tasks: {id: fix, each: {from: sh list.sh}, scope: '**', prompt: Mend.}", "--approve", "auto")
+                .expect(1);
+
+        assertThat(reason(result, "fix")).contains("changed nothing", "1 file: a.");
+    }
+
+    @Test
+    void aPlannersFromGivesNoShardAScriptOfVerify() {
+        project.init("a", "old\n", "test.sh", "# old\n");
+        project.serve().on("planner", plan(Map.of("id", "fix", "run", SWAP, "each", Map.of("from", "git grep -l old"))));
+
+        Result result = project.troupe("run", "Mend it", "--verify", "sh test.sh", "--approve", "auto", "--json")
+                .expect(0);
+
+        assertThat(project.changed(result)).containsExactly("a");
     }
 
     @Test

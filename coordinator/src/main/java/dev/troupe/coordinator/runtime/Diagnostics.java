@@ -27,8 +27,9 @@ final class Diagnostics {
     private static final int MAX_WORDS_BEFORE_PATH = 3;
     private static final int MAX_DETAIL_LINES = 15;
 
-    /** What follows the path in {@code a:3}, {@code a:[3,5]}, {@code a(3,5)} and {@code "a", line 3}. */
-    private static final Pattern POSITION = Pattern.compile(":\\[?\\d|\\(\\d+(,\\d+)*\\)|\"?[,:] line \\d");
+    /** What follows the path in {@code a:3}, {@code a:[3,5]}, {@code a(3,5)} and {@code "a", line 3}. A time of day is no position. */
+    private static final Pattern POSITION =
+            Pattern.compile("(?<![ \\[T:]\\d\\d)(?<!^\\d\\d):\\[?\\d|\\(\\d+(,\\d+)*\\)|\"?[,:] line \\d");
 
     private static final Pattern FAILURE_LABEL =
             Pattern.compile("(?i)(FAILED|FAIL|ERROR|\\[error]|\\[warn]|would reformat:?) +");

@@ -80,7 +80,7 @@ final class EachCommands {
         }
         if (printed.isClipped()) {
             warnings.add("each.from printed more than " + Text.count(MAX_OUTPUT_BYTES, "byte")
-                    + ", so the files in the middle of its output are left to a further round.");
+                    + ", so the files in the middle of its output are not in this round.");
         }
         return new Listing(diagnostics, result.exit() != 0 && !foundNothing);
     }

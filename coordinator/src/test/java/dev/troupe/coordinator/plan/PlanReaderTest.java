@@ -118,6 +118,8 @@ class PlanReaderTest {
             assertThat(keys.keys().stream().map(PlanKey::component).filter(Objects::nonNull))
                     .containsExactlyInAnyOrderElementsOf(Stream.of(keys.type().getRecordComponents())
                             .map(RecordComponent::getName)
+                            // These come from the command line, and not from the plan's text.
+                            .filter(name -> !Set.of("overrides", "folder").contains(name))
                             .toList());
         }
     }

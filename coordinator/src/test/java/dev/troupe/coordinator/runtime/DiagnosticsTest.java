@@ -94,6 +94,13 @@ class DiagnosticsTest {
     }
 
     @Test
+    void aTimeOrATaskRunnersLabelMayComeBeforeThePath() {
+        String output = "12:03:44 [ERROR] /home/me/shop/main.go:[3,5] bad\nweb:check: src/cart.ts(3,5): bad\n";
+
+        assertThat(new Diagnostics(output, true, PATHS).files()).containsExactly("main.go", "src/cart.ts");
+    }
+
+    @Test
     void aPathFromASubfolderCountsIfItCanMeanOnlyOneFile() {
         Diagnostics found = new Diagnostics("src/cart.rs:1:1: bad\nshop/Cart.java:1: bad\n", true, PATHS);
 
