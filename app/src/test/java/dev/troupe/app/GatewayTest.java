@@ -4,6 +4,7 @@ import static dev.troupe.agent.model.FakeReply.call;
 import static dev.troupe.agent.model.FakeReply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.troupe.agent.model.FakeReply;
 import dev.troupe.agent.model.FakeRequest;
 import dev.troupe.config.settings.Directories;
 import java.io.IOException;
@@ -80,7 +81,75 @@ class GatewayTest extends ProjectTest {
         project.init(".troupe/config.yaml", "models: {compatible/*: {key-command: 'echo key'}}")
                 .serve();
         Project.Result refused = project.runPlan(PLAN).expect(2);
-        assertThat(refused.out() + refused.err()).contains("may not set 'models'");
+        assertThat(refused.out() + refused.err()).contains("may not set 'models'").doesNotContain("Did you mean");
+    }
+
+    @Test
+    void aCommandsKeyIsASecretBeforeTheFirstCall() throws IOException {
+        project.init().serve().on("work", call("bash", "command", "echo late=${GW_LOGIN:-none}"), say("Done."));
+        project.environment.put("GW_LOGIN", TOKEN);
+        project.environment.put("GW_FLAGS", "--login=" + TOKEN);
+        Path runs = project.scratch.resolve("runs");
+        configure("models: {compatible/*: {key-command: 'echo >>" + runs + "; printenv GW_LOGIN'}}");
+
+        Project.Result run = project.runPlan("""
+                        tasks:
+                          - {id: first, run: 'env | grep -c ^GW_ >count.txt || true'}
+                          - {id: work, needs: [first], prompt: Why is %s refused}
+                        """.formatted(TOKEN)).expect(0);
+
+        assertThat(project.landed(run, "count.txt")).isEqualTo("0\n");
+        assertThat(project.model.of("work").get(1).news()).contains("late=none");
+        assertThat(project.journal().toString())
+                .contains("Why is [redacted] refused")
+                .doesNotContain(TOKEN);
+        assertThat(Files.readAllLines(runs)).hasSize(1);
+    }
+
+    @Test
+    void aPlanOfCommandsNeedsNoWorkingKeyCommand() throws IOException {
+        project.init().serve();
+        configure("models: {compatible/*: {key-command: exit 3}}");
+        assertThat(project.changed(project.runPlan("tasks: [{id: a, run: echo a >a.txt}]")
+                        .expect(0)))
+                .containsExactly("a.txt");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"anthropic", "openai", "compatible"})
+    void aKeyThatTheServerEchoesIsRedactedAndItsCallIsRefused(String provider) throws IOException {
+        project.init()
+                .serve(provider)
+                .on(
+                        "work",
+                        FakeReply.together(say("Sent " + TOKEN), call("glob", "pattern", "*")),
+                        call("glob", "pattern", TOKEN),
+                        say("Saw " + TOKEN + "."));
+        configure("models: {" + provider + "/*: {key-command: echo " + TOKEN + "}}");
+
+        project.runPlan(PLAN).expect(0);
+
+        FakeRequest last = project.model.of("work").get(2);
+        assertThat(last.body().toString())
+                .contains("Sent [redacted]", "held a key")
+                .doesNotContain(TOKEN);
+        assertThat(project.model.refusals()).isEmpty();
+        assertThat(project.journal().toString()).contains("Saw [redacted].").doesNotContain(TOKEN);
+    }
+
+    @Test
+    void anEffortOutranksTheBody() throws IOException {
+        project.init().serve().on("work", call("glob", "pattern", "*"), say("Done."));
+        configure("models: {compatible/*: {body: {reasoning_effort: max}}}");
+        project.runPlan(PLAN, "--effort", "low").expect(0);
+        assertThat(project.model.of("work").get(0).body().path("reasoning_effort").asText())
+                .isEqualTo("low");
+    }
+
+    @Test
+    void doctorFindsAProblemInAModelThatMakesNoCall() {
+        project.init().serve().on("doctor", say("Hello."));
+        assertThat(project.troupe("doctor", "--ask-model").expect(2).out()).contains("not with the tool call");
     }
 
     private void configure(String yaml) throws IOException {

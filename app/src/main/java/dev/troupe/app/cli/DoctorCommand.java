@@ -15,6 +15,7 @@ import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.SandboxMode;
 import dev.troupe.config.settings.Settings;
 import dev.troupe.state.model.Assignment;
+import dev.troupe.state.model.Reply;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.io.Lazy;
 import dev.troupe.support.text.Text;
@@ -173,9 +174,14 @@ public final class DoctorCommand implements Command {
             if (outcome instanceof ModelOutcome.Failed failed) {
                 throw new UserError(failed.message());
             }
-            return ((ModelOutcome.Answered) outcome).reply().calls().isEmpty()
-                    ? ", but not with the tool call that it was asked for"
-                    : " with a tool call";
+            Reply reply = ((ModelOutcome.Answered) outcome).reply();
+            if (reply.stop() != Reply.Stop.COMPLETE
+                    || reply.calls().stream()
+                            .noneMatch(call -> call.name().equals(glob.name()) && call.malformed() == null)) {
+                throw new UserError(model + " answered, but not with the tool call that it was asked for."
+                        + " Use a model and a server that are set up for tool calls.");
+            }
+            return " with a tool call";
         }
     }
 }

@@ -45,9 +45,10 @@ record RunIntroduction(RunEnvironment runEnvironment) {
         if (model == null) {
             return time;
         }
-        String cost = runEnvironment.models().hasCosts(model)
-                ? Text.dollars(settings.dollars(Option.MAX_COST))
-                : "no cost limit (the price is unknown)";
+        String cost = Text.dollars(settings.dollars(Option.MAX_COST))
+                + (runEnvironment.models().hasCosts(model)
+                        ? ""
+                        : " if the server reports costs (the price is unknown)");
         return time + ", " + Text.count(settings.amount(Option.MAX_TOKENS), "token") + ", "
                 + Text.count(settings.count(Option.MAX_AGENTS), "agent") + ", " + cost;
     }

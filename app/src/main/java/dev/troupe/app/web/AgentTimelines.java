@@ -10,6 +10,7 @@ import dev.troupe.state.event.AgentEvent.AgentAssigned;
 import dev.troupe.state.event.AgentEvent.AgentEnded;
 import dev.troupe.state.event.AgentEvent.AgentReopened;
 import dev.troupe.state.event.AgentEvent.ContextSummarised;
+import dev.troupe.state.event.AgentEvent.ModelFailed;
 import dev.troupe.state.event.AgentEvent.ModelReplied;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.model.Usage;
@@ -89,6 +90,8 @@ final class AgentTimelines {
             charge(timeline, replied.reply().model(), replied.reply().usage());
         } else if (event instanceof ContextSummarised summary) {
             charge(timeline, summary.model(), summary.usage());
+        } else if (event instanceof ModelFailed failed && failed.usage() != null) {
+            charge(timeline, failed.model(), failed.spent());
         }
     }
 

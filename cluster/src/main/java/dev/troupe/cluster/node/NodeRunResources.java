@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.loop.AgentRules;
 import dev.troupe.agent.model.http.HttpModelClient;
+import dev.troupe.agent.model.http.KeyCommands;
 import dev.troupe.agent.runtime.AgentActor;
 import dev.troupe.agent.runtime.AgentEffects;
 import dev.troupe.agent.runtime.JournalNoteFeed;
@@ -75,8 +76,9 @@ final class NodeRunResources implements AutoCloseable {
         this.mirror = RepositoryMirror.open(
                 checkoutSettings, session.run(), folder.resolve("checkout").resolve(name), node, link, fileTransfer);
         RemoteServices services = new RemoteServices(link, session.externalTools());
-        Secrets secrets = new Secrets(node.environment(), node.settings().texts(Option.ENV), models.keys());
-        this.client = new HttpModelClient(models, node.environment(), secrets::add);
+        KeyCommands keyCommands = new KeyCommands(models, node.environment());
+        Secrets secrets = keyCommands.secrets(node.settings().texts(Option.ENV));
+        this.client = new HttpModelClient(models, node.environment(), keyCommands);
         secrets.add(session.secrets());
         logRedaction = Logs.redactWith(secrets::redact);
         this.resources = RunResources.open(

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sizes and prices of known models. Any other id works too, with neither. The user's config is laid over them. */
@@ -132,6 +133,14 @@ public final class ModelCatalogue {
         Provider provider = Objects.requireNonNull(Provider.of(model));
         return options.getOrDefault(provider.wildcard(), RequestOptions.NONE)
                 .overriddenBy(options.getOrDefault(model, RequestOptions.NONE));
+    }
+
+    /** The key commands of all entries. */
+    public List<String> keyCommands() {
+        return options.values().stream()
+                .flatMap(entry -> Stream.ofNullable(entry.keyCommand()))
+                .distinct()
+                .toList();
     }
 
     /** The values of all configured headers, and of the variables that they refer to. */

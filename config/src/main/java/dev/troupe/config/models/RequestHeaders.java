@@ -91,11 +91,17 @@ final class RequestHeaders {
             expanded = VariableReferences.expand(
                     value,
                     variable ->
-                            hasKeyCommand && variable.equals("key") ? Endpoint.COMMAND_KEY : environment.get(variable));
+                            hasKeyCommand && variable.equals("key") ? Endpoint.COMMAND_KEY : valueOf(variable));
         } catch (UserError e) {
-            throw new UserError(source + " " + e.getMessage() + ".", e);
+            throw new UserError(source + " " + e.getMessage() + " or is empty.", e);
         }
         put(name, expanded, source);
+    }
+
+    /** A blank variable counts as unset, so that a header is never dropped or sent without its key in silence. */
+    private @Nullable String valueOf(String variable) {
+        String value = environment.get(variable);
+        return value == null || value.isBlank() ? null : value;
     }
 
     /** A user who supplies a key some other way means it for a gateway, which must not get the provider's key too. */

@@ -39,6 +39,10 @@ public record RequestOptions(
             "instructions",
             "tools",
             "stream",
+            "stream_options",
+            "n",
+            "best_of",
+            "n_predict",
             "max_tokens",
             "max_output_tokens",
             "max_completion_tokens");
@@ -61,7 +65,7 @@ public record RequestOptions(
         ObjectNode body = Json.object();
         entry.get("body").fields().forEach((field, value) -> {
             if (RESERVED_FIELDS.contains(field)) {
-                throw value.error("'body' may not set '" + field + "', which Troupe writes itself."
+                throw value.error("'body' may not set '" + field + "', since Troupe's requests and budgets depend on it."
                         + (field.startsWith("max_") ? " Set 'max-output' instead." : ""));
             }
             body.set(field, value.json());

@@ -144,7 +144,9 @@ public record Configuration(
         List<String> keys = Stream.of(Option.values()).map(Option::key).toList();
         return node.error(
                 "a repository's config may not set '" + Text.line(key, 60) + "'."
-                        + (keys.contains(key) ? "" : Text.suggestion(key, keys))
+                        + (keys.contains(key) || key.equals(MODELS) || key.equals(McpServerConfig.KEY)
+                                ? ""
+                                : Text.suggestion(key, keys))
                         + " It may lower limits and propose setup, copy and verify. Give other settings as flags or in your own config.");
     }
 

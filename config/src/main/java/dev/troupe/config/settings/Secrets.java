@@ -46,8 +46,9 @@ public final class Secrets {
     private static final Pattern SECRET_VALUE = Pattern.compile(
             "://[^/\\s:@]*:[^/\\s]+@|https?://[\\w-]{20,}@|(?i:password|\\bpwd)=[^\\s;&]|PRIVATE KEY-----");
 
-    private final Map<String, String> scrubbed;
-    private final DroppedVariables dropped;
+    private final Set<String> allNames;
+    private final List<String> allowedNames;
+    private volatile Map<String, String> scrubbed;
     /** The longest comes first, so that a key which contains another key is redacted whole. */
     private volatile List<String> keys = List.of();
 
@@ -58,6 +59,8 @@ public final class Secrets {
 
     /** @param known secrets from the user's config. A variable that holds one is kept from commands, whatever its name. */
     public Secrets(Map<String, String> environment, List<String> allowedNames, List<String> known) {
+        this.allNames = Set.copyOf(environment.keySet());
+        this.allowedNames = List.copyOf(allowedNames);
         add(known);
         Map<String, String> kept = new TreeMap<>(environment);
         kept.entrySet()
@@ -65,7 +68,6 @@ public final class Secrets {
                         && (isSecret(entry.getKey(), entry.getValue())
                                 || keys.contains(entry.getValue().strip())));
         this.scrubbed = Collections.unmodifiableMap(kept);
-        this.dropped = new DroppedVariables(environment.keySet(), kept.keySet());
         environment.forEach((name, value) -> {
             if (isProviderKey(name)) {
                 add(List.of(value));
@@ -90,13 +92,25 @@ public final class Secrets {
                 .toList();
     }
 
+    /** Takes a key as a secret, and from now on keeps every variable that contains it from commands, unless it is allowed. */
+    public synchronized void withhold(String key) {
+        if (key.length() < SHORTEST_KEY_CHARACTERS) {
+            return;
+        }
+        add(List.of(key));
+        Map<String, String> kept = new TreeMap<>(scrubbed);
+        kept.entrySet()
+                .removeIf(entry -> entry.getValue().contains(key) && !allowedNames.contains(entry.getKey()));
+        scrubbed = Collections.unmodifiableMap(kept);
+    }
+
     /** Returns the environment, sorted by name, without the variables that look secret and were not allowed. */
     public Map<String, String> scrubbed() {
         return scrubbed;
     }
 
     public DroppedVariables dropped() {
-        return dropped;
+        return new DroppedVariables(allNames, scrubbed.keySet());
     }
 
     /** Every secret that is known so far. */

@@ -79,6 +79,25 @@ class RequestOptionsTest {
                 .hasMessageNotContaining(SECRET);
     }
 
+    @Test
+    void anEmptyVariableInAHeaderIsRefusedUnlessItHasADefault() {
+        Map<String, String> environment = Map.of("EMPTY", " ", "OPENAI_API_KEY", "key");
+        assertThatThrownBy(() -> models(environment, "openai/*: {headers: {api-key: '${EMPTY}'}}")
+                        .endpoint("openai/m"))
+                .hasMessageContaining("needs the variable EMPTY, which is not set or is empty.");
+        assertThat(models(environment, "openai/*: {headers: {X-Team: '${EMPTY:-}'}}")
+                        .endpoint("openai/m")
+                        .headers())
+                .containsOnlyKeys("Authorization");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"n: 8", "stream_options: null", "stream_options: {include_usage: false}"})
+    void aBodyCannotEscapeTheBudget(String field) {
+        assertThatThrownBy(() -> models(Map.of(), "openai/*: {body: {" + field + "}}"))
+                .hasMessageContaining("'body' may not set");
+    }
+
     private static Models models(Map<String, String> environment, String yaml) {
         return new Models(
                 environment,

@@ -10,6 +10,7 @@ import dev.troupe.agent.runtime.ModelGate.Claim;
 import dev.troupe.config.models.ModelInfo;
 import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.Settings;
+import dev.troupe.state.model.Usage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -103,7 +104,10 @@ public final class AdmissionControl {
             ownFailures.remove(claim.agent());
             return;
         }
-        if (hadBegun) {
+        Usage reported = outcome instanceof ModelOutcome.Failed failed ? failed.usage() : null;
+        if (reported != null) {
+            budget.spend(claim.agent(), reported);
+        } else if (hadBegun) {
             budget.spendBroken(claim);
         }
         if (outcome instanceof ModelOutcome.Failed failed && failed.fault() == ModelOutcome.Fault.ACCOUNT) {

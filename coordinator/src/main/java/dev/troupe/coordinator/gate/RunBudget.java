@@ -95,7 +95,7 @@ final class RunBudget {
         return reservation != null;
     }
 
-    /** A reply that began and broke off reports no usage, and its input is billed all the same. */
+    /** The input of a reply that began and broke off is billed, even if the provider reported no usage. */
     void spendBroken(Claim claim) {
         spend(
                 claim.agent(),

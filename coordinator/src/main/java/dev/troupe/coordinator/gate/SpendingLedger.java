@@ -17,7 +17,7 @@ import java.util.function.BiConsumer;
 /**
  * What each agent has spent, by the journal.
  *
- * <p>A provider bills the input of a call that broke off or that a kill cut short, and reports no usage for it. Such a
+ * <p>A provider bills the input of a call that broke off or that a kill cut short, and may report no usage for it. Such a
  * call counts as the most that its input can be. The journal cannot tell it from a call that was still waiting for its
  * turn when the process ended, so that one counts too.
  */
@@ -38,7 +38,12 @@ public final class SpendingLedger {
         } else if (entry.event() instanceof ContextSummarised summary) {
             answer(entry, summary.usage());
         } else if (entry.event() instanceof ModelFailed failed) {
-            settle(entry, failed.billed());
+            Usage reported = failed.usage();
+            if (reported == null) {
+                settle(entry, failed.billed());
+            } else {
+                answer(entry, reported);
+            }
         } else if (entry.event() instanceof AgentBlocked) {
             settle(entry, false);
         }

@@ -2,7 +2,10 @@ package dev.troupe.coordinator.launch;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.troupe.agent.model.http.KeyCommands;
 import dev.troupe.agent.runtime.SecretFiles;
+import dev.troupe.config.models.Models;
+import dev.troupe.config.settings.Configuration;
 import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.Secrets;
 import dev.troupe.config.settings.Settings;
@@ -17,6 +20,7 @@ import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Repository;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -71,7 +75,13 @@ public final class RunControl {
     }
 
     private Secrets secrets(Repository repository) {
-        SecretFiles files = new SecretFiles(repository, new Secrets(repository.environment(), List.of()));
+        Map<String, String> environment = repository.environment();
+        Models models = new Models(
+                environment,
+                null,
+                null,
+                Configuration.load(Map.of(), environment, null).catalogue());
+        SecretFiles files = new SecretFiles(repository, new KeyCommands(models, environment).secrets(List.of()));
         state.planning().all().forEach(plan -> files.including(requireNonNullElse(plan.copy(), List.of())));
         return files.including(Settings.defaults().resuming(state.options()).texts(Option.COPY));
     }

@@ -148,7 +148,7 @@ public final class RunDriver implements AutoCloseable {
                 Executors.newSingleThreadScheduledExecutor(Threads.named("troupe-listener"));
         closeables.push(listenerThread::shutdownNow);
         HttpModelClient client = new HttpModelClient(
-                runEnvironment.models(), runEnvironment.repository().environment(), runEnvironment.secrets()::add);
+                runEnvironment.models(), runEnvironment.repository().environment(), runEnvironment.keyCommands());
         closeables.push(client);
         RunResources resources = RunResources.open(
                 runEnvironment.repository(),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.context.Instructions;
 import dev.troupe.agent.loop.AgentRules;
+import dev.troupe.agent.model.http.KeyCommands;
 import dev.troupe.agent.runtime.SecretFiles;
 import dev.troupe.config.models.ModelCatalogue;
 import dev.troupe.config.models.Models;
@@ -51,6 +52,7 @@ public final class RunEnvironment {
     private final List<McpServerConfig> mcpServers;
     private final boolean attended;
     private final Models models;
+    private final KeyCommands keyCommands;
     private final Supplier<SecretFiles> secretFiles;
     private final Supplier<Map<String, String>> roles;
     private @Nullable Sandbox sandbox;
@@ -62,6 +64,17 @@ public final class RunEnvironment {
             ModelCatalogue catalogue,
             List<McpServerConfig> mcpServers,
             boolean attended) {
+        this(repository, given, catalogue, mcpServers, attended, null);
+    }
+
+    /** @param shared the key commands of the environment that this one copies, so that none of them runs twice */
+    private RunEnvironment(
+            Repository repository,
+            Settings given,
+            ModelCatalogue catalogue,
+            List<McpServerConfig> mcpServers,
+            boolean attended,
+            @Nullable KeyCommands shared) {
         Map<String, String> environment = repository.environment();
         this.repository = repository;
         this.catalogue = catalogue;
@@ -71,8 +84,9 @@ public final class RunEnvironment {
         String model = models.defaultModel();
         // A run keeps the model that its keys chose, whichever keys are set when it is resumed.
         this.settings = model == null || given.isSet(Option.MODEL) ? given : given.with(Option.MODEL, model);
-        this.secretFiles = Lazy.of(
-                () -> new SecretFiles(repository, new Secrets(environment, given.texts(Option.ENV), models.keys())));
+        KeyCommands commands = shared == null ? new KeyCommands(models, environment) : shared;
+        this.keyCommands = commands;
+        this.secretFiles = Lazy.of(() -> new SecretFiles(repository, commands.secrets(given.texts(Option.ENV))));
         this.roles = Lazy.of(() -> {
             Map<String, String> texts = new TreeMap<>(Instructions.roles(repository));
             texts.replaceAll((role, text) -> secrets().redact(text));
@@ -86,7 +100,7 @@ public final class RunEnvironment {
     }
 
     public RunEnvironment with(Settings other) {
-        return new RunEnvironment(repository, other, catalogue, mcpServers, attended);
+        return new RunEnvironment(repository, other, catalogue, mcpServers, attended, keyCommands);
     }
 
     public Repository repository() {
@@ -99,6 +113,10 @@ public final class RunEnvironment {
 
     public Models models() {
         return models;
+    }
+
+    KeyCommands keyCommands() {
+        return keyCommands;
     }
 
     public Secrets secrets() {

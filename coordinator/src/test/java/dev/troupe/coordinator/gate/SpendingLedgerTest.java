@@ -37,7 +37,7 @@ class SpendingLedgerTest {
     }
 
     private static ModelFailed failed(boolean billed) {
-        return new ModelFailed("m", "Broken.", 0, 0, false, false, billed, false);
+        return new ModelFailed("m", "Broken.", 0, 0, false, false, billed, false, null);
     }
 
     private static Usage spent(AgentEvent... events) {

@@ -138,6 +138,7 @@ public sealed interface AgentEvent extends Event {
      * @param stated whether the provider named that size, in which case it holds for other agents too
      * @param billed whether the reply had begun, so that the provider bills its input
      * @param staleReasoning whether the provider refused the reasoning of earlier replies, which is left out from now on
+     * @param usage what the provider reported for the call, or null if it reported nothing
      */
     @EventKind("model.failed")
     record ModelFailed(
@@ -148,8 +149,13 @@ public sealed interface AgentEvent extends Event {
             boolean stated,
             boolean fatal,
             boolean billed,
-            boolean staleReasoning)
-            implements AgentEvent {}
+            boolean staleReasoning,
+            @Nullable Usage usage)
+            implements AgentEvent {
+        public Usage spent() {
+            return usage == null ? Usage.NONE : usage;
+        }
+    }
 
     /** A fault of the model server that the user should know of. The agent is not told. */
     @EventKind("agent.warned")

@@ -12,6 +12,7 @@ import dev.troupe.state.event.AgentEvent.ApprovalRequested;
 import dev.troupe.state.event.AgentEvent.CommandFinished;
 import dev.troupe.state.event.AgentEvent.ContextSummarised;
 import dev.troupe.state.event.AgentEvent.DelegationAsked;
+import dev.troupe.state.event.AgentEvent.ModelFailed;
 import dev.troupe.state.event.AgentEvent.ModelReplied;
 import dev.troupe.state.event.AgentEvent.ToolFinished;
 import dev.troupe.state.model.Assignment;
@@ -120,6 +121,9 @@ public final class AgentTable {
             next.views = views.plus(id, get(id).apply(event));
         } else if (event instanceof ContextSummarised summary) {
             next.usage = usage.plus(summary.usage());
+            next.views = views.plus(id, get(id).apply(event));
+        } else if (event instanceof ModelFailed failed && failed.usage() != null) {
+            next.usage = usage.plus(failed.spent());
             next.views = views.plus(id, get(id).apply(event));
         } else if (event instanceof ToolFinished || event instanceof CommandFinished) {
             next.views = views.plus(id, get(id).apply(event));

@@ -66,7 +66,7 @@ public record AgentView(
         if (event instanceof ModelReplied replied) {
             return spent(1, replied.reply().usage(), replied.millis());
         } else if (event instanceof ModelFailed failed) {
-            return spent(0, Usage.NONE, failed.millis());
+            return spent(0, failed.spent(), failed.millis());
         } else if (event instanceof ToolFinished tool) {
             return saved(tool.snapshot(), tool.changed()).spent(0, Usage.NONE, tool.millis());
         } else if (event instanceof CommandFinished command) {

@@ -15,6 +15,7 @@ import dev.troupe.state.model.ToolCall;
 import dev.troupe.state.model.Usage;
 import dev.troupe.support.text.Text;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Work that the machine wants done. Its outcome comes back as events. */
@@ -68,23 +69,29 @@ public sealed interface AgentEffect {
             boolean resend = failed.fault() == ModelOutcome.Fault.STALE_REASONING && holdsReasoning();
             boolean fatal = failed.fault() == ModelOutcome.Fault.REJECTED
                     || (failed.fault() == ModelOutcome.Fault.STALE_REASONING && !resend);
-            ModelFailed plain = new ModelFailed(request.model(), failed.message(), 0, 0, false, fatal, begun, resend);
+            ModelFailed plain =
+                    new ModelFailed(request.model(), failed.message(), 0, 0, false, fatal, begun, resend, failed.usage());
             return switch (failed.fault()) {
                 case PASSING, REJECTED, STALE_REASONING -> List.of(plain);
                 case ACCOUNT -> List.of(plain, new AgentBlocked(failed.message(), true));
                 case GARBLED ->
                     facts(
-                            new ModelOutcome.Answered(
-                                    new Reply(request.model(), "", List.of(), Reply.Stop.GARBLED, Usage.NONE, null)),
+                            new ModelOutcome.Answered(new Reply(
+                                    request.model(),
+                                    "",
+                                    List.of(),
+                                    Reply.Stop.GARBLED,
+                                    Objects.requireNonNullElse(failed.usage(), Usage.NONE),
+                                    null)),
                             millis,
                             begun);
-                case OVERFLOW -> List.of(overflow(failed.message(), begun));
+                case OVERFLOW -> List.of(overflow(failed, begun));
             };
         }
 
         public List<AgentEvent> outOfTime() {
             return List.of(new ModelFailed(
-                    request.model(), "no reply within the agent's time", millisLeft, 0, false, false, true, false));
+                    request.model(), "no reply within the agent's time", millisLeft, 0, false, false, true, false, null));
         }
 
         private boolean holdsReasoning() {
@@ -92,12 +99,13 @@ public sealed interface AgentEffect {
         }
 
         /** Each overflow lowers the window, so a request either comes to fit or is given up. */
-        private ModelFailed overflow(String message, boolean begun) {
+        private ModelFailed overflow(ModelOutcome.Failed failed, boolean begun) {
+            String message = failed.message();
             long stated = Overflows.window(message);
             boolean news = stated > 0 && (window == 0 || stated < window);
             long guessed = window == 0 ? estimate : Math.min(estimate, window * 4 / 5);
             return new ModelFailed(
-                    request.model(), message, 0, Math.max(1, news ? stated : guessed), news, false, begun, false);
+                    request.model(), message, 0, Math.max(1, news ? stated : guessed), news, false, begun, false, failed.usage());
         }
     }
 }

@@ -229,7 +229,7 @@ public final class AgentState {
             take(replied.reply());
             spending = spending.plus(1, replied.millis(), replied.reply().usage());
         } else if (event instanceof ModelFailed failed) {
-            spending = spending.plus(0, failed.millis(), Usage.NONE);
+            spending = spending.plus(0, failed.millis(), failed.spent());
             window = failed.window() > 0 ? failed.window() : window;
             if (failed.staleReasoning()) {
                 conversation = conversation.withoutThinking();

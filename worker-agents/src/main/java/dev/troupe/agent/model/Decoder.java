@@ -11,6 +11,15 @@ public interface Decoder {
     /** Takes the answer of a server that did not stream. */
     void whole(JsonNode answer);
 
+    /** Takes a {@code usage} object. A server may send one with an error too. */
+    void readUsage(JsonNode usage);
+
+    /** Takes an event that holds an error, and says whether it was the last. The reply fails now or at its end. */
+    default boolean error(JsonNode event) {
+        readUsage(event.path("usage"));
+        throw new BadReply(event);
+    }
+
     /** Is told of {@code [DONE]}. Only in Chat Completions does that prove that the reply is whole. */
     default void done() {}
 

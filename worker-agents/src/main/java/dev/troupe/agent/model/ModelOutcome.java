@@ -1,6 +1,8 @@
 package dev.troupe.agent.model;
 
 import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.Usage;
+import org.jspecify.annotations.Nullable;
 
 /** How one attempt at a model call ended. */
 public sealed interface ModelOutcome {
@@ -9,8 +11,21 @@ public sealed interface ModelOutcome {
     /**
      * @param message tells a person the cause and, where there is one, the cure. It never holds a key.
      * @param retryAfterMillis the wait that the provider asked for, or 0
+     * @param usage what the provider reported for the call, or null if it reported nothing
      */
-    record Failed(Fault fault, String message, long retryAfterMillis) implements ModelOutcome {}
+    record Failed(
+            Fault fault,
+            String message,
+            long retryAfterMillis,
+            @Nullable Usage usage) implements ModelOutcome {
+        public Failed(Fault fault, String message, long retryAfterMillis) {
+            this(fault, message, retryAfterMillis, null);
+        }
+
+        public Failed withUsage(@Nullable Usage reported) {
+            return new Failed(fault, message, retryAfterMillis, reported);
+        }
+    }
 
     /** What a caller can do about a failure. */
     enum Fault {

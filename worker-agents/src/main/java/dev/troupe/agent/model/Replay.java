@@ -12,6 +12,7 @@ import dev.troupe.state.model.ToolCall;
 import dev.troupe.support.io.Json;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Puts a reply's text and calls back into its stored blocks.
@@ -67,6 +68,25 @@ public final class Replay {
             return spelling.asText();
         }
         return spell(call, spaced);
+    }
+
+    /** Returns a copy of the stored blocks whose lengths fit the text as {@code change} rewrites it. */
+    public static JsonNode resized(JsonNode stored, String text, UnaryOperator<String> change) {
+        JsonNode blocks = stored.deepCopy();
+        if (!blocks.isArray()) {
+            return blocks;
+        }
+        int total = change.apply(text).length();
+        int oldEnd = 0;
+        int newStart = 0;
+        for (JsonNode block : blocks.findParents(LENGTH)) {
+            oldEnd = Math.min(text.length(), oldEnd + block.path(LENGTH).asInt());
+            int newEnd = Math.min(total, change.apply(text.substring(0, oldEnd)).length());
+            int length = Math.max(0, newEnd - newStart);
+            ((ObjectNode) block).put(LENGTH, length);
+            newStart += length;
+        }
+        return blocks;
     }
 
     private static String spell(ToolCall call, boolean spaced) {

@@ -64,8 +64,8 @@ public final class ReplyBuilder {
     }
 
     /**
-     * Takes the dollars that the server says it billed. Only OpenRouter's figure outranks known prices, since another
-     * gateway may count in a unit of its own.
+     * Takes the dollars that the server says it billed. They outrank the model's prices, unless the model is free.
+     * A cost of zero does not, since gateways report that for a model whose price they lack. OpenRouter's always counts.
      */
     public void readCost(JsonNode usage) {
         JsonNode cost = usage.path("cost");
@@ -73,11 +73,18 @@ public final class ReplyBuilder {
         double upstream = usage.path("is_byok").asBoolean()
                 ? usage.path("cost_details").path("upstream_inference_cost").asDouble()
                 : 0;
-        double dollars = cost.asDouble() + upstream;
-        boolean trusted = !info.priced() || Provider.of(request.model()) == Provider.OPENROUTER;
-        if (trusted && cost.isNumber() && Double.isFinite(dollars) && dollars >= 0) {
+        double dollars = cost.asDouble(Double.NaN) + upstream;
+        boolean counts = !info.priced()
+                || Provider.of(request.model()) == Provider.OPENROUTER
+                || (dollars > 0 && info.maxCost(1, 1) > 0);
+        if (counts && (cost.isNumber() || cost.isTextual()) && Double.isFinite(dollars) && dollars >= 0) {
             billedUsd = dollars;
         }
+    }
+
+    /** The usage so far, or null if the server has reported neither a count nor a cost. */
+    public @Nullable Usage reportedUsage() {
+        return inputTokens > 0 || outputTokens > 0 || billedUsd != null ? usage() : null;
     }
 
     /** Shows text to the listener as it arrives. It is not yet part of the reply. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.agent.model.recovery.ToolAliases;
+import dev.troupe.config.settings.Secrets;
 import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.ToolCall;
 import dev.troupe.support.text.Text;
@@ -122,6 +123,9 @@ public final class Toolbox {
                                     call.name(),
                                     specs.stream().map(ToolSpec::name).toList());
             return why + " Your tools: " + specs.stream().map(ToolSpec::name).collect(joining(", ")) + ".";
+        }
+        if (Secrets.REDACTED.equals(call.malformed())) {
+            return "The arguments held a key or a header value of the user's, so nothing was done. Do without it.";
         }
         if (call.malformed() != null) {
             return "The arguments were not a JSON object, so nothing was done. They began: "

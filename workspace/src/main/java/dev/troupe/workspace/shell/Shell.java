@@ -28,7 +28,6 @@ public final class Shell {
 
     private final Secrets secrets;
     private final Sandbox sandbox;
-    private final Map<String, String> environment;
     private final Path bash;
     private final List<String> newSession;
 
@@ -39,8 +38,7 @@ public final class Shell {
     Shell(Secrets secrets, Sandbox sandbox, List<String> newSession) {
         this.secrets = secrets;
         this.sandbox = sandbox;
-        this.environment = CommandEnvironment.from(secrets.scrubbed());
-        this.bash = Programs.find("bash", environment).orElse(Path.of("/bin/bash"));
+        this.bash = Programs.find("bash", secrets.scrubbed()).orElse(Path.of("/bin/bash"));
         this.newSession = newSession;
     }
 
@@ -84,7 +82,7 @@ public final class Shell {
         Path request = Files.createTempFile(command.folders().scratch().toRealPath(), "command-", "");
         try {
             Files.write(request, words.getBytes(UTF_8));
-            Map<String, String> variables = new TreeMap<>(environment);
+            Map<String, String> variables = new TreeMap<>(CommandEnvironment.from(secrets.scrubbed()));
             variables.putAll(command.variables());
             variables.put("TROUPE_REPORTS", reportsFolder(command.folders()).toString());
             ProcessSpec launch = new ProcessSpec(

@@ -7,6 +7,7 @@ import dev.troupe.agent.model.BadReply;
 import dev.troupe.agent.model.Decoder;
 import dev.troupe.agent.model.LenientJson;
 import dev.troupe.agent.model.ReplyBuilder;
+import dev.troupe.agent.model.StopReason;
 import dev.troupe.agent.model.recovery.RepetitionDetector;
 import dev.troupe.agent.model.recovery.ReplyRecovery;
 import dev.troupe.state.model.Reply;
@@ -14,12 +15,12 @@ import dev.troupe.support.io.Json;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a reply in the Chat Completions format, as its many servers speak it. */
 public final class ChatDecoder implements Decoder {
     private static final List<String> REASONING_FIELDS = List.of("reasoning_content", "reasoning", "reasoning_text");
     private static final List<String> FAILED = List.of("error", "insufficient_system_resource", "aborted", "abort");
-    private static final List<String> CUT = List.of("length", "max_tokens", "model_length");
 
     /** Gemini ends a reply with one of these when it could not parse or accept the model's call. */
     private static final Pattern FAILED_CALL =
@@ -34,6 +35,7 @@ public final class ChatDecoder implements Decoder {
     private final ObjectNode stored = Json.object();
     private String reasoningField = "";
     private String finishReason = "";
+    private @Nullable BadReply failure;
     private boolean failedCall;
     private boolean answered;
     private boolean done;
@@ -45,23 +47,41 @@ public final class ChatDecoder implements Decoder {
     @Override
     public boolean event(JsonNode chunk) {
         JsonNode choice = chunk.path("choices").path(0);
+        JsonNode usage = chunk.hasNonNull("usage") ? chunk.path("usage") : choice.path("usage");
+        readUsage(usage);
+        if (failure == null) {
+            readChoice(choice);
+        }
+        // Usage follows the finish reason, even that of a failure, so that is not the end of a stream.
+        return failure == null ? runaway.isFound() : usage.isObject();
+    }
+
+    /** OpenRouter sends an error as a chunk like any other, and the usage may follow it. */
+    @Override
+    public boolean error(JsonNode chunk) {
+        failure = new BadReply(chunk);
+        return event(chunk) || chunk.path("choices").isEmpty();
+    }
+
+    private void readChoice(JsonNode choice) {
         if (choice.hasNonNull("error")) {
-            throw new BadReply(choice);
+            failure = new BadReply(choice);
+            return;
         }
         answered |= choice.isObject();
         read(choice.hasNonNull("delta") ? choice.path("delta") : choice.path("message"));
-        String reason = LenientJson.text(choice, "finish_reason").toLowerCase(Locale.ROOT);
+        String reason = LenientJson.text(choice, "finish_reason");
         // OpenRouter gives the upstream provider's reason in a field of its own.
-        failedCall |= isFailedCall(reason) || isFailedCall(LenientJson.text(choice, "native_finish_reason"));
-        if (FAILED.contains(reason) && !failedCall) {
-            throw BadReply.abandoned(reason);
+        String upstream = LenientJson.text(choice, "native_finish_reason");
+        failedCall |= isFailedCall(reason) || isFailedCall(upstream);
+        if (FAILED.contains(reason.toLowerCase(Locale.ROOT)) && !failedCall) {
+            failure = BadReply.abandoned(reason);
         }
-        if (!reason.isEmpty() && !CUT.contains(finishReason)) {
-            finishReason = reason;
+        if (!reason.isEmpty() && !StopReason.of(finishReason).losesOutput()) {
+            finishReason = !StopReason.of(reason).losesOutput() && StopReason.of(upstream).losesOutput()
+                    ? upstream
+                    : reason;
         }
-        readUsage(chunk.hasNonNull("usage") ? chunk.path("usage") : choice.path("usage"));
-        // Usage follows the finish reason, so that is not the end of a stream.
-        return runaway.isFound();
     }
 
     @Override
@@ -80,6 +100,9 @@ public final class ChatDecoder implements Decoder {
 
     @Override
     public Reply finish() {
+        if (failure != null) {
+            throw failure;
+        }
         if (finishReason.isEmpty() && !(done && answered) && !runaway.isFound()) {
             throw BadReply.cutOff();
         }
@@ -88,14 +111,16 @@ public final class ChatDecoder implements Decoder {
         if (failedCall) {
             return draft.garbled();
         }
-        if (!refusal.isEmpty() || finishReason.startsWith("content_filter")) {
+        // Some servers end a whole reply with [DONE] and no finish reason.
+        StopReason reason = finishReason.isEmpty() ? StopReason.NORMAL : StopReason.of(finishReason);
+        if (!refusal.isEmpty() || reason == StopReason.FILTERED) {
             return draft.refusal(refusal.isEmpty() ? finishReason : refusal.toString());
         }
         ArrayNode details = reasoningDetails.finish();
         if (!details.isEmpty()) {
             stored.set("reasoning_details", details);
         }
-        boolean cut = CUT.contains(finishReason) || runaway.isFound();
+        boolean cut = reason == StopReason.CUT || runaway.isFound();
         // OpenRouter's "reasoning" only repeats the text of its details.
         if (!reasoning.isEmpty() && (details.isEmpty() || !reasoningField.equals("reasoning"))) {
             stored.put(
@@ -104,7 +129,7 @@ public final class ChatDecoder implements Decoder {
         if (!extras.valueStream().allMatch(JsonNode::isEmpty)) {
             stored.set("tool_calls", extras);
         }
-        return ReplyRecovery.finish(draft, cut, stored.isEmpty() ? null : stored);
+        return ReplyRecovery.finish(draft, cut ? StopReason.CUT : reason, stored.isEmpty() ? null : stored);
     }
 
     private static boolean isFailedCall(String reason) {
@@ -139,7 +164,8 @@ public final class ChatDecoder implements Decoder {
         runaway.add(piece);
     }
 
-    private void readUsage(JsonNode usage) {
+    @Override
+    public void readUsage(JsonNode usage) {
         if (!usage.isObject()) {
             return;
         }

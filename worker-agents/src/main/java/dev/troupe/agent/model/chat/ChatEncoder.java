@@ -11,14 +11,12 @@ import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.agent.model.Turn;
 import dev.troupe.agent.model.TurnNormalizer;
 import dev.troupe.agent.model.messages.MessagesEncoder;
-import dev.troupe.config.models.Effort;
 import dev.troupe.config.models.Endpoint;
 import dev.troupe.config.models.Provider;
 import dev.troupe.state.model.Reply;
 import dev.troupe.state.model.ToolCall;
 import dev.troupe.support.io.Hashes;
 import dev.troupe.support.io.Json;
-import dev.troupe.support.text.Text;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +36,7 @@ public final class ChatEncoder {
         marksCache = claude && provider == Provider.OPENROUTER;
     }
 
-    public static ObjectNode encode(
-            ModelRequest request, List<Turn> turns, Endpoint endpoint, @Nullable Effort effort) {
+    public static ObjectNode encode(ModelRequest request, List<Turn> turns, Endpoint endpoint) {
         ChatEncoder encoder = new ChatEncoder(endpoint);
         boolean reasoner = endpoint.provider() == Provider.COMPATIBLE
                 && OPENAI_REASONER.matcher(endpoint.id()).matches();
@@ -48,9 +45,6 @@ public final class ChatEncoder {
                 .put(reasoner ? "max_completion_tokens" : "max_tokens", request.maxOutputTokens())
                 .put("stream", true);
         body.putObject("stream_options").put("include_usage", true);
-        if (effort != null) {
-            body.put("reasoning_effort", Text.label(effort));
-        }
         if (endpoint.provider() == Provider.OPENROUTER) {
             body.put("session_id", sessionOf(request, turns));
         }

@@ -14,6 +14,7 @@ import dev.troupe.config.models.Endpoint;
 import dev.troupe.config.models.ModelCatalogue;
 import dev.troupe.config.models.ModelInfo;
 import dev.troupe.config.models.Models;
+import dev.troupe.config.settings.Secrets;
 import dev.troupe.support.io.Threads;
 import dev.troupe.support.log.Unawaited;
 import dev.troupe.support.text.UserError;
@@ -35,7 +36,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.function.Consumer;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
@@ -66,10 +66,9 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
             Route route, ModelRequest request, Listener listener, CompletableFuture<ModelOutcome> outcome) {}
 
     private final Models models;
-    private final Map<String, String> environment;
-    private final Consumer<List<String>> onSecrets;
     private final List<String> secrets = new CopyOnWriteArrayList<>();
-    private final Map<String, KeyCommand> keyCommands = new ConcurrentHashMap<>();
+    private final Secrets replySecrets = new Secrets(Map.of(), List.of());
+    private final KeyCommands keyCommands;
     private final Proxies proxies;
     private final long idleMillis;
     private final Map<String, Route> routes = new ConcurrentHashMap<>();
@@ -81,22 +80,19 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
     private volatile boolean closed;
 
     public HttpModelClient(Models models, Map<String, String> environment) {
-        this(models, environment, keys -> {});
+        this(models, environment, new KeyCommands(models, environment));
     }
 
-    /**
-     * @param onSecrets is given each key that a key command prints, so that a run can redact it
-     * @throws UserError if TROUPE_IDLE_TIME is not a duration
-     */
-    public HttpModelClient(Models models, Map<String, String> environment, Consumer<List<String>> onSecrets) {
-        this.environment = environment;
-        this.onSecrets = onSecrets;
+    /** @throws UserError if TROUPE_IDLE_TIME is not a duration */
+    public HttpModelClient(Models models, Map<String, String> environment, KeyCommands keyCommands) {
+        this.keyCommands = keyCommands;
         this.models = models;
         this.proxies = new Proxies(environment);
         String idle = environment.getOrDefault("TROUPE_IDLE_TIME", "");
         this.idleMillis = idle.isBlank()
                 ? DEFAULT_IDLE_MILLIS
                 : DocumentNode.scalar("TROUPE_IDLE_TIME", idle).millis();
+        keyCommands.onKey(key -> hide(List.of(key)));
     }
 
     /** Sets up the JDK's client, so that another thread can do that ahead of time. It connects to nothing. */
@@ -163,7 +159,7 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
     public void close() {
         closed = true;
         open.forEach(HttpModelClient::abandon);
-        keyCommands.values().forEach(KeyCommand::close);
+        keyCommands.close();
         synchronized (this) {
             if (workers != null && timer != null) {
                 timer.shutdownNow();
@@ -176,10 +172,11 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
     }
 
     private StreamingCall start(Route route, ModelRequest request, Listener listener, String key) {
+        ReplyRedactor redactor = new ReplyRedactor(replySecrets, listener);
         ModelInfo info = models.info(request.model());
         byte[] body = Protocol.encode(request, route.endpoint(), info.effort());
-        ReplyBuilder draft = new ReplyBuilder(request, body.length, info, listener);
-        ReplyReader reader = new ReplyReader(Protocol.decoder(route.endpoint().provider(), draft), listener);
+        ReplyBuilder draft = new ReplyBuilder(request, body.length, info, redactor);
+        ReplyReader reader = new ReplyReader(Protocol.decoder(route.endpoint().provider(), draft), redactor);
         HttpRequest.Builder post = route.template()
                 .copy()
                 .header("X-Troupe-Agent", printable(request.agent()))
@@ -187,7 +184,7 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
         route.endpoint()
                 .headers()
                 .forEach((name, value) -> post.setHeader(name, value.replace(Endpoint.COMMAND_KEY, key)));
-        StreamingCall exchange = new StreamingCall(reader, route.failures(), open::remove);
+        StreamingCall exchange = new StreamingCall(reader, route.failures(), redactor::finish, draft::reportedUsage, open::remove);
         open.add(exchange);
         if (closed) {
             abandon(exchange);
@@ -199,7 +196,7 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
 
     private Route route(String model) {
         Endpoint endpoint = models.endpoint(model);
-        secrets.addAll(models.keys());
+        hide(models.keys());
         URI proxy = proxies.proxyFor(endpoint.uri());
         String login = proxy == null ? null : proxy.getUserInfo();
         // The JDK reads this once, as its client loads, and by default sends no password to open a tunnel.
@@ -213,7 +210,7 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
         if (login != null) {
             String encoded = Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
             template.header("Proxy-Authorization", "Basic " + encoded);
-            secrets.addAll(List.of(encoded, login.substring(login.indexOf(':') + 1)));
+            hide(List.of(encoded, login.substring(login.indexOf(':') + 1)));
         }
         String command = endpoint.options().keyCommand();
         return new Route(
@@ -221,14 +218,12 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
                 client(endpoint.uri().getScheme()),
                 template,
                 new ProviderErrors(endpoint, secrets),
-                command == null
-                        ? null
-                        : keyCommands.computeIfAbsent(command, text -> new KeyCommand(text, environment, this::hide)));
+                command == null ? null : keyCommands.of(command));
     }
 
-    private void hide(String key) {
-        secrets.add(key);
-        onSecrets.accept(List.of(key));
+    private void hide(List<String> values) {
+        secrets.addAll(values);
+        replySecrets.add(values);
     }
 
     private synchronized HttpClient client(String scheme) {

@@ -51,6 +51,11 @@ final class KeyCommand implements AutoCloseable {
         return latest;
     }
 
+    /** Like {@link #key}, but it does not run a command again that has failed. */
+    synchronized CompletableFuture<String> firstKey() {
+        return latest == null ? key() : latest;
+    }
+
     /** Runs the command again, unless another call that was refused the same key has already done so. */
     @SuppressWarnings("ReferenceEquality") // Each future stands for one run of the command.
     synchronized CompletableFuture<String> renew(CompletableFuture<String> refused) {

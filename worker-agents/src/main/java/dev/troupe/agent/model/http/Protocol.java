@@ -17,6 +17,7 @@ import dev.troupe.agent.model.responses.ResponsesEncoder;
 import dev.troupe.config.models.Effort;
 import dev.troupe.config.models.Endpoint;
 import dev.troupe.config.models.Provider;
+import dev.troupe.support.text.Text;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +34,38 @@ public final class Protocol {
         List<Turn> turns = TurnNormalizer.prepare(request, endpoint);
         Effort asked = TAKES_NO_EFFORT.matcher(endpoint.id()).find() ? null : effort;
         ObjectNode body = switch (endpoint.provider().protocol()) {
-            case MESSAGES -> MessagesEncoder.encode(request, turns, endpoint, asked);
-            case RESPONSES -> ResponsesEncoder.encode(request, turns, endpoint, asked);
-            case CHAT -> ChatEncoder.encode(request, turns, endpoint, asked);
+            case MESSAGES -> MessagesEncoder.encode(request, turns, endpoint);
+            case RESPONSES -> ResponsesEncoder.encode(request, turns, endpoint);
+            case CHAT -> ChatEncoder.encode(request, turns, endpoint);
         };
+        endpoint.withUserFields(body);
+        if (asked != null) {
+            putEffort(body, endpoint.provider(), asked);
+        }
         // Providers refuse an unpaired surrogate. Going through a string turns each into a question mark.
-        return endpoint.withUserFields(body).toString().getBytes(UTF_8);
+        return body.toString().getBytes(UTF_8);
+    }
+
+    /** This comes after the user's fields are merged, so that an effort outranks them. */
+    private static void putEffort(ObjectNode body, Provider provider, Effort effort) {
+        switch (provider.protocol()) {
+            // Claude has no level below low.
+            case MESSAGES ->
+                objectAt(body, "output_config")
+                        .put("effort", Text.label(effort.compareTo(Effort.LOW) < 0 ? Effort.LOW : effort));
+            case RESPONSES -> objectAt(body, "reasoning").put("effort", Text.label(effort));
+            case CHAT -> {
+                body.put("reasoning_effort", Text.label(effort));
+                // OpenRouter takes the effort under this name too.
+                if (body.path("reasoning").has("effort")) {
+                    objectAt(body, "reasoning").put("effort", Text.label(effort));
+                }
+            }
+        }
+    }
+
+    private static ObjectNode objectAt(ObjectNode body, String field) {
+        return body.get(field) instanceof ObjectNode given ? given : body.putObject(field);
     }
 
     public static Decoder decoder(Provider provider, ReplyBuilder draft) {

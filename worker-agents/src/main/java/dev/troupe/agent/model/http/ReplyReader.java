@@ -65,6 +65,11 @@ public final class ReplyReader {
         return decoder.finish();
     }
 
+    /** Takes the body of a response whose status is not a success, since that may report usage too. */
+    void readUsageOfError(String body) {
+        decoder.readUsage(LenientJson.parse(body).path("usage"));
+    }
+
     /** Servers often give the wrong content type, so the first byte past white space and a byte-order mark decides. */
     private byte[] sniff(byte[] bytes) {
         for (int i = 0; i < bytes.length; i++) {
@@ -94,7 +99,7 @@ public final class ReplyReader {
             // Some servers leave out the blank line between events.
             data.lines().filter(line -> !line.isBlank()).forEach(line -> onEvent("", line));
         } else if (name.equals("error")) {
-            throw new BadReply(event.isMissingNode() ? TextNode.valueOf(data) : event);
+            ended = decoder.error(event.isMissingNode() ? TextNode.valueOf(data) : event);
         } else {
             begin(event, checked -> ended = decoder.event(checked));
         }
@@ -110,7 +115,8 @@ public final class ReplyReader {
                 || !LenientJson.text(value, "error").isEmpty()
                 || LenientJson.text(value, "type").equals("error")
                 || LenientJson.text(value, "object").equals("error")) {
-            throw new BadReply(value);
+            ended = decoder.error(value);
+            return;
         }
         if (!started) {
             started = true;

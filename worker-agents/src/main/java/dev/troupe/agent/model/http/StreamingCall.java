@@ -7,6 +7,8 @@ import dev.troupe.agent.model.ModelOutcome;
 import dev.troupe.agent.model.ModelOutcome.Answered;
 import dev.troupe.agent.model.ModelOutcome.Failed;
 import dev.troupe.agent.model.ModelOutcome.Fault;
+import dev.troupe.state.model.Reply;
+import dev.troupe.state.model.Usage;
 import dev.troupe.support.log.Unawaited;
 import dev.troupe.support.text.Durations;
 import java.io.ByteArrayOutputStream;
@@ -23,6 +25,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +45,8 @@ final class StreamingCall implements HttpResponse.BodyHandler<Void>, HttpRespons
     private final ByteArrayOutputStream error = new ByteArrayOutputStream(0);
     private final ReplyReader reader;
     private final ProviderErrors failures;
+    private final UnaryOperator<Reply> redactor;
+    private final Supplier<@Nullable Usage> reportedUsage;
     private final Consumer<StreamingCall> onClosed;
     private volatile long heardNanos = System.nanoTime();
     private volatile boolean aborted;
@@ -49,9 +55,16 @@ final class StreamingCall implements HttpResponse.BodyHandler<Void>, HttpRespons
     private volatile HttpHeaders headers = HttpHeaders.of(Map.of(), (name, value) -> true);
     private volatile int status;
 
-    StreamingCall(ReplyReader reader, ProviderErrors failures, Consumer<StreamingCall> onClosed) {
+    StreamingCall(
+            ReplyReader reader,
+            ProviderErrors failures,
+            UnaryOperator<Reply> redactor,
+            Supplier<@Nullable Usage> reportedUsage,
+            Consumer<StreamingCall> onClosed) {
         this.reader = reader;
         this.failures = failures;
+        this.redactor = redactor;
+        this.reportedUsage = reportedUsage;
         this.onClosed = onClosed;
     }
 
@@ -61,7 +74,7 @@ final class StreamingCall implements HttpResponse.BodyHandler<Void>, HttpRespons
         CompletableFuture<?> ended = sent.handle((ignored, thrown) -> {
             // Once there is a body, its subscriber hears of a failure, in order with the bytes.
             if (thrown != null && subscription == null) {
-                outcome.complete(status == 0 || isSuccess() ? failures.broken(thrown) : refused());
+                complete(status == 0 || isSuccess() ? failures.broken(thrown) : refused());
                 onClosed.accept(this);
             }
             return null;
@@ -91,7 +104,7 @@ final class StreamingCall implements HttpResponse.BodyHandler<Void>, HttpRespons
     }
 
     void fail(String problem) {
-        outcome.complete(status == 0 || isSuccess() ? failures.of(Fault.PASSING, problem) : refused());
+        complete(status == 0 || isSuccess() ? failures.of(Fault.PASSING, problem) : refused());
         abort();
     }
 
@@ -130,7 +143,7 @@ final class StreamingCall implements HttpResponse.BodyHandler<Void>, HttpRespons
             try {
                 take(bytes);
             } catch (RuntimeException e) {
-                outcome.complete(failure(e));
+                complete(failure(e));
                 abort();
             }
         }
@@ -149,13 +162,13 @@ final class StreamingCall implements HttpResponse.BodyHandler<Void>, HttpRespons
     private void take(byte[] bytes) {
         if (isSuccess()) {
             if (reader.feed(bytes)) {
-                outcome.complete(new Answered(reader.finish()));
+                complete(new Answered(reader.finish()));
             }
             return;
         }
         error.write(bytes, 0, Math.min(bytes.length, MAX_ERROR_BYTES - error.size()));
         if (error.size() == MAX_ERROR_BYTES) {
-            outcome.complete(refused());
+            complete(refused());
             abort();
         }
     }
@@ -164,15 +177,22 @@ final class StreamingCall implements HttpResponse.BodyHandler<Void>, HttpRespons
     private void end(@Nullable Throwable thrown) {
         try {
             if (!outcome.isDone()) {
-                outcome.complete(isSuccess() ? new Answered(reader.finish()) : refused());
+                complete(isSuccess() ? new Answered(reader.finish()) : refused());
             }
         } catch (RuntimeException e) {
             boolean explained = thrown == null || (e instanceof BadReply bad && bad.error != null);
-            outcome.complete(explained ? failure(e) : failures.broken(Objects.requireNonNull(thrown)));
+            complete(explained ? failure(e) : failures.broken(Objects.requireNonNull(thrown)));
         } finally {
             body.complete(null);
             onClosed.accept(this);
         }
+    }
+
+    private void complete(ModelOutcome ended) {
+        outcome.complete(
+                ended instanceof Answered answered
+                        ? new Answered(redactor.apply(answered.reply()))
+                        : ((Failed) ended).withUsage(reportedUsage.get()));
     }
 
     private Failed failure(RuntimeException thrown) {
@@ -182,7 +202,9 @@ final class StreamingCall implements HttpResponse.BodyHandler<Void>, HttpRespons
     }
 
     private Failed refused() {
-        return failures.refused(status, headers, error.toString(UTF_8));
+        String text = error.toString(UTF_8);
+        reader.readUsageOfError(text);
+        return failures.refused(status, headers, text);
     }
 
     boolean wasUnauthorized() {

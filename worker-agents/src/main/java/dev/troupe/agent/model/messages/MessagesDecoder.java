@@ -7,10 +7,10 @@ import dev.troupe.agent.model.Decoder;
 import dev.troupe.agent.model.LenientJson;
 import dev.troupe.agent.model.Replay;
 import dev.troupe.agent.model.ReplyBuilder;
+import dev.troupe.agent.model.StopReason;
 import dev.troupe.agent.model.recovery.ReplyRecovery;
 import dev.troupe.state.model.Reply;
 import dev.troupe.support.io.Json;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -64,18 +64,17 @@ public final class MessagesDecoder implements Decoder {
         }
         ArrayNode stored = Json.MAPPER.createArrayNode();
         blocks.values().forEach(block -> store(block, stored));
-        if (stopReason.equals("refusal")) {
-            return draft.refusal(explanation);
+        StopReason reason = StopReason.of(stopReason);
+        if (reason == StopReason.FILTERED) {
+            return draft.refusal(explanation.isEmpty() && !stopReason.equals("refusal") ? stopReason : explanation);
         }
         // A message may not end in thinking.
         while (!stored.isEmpty() && !isVisible(stored.get(stored.size() - 1))) {
             stored.remove(stored.size() - 1);
         }
-        boolean cut = List.of("max_tokens", "model_context_window_exceeded", "pause_turn")
-                .contains(stopReason);
         showRemarks();
         return ReplyRecovery.finish(
-                draft, cut, stored.valueStream().allMatch(MessagesDecoder::isVisible) ? null : stored);
+                draft, reason, stored.valueStream().allMatch(MessagesDecoder::isVisible) ? null : stored);
     }
 
     /** Recent models put their remarks between calls in a thinking block, so a reply of calls alone shows that. */
@@ -160,6 +159,11 @@ public final class MessagesDecoder implements Decoder {
                             + (category.isEmpty() ? "" : " (" + category + ")"))
                     .strip();
         }
+        readUsage(usage);
+    }
+
+    @Override
+    public void readUsage(JsonNode usage) {
         draft.readCost(usage);
         readInput(usage);
         draft.outputTokens = ReplyBuilder.tokens(usage.path("output_tokens"), draft.outputTokens);

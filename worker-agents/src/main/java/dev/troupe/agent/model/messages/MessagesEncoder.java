@@ -9,11 +9,9 @@ import dev.troupe.agent.model.Replay;
 import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.agent.model.Turn;
 import dev.troupe.agent.model.TurnNormalizer;
-import dev.troupe.config.models.Effort;
 import dev.troupe.config.models.Endpoint;
 import dev.troupe.state.model.ToolCall;
 import dev.troupe.support.io.Json;
-import dev.troupe.support.text.Text;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,19 +28,13 @@ public final class MessagesEncoder {
 
     private MessagesEncoder() {}
 
-    public static ObjectNode encode(
-            ModelRequest request, List<Turn> turns, Endpoint endpoint, @Nullable Effort effort) {
+    public static ObjectNode encode(ModelRequest request, List<Turn> turns, Endpoint endpoint) {
         ObjectNode body = Json.object()
                 .put("model", endpoint.id())
                 .put("max_tokens", request.maxOutputTokens())
                 .put("stream", true);
         if (HIDES_THINKING.matcher(endpoint.id()).find()) {
             body.set("thinking", LenientJson.typed("adaptive").put("display", "summarized"));
-        }
-        if (effort != null) {
-            // Claude has no level below low.
-            body.putObject("output_config")
-                    .put("effort", Text.label(effort.compareTo(Effort.LOW) < 0 ? Effort.LOW : effort));
         }
         ObjectNode prefixEnd = null;
         if (!request.tools().isEmpty() || TurnNormalizer.hasCalls(turns)) {

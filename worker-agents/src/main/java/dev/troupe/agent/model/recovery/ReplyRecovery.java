@@ -2,6 +2,7 @@ package dev.troupe.agent.model.recovery;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.agent.model.ReplyBuilder;
+import dev.troupe.agent.model.StopReason;
 import dev.troupe.state.model.Reply;
 import dev.troupe.state.model.Reply.Stop;
 import dev.troupe.state.model.ToolCall;
@@ -15,19 +16,23 @@ public final class ReplyRecovery {
     private ReplyRecovery() {}
 
     /** @param replay the provider's own blocks, which go back to it in later requests */
-    public static Reply finish(ReplyBuilder draft, boolean cut, @Nullable JsonNode replay) {
-        Reply given = draft.reply(cut, replay);
+    public static Reply finish(ReplyBuilder draft, StopReason reason, @Nullable JsonNode replay) {
+        Reply given = draft.reply(reason.losesOutput(), replay);
         if (given.stop() == Stop.CUT) {
             return withoutLoop(given);
         }
         if (!given.calls().isEmpty()) {
             return given;
         }
+        if (reason == StopReason.UNKNOWN) {
+            return withoutLoop(given);
+        }
         CallsInText.Reading reading = CallsInText.read(withoutThinking(given.text()), draft.request());
         List<ToolCall> calls = reading.calls().stream()
                 .map(call -> draft.addCall("", call.name(), call.arguments().toString()))
                 .toList();
-        Stop stop = reading.garbled() ? Stop.GARBLED : Stop.COMPLETE;
+        boolean callLost = reason == StopReason.CALLS && calls.isEmpty();
+        Stop stop = reading.garbled() || callLost ? Stop.GARBLED : Stop.COMPLETE;
         return new Reply(given.model(), reading.text(), calls, stop, given.usage(), replay);
     }
 

@@ -8,6 +8,7 @@ import dev.troupe.agent.model.Decoder;
 import dev.troupe.agent.model.LenientJson;
 import dev.troupe.agent.model.Replay;
 import dev.troupe.agent.model.ReplyBuilder;
+import dev.troupe.agent.model.StopReason;
 import dev.troupe.agent.model.recovery.ReplyRecovery;
 import dev.troupe.state.model.Reply;
 import dev.troupe.state.model.ToolCall;
@@ -30,6 +31,7 @@ public final class ResponsesDecoder implements Decoder {
     private boolean ended;
     private boolean incomplete;
     private String reason = "";
+    private StopReason ending = StopReason.NORMAL;
 
     public ResponsesDecoder(ReplyBuilder draft) {
         this.draft = draft;
@@ -52,7 +54,10 @@ public final class ResponsesDecoder implements Decoder {
             }
             case "response.completed" -> end(event.path("response"), false);
             case "response.incomplete" -> end(event.path("response"), true);
-            case "response.failed" -> throw failure(event.path("response"));
+            case "response.failed" -> {
+                readUsage(event.path("response").path("usage"));
+                throw failure(event.path("response"));
+            }
             default -> {}
         }
         return ended;
@@ -73,7 +78,7 @@ public final class ResponsesDecoder implements Decoder {
         }
         List<ObjectNode> stored = new ArrayList<>();
         items.values().forEach(item -> store(item, stored));
-        if (!refusal.isEmpty() || reason.equals("content_filter")) {
+        if (!refusal.isEmpty() || StopReason.of(reason) == StopReason.FILTERED) {
             return draft.refusal(refusal.isEmpty() ? reason : refusal.toString());
         }
         // Reasoning goes back only with its encrypted content and the item that followed it.
@@ -86,7 +91,7 @@ public final class ResponsesDecoder implements Decoder {
         }
         Reply reply = ReplyRecovery.finish(
                 draft,
-                incomplete,
+                incomplete ? StopReason.CUT : ending,
                 stored.isEmpty() ? null : Json.MAPPER.createArrayNode().addAll(stored));
         if (!shown) {
             draft.show(reply.text());
@@ -95,13 +100,15 @@ public final class ResponsesDecoder implements Decoder {
     }
 
     private void end(JsonNode response, boolean cut) {
+        readUsage(response.path("usage"));
         String status = LenientJson.text(response, "status");
         if (List.of("failed", "cancelled", "queued", "in_progress").contains(status)) {
             throw failure(response);
         }
         ended = true;
-        incomplete = cut || status.equals("incomplete");
+        ending = status.isEmpty() ? StopReason.NORMAL : StopReason.of(status);
         reason = LenientJson.text(response.path("incomplete_details"), "reason");
+        incomplete = cut || ending.losesOutput() || !reason.isEmpty();
         JsonNode output = response.path("output");
         for (int index = 0; index < output.size(); index++) {
             JsonNode streamed = items.get(index);
@@ -112,7 +119,10 @@ public final class ResponsesDecoder implements Decoder {
                 unfinished.remove(index);
             }
         }
-        JsonNode usage = response.path("usage");
+    }
+
+    @Override
+    public void readUsage(JsonNode usage) {
         draft.readCost(usage);
         draft.inputTokens = ReplyBuilder.tokens(usage.path("input_tokens"), 0);
         draft.cachedTokens =
@@ -129,6 +139,7 @@ public final class ResponsesDecoder implements Decoder {
             case "message" -> {
                 ArrayNode parts = kept.putArray("content");
                 item.path("content").forEach(part -> storePart(part, parts));
+                incomplete |= LenientJson.text(item, "status").equals("incomplete");
                 stored.add(kept);
             }
             case "function_call" -> {

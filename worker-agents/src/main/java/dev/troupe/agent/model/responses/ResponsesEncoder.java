@@ -8,14 +8,11 @@ import dev.troupe.agent.model.ModelRequest;
 import dev.troupe.agent.model.Replay;
 import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.agent.model.Turn;
-import dev.troupe.config.models.Effort;
 import dev.troupe.config.models.Endpoint;
 import dev.troupe.state.model.ToolCall;
 import dev.troupe.support.io.Json;
-import dev.troupe.support.text.Text;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Writes a request in OpenAI's Responses format. Nothing is stored at the provider. */
 public final class ResponsesEncoder {
@@ -29,8 +26,7 @@ public final class ResponsesEncoder {
 
     private ResponsesEncoder() {}
 
-    public static ObjectNode encode(
-            ModelRequest request, List<Turn> turns, Endpoint endpoint, @Nullable Effort effort) {
+    public static ObjectNode encode(ModelRequest request, List<Turn> turns, Endpoint endpoint) {
         ObjectNode body = Json.object()
                 .put("model", endpoint.id())
                 .put("max_output_tokens", Math.max(MIN_OUTPUT_TOKENS, request.maxOutputTokens()))
@@ -38,9 +34,6 @@ public final class ResponsesEncoder {
                 .put("store", false);
         if (!NEVER_REASONS.matcher(endpoint.id()).matches()) {
             body.putArray("include").add("reasoning.encrypted_content");
-        }
-        if (effort != null) {
-            body.putObject("reasoning").put("effort", Text.label(effort));
         }
         if (endpoint.official()) {
             int lane = Math.floorMod(request.agent().split("#", -1)[0].hashCode(), CACHE_KEYS);

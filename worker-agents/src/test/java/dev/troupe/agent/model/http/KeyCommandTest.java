@@ -93,7 +93,9 @@ class KeyCommandTest {
                 MODEL,
                 server.baseUrl("compatible"),
                 Replies.CATALOGUE.with(Documents.parse(config.getBytes(UTF_8), "config")));
-        client = new HttpModelClient(models, environment, secrets::addAll);
+        KeyCommands commands = new KeyCommands(models, environment);
+        commands.onKey(secrets::add);
+        client = new HttpModelClient(models, environment, commands);
     }
 
     private CompletableFuture<ModelOutcome> send() {
