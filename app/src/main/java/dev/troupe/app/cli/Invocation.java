@@ -77,6 +77,12 @@ public final class Invocation {
                 .toList();
     }
 
+    /** Returns the arguments that follow {@code --}. */
+    List<String> argumentsAfterDashes() {
+        List<String> all = parsed.originalArgs();
+        return all.contains("--") ? all.subList(all.indexOf("--") + 1, all.size()) : List.of();
+    }
+
     String argument(int index, String fallback) {
         return index < arguments().size() ? arguments().get(index) : fallback;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.troupe.app.service.RunStarter;
 import dev.troupe.app.view.RunView;
+import dev.troupe.config.document.DocumentNode;
 import dev.troupe.coordinator.launch.RunDriver;
 import dev.troupe.coordinator.launch.RunEnvironment;
 import dev.troupe.state.model.Plan;
@@ -33,6 +34,7 @@ final class RunCommand implements Command {
                 .option(PlanOption.SET, "NAME=VALUE", PlanOption.SET_HELP)
                 .option(PlanOnlyOption.FLAG, "FILE", "Write the plan to this file, and stop.")
                 .flag(DryRunOption.FLAG, "With --plan, count its shards and files, and start nothing.")
+                .option("--branch", "NAME", "The name of the new branch. Default: troupe/RUN.")
                 .runSettings()
                 .examples(
                         "run \"Replace OldLog with Log\" --verify \"npm test\"",
@@ -64,6 +66,7 @@ final class RunCommand implements Command {
             return DryRunOption.print(invocation, runEnvironment, requireNonNull(plan));
         }
         RunDriver driver = starter.launcher(runEnvironment)
+                .onBranch(invocation.option("--branch").ifPresent(DocumentNode::text))
                 .run(goal.isEmpty() ? requireNonNull(plan).goal() : goal, plan, target != null);
         RunState last = ForegroundRun.drive(invocation, driver);
         if (target != null && last.status(false) == RunStatus.PLANNED) {

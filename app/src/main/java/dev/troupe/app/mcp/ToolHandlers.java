@@ -3,14 +3,17 @@ package dev.troupe.app.mcp;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.app.service.ChangeQuery;
 import dev.troupe.app.service.JournalFilter;
 import dev.troupe.app.service.RunJournal;
 import dev.troupe.app.service.RunService;
 import dev.troupe.app.service.Spawner;
+import dev.troupe.app.view.RunView;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.journal.RunFolders;
 import dev.troupe.state.sql.QueryResult;
+import dev.troupe.workspace.git.DiffPattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -24,6 +27,7 @@ final class ToolHandlers {
     static final int MAX_WAIT_SECONDS = 45;
 
     private static final int CANCEL_SECONDS = 10;
+    private static final int MAX_REVIEW_CHARACTERS = 20_000;
 
     private final RunService service;
     private final CountDownLatch clientGone = new CountDownLatch(1);
@@ -54,6 +58,8 @@ final class ToolHandlers {
                         JournalFilter.of(
                                 arguments.get("agent").ifPresent(DocumentNode::text),
                                 arguments.get("kind").ifPresent(DocumentNode::text)));
+            case "diff" -> diff(arguments);
+            case "report" -> service.reportOf(viewWithBranch(arguments)).body(MAX_REVIEW_CHARACTERS);
             case "sql" -> sql(arguments.get("query").text());
             case "cancel" -> cancel(arguments);
             default -> throw new IllegalArgumentException("tools.json lists the unknown tool " + tool);
@@ -90,6 +96,20 @@ final class ToolHandlers {
         service.cancel(run, task);
         await(() -> !run.isLive() || (task != null && run.inbox().messages().isEmpty()), deadline(CANCEL_SECONDS));
         return StatusPage.of(service.view(run), 0, List.of());
+    }
+
+    private String diff(DocumentNode arguments) {
+        ChangeQuery query = new ChangeQuery(
+                arguments.get("task").ifPresent(DocumentNode::text),
+                arguments.get("by").ifPresent(by -> by.choice(ChangeQuery.Writer.class)),
+                arguments.get("paths").texts());
+        List<DiffPattern> patterns = service.patterns(viewWithBranch(arguments), query);
+        return patterns.isEmpty() ? "No changes." : DiffPattern.text(patterns, MAX_REVIEW_CHARACTERS);
+    }
+
+    private RunView viewWithBranch(DocumentNode arguments) {
+        return service.view(service.findWithBranch(
+                requireNonNullElse(arguments.get("run").ifPresent(DocumentNode::text), RunFolders.LATEST)));
     }
 
     private String sql(String query) {

@@ -1,5 +1,6 @@
 package dev.troupe.app.service;
 
+import dev.troupe.state.journal.JournalFailure;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.AgentView;
@@ -41,6 +42,7 @@ public final class GarbageCollector {
             freed += Folders.bytes(run.path());
             repository.refs().deleteAll(repository.refs().pins(run.id()).keySet());
             deleteBranch(run);
+            deletePieces(run);
             run.delete();
         }
         List<String> tidied = new ArrayList<>();
@@ -91,6 +93,14 @@ public final class GarbageCollector {
             repository.refs().deleteBranch(run.branch());
         } else {
             notice.accept("the branch " + run.branch() + " stays, because it has moved since the run ended.");
+        }
+    }
+
+    private void deletePieces(RunFolder run) {
+        try {
+            HandoverState.read(run).deletePieceBranches(repository.refs(), Set.of());
+        } catch (UserError | JournalFailure unreadable) {
+            // A damaged run must still be deletable, and any pieces of it stay as plain branches.
         }
     }
 

@@ -6,7 +6,6 @@ import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.run.BranchTip;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.text.UserError;
-import dev.troupe.workspace.git.Refs;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +42,7 @@ final class RunListCache {
             Consumer<String> leftOut) {
         cache.keySet().retainAll(runs.stream().map(RunFolder::id).collect(Collectors.toSet()));
         return runs.stream().flatMap(run -> {
-            Cached cached = get(run, branches.get(Refs.branchOf(run.id())), () -> reader.apply(run, branches));
+            Cached cached = get(run, branches.get(run.id()), () -> reader.apply(run, branches));
             if (cached.problem() != null) {
                 leftOut.accept("the run " + run.id() + " is left out: " + cached.problem());
             }

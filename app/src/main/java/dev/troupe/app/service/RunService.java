@@ -16,9 +16,11 @@ import dev.troupe.state.run.RunState;
 import dev.troupe.state.sql.QueryResult;
 import dev.troupe.state.sql.SqlService;
 import dev.troupe.support.text.UserError;
-import dev.troupe.workspace.git.Refs;
+import dev.troupe.workspace.git.DiffPattern;
+import dev.troupe.workspace.git.DiffPatterns;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.git.UserCheckout;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -109,7 +111,7 @@ public final class RunService {
         }
         Map<String, BranchTip> branches = branches();
         return repository.runs().list().stream()
-                .filter(run -> branches.containsKey(Refs.branchOf(run.id())))
+                .filter(run -> branches.containsKey(run.id()))
                 .findFirst()
                 .orElseGet(() -> find(name));
     }
@@ -150,19 +152,38 @@ public final class RunService {
 
     /** Returns what the run has changed, or what one of its agents has changed if {@code agent} is not null. */
     public DiffRange diffRange(RunView run, @Nullable String agent) {
-        RunState state = run.state();
-        DiffRange range =
-                agent == null ? new DiffRange(state.start().base(), run.tip()) : DiffRange.ofAgent(state, agent);
+        if (agent == null) {
+            RunCommits own = changesOf(run).commits();
+            return new DiffRange(own.from(), own.tip());
+        }
+        DiffRange range = DiffRange.ofAgent(run.state(), agent);
         if (!repository.commits().exist(List.of(range.from(), range.to()))) {
-            throw new UserError("the commits of the run " + state.id()
-                    + " are no longer in this repository. Its journal still says what it did: troupe journal "
-                    + state.id());
+            throw RunChanges.gone(run.state());
         }
         return range;
     }
 
+    public RunChanges changesOf(RunView run) {
+        return new RunChanges(repository, run);
+    }
+
+    /** Returns some of a run's changes, grouped by pattern. */
+    public List<DiffPattern> patterns(RunView run, ChangeQuery query) {
+        return DiffPatterns.of(repository, changesOf(run).select(query));
+    }
+
     public List<FileChange> changes(DiffRange range) {
         return repository.commits().changes(range.from(), range.to());
+    }
+
+    public ReportWriter reportOf(RunView run) {
+        return new ReportWriter(repository, run);
+    }
+
+    /** Pushes a run and opens its pull requests. Nothing else in Troupe pushes. */
+    public Publisher.Result publish(RunFolder run, Publisher.Request request, Consumer<String> notice)
+            throws IOException, InterruptedException {
+        return Publisher.publish(repository, run, request, notice);
     }
 
     /** Runs one read-only SQL statement over all runs. */

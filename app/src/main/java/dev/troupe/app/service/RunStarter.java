@@ -82,8 +82,9 @@ public final class RunStarter {
                 notice);
     }
 
-    public RunDriver fork(RunFolder source, long seq) {
+    public RunDriver fork(RunFolder source, long seq, @Nullable String branch) {
         return launcher(environment(settings().resuming(RunState.read(source).options())))
+                .onBranch(branch)
                 .fork(source, seq);
     }
 

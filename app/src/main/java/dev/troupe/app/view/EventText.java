@@ -104,6 +104,13 @@ public final class EventText {
         on(AgentEvent.CommandLearnt.class, event -> "learnt the command: " + event.command());
         on(RunEvent.TaskAbandoned.class, event -> "failed: " + event.reason());
         on(BranchSet.class, event -> "the branch is at " + commit(event.commit()));
+        on(RunEvent.RunSplit.class, event -> "split into " + Text.count(event.pieces().size(), "piece"));
+        on(
+                RunEvent.PieceVerified.class,
+                event -> "verify " + (event.verdict().green() ? "passed" : "is red") + " on " + event.branch());
+        on(RunEvent.PushStarted.class, event -> "pushing " + event.branch() + " to " + event.remote());
+        on(RunEvent.BranchPushed.class, event -> "pushed " + event.branch() + " at " + commit(event.commit()));
+        on(RunEvent.PullRequestSaved.class, event -> (event.created() ? "opened " : "updated ") + event.url());
         on(TaskAdded.class, event -> "added");
         on(
                 TaskSharded.class,

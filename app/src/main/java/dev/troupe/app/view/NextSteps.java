@@ -67,16 +67,37 @@ public final class NextSteps {
         }
         if (run.branch() != null
                 && !state.integration().tip().equals(state.start().base())) {
-            commands.row("troupe diff " + id + suffix, "see the changes")
-                    .row(
-                            "troupe apply " + id + suffix,
-                            "bring them into your working tree (or: git merge " + run.branch() + ")");
+            addReviewAndHandover(commands, run.branch());
         }
         commands.row(
                 "troupe journal " + id + (run.status() == RunStatus.RUNNING ? " --follow" : "") + suffix,
                 "see every event");
         return RunText.paragraphs(
                 left(), waiting(), "Next:\n" + commands.toString().indent(2).stripTrailing());
+    }
+
+    private void addReviewAndHandover(TextTable commands, String branch) {
+        List<TaskState> done = state.tasks().listed().stream().filter(TaskState::isDone).toList();
+        boolean sharded = done.stream().anyMatch(task -> task.shard() != null);
+        commands.row("troupe diff " + id + suffix, "see the changes");
+        if (sharded) {
+            commands.row("troupe diff " + id + " --patterns" + suffix, "see one example of each kind of change");
+        }
+        if (done.stream().anyMatch(task -> state.authorship().hasModelChanges(task.id()))
+                && done.stream().anyMatch(task -> task.spec().run() != null)) {
+            commands.row("troupe diff " + id + " --by model" + suffix, "see only what a model wrote");
+        }
+        if (run.status() == RunStatus.SUCCEEDED && !run.verdictIsStale()) {
+            commands.row("troupe report " + id + suffix, "read the text of its pull request");
+            if (sharded) {
+                commands.row(
+                        "troupe split " + id + " --by folder" + suffix,
+                        "cut it into smaller branches (with a CODEOWNERS file: --by owner)");
+            }
+            commands.row("troupe publish " + id + suffix, "push to origin, and open a draft pull request");
+        }
+        commands.row(
+                "troupe apply " + id + suffix, "bring the changes into your working tree (or: git merge " + branch + ")");
     }
 
     private void addRetries(TextTable commands) {

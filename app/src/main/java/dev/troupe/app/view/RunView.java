@@ -32,13 +32,12 @@ import org.jspecify.annotations.Nullable;
 public record RunView(
         RunState state, RunStatus status, @Nullable String branch, String tip, boolean verdictIsStale) {
     public static RunView of(RunState state, boolean live, Map<String, BranchTip> branches) {
-        String branch = Refs.branchOf(state.id());
-        BranchTip tip = branches.get(branch);
+        BranchTip tip = branches.get(state.id());
         VerifyFinished verdict = state.verdict();
         return new RunView(
                 state,
                 state.status(live),
-                tip == null ? null : branch,
+                tip == null ? null : tip.name(),
                 tip == null ? state.integration().tip() : tip.commit(),
                 tip != null && verdict != null && !tip.wasJudgedBy(verdict));
     }
@@ -96,11 +95,13 @@ public record RunView(
         Set<String> files = new HashSet<>();
         Set<String> byModel = new HashSet<>();
         for (TaskState task : state.tasks().listed()) {
-            List<String> paths = task.isDone()
-                    ? task.landing().changes().stream().map(FileChange::path).toList()
-                    : List.of();
-            files.addAll(paths);
-            byModel.addAll(steps(task) > 0 ? paths : List.of());
+            for (FileChange change : task.isDone() ? task.landing().changes() : List.<FileChange>of()) {
+                files.add(change.path());
+                if (state.authorship().isByModel(task.id(), change)
+                        || (change.from() != null && byModel.contains(change.from()))) {
+                    byModel.add(change.path());
+                }
+            }
         }
         if (tasks.isEmpty()) {
             return "No task has started.";

@@ -12,7 +12,6 @@ import dev.troupe.state.run.BranchState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.TaskState.Phase;
 import dev.troupe.state.run.TaskTable;
-import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -180,29 +179,14 @@ final class LandingQueue {
                 .toList();
     }
 
-    private static String firstSentence(String text) {
-        String line = text.strip().lines().findFirst().orElse("");
-        int end = line.indexOf(". ");
-        return end < 0 ? line : line.substring(0, end + 1);
-    }
-
     private Job.Candidate candidate(TaskState task) {
         AgentView agent = now.state().agents().get(task.id());
         boolean byModel = agent.steps() > 0;
-        String what = byModel && task.spec().prompt() != null
-                ? task.spec().prompt()
-                : now.state().start().goal();
-        String subject = task.id().equals(AgentIds.CHAT) ? agent.report() : what;
-        String body = byModel
-                ? Text.clip(agent.report(), 2000)
-                : "Command: " + agent.assignment().commands().run();
-        String message = Text.line(task.id() + ": " + firstSentence(subject), 72) + "\n\n" + body.strip()
-                + "\n\nTroupe-Run: " + now.state().id() + "\nTroupe-Task: " + task.id() + "\n";
         return new Job.Candidate(
                 task.id(),
                 agent.base(),
                 agent.snapshot(),
-                message,
+                CommitMessage.of(now.state(), task),
                 byModel ? Set.of() : agent.changed(),
                 AgentIds.isRepair(task.id()) ? landedWork() : null,
                 task.landing().returned());

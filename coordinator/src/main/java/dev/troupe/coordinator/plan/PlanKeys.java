@@ -71,6 +71,7 @@ final class PlanKeys {
                             .planner("investigate is read-only. Default edit"),
                     key("needs", needs(), "Tasks that must be done first.")
                             .planner("Ids of tasks that must be done first"),
+                    key("title", TEXT, "The subject of the task's commit.").planner("Its commit's subject"),
                     key("prompt", PROSE, "The agent's brief.").planner("The agent's brief"),
                     key("run", TEXT, "A command that goes first. An agent starts only if it or the check fails.")
                             .planner("A command that does the task"),
@@ -134,6 +135,11 @@ final class PlanKeys {
                             .planner("The plan's commands need the network. Needs approval"),
                     key("command_time", DURATION, "The time limit of setup, run, check and verify.")
                             .keptIn("commandMillis"),
+                    key(
+                                    "commit_message",
+                                    checked((template, rules) -> CommitTemplate.check(template)),
+                                    "A template for each commit's subject, over {{title}}, {{task}} and {{goal}}.")
+                            .keptIn("commitMessage"),
                     key("tasks", tasks(), "").planner(""))
             .requiring("tasks");
 

@@ -358,6 +358,53 @@ public sealed interface RunEvent extends Event {
     @EventKind("run.ended")
     record RunEnded(RunStatus status, @Nullable String reason, boolean refused) implements RunEvent {}
 
+    /**
+     * The run's branch was divided into pieces, whose branches are made next.
+     *
+     * @param from the commit that the pieces stand on
+     * @param tree the files that they give together
+     */
+    @EventKind("run.split")
+    record RunSplit(String from, String tree, List<Piece> pieces) implements RunEvent {
+        /**
+         * @param task null if it holds commits that the user added
+         * @param needs the branches of the pieces that it stands on directly
+         */
+        public record Piece(
+                String branch,
+                String title,
+                String commit,
+                String tree,
+                @Nullable String task,
+                List<String> files,
+                List<String> owners,
+                List<String> needs) {}
+    }
+
+    @EventKind("piece.verified")
+    record PieceVerified(String branch, VerifyFinished verdict) implements RunEvent {}
+
+    /**
+     * This is journalled before a push.
+     *
+     * @param source the local commit. It differs from {@code commit} if that is its signed copy.
+     * @param over where the remote's branch was, if someone else had put it there
+     */
+    @EventKind("push.started")
+    record PushStarted(
+            String remote,
+            String branch,
+            String source,
+            String commit,
+            @Nullable String over) implements RunEvent {}
+
+    @EventKind("push.finished")
+    record BranchPushed(String remote, String branch, String commit) implements RunEvent {}
+
+    /** @param created false if it existed and was updated */
+    @EventKind("pull_request.saved")
+    record PullRequestSaved(String branch, String url, boolean created) implements RunEvent {}
+
     /** Who wrote a plan or a command. */
     enum Author {
         USER,

@@ -41,6 +41,7 @@ public record Plan(
         @Nullable Map<String, String> params,
         @Nullable Map<String, String> overrides,
         @Nullable String folder,
+        @Nullable String commitMessage,
         List<Task> tasks) {
 
     public static Plan of(String goal, List<Task> tasks) {
@@ -60,6 +61,7 @@ public record Plan(
             @Nullable Each each,
             boolean learn,
             Asks limits,
+            @Nullable String title,
             @Nullable String model,
             @Nullable String role) {
 

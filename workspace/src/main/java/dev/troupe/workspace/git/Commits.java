@@ -83,9 +83,13 @@ public final class Commits {
                     .map(edit -> new FileChange(FileChange.Type.MODIFIED, edit.path(), null))
                     .toList();
         }
-        Iterator<String> fields = git.fields(
-                        "diff-tree", "-r", "-z", "--name-status", "-M", "-l" + RENAME_CANDIDATES, from, to)
-                .iterator();
+        return changesIn(
+                git.fields("diff-tree", "-r", "-z", "--name-status", "-M", "-l" + RENAME_CANDIDATES, from, to));
+    }
+
+    /** Reads the fields that {@code git diff-tree -z --name-status} prints. */
+    public static List<FileChange> changesIn(List<String> output) {
+        Iterator<String> fields = output.iterator();
         List<FileChange> changes = new ArrayList<>();
         while (fields.hasNext()) {
             char status = fields.next().charAt(0);

@@ -18,6 +18,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * Groups the changed lines that remove and add the same tokens, so that a reader sees one example of each change. It
@@ -52,6 +53,7 @@ public final class DiffPatterns {
         }
     }
 
+    private final Predicate<String> wanted;
     private final Map<Key, Group> groups = new LinkedHashMap<>();
     private final Deque<ChangedFile> waiting = new ArrayDeque<>();
     private final List<String> removed = new ArrayList<>();
@@ -59,7 +61,9 @@ public final class DiffPatterns {
     private ChangedFile file = new ChangedFile("", "", 'M', "", "");
     private boolean inHunk;
 
-    private DiffPatterns() {}
+    private DiffPatterns(Predicate<String> wanted) {
+        this.wanted = wanted;
+    }
 
     /** Returns the patterns between two commits, commonest first. */
     public static List<DiffPattern> of(Repository repository, String from, String to) {
@@ -67,7 +71,12 @@ public final class DiffPatterns {
     }
 
     public static List<DiffPattern> of(Repository repository, DiffSelection selection) {
-        return selection.read(repository.git(), new DiffPatterns()::read, "-z", "--raw", "--patch", "-U0");
+        return of(repository, selection, path -> true);
+    }
+
+    /** @param wanted tests each file's path, for lists of files that are too long to be pathspecs */
+    public static List<DiffPattern> of(Repository repository, DiffSelection selection, Predicate<String> wanted) {
+        return selection.read(repository.git(), new DiffPatterns(wanted)::read, "-z", "--raw", "--patch", "-U0");
     }
 
     /** For each pair of commits, git lists the files with NUL between the fields, and then gives their patches. */
@@ -189,6 +198,9 @@ public final class DiffPatterns {
     }
 
     private void count(Kind kind, String signature, int lines, String before, String after) {
+        if (!wanted.test(file.path())) {
+            return;
+        }
         Key key = new Key(kind, signature.length() > MAX_EXAMPLE_CHARACTERS ? Hashes.shortOf(signature, 32) : signature);
         Group group = groups.computeIfAbsent(key, unused -> new Group(before, after));
         group.lines += lines;

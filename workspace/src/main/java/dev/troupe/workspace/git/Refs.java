@@ -3,6 +3,7 @@ package dev.troupe.workspace.git;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.troupe.state.run.BranchTip;
@@ -12,8 +13,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -35,6 +38,7 @@ public final class Refs {
         this.git = repository.git();
     }
 
+    /** Returns the name that a run's branch has unless the user gave it one. {@code RunFolder.branch} has the real one. */
     public static String branchOf(String run) {
         return "troupe/" + run;
     }
@@ -106,12 +110,21 @@ public final class Refs {
         }
     }
 
-    /** The names of all runs' branches. */
+    /** Returns the branch of each run that has one, by the run's id. */
     public Map<String, BranchTip> runBranches() {
-        return git.text("for-each-ref", "--format=%(refname:lstrip=2) %(objectname) %(tree)", HEADS + branchOf(""))
+        Map<String, String> runs = new HashMap<>();
+        repository.runs().list().forEach(run -> runs.put(run.branch(), run.id()));
+        Stream<String> named =
+                runs.keySet().stream().filter(name -> !name.startsWith(branchOf(""))).map(name -> HEADS + name);
+        Stream<String> command =
+                Stream.of("for-each-ref", "--format=%(refname:lstrip=2) %(objectname) %(tree)", HEADS + branchOf(""));
+        return git.text(Stream.concat(command, named).toArray(String[]::new))
                 .lines()
                 .map(line -> line.split(" ", 3))
-                .collect(Collectors.toMap(fields -> fields[0], fields -> new BranchTip(fields[1], fields[2])));
+                .filter(fields -> runs.containsKey(fields[0]))
+                .collect(Collectors.toMap(
+                        fields -> requireNonNull(runs.get(fields[0])),
+                        fields -> new BranchTip(fields[0], fields[1], fields[2])));
     }
 
     /**
@@ -120,14 +133,17 @@ public final class Refs {
      */
     public Function<String, @Nullable BranchTip> runTips() {
         Supplier<Map<String, BranchTip>> branches = Lazy.of(this::runBranches);
-        return run -> branches.get().get(branchOf(run));
+        return run -> branches.get().get(run);
     }
 
     /** Whether a branch of the user's own holds this commit. */
     public boolean isMerged(String commit) {
+        Set<String> ofRuns = repository.runs().list().stream()
+                .map(run -> HEADS + run.branch())
+                .collect(Collectors.toSet());
         return git.text("for-each-ref", "--format=%(refname)", "--contains", commit, HEADS)
                 .lines()
-                .anyMatch(ref -> !ref.startsWith(HEADS + branchOf("")));
+                .anyMatch(ref -> !ref.startsWith(HEADS + branchOf("")) && !ofRuns.contains(ref));
     }
 
     /**
@@ -171,8 +187,13 @@ public final class Refs {
 
     /** Removes the lock files that a killed git left on this run's refs. Call it only while holding the run. */
     public void clearLocks(String run) {
-        Folders.delete(repository.gitDirectory().resolve(HEADS + branchOf(run) + ".lock"));
+        clearBranchLock(repository.runs().branchOf(run));
         clearLocks(repository.gitDirectory().resolve(pin(run, "")));
+    }
+
+    /** Removes the lock file that a killed git left on a branch. Call it only while holding the branch's run. */
+    public void clearBranchLock(String name) {
+        Folders.delete(repository.gitDirectory().resolve(HEADS + name + ".lock"));
     }
 
     private static void clearLocks(Path path) {

@@ -1,0 +1,89 @@
+package dev.troupe.app.service;
+
+import dev.troupe.app.view.RunView;
+import dev.troupe.coordinator.machine.CommitMessage;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.workspace.git.Repository;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The commits that are a run's own, as its branch holds them now. They are found by their trailers, because a rebase
+ * gives them other ids and puts other people's commits between them and the run's base.
+ *
+ * @param from the commit that they stand on
+ * @param commits oldest first, with any that the user has added
+ */
+record RunCommits(String from, String tip, List<Commit> commits) {
+    /** @param task the task that landed it, or "" if the user made it */
+    record Commit(String id, List<String> parents, String run, String task) {}
+
+    static RunCommits of(Repository repository, RunView run) {
+        RunState state = run.state();
+        String base = state.start().base();
+        List<Commit> all = list(repository, base, run.tip());
+        int first = 0;
+        while (first < all.size()
+                && !List.of(state.id(), state.start().run()).contains(all.get(first).run())) {
+            first++;
+        }
+        String from = base;
+        if (first == all.size()) {
+            // No trailer is left, as after a squash. What HEAD holds too is not the run's.
+            String shared = all.isEmpty() ? base : repository.commits().commonAncestor(run.tip(), "HEAD");
+            from = !shared.equals(run.tip()) && repository.commits().isAncestor(base, shared) ? shared : base;
+        } else if (!isAsItLanded(state, all.get(first)) && !all.get(first).parents().isEmpty()) {
+            from = all.get(first).parents().get(0);
+        }
+        List<Commit> own = from.equals(base) ? all : list(repository, from, run.tip());
+        return new RunCommits(afterMerges(repository, from, own), run.tip(), own);
+    }
+
+    private static boolean isAsItLanded(RunState state, Commit commit) {
+        TaskState task = state.tasks().find(commit.task());
+        return task != null && commit.id().equals(task.landing().commit());
+    }
+
+    /** If the user has merged a newer main into the branch, the run's changes are what differs from that. */
+    private static String afterMerges(Repository repository, String start, List<Commit> commits) {
+        String from = start;
+        for (Commit commit : commits) {
+            String merged = commit.parents().size() == 2 ? commit.parents().get(1) : null;
+            if (merged != null
+                    && repository.commits().isAncestor(from, merged)
+                    && !repository.commits().isAncestor(commits.get(0).id(), merged)) {
+                from = merged;
+            }
+        }
+        return from;
+    }
+
+    private static List<Commit> list(Repository repository, String from, String tip) {
+        String format = "--format=%H%x00%P%x00" + trailer(CommitMessage.RUN_TRAILER) + "%x00"
+                + trailer(CommitMessage.TASK_TRAILER);
+        return repository
+                .git()
+                .text("rev-list", "--first-parent", "--reverse", "--no-commit-header", format, tip, "^" + from)
+                .lines()
+                .map(line -> line.split("\0", -1))
+                .map(fields -> new Commit(
+                        fields[0],
+                        fields[1].isEmpty() ? List.of() : List.of(fields[1].split(" ", -1)),
+                        last(fields[2]),
+                        last(fields[3])))
+                .toList();
+    }
+
+    private static String trailer(String key) {
+        return "%(trailers:key=" + key + ",valueonly,unfold,separator=%x20)";
+    }
+
+    private static String last(String values) {
+        return values.substring(values.lastIndexOf(' ') + 1);
+    }
+
+    static @Nullable TaskState taskOf(RunState state, Commit commit) {
+        return commit.task().isEmpty() ? null : state.tasks().find(commit.task());
+    }
+}

@@ -1,0 +1,196 @@
+package dev.troupe.app.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.state.event.RunEvent.RunSplit.Piece;
+import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.Usage;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
+import dev.troupe.support.text.Durations;
+import dev.troupe.support.text.Text;
+import dev.troupe.workspace.git.DiffPattern;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The text of a pull request, in Markdown, for a whole run or for one of its pieces. */
+public final class RunReport {
+    /** GitHub takes 65,536 characters. */
+    public static final int MAX_BYTES = 60_000;
+
+    private static final int MAX_ITEMS = 64;
+    private static final int CHARACTERS_PER_ITEM = 256;
+
+    /**
+     * What the pull request holds.
+     *
+     * @param byModel the patterns of what models wrote in it
+     * @param piece null if it is the whole run
+     * @param verdict null if nothing has verified it
+     */
+    public record Contents(
+            List<FileChange> files,
+            List<DiffPattern> patterns,
+            List<DiffPattern> byModel,
+            @Nullable Piece piece,
+            @Nullable VerifyFinished verdict) {}
+
+    private final RunView run;
+    private final RunState state;
+    private final Contents contents;
+    private final int maxItems;
+
+    private RunReport(RunView run, Contents contents, int maxItems) {
+        this.run = run;
+        this.state = run.state();
+        this.contents = contents;
+        this.maxItems = maxItems;
+    }
+
+    /** If the text is too long, every section is made shorter, so that none is lost. */
+    public static String of(RunView run, Contents contents, int maxBytes) {
+        for (int maxItems = MAX_ITEMS; ; maxItems /= 2) {
+            String text = new RunReport(run, contents, maxItems).text();
+            if (maxItems == 0 || text.getBytes(UTF_8).length <= maxBytes) {
+                return text;
+            }
+        }
+    }
+
+    private String text() {
+        int room = maxItems * CHARACTERS_PER_ITEM;
+        String goal = Text.clip(state.start().goal(), room / 4)
+                .lines()
+                .map(line -> Markdown.prose(line, room))
+                .collect(joining("\n"));
+        return RunText.paragraphs(
+                section("Goal", goal),
+                section("This piece", piece()),
+                section("Changes by pattern", Text.count(contents.files().size(), "file") + " changed.",
+                        patterns(contents.patterns())),
+                section("What a model wrote", modelTasks(), patterns(contents.byModel())),
+                section("Checks", checks()),
+                section("Warnings", list(state.warnings().stream().map(text -> Markdown.prose(text, 600)))),
+                section("Review", review()),
+                section("What is left", left()),
+                section("Cost", cost()));
+    }
+
+    private static String section(String heading, String... parts) {
+        String body = RunText.paragraphs(parts);
+        return body.isEmpty() ? "" : "## " + heading + "\n\n" + body;
+    }
+
+    private String list(Stream<String> items) {
+        List<String> all = items.toList();
+        return all.stream().limit(maxItems).map(item -> "- " + item).collect(joining("\n"))
+                + (all.size() > maxItems ? "\n- and " + Text.number(all.size() - maxItems) + " more" : "");
+    }
+
+    private String patterns(List<DiffPattern> patterns) {
+        return patterns.isEmpty()
+                ? ""
+                : Markdown.block("diff", DiffPattern.text(patterns, maxItems * CHARACTERS_PER_ITEM));
+    }
+
+    private static String names(List<String> names) {
+        return Text.some(names.stream().map(Markdown::code).toList(), 5);
+    }
+
+    private String piece() {
+        Piece piece = contents.piece();
+        if (piece == null) {
+            return "";
+        }
+        return "This is one piece of a larger change."
+                + (piece.owners().isEmpty() ? "" : " Its files belong to " + names(piece.owners()) + ".")
+                + (piece.needs().isEmpty()
+                        ? " It needs no other piece."
+                        : " Merge it after " + names(piece.needs()) + ". Only its last commit is its own.");
+    }
+
+    private String modelTasks() {
+        Set<String> included = contents.files().stream().map(FileChange::path).collect(Collectors.toSet());
+        List<String> items = new ArrayList<>();
+        for (TaskState task : state.tasks().listed()) {
+            List<String> paths = task.landing().changes().stream()
+                    .filter(change -> task.isDone() && state.authorship().isByModel(task.id(), change))
+                    .map(FileChange::path)
+                    .filter(path -> contents.piece() == null || included.contains(path))
+                    .toList();
+            if (!paths.isEmpty()) {
+                items.add(Markdown.code(task.id()) + " in " + names(paths) + ". Its own account: "
+                        + Markdown.prose(state.report(task), 300));
+            }
+        }
+        return items.isEmpty() && contents.byModel().isEmpty() ? "Nothing. No model edited a file." : list(items.stream());
+    }
+
+    private String checks() {
+        VerifyFinished verdict = contents.verdict();
+        if (verdict == null) {
+            return contents.piece() == null && run.verdictIsStale()
+                    ? "The branch has changed since verify, so it is not verified."
+                    : "No verify command has checked this.";
+        }
+        VerifyFinished base = state.integration().verdicts().get(state.start().base());
+        Map<String, Boolean> onBase = new HashMap<>();
+        Stream.ofNullable(base)
+                .flatMap(known -> known.checks().stream())
+                .forEach(check -> onBase.put(check.command(), check.passed()));
+        String commands = list(verdict.checks().stream()
+                .map(check -> (check.passed() ? "Passed" : "**Failed**")
+                        + (onBase.containsKey(check.command())
+                                ? onBase.get(check.command()) ? " (green on the base)" : " (red on the base)"
+                                : "")
+                        + ": " + Markdown.code(check.command().strip().replace("\n", "; "))));
+        return RunText.paragraphs(
+                commands,
+                verdict.tests() == null
+                        ? ""
+                        : Markdown.block("text", Text.clip(verdict.describeTests(maxItems / 4 + 1), 200 + maxItems * 64)));
+    }
+
+    private String review() {
+        JsonNode review = RunJson.of(run, false).path("review");
+        return RunText.paragraphs(
+                review.isObject()
+                        ? "A model read the whole change: "
+                                + Markdown.prose(review.path("summary").asText(""), 100 + maxItems * 32)
+                        : "",
+                list(review.path("findings")
+                        .valueStream()
+                        .map(finding -> Markdown.code(finding.path("path").asText()
+                                        + (finding.hasNonNull("line") ? ":" + finding.path("line") : ""))
+                                + ": " + Markdown.prose(finding.path("text").asText(), 500))));
+    }
+
+    private String left() {
+        String tasks = list(state.tasks().listed().stream()
+                .filter(task -> !task.isDone())
+                .map(task -> Markdown.code(task.id()) + " (" + task.status().label() + ")"
+                        + (task.shard() == null ? "" : " in " + names(task.shard().files()))
+                        + (task.ending() == null || task.ending().reason() == null
+                                ? ""
+                                : ": " + Markdown.prose(task.ending().reason(), 300))));
+        return run.status() == RunStatus.SUCCEEDED && tasks.isEmpty()
+                ? "Nothing."
+                : RunText.paragraphs("The run's status is " + run.status().label() + ".", tasks);
+    }
+
+    private String cost() {
+        Usage usage = state.agents().usage();
+        return "The Troupe run " + Markdown.code(state.id()) + " took " + Durations.rounded(state.activeMillis())
+                + (usage.tokens() == 0 ? " and called no model." : " and used " + RunText.usage(usage) + ".");
+    }
+}
