@@ -131,6 +131,26 @@ class ClusterTest {
     }
 
     @Test
+    void aNodeLearnsACommandFromShardsThatOtherNodesSolvedAndTheSampleHolds() {
+        IntStream.range(0, 6).forEach(n -> project.put("m" + n + ".py", "old(" + n + ")\n"));
+        project.init();
+        String codemod = "sed -i s/old/new/ \"$@\"";
+        model.on("port\\.\\d+", call("bash", "command", codemod))
+                .on("port.learn", call("submit_command", "run", codemod));
+
+        Project.Result run = run(
+                        "tasks: {id: port, each: {glob: '*.py', per: 1}, prompt: Port., check: grep new \"$@\", learn: true}",
+                        "--sample",
+                        "5")
+                .expect(3);
+
+        assertThat(model.of("port.learn").get(0).text()).contains("+new(1)", "+new(3)", "+new(5)");
+        assertThat(project.changed(run)).hasSize(5);
+        assertThat(run.text("summary")).contains("2 needed no model");
+        assertThat(run.json().at("/estimate/shards").asInt()).isEqualTo(1);
+    }
+
+    @Test
     void aConflictBetweenNodesIsMendedAndLargeFilesTravelBothWays() {
         byte[] large = new byte[3_500_000];
         new Random(1).nextBytes(large);

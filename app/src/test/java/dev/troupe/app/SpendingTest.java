@@ -1,11 +1,16 @@
 package dev.troupe.app;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.agent.model.FakeReply;
 import dev.troupe.agent.model.FakeRequest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -83,6 +88,58 @@ class SpendingTest extends ProjectTest {
 
         assertThat(project.changed(project.troupe("resume", "--json").expect(0))).hasSize(8);
         assertThat(shards(model)).hasSize(4);
+    }
+
+    @Test
+    void inTheSandboxALearntCommandNeedsNoApprovalAndLacksTheNetworkThatTheCheckHas() throws IOException {
+        FakeModelServer model = prepare().on("calls\\.\\d+", BY_HAND);
+        project.environment.put("TROUPE_SANDBOX", "on");
+        Path namespace = Path.of("/proc/self/ns/net");
+        assumeTrue(Files.isSymbolicLink(namespace) && project.troupe("doctor").code() == 0, "needs bubblewrap");
+        String online = "readlink " + namespace + " | grep -qF '" + Files.readSymbolicLink(namespace) + "'\n";
+        project.commit("check.sh", "set -e\n" + online + "! grep OldLog \"$@\"\n");
+        model.on("calls.learn", submit("! " + online + CODEMOD));
+
+        project.runPlan(LEARN, "--approve", "ask").expect(0);
+
+        assertThat(shards(model)).hasSize(4);
+    }
+
+    @Test
+    void aRunThatIsKilledWhileItLearnsKeepsItsExamplesAndItsSample() throws Exception {
+        FakeModelServer model = prepare()
+                .on("calls\\.\\d+", BY_HAND)
+                .on("calls.learn", FakeReply.once(FakeReply.hang(), submit(CODEMOD)));
+        Process process = project.start(project.plan(LEARN, "--sample", "4"));
+        Project.await("the agent that learns", () -> !model.of("calls.learn").isEmpty());
+        process.destroyForcibly().waitFor();
+
+        Project.Result sampled = project.troupe("resume", "--json").expect(3);
+
+        assertThat(sampled.json().at("/estimate/shards").asInt()).isEqualTo(4);
+        assertThat(sampled.json().at("/estimate/tokens").asInt()).isZero();
+        assertThat(project.changed(project.troupe("resume", "--json").expect(0))).hasSize(8);
+        assertThat(shards(model)).hasSize(4);
+    }
+
+    @Test
+    void onlyAProgramThatNoAgentCouldSupplyFailsACheckAtOnce() {
+        FakeModelServer model = prepare().on(".*", FakeReply.call("bash", "command", "echo $$ > made-$RANDOM"));
+        Map<String, String> checks = Map.of(
+                "negated", "! grpe x m0.py",
+                "piped", "grpe x m0.py | grep -q x",
+                "absolute", "/no/such/program",
+                "relative", "./unwritten.sh",
+                "fallback", "grpe x m0.py || false");
+        String tasks = checks.entrySet().stream()
+                .map(check -> "{id: " + check.getKey() + ", prompt: Do., limits: {steps: 3}, check: '"
+                        + check.getValue() + "'}")
+                .collect(joining(", ", "tasks: [", "]"));
+
+        project.runPlan(tasks).expect(1);
+
+        assertThat(checks.keySet().stream().filter(task -> model.of(task).size() == 2))
+                .containsExactlyInAnyOrder("negated", "piped", "absolute");
     }
 
     @Test
