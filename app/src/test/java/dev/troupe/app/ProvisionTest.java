@@ -27,7 +27,7 @@ class ProvisionTest extends CheckoutFixture {
                         run(plan.formatted(", when: [deps.txt]"), "--parallel", "1")
                                 .expect(0),
                         "log"))
-                .isEqualTo("1\n2\n");
+                .isEqualTo("2\n");
     }
 
     @Test

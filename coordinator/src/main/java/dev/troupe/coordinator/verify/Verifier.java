@@ -65,8 +65,8 @@ public final class Verifier {
 
     private List<CommandRun> runAll() throws IOException, InterruptedException {
         TrackedFiles tracked = worktree.trackedFiles();
-        Optional<ShellResult> failure = worktree.prepare(runPolicy.provision(), false, setup -> {
-            ShellResult result = execute(setup, runPolicy.provision().network());
+        Optional<ShellResult> failure = worktree.prepare(runPolicy.provision(), false, (where, setup) -> {
+            ShellResult result = resources.commands().setUp(where, setup, runPolicy.provision(), KEEP_BYTES);
             // What a model's setup does to tracked files is not kept, or it could rewrite the user's checks.
             if (runPolicy.isSetupVouched()) {
                 tracked.keepChanges();

@@ -21,6 +21,11 @@ public record RunFolder(String id, Path path) {
         return path.resolve("output");
     }
 
+    /** The folder of {@link CommandLogs}. */
+    public Path logs() {
+        return path.resolve("logs");
+    }
+
     /** The log of every process that has driven the run. */
     public Path log() {
         return path.resolve("troupe.log");

@@ -4,6 +4,7 @@ import dev.troupe.agent.files.ResolvedPath.Kind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,12 @@ public final class FileTools {
      * @param files lists the sorted, relative paths of the files that are not ignored. Some may have been deleted.
      */
     public FileTools(Path root, Path checkout, Path output, Supplier<List<String>> files) {
-        this.paths = new PathResolver(root, checkout, output);
+        this(root, checkout, output, files, path -> {});
+    }
+
+    /** @param reveal brings a path into {@code root} if commands see it there only through an overlay */
+    public FileTools(Path root, Path checkout, Path output, Supplier<List<String>> files, Consumer<String> reveal) {
+        this.paths = new PathResolver(root, checkout, output, reveal);
         this.listing = new FileListing(paths, files);
     }
 

@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -37,7 +38,11 @@ final class PathResolver {
      */
     private final Supplier<List<String>> rootNames;
 
-    PathResolver(Path root, Path checkout, Path output) {
+    private final Consumer<String> reveal;
+
+    /** @param reveal is given each path on the way to a file, before that path is looked at */
+    PathResolver(Path root, Path checkout, Path output, Consumer<String> reveal) {
+        this.reveal = reveal;
         Path realRoot = real(root);
         this.root = realRoot;
         this.output = output;
@@ -127,6 +132,7 @@ final class PathResolver {
                 continue;
             }
             Path next = step(at, kind, part, path);
+            reveal.accept(root.relativize(next).toString());
             Kind nextKind = Kind.of(next);
             if (nextKind != Kind.LINK) {
                 at = next;

@@ -27,6 +27,9 @@ public final class CommandRunner {
             long timeoutMillis,
             int keepBytes) {}
 
+    private static final String SETUP = "the setup";
+    private static final String OVERLAYS_DROPPED = "\n[A folder that setup or copy provides was mounted, so it could not be"
+            + " deleted or renamed. It is a plain folder now. If that is why the command failed, run it again.]\n";
     private static final int SETUP_BYTES = 4000;
     private static final long FULL_DISK_BYTES = 16L << 20;
 
@@ -41,20 +44,21 @@ public final class CommandRunner {
     /** Copies files in and runs setup, if they are due. Returns setup's result if it failed. */
     public Optional<ShellResult> prepare(Worktree worktree, ProvisionSpec provision, boolean staged)
             throws IOException, InterruptedException {
-        return worktree.prepare(
-                provision,
-                staged,
-                script -> runStrictly(
-                        worktree,
-                        new Request(
-                                "setup",
-                                script,
-                                List.of(),
-                                provision.variables(),
-                                provision.network(),
-                                provision.commandMillis(),
-                                SETUP_BYTES),
-                        false));
+        return worktree.prepare(provision, staged, (where, script) -> setUp(where, script, provision, SETUP_BYTES));
+    }
+
+    /** Runs the setup command itself. */
+    public ShellResult setUp(Worktree worktree, String script, ProvisionSpec provision, int keepBytes)
+            throws InterruptedException {
+        Request request = new Request(
+                SETUP,
+                script,
+                List.of(),
+                provision.variables(),
+                provision.network(),
+                provision.commandMillis(),
+                keepBytes);
+        return runStrictly(worktree, request, false);
     }
 
     /**
@@ -94,6 +98,9 @@ public final class CommandRunner {
                 && result.output().contains("No space left")
                 && worktree.folder().toFile().getUsableSpace() < FULL_DISK_BYTES) {
             throw new UncheckedIOException(new IOException("No space left on the disk of " + worktree.folder()));
+        }
+        if (result.exit() != 0 && !result.timedOut() && worktree.dropOverlaysAfter(result.output())) {
+            return new ShellResult(result.exit(), false, result.output() + OVERLAYS_DROPPED, result.millis());
         }
         return result;
     }

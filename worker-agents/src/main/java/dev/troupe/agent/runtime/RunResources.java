@@ -51,7 +51,7 @@ public record RunResources(
                 repository,
                 repository.checkout(),
                 run,
-                new WorktreePool(repository),
+                new WorktreePool(repository, sandbox),
                 new CommandRunner(new Shell(secrets, sandbox), run.output()),
                 secrets,
                 new SecretFiles(repository, secrets),

@@ -59,6 +59,7 @@ final class TaskCommands {
         }
         Assignment.Commands commands = state.assignment().commands();
 
+        boolean hadOverlays = worktree.hasOverlays();
         ShellResult result = resources
                 .commands()
                 .runStrictly(
@@ -72,6 +73,11 @@ final class TaskCommands {
                                 provision.commandMillis(),
                                 effect.keepBytes()),
                         false);
+        if (result.exit() != 0 && hadOverlays && !worktree.hasOverlays()) {
+            // It may have failed only because it could not delete or rename a mounted folder.
+            worktree.moveTo(state.base(), state.snapshot(), true);
+            return run(state, worktree, effect);
+        }
         if (state.isReadOnly()) {
             return finished(effect.purpose(), effect.command(), result, Snapshot.UNCHANGED);
         }

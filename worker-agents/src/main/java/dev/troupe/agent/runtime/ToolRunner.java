@@ -138,7 +138,8 @@ final class ToolRunner implements ToolContext {
                 tree.folder(),
                 resources.repository().checkout(),
                 resources.run().output(),
-                tree::files);
+                tree::files,
+                tree::reveal);
     }
 
     @Override

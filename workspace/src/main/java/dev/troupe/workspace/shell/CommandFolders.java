@@ -12,7 +12,16 @@ import java.util.Map;
  * @param scratch an existing folder that is private to this worktree, for temporary files and cache overlays
  * @param links symbolic links beside the worktree, with their targets, that must stay readable in a sandbox
  */
-public record CommandFolders(Path worktree, Path checkout, Path gitDirectory, Path scratch, Map<Path, Path> links) {
+public record CommandFolders(Path worktree, Path checkout, Path gitDirectory, Path scratch, Map<Path, Path> links, SharedLayers layers) {
+    public CommandFolders(Path worktree, Path checkout, Path gitDirectory, Path scratch, Map<Path, Path> links) {
+        this(worktree, checkout, gitDirectory, scratch, links, SharedLayers.NONE);
+    }
+
+    /** Holds a folder for each private cache. The folder {@code upper} in it has what commands wrote to that cache. */
+    public Path cacheLayers() {
+        return scratch.resolve("caches");
+    }
+
     /** Where the host finds what a command writes under {@code $TROUPE_REPORTS}. */
     public Path reports() {
         return scratch.resolve("tmp").resolve("troupe-reports");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.config.settings.Secrets;
 import java.io.ByteArrayOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The first and the last bytes of a stream of any length. They are decoded and redacted only at the end, so neither a
@@ -17,14 +18,27 @@ final class OutputCapture {
     private static final int CUT_MARGIN_CHARACTERS = 32;
 
     private final ByteArrayOutputStream head = new ByteArrayOutputStream();
+    private final @Nullable LiveOutput live;
     private byte[] ring = new byte[0];
     private long pastHead;
+
+    OutputCapture() {
+        this(null);
+    }
+
+    /** @param live gets all the bytes as they arrive */
+    OutputCapture(@Nullable LiveOutput live) {
+        this.live = live;
+    }
 
     void add(byte[] bytes) {
         add(bytes, bytes.length);
     }
 
     synchronized void add(byte[] bytes, int count) {
+        if (live != null) {
+            live.add(bytes, count);
+        }
         int done = Math.min(count, END_BYTES - head.size());
         head.write(bytes, 0, done);
         while (done < count) {

@@ -29,6 +29,7 @@ final class SandboxView {
     private static final Path TMP = Path.of("/tmp");
 
     private final SandboxHost host;
+    private final CommandFolders folders;
     private final Path checkout;
     private final Path scratch;
     private final Path state;
@@ -40,13 +41,14 @@ final class SandboxView {
 
     SandboxView(SandboxHost host, CommandFolders folders, List<Path> readable) throws IOException {
         this.host = host;
+        this.folders = folders;
         this.checkout = folders.checkout().toRealPath();
         this.scratch = folders.scratch().toRealPath();
         this.state = RealPaths.real(host.state());
         replaceTemporaryFolders();
         named.addAll(readable);
         showNeeded();
-        addWorktree(folders);
+        addWorktree();
     }
 
     private void replaceTemporaryFolders() throws IOException {
@@ -75,7 +77,7 @@ final class SandboxView {
         });
     }
 
-    private void addWorktree(CommandFolders folders) throws IOException {
+    private void addWorktree() throws IOException {
         Path worktree = folders.worktree().toRealPath();
         mounts.empty(state);
         mounts.writable(checkout, worktree);
@@ -100,12 +102,12 @@ final class SandboxView {
         named.add(link.resolveSibling(".").normalize());
     }
 
-    /** Returns what has to go before bubblewrap on the command line. */
+    /** Adds the overlays of shared folders too. Returns what has to go before bubblewrap on the command line. */
     List<String> addCaches(List<Path> caches, Overlays overlays) throws IOException {
         List<Path> open =
                 caches.stream().filter(cache -> isOpen(RealPaths.real(cache))).toList();
         named.addAll(open);
-        return overlays.mount(RealPaths.createOutermost(open.stream()), scratch, mounts, host.environment());
+        return overlays.mount(RealPaths.createOutermost(open.stream()), folders, mounts, host.environment());
     }
 
     /** Folders and files show as empty ones: many tools fail on a credentials file that they cannot open. */

@@ -212,7 +212,7 @@ final class ChangeStager {
     }
 
     private void add(String path) {
-        boolean wanted = tree.setupFiles().claim(path) || IgnoredMoves.isIn(destinations(), path);
+        boolean wanted = tree.setupFiles().hides(path) || IgnoredMoves.isIn(destinations(), path);
         String force = wanted ? "--force" : "--no-force";
         Git.Result<String> result = git.attempt("add", "--all", force, "--", ":(literal)" + path);
         if (result.exit() > 1) {

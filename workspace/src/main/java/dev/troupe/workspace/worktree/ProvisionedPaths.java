@@ -69,7 +69,7 @@ final class ProvisionedPaths {
                 .collect(joining());
     }
 
-    private static boolean isUnder(Set<String> roots, String path) {
+    static boolean isUnder(Set<String> roots, String path) {
         for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
             if (roots.contains(path.substring(0, end))) {
                 return true;
@@ -78,7 +78,7 @@ final class ProvisionedPaths {
         return false;
     }
 
-    private static String bare(String path) {
+    static String bare(String path) {
         return path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
     }
 }

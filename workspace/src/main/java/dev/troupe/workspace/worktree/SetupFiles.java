@@ -36,8 +36,6 @@ final class SetupFiles {
     private final Supplier<List<String>> unignored;
     private final Map<String, Original> originals = new HashMap<>();
     private final Set<String> folders = new HashSet<>();
-    /** The files that a task has edited. They are removed when that task ends, and setup must then make them again. */
-    private final Set<String> edited = new HashSet<>();
 
     private Instant finished = Instant.MIN;
 
@@ -50,14 +48,12 @@ final class SetupFiles {
     void clear() {
         originals.clear();
         folders.clear();
-        edited.clear();
         finished = Instant.MIN;
     }
 
     /** @param outputs the new files and folders that git would see; a folder ends in a slash */
     void record(List<String> outputs, Instant now) throws IOException {
         finished = now;
-        edited.removeIf(this::isMissing);
         outputs.stream().filter(path -> path.endsWith("/")).forEach(folders::add);
         Set<String> paths = new HashSet<>(outputs);
         paths.addAll(originals.keySet());
@@ -78,11 +74,8 @@ final class SetupFiles {
         return !file.changed().isAfter(finished);
     }
 
-    /** Whether only Troupe hides this path. If so, it counts as edited from now on. */
-    boolean claim(String path) {
-        if (originals.containsKey(path)) {
-            edited.add(path);
-        }
+    /** Whether only Troupe hides this path. */
+    boolean hides(String path) {
         return originals.containsKey(path) || isInFolder(path);
     }
 
@@ -124,7 +117,7 @@ final class SetupFiles {
             if (stat == null || cameAfter(stat)) {
                 continue;
             }
-            if ((original == null || !original.digest().equals(digest(path))) && claim(path)) {
+            if ((original == null || !original.digest().equals(digest(path))) && hides(path)) {
                 changed.add(path);
             }
         }
@@ -134,14 +127,6 @@ final class SetupFiles {
     /** Removes the changed files, so that they do not land as a later task's work. */
     void dropChanged() throws IOException {
         changed().forEach(path -> Folders.delete(root.resolve(path)));
-    }
-
-    boolean areIncomplete() {
-        return edited.stream().anyMatch(this::isMissing);
-    }
-
-    private boolean isMissing(String path) {
-        return !Files.exists(root.resolve(path), NOFOLLOW_LINKS);
     }
 
     private boolean isInFolder(String path) {

@@ -135,6 +135,20 @@ final class ShadowGitDir {
         }
     }
 
+    Path keptHooks() {
+        return store.resolve("hooks");
+    }
+
+    /** Gives this worktree the hooks that setup has installed in another. */
+    void installHooks(Path hooks) {
+        forgetHooks();
+        Folders.copy(hooks, keptHooks());
+        if (exists()) {
+            Folders.delete(folder.resolve("hooks"));
+            Folders.copy(hooks, folder.resolve("hooks"));
+        }
+    }
+
     void forgetHooks() {
         Folders.delete(store.resolve("hooks"));
     }

@@ -15,11 +15,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One leased folder of the pool. It belongs to one agent at a time, or is shared by agents that only read. */
 public final class Worktree {
+    private static final Pattern FORCED_ADD = Pattern.compile("\\bgit\\s+(add|stage)\\b.*\\s(-\\w*f|--force)");
+
+    /** What a command says when it cannot delete or rename a mounted folder, or move a file into one. */
+    private static final Pattern MOUNT_ERROR = Pattern.compile("(?i)resource busy|EBUSY|cross-device|EXDEV");
+
     private final Repository repository;
+    private final WorktreePool pool;
     private final Path slot;
     private final IndexedFolder tree;
     private final Provisioner provisioner;
@@ -31,18 +38,22 @@ public final class Worktree {
     /** Whether the files may differ from the index. */
     private boolean touched;
 
+    /** Whether the folder holds the files of its base and nothing else. */
+    private boolean clean;
+
     private boolean tainted;
     private boolean hasShadowGitDir;
     private @Nullable List<String> files;
 
-    Worktree(Repository repository, Path slot) {
+    Worktree(Repository repository, WorktreePool pool, Path slot) {
         this.repository = repository;
+        this.pool = pool;
         this.slot = slot;
         // Some builds take their name from their folder's.
         Path name = requireNonNullElse(repository.checkout().getFileName(), Path.of("root"));
         this.tree = new IndexedFolder(
                 repository, slot.resolve("tree").resolve(name), slot.resolve("store"), slot.resolve("links"));
-        this.provisioner = new Provisioner(repository, tree);
+        this.provisioner = new Provisioner(repository, pool, this, tree, slot);
     }
 
     public Path folder() {
@@ -66,7 +77,7 @@ public final class Worktree {
         tree.dropUntracked();
         if (unknown || pristine) {
             tree.reset(snapshot, true);
-            provisioner.forget();
+            provisioner.forget(pristine);
             // The private build caches are deleted too, or verify could pass because of a jar that a task installed.
             Folders.delete(scratch());
         } else if (touched) {
@@ -74,6 +85,10 @@ public final class Worktree {
         } else if (moved) {
             tree.advance(snapshot);
         }
+        if (!unknown && !pristine) {
+            provisioner.restore();
+        }
+        clean = (unknown || pristine || clean) && newBase.equals(snapshot);
         tree.handOver(unknown || pristine, !newBase.equals(snapshot));
         base = newBase;
         at = snapshot;
@@ -92,6 +107,7 @@ public final class Worktree {
     /** Call before anything may change the files. */
     public synchronized void touch() {
         touched = true;
+        clean = false;
         files = null;
     }
 
@@ -127,7 +143,48 @@ public final class Worktree {
     /** Call it before a script runs, so that a {@code git add} in it can name a file that setup made. */
     public synchronized void allowAdding(String script) {
         try {
+            if (hasOverlays() && FORCED_ADD.matcher(script).find()) {
+                provisioner.files().flattenOverlays();
+            }
             tree.showToCommands(tree.setupFiles().addedBy(script));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Whether commands see some provided folder as an overlay, of which the host has only what they have written. */
+    public synchronized boolean hasOverlays() {
+        return !provisioner.files().overlays().isEmpty();
+    }
+
+    synchronized void allowOverlays() {
+        provisioner.allowOverlays();
+    }
+
+    /**
+     * Call it after a command has failed. If an overlay may be the cause, it turns them into plain folders, here at once
+     * and in the other worktrees from their next task on.
+     *
+     * @return whether it did, so that the command is worth running again
+     */
+    public synchronized boolean dropOverlaysAfter(String output) {
+        try {
+            if (!hasOverlays()
+                    || !(MOUNT_ERROR.matcher(output).find() || provisioner.files().hasDeletionInOverlay())) {
+                return false;
+            }
+            pool.stopUsingOverlays();
+            provisioner.files().flattenOverlays();
+            return true;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Makes sure that the host has this file or folder, if commands see it only through an overlay. */
+    public synchronized void reveal(String path) {
+        try {
+            provisioner.files().copyUp(path);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -179,8 +236,9 @@ public final class Worktree {
             hasShadowGitDir = true;
         }
         Files.createDirectories(scratch());
+        boolean wasClean = clean;
         touch();
-        Optional<ShellResult> failure = provisioner.provide(provision, base, at, runner);
+        Optional<ShellResult> failure = provisioner.provide(provision, base, at, wasClean, runner);
         if (!tree.shadowGitDir().exists()) {
             tree.createShadowGitDir(base, at);
         }
@@ -196,7 +254,7 @@ public final class Worktree {
     }
 
     public CommandFolders folders() {
-        return new CommandFolders(folder(), repository.checkout(), repository.gitDirectory(), scratch(), tree.links());
+        return new CommandFolders(folder(), repository.checkout(), repository.gitDirectory(), scratch(), tree.links(), provisioner.layers());
     }
 
     private Path scratch() {

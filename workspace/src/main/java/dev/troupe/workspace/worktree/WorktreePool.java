@@ -6,6 +6,7 @@ import dev.troupe.config.settings.Directories;
 import dev.troupe.support.io.Folders;
 import dev.troupe.support.io.Hashes;
 import dev.troupe.workspace.git.Repository;
+import dev.troupe.workspace.shell.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -44,11 +45,23 @@ public final class WorktreePool implements AutoCloseable {
 
     private final Repository repository;
     private final Path folder;
+    private final Sandbox sandbox;
+    private final SetupResults setupResults;
     private final List<Slot> slots = new ArrayList<>();
     private final Deque<Worktree> free = new ArrayDeque<>();
     private final Map<String, Shared> shared = new HashMap<>();
+    private final List<Path> setupFolders = new ArrayList<>();
+    private volatile boolean overlays;
 
     public WorktreePool(Repository repository) {
+        this(repository, Sandbox.none());
+    }
+
+    /** @param sandbox where the commands in these worktrees run */
+    public WorktreePool(Repository repository, Sandbox sandbox) {
+        this.sandbox = sandbox;
+        this.overlays = sandbox.hasOverlays();
+        this.setupResults = new SetupResults(repository, this::lockSetupFolder);
         this.repository = repository;
         String name = Hashes.shortOf(repository.gitDirectory().toString(), 12);
         this.folder = new Directories(repository.environment())
@@ -68,6 +81,44 @@ public final class WorktreePool implements AutoCloseable {
         } finally {
             if (!ready) {
                 release(worktree);
+            }
+        }
+    }
+
+    /** Leases a worktree that holds this commit and nothing else, to run setup for all the others. */
+    Worktree leaseClean(String commit) throws IOException {
+        Worktree worktree = lease(commit, commit, true);
+        worktree.allowOverlays();
+        return worktree;
+    }
+
+    Sandbox sandbox() {
+        return sandbox;
+    }
+
+    SetupResults setupResults() {
+        return setupResults;
+    }
+
+    boolean usesOverlays() {
+        return overlays;
+    }
+
+    /** Has worktrees get plain folders from now on, because this run's commands need those. */
+    void stopUsingOverlays() {
+        overlays = false;
+    }
+
+    /** The results of setup are held like a worktree, so the next run or gc removes what a killed run left. */
+    private synchronized Path lockSetupFolder() throws IOException {
+        for (int number = 1; ; number++) {
+            Slot slot = tryLock(folder.resolve("setup-" + number));
+            if (slot != null) {
+                slots.add(slot);
+                Path results = slot.folder().resolve("results");
+                Folders.delete(results);
+                setupFolders.add(results);
+                return results;
             }
         }
     }
@@ -123,7 +174,7 @@ public final class WorktreePool implements AutoCloseable {
             Slot slot = tryLock(folder.resolve(Integer.toString(number)));
             if (slot != null) {
                 slots.add(slot);
-                return new Worktree(repository, slot.folder());
+                return new Worktree(repository, this, slot.folder());
             }
         }
     }
@@ -180,6 +231,8 @@ public final class WorktreePool implements AutoCloseable {
     @Override
     public synchronized void close() {
         try {
+            setupFolders.forEach(Folders::delete);
+            setupFolders.clear();
             for (Slot slot : slots) {
                 unlock(slot);
             }
