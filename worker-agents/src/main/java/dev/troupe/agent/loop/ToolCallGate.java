@@ -1,7 +1,7 @@
 package dev.troupe.agent.loop;
 
 import dev.troupe.agent.context.PromptTemplate;
-import dev.troupe.agent.tool.Admission;
+import dev.troupe.agent.tool.ToolCallDecision;
 import dev.troupe.agent.tool.Caller;
 import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.config.settings.ApprovalMode;
@@ -47,13 +47,13 @@ final class ToolCallGate {
         if (problem != null) {
             return AgentAction.refuse(call, problem);
         }
-        Admission admission = tools.find(call.name()).orElseThrow().admit(call, caller());
-        if (admission instanceof Admission.Answer answer) {
+        ToolCallDecision admission = tools.find(call.name()).orElseThrow().admit(call, caller());
+        if (admission instanceof ToolCallDecision.Answer answer) {
             return AgentAction.note(answer.event());
-        } else if (admission instanceof Admission.Ask ask) {
+        } else if (admission instanceof ToolCallDecision.Ask ask) {
             return approved(ask);
         }
-        return admission instanceof Admission.RunOnce ? once() : AgentAction.start(use());
+        return admission instanceof ToolCallDecision.RunOnce ? once() : AgentAction.start(use());
     }
 
     private Caller caller() {
@@ -79,7 +79,7 @@ final class ToolCallGate {
         return new AgentAction(new ToolStarted(call.id(), call.name(), call.arguments()), use());
     }
 
-    private AgentAction approved(Admission.Ask ask) {
+    private AgentAction approved(ToolCallDecision.Ask ask) {
         if (state.head == AgentState.Head.GRANTED || rules.approve() == ApprovalMode.AUTO) {
             return once();
         }

@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One configured server, which all agents share. A process that dies or is late gets no further call, and the next
- * call starts another. A late one lives until the other calls that it holds have ended.
+ * One configured server, which all agents share. A process that dies or misses a time limit gets no further
+ * call, and the next call starts another. A process that missed a limit lives until its other calls have ended.
  */
 final class ConfiguredServer {
     private static final String STOPPED = "was stopped";
@@ -32,7 +32,7 @@ final class ConfiguredServer {
     private final Path folder;
     private final Map<String, String> environment;
     private final List<String> commandLine = new ArrayList<>();
-    /** Why it cannot be started, if it cannot. */
+    /** The reason that the server cannot be started, or null if there is none. */
     private @Nullable String fault;
 
     private final List<String> secrets;
@@ -44,7 +44,7 @@ final class ConfiguredServer {
     private boolean closed;
 
     /**
-     * @param inherited what every server gets
+     * @param inherited the variables that every server gets
      * @param whole the user's environment, secrets included, which the server's entry may refer to
      */
     ConfiguredServer(McpServerConfig config, Path folder, Map<String, String> inherited, Map<String, String> whole) {
@@ -80,12 +80,12 @@ final class ConfiguredServer {
         return config.name();
     }
 
-    /** Hides the secrets among its own variables, and those that its entry refers to. */
+    /** Redacts the secrets among the server's own variables and among the variables that its entry refers to. */
     String redact(String text) {
         return secrets.stream().reduce(text, (safe, secret) -> safe.replace(secret, Secrets.REDACTED));
     }
 
-    /** Starts it, and lists its tools. */
+    /** Starts the server, and lists its tools. */
     List<JsonNode> start() throws ServerFailure, InterruptedException {
         Deadline deadline = Deadline.in(config.startMillis());
         McpConnection connection = acquire(deadline);
@@ -96,7 +96,7 @@ final class ConfiguredServer {
         }
     }
 
-    /** @param millisLeft the caller's own limit, which covers a new start too */
+    /** @param millisLeft the caller's time limit, which includes the time to start a new process */
     JsonNode call(String tool, JsonNode arguments, long millisLeft) throws ServerFailure, InterruptedException {
         Deadline callers = Deadline.in(millisLeft);
         McpConnection connection = acquire(Deadline.in(Math.min(millisLeft, config.startMillis())));
@@ -153,7 +153,10 @@ final class ConfiguredServer {
         }
     }
 
-    /** The last user of a retired process waits for its death, so that the next finds its port or lock free. */
+    /**
+     * The last request of a retired process waits for it to exit, so that the next process finds its port or lock
+     * free.
+     */
     @SuppressWarnings("ReferenceEquality")
     private void release(McpConnection connection, boolean retire) {
         synchronized (this) {

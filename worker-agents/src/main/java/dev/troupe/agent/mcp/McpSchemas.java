@@ -94,7 +94,7 @@ final class McpSchemas {
         return required;
     }
 
-    /** Branches often tell themselves apart by one property, so each of its forms must stay allowed. */
+    /** Branches often differ in the values of one property, so the merged property must allow each branch's form. */
     private void add(String name, JsonNode schema) {
         JsonNode known = properties.get(name);
         if (known == null) {
@@ -112,7 +112,10 @@ final class McpSchemas {
         }
     }
 
-    /** Drops unknown keywords, and mends what older drafts allowed. OpenAI also refuses an array with no {@code items}. */
+    /**
+     * Drops unknown keywords, and mends what older drafts allowed. OpenAI also refuses an array with no {@code
+     * items}.
+     */
     private static void modernise(ObjectNode schema) {
         schema.retain(KEYWORDS);
         for (String keyword : List.of("required", "exclusiveMinimum", "exclusiveMaximum")) {
@@ -131,7 +134,10 @@ final class McpSchemas {
         }
     }
 
-    /** Visits schemas only: a property may be called "description", and a default may look like a schema. */
+    /**
+     * Visits only the nodes that are schemas, since a property may be called "description" and a default may look
+     * like a schema.
+     */
     private static void walk(JsonNode node, Consumer<ObjectNode> visitor) {
         if (node instanceof ObjectNode schema) {
             visitor.accept(schema);

@@ -23,7 +23,7 @@ final class McpToolSelection {
 
     private final JsonSchemaValidator validator = new DefaultJsonSchemaValidator();
     private final Map<String, McpToolDefinition> chosen = new TreeMap<>();
-    /** Tools by the reason that they were left out. */
+    /** The tools that were left out, grouped by the reason. */
     private final Map<String, List<String>> leftOut = new TreeMap<>();
 
     private long charactersLeft;
@@ -36,8 +36,8 @@ final class McpToolSelection {
      * The servers take turns, so that a large one leaves room for the rest.
      *
      * @param listed each server's tools
-     * @param contextTokens at a character for each of these, the tools take about a quarter of a request
-     * @return by the name that agents see, and sorted by it
+     * @param contextTokens the size of an agent's context. The tools get one character per token, which is about a quarter of it.
+     * @return the chosen tools, keyed and sorted by the name that agents see
      */
     static Map<String, McpToolDefinition> choose(
             Map<String, List<JsonNode>> listed, long contextTokens, Consumer<String> warning) {
@@ -56,7 +56,10 @@ final class McpToolSelection {
         return offers.chosen;
     }
 
-    /** By name, whatever order the server lists them in. Names that need no change go first, and so stay as they are. */
+    /**
+     * Sorts by name, so the server's order does not matter. Names that are valid already go first, so that none of
+     * them is renamed.
+     */
     private static Deque<JsonNode> inOrder(List<JsonNode> tools) {
         Map<String, JsonNode> byName =
                 new TreeMap<>(Comparator.<String, Boolean>comparing(name -> !name.matches("[\\w-]+"))

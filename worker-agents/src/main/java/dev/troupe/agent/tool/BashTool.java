@@ -30,19 +30,19 @@ final class BashTool extends Tool {
     }
 
     @Override
-    public Admission admit(ToolCall call, Caller caller) {
+    public ToolCallDecision admit(ToolCall call, Caller caller) {
         Arguments arguments = new Arguments(call.arguments());
         String command = arguments.text("command");
         if (!caller.sandboxed()) {
-            return new Admission.Ask(
+            return new ToolCallDecision.Ask(
                     command, "there is no sandbox", "This run allows no commands. Work with your other tools.");
         }
         return arguments.flag("network")
-                ? new Admission.Ask(
+                ? new ToolCallDecision.Ask(
                         command,
                         "it asks for the network",
                         "This run allows no network. Do without it, or say in your report what needs it.")
-                : new Admission.RunOnce();
+                : new ToolCallDecision.RunOnce();
     }
 
     @Override

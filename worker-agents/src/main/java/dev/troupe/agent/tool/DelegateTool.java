@@ -26,9 +26,9 @@ final class DelegateTool extends Tool {
 
     /** Neighbouring calls start together. Each child gets an equal share of what is left, and the parent keeps one. */
     @Override
-    public Admission admit(ToolCall call, Caller caller) {
+    public ToolCallDecision admit(ToolCall call, Caller caller) {
         if (AgentIds.depth(caller.id()) >= MAX_DEPTH) {
-            return Admission.refuse(call, "Delegation goes only " + MAX_DEPTH + " levels deep. Do this yourself.");
+            return ToolCallDecision.refuse(call, "Delegation goes only " + MAX_DEPTH + " levels deep. Do this yourself.");
         }
         List<ToolCall> batch = caller.batch().get();
         Limits budget = caller.budget();
@@ -43,6 +43,6 @@ final class DelegateTool extends Tool {
                     asked.arguments().path("prompt").asText(),
                     new Limits(steps, budget.millis(), budget.tokens() / shares, budget.dollars() / shares)));
         }
-        return new Admission.Answer(new DelegationAsked(caller.snapshot(), children));
+        return new ToolCallDecision.Answer(new DelegationAsked(caller.snapshot(), children));
     }
 }

@@ -13,10 +13,10 @@ public final class ForeignTool extends Tool {
     }
 
     @Override
-    public Admission admit(ToolCall call, Caller caller) {
+    public ToolCallDecision admit(ToolCall call, Caller caller) {
         return readOnly
-                ? new Admission.Run()
-                : new Admission.Ask(
+                ? new ToolCallDecision.Run()
+                : new ToolCallDecision.Ask(
                         call.name() + " " + call.arguments(),
                         "that tool is not marked read-only",
                         "This run allows only read-only tools of other programs. Do without this one.");

@@ -17,8 +17,8 @@ final class GiveUpTool extends Tool {
     }
 
     @Override
-    public Admission admit(ToolCall call, Caller caller) {
-        return new Admission.Answer(ToolFinished.of(call, "Your task is marked as failed.", false));
+    public ToolCallDecision admit(ToolCall call, Caller caller) {
+        return new ToolCallDecision.Answer(ToolFinished.of(call, "Your task is marked as failed.", false));
     }
 
     @Override

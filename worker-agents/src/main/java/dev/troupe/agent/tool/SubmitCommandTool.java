@@ -27,15 +27,15 @@ public final class SubmitCommandTool extends Tool {
 
     /** The command needs the approval that a planner's command needs: with no sandbox, or with the network. */
     @Override
-    public Admission admit(ToolCall call, Caller caller) {
+    public ToolCallDecision admit(ToolCall call, Caller caller) {
         JsonNode run = call.arguments().path("run");
         if (!run.isTextual() || run.asText().isBlank() || run.asText().indexOf('\0') >= 0) {
-            return Admission.refuse(call, "Nothing was done. Give 'run' as one string that holds a bash script.");
+            return ToolCallDecision.refuse(call, "Nothing was done. Give 'run' as one string that holds a bash script.");
         }
         if (caller.sandboxed() && !caller.network()) {
-            return new Admission.Run();
+            return new ToolCallDecision.Run();
         }
-        return new Admission.Ask(
+        return new ToolCallDecision.Ask(
                 run.asText(),
                 "it is to run on the task's other shards, "
                         + (caller.sandboxed() ? "with the network" : "with no sandbox"),

@@ -27,11 +27,11 @@ public final class SubmitPlanTool extends Tool {
     }
 
     @Override
-    public Admission admit(ToolCall call, Caller caller) {
+    public ToolCallDecision admit(ToolCall call, Caller caller) {
         try {
-            return new Admission.Answer(new PlanSubmitted(reader.apply(call.arguments(), caller)));
+            return new ToolCallDecision.Answer(new PlanSubmitted(reader.apply(call.arguments(), caller)));
         } catch (UserError e) {
-            return Admission.refuse(
+            return ToolCallDecision.refuse(
                     call,
                     "The plan was not accepted. " + e.getMessage() + "\nMend that, and submit the whole plan again."
                             + (call.arguments().path("tasks").path(0).has("id") ? "" : SMALLEST_PLAN));

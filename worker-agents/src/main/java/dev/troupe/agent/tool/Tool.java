@@ -66,8 +66,8 @@ public abstract class Tool {
     }
 
     /** Decides what becomes of a call whose arguments are valid. By default it runs, and after a crash it runs again. */
-    public Admission admit(ToolCall call, Caller caller) {
-        return new Admission.Run();
+    public ToolCallDecision admit(ToolCall call, Caller caller) {
+        return new ToolCallDecision.Run();
     }
 
     /**
