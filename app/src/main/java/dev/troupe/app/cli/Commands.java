@@ -26,6 +26,7 @@ public final class Commands {
             new PublishCommand(),
             new ApplyCommand(),
             new JournalCommand(),
+            new LogsCommand(),
             new TranscriptCommand(),
             new SqlCommand(),
             new MemoryCommand(),

@@ -47,7 +47,7 @@ public final class GarbageCollector {
         }
         List<String> tidied = new ArrayList<>();
         for (RunFolder run : named.isEmpty() ? repository.runs().list() : List.<RunFolder>of()) {
-            long output = Folders.bytes(run.output());
+            long output = Folders.bytes(run.output()) + Folders.bytes(run.logs());
             if (tidy(run)) {
                 tidied.add(run.id());
                 freed += output;
@@ -148,6 +148,7 @@ public final class GarbageCollector {
         refs.deleteAll(unneeded);
         refs.deleteBranch(run.branch());
         Folders.delete(run.output());
+        Folders.delete(run.logs());
         return true;
     }
 }

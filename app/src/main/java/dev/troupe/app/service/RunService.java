@@ -150,6 +150,11 @@ public final class RunService {
         return new RunJournal(run);
     }
 
+    /** Opens the output of a task's commands, or that of setup and verify if {@code task} is null. */
+    public RunLogs logs(RunFolder run, @Nullable String task) {
+        return new RunLogs(run, task);
+    }
+
     /** Returns what the run has changed, or what one of its agents has changed if {@code agent} is not null. */
     public DiffRange diffRange(RunView run, @Nullable String agent) {
         if (agent == null) {

@@ -65,7 +65,7 @@ final class ProgressLines {
                     + (event instanceof AgentAssigned ? "started" : EventText.of(event))
                     + count);
             if (event instanceof VerifyFinished verdict) {
-                VerifyFailureText.explain(verdict).lines().forEach(line -> printer.accept(INDENT + line));
+                VerifyFailureText.explain(verdict, state.id()).lines().forEach(line -> printer.accept(INDENT + line));
                 verdict.warnings().stream().filter(warnings::add).forEach(warning -> say("warning: " + warning));
             }
         }
@@ -103,6 +103,8 @@ final class ProgressLines {
                 || event instanceof AgentEvent.CommandLearnt
                 || event instanceof PlanAccepted
                 || event instanceof RunEvent.RunWarned
+                || event instanceof RunEvent.SetupStarted
+                || event instanceof RunEvent.SetupFinished
                 || event instanceof TaskSharded
                 || event instanceof TaskClosed
                 || event instanceof LandingReturned

@@ -131,6 +131,11 @@ public final class EventText {
         on(
                 TaskLanded.class,
                 event -> "landed " + Text.count(event.changes().size(), "file") + " as " + commit(event.commit()));
+        on(RunEvent.SetupStarted.class, event -> "setup started" + onNode(event.node()) + ": " + event.command());
+        on(
+                RunEvent.SetupFinished.class,
+                event -> "setup" + outcome(event.exit(), event.timedOut()) + onNode(event.node()) + " ("
+                        + Durations.rounded(event.millis()) + "): " + event.command());
         on(VerifyFinished.class, EventText::verdict);
         on(NodeJoined.class, event -> "node " + event.node() + " joined, with " + Text.count(event.slots(), "slot"));
         on(NodeLeft.class, event -> "node " + event.node() + " left: " + event.reason());
@@ -244,10 +249,17 @@ public final class EventText {
         if (event.purpose() == CommandFinished.Purpose.MARKERS) {
             return event.passed() ? "no conflict markers are left" : "conflict markers are left in " + event.output();
         }
-        String outcome =
-                event.timedOut() ? " ran out of time" : event.passed() ? " passed" : " exited with " + event.exit();
+        String outcome = outcome(event.exit(), event.timedOut());
         return Text.label(event.purpose()) + outcome + " (" + Durations.rounded(event.millis()) + "): "
                 + event.command();
+    }
+
+    private static String outcome(int exit, boolean timedOut) {
+        return timedOut ? " ran out of time" : exit == 0 ? " passed" : " exited with " + exit;
+    }
+
+    private static String onNode(@Nullable String node) {
+        return node == null ? "" : " on " + node;
     }
 
     private static String reason(@Nullable String reason) {

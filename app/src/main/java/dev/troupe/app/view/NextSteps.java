@@ -105,8 +105,12 @@ public final class NextSteps {
         left.stream()
                 .limit(1)
                 .filter(task -> state.agents().find(task.id()) != null)
-                .forEach(task ->
-                        commands.row("troupe transcript " + id + " " + task.id() + suffix, "see what happened"));
+                .forEach(task -> {
+                    commands.row("troupe transcript " + id + " " + task.id() + suffix, "see what happened");
+                    if (task.spec().run() != null || task.spec().check() != null) {
+                        commands.row(OutputPointers.command(id, task.id()) + suffix, "see all of its commands' output");
+                    }
+                });
         VerifyFinished verdict = run.verdict();
         if (verdict != null && VerdictText.isAllowable(verdict)) {
             // A new --allow replaces the run's own, so the earlier values are repeated.

@@ -97,7 +97,7 @@ public final class RunText {
                 heading() + "\n" + facts.toString().indent(2).stripTrailing(),
                 tasks(),
                 learnt(),
-                verdict == null ? "" : VerifyFailureText.explain(verdict),
+                verdict == null ? "" : VerifyFailureText.explain(verdict, state.id()),
                 assumptions(),
                 review(),
                 warnings(),

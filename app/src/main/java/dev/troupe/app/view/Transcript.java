@@ -80,7 +80,8 @@ public final class Transcript {
                     "in place of its " + Text.count(summary.keptFrom(), "oldest message"),
                     (summary.summary() + "\n\n" + summary.memory()).strip());
         } else if (event instanceof CommandFinished command) {
-            add(seq, "troupe", "command", (EventText.of(event) + "\n" + command.output()).strip());
+            String output = OutputPointers.forPeople(command.output(), "RUN", "TASK");
+            add(seq, "troupe", "command", (EventText.of(event) + "\n" + output).strip());
         } else if (event instanceof AgentEnded
                 || event instanceof AgentBlocked
                 || event instanceof ModelFailed

@@ -17,7 +17,7 @@ public final class VerifyFailureText {
     private VerifyFailureText() {}
 
     /** Returns an empty string if the verdict is green. */
-    public static String explain(VerifyFinished verdict) {
+    public static String explain(VerifyFinished verdict, String run) {
         List<String> parts = new ArrayList<>();
         TestComparison tests = verdict.tests();
         if (tests != null && !verdict.green()) {
@@ -33,7 +33,10 @@ public final class VerifyFailureText {
                     .limit(MAX_COMMANDS)
                     .forEach(check -> parts.add("The end of verify's output"
                             + (verdict.checks().size() > 1 ? ", from " + Text.line(check.command(), 60) : "") + ":\n"
-                            + tail(check.output())));
+                            + tail(OutputPointers.forPeople(check.output(), run, null))));
+        }
+        if (failed.stream().anyMatch(check -> check.output().strip().lines().count() > TAIL_LINES)) {
+            parts.add("All of the output: " + OutputPointers.command(run, null));
         }
         return String.join("\n", parts);
     }

@@ -41,10 +41,13 @@ import dev.troupe.coordinator.runtime.CoordinatorServices;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentBlocked;
 import dev.troupe.state.event.AgentEvent.ModelFailed;
+import dev.troupe.state.event.Event;
 import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.NodeJoined;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.io.Records;
 import dev.troupe.support.log.Unawaited;
 import dev.troupe.workspace.git.Refs;
 import java.io.IOException;
@@ -150,6 +153,14 @@ final class NodeConnection {
     }
 
     CompletableFuture<? extends Message> handle(Message message) {
+        // These two are handled at once, which keeps them in order.
+        if (message instanceof Message.Printed printed) {
+            resources.commands().observer().printed(printed.log(), resources.secrets().redact(printed.text()));
+            return Link.DONE;
+        } else if (message instanceof Message.SetupNews news) {
+            recordSetup(news.event().redacted(resources.secrets()).entry().event());
+            return Link.DONE;
+        }
         if (message instanceof Message.Fenced fenced) {
             RunningAgent running = runningAgents.get(fenced.agent());
             if (running == null || running.lease().attempt() != fenced.attempt()) {
@@ -164,6 +175,14 @@ final class NodeConnection {
             return message instanceof Append append ? append(running, append) : handle(running.lease(), message);
         }
         return resources.workers().slowly(() -> serve(message));
+    }
+
+    private void recordSetup(Event event) {
+        if (event instanceof RunEvent.SetupStarted started) {
+            resources.commands().observer().record(Records.with(started, "node", name));
+        } else if (event instanceof RunEvent.SetupFinished finished) {
+            resources.commands().observer().record(Records.with(finished, "node", name));
+        }
     }
 
     private static CompletableFuture<? extends Message> handle(WriteLease lease, Message message) {

@@ -87,7 +87,8 @@ final class NodeRunResources implements AutoCloseable {
                         secrets,
                         node.sandbox(),
                         services,
-                        services)
+                        services,
+                        new RemoteCommandObserver(link))
                 .standingFor(Path.of(checkoutSettings.checkout()));
         ModelGate gate = new RemoteGate(link, agent -> attempts.getOrDefault(agent, 0));
         this.agents = new LocalAgents(

@@ -164,6 +164,12 @@ public sealed interface Message {
     /** Answered by an {@link OfferedFile}, or by {@link Done} if there is no such file. */
     record FetchOutput(String name) implements Message {}
 
+    /** Output of a command on the node, for the run's log of this name. */
+    record Printed(String log, String text) implements Message {}
+
+    /** Setup has started or finished on the node. */
+    record SetupNews(SerializedEntry event) implements Message {}
+
     /** Answered by {@link Recalled}. */
     record Recall(RelevanceFilter interest) implements Message {}
 

@@ -2,6 +2,7 @@ package dev.troupe.coordinator.launch;
 
 import dev.troupe.agent.mcp.McpTools;
 import dev.troupe.agent.model.http.HttpModelClient;
+import dev.troupe.agent.runtime.CommandObserver;
 import dev.troupe.agent.runtime.ExternalTools;
 import dev.troupe.agent.runtime.JournalNoteFeed;
 import dev.troupe.agent.runtime.KnowledgeStore;
@@ -156,7 +157,12 @@ public final class RunDriver implements AutoCloseable {
                 runEnvironment.secrets(first),
                 runEnvironment.sandbox(),
                 KnowledgeStore.of(runEnvironment.repository(), folder.id()),
-                externalTools(listener));
+                externalTools(listener),
+                CommandObserver.of(
+                        folder,
+                        event -> Unawaited.logFailure(
+                                "Recording a run of setup",
+                                submit(new RunInput.Facts(List.of(new EventDraft(null, event)))))));
         closeables.push(resources);
         LOG.info("Sandbox: {}", runEnvironment.sandbox().description());
         RunGate gate = new RunGate(admissions);

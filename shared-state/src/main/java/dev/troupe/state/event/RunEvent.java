@@ -339,6 +339,14 @@ public sealed interface RunEvent extends Event {
     @EventKind("agent.placed")
     record AgentPlaced(String node, int attempt) implements RunEvent {}
 
+    /** @param node the node that runs it, or null for the coordinator */
+    @EventKind("setup.started")
+    record SetupStarted(String command, @Nullable String node) implements RunEvent {}
+
+    @EventKind("setup.finished")
+    record SetupFinished(String command, int exit, boolean timedOut, long millis, @Nullable String node)
+            implements RunEvent {}
+
     /** A sentence that the user should read even if the run succeeds. It is for the run as a whole. */
     @EventKind("run.warned")
     record RunWarned(String text) implements RunEvent {}

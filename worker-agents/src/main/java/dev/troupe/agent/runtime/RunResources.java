@@ -40,6 +40,7 @@ public record RunResources(
         ExternalTools externalTools)
         implements AutoCloseable {
 
+    /** Opens them for work that is no part of the run, so its commands are neither logged nor journalled. */
     public static RunResources open(
             Repository repository,
             RunFolder run,
@@ -47,12 +48,23 @@ public record RunResources(
             Sandbox sandbox,
             KnowledgeStore knowledge,
             ExternalTools externalTools) {
+        return open(repository, run, secrets, sandbox, knowledge, externalTools, CommandObserver.NONE);
+    }
+
+    public static RunResources open(
+            Repository repository,
+            RunFolder run,
+            Secrets secrets,
+            Sandbox sandbox,
+            KnowledgeStore knowledge,
+            ExternalTools externalTools,
+            CommandObserver observer) {
         return new RunResources(
                 repository,
                 repository.checkout(),
                 run,
                 new WorktreePool(repository, sandbox),
-                new CommandRunner(new Shell(secrets, sandbox), run.output()),
+                new CommandRunner(new Shell(secrets, sandbox), run.output(), secrets, observer),
                 secrets,
                 new SecretFiles(repository, secrets),
                 new SecretScanner(repository, secrets),

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -49,11 +50,24 @@ public final class Shell {
      * @throws InterruptedException after killing the command's processes
      */
     public ShellResult run(ShellCommand command) throws InterruptedException {
+        return run(command, new OutputCapture());
+    }
+
+    /** Works like {@link #run(ShellCommand)}, and also gives the sink all the output, redacted, as it is printed. */
+    public ShellResult run(ShellCommand command, Consumer<String> sink) throws InterruptedException {
+        LiveOutput live = new LiveOutput(secrets, sink);
+        try {
+            return run(command, new OutputCapture(live));
+        } finally {
+            live.finish();
+        }
+    }
+
+    private ShellResult run(ShellCommand command, OutputCapture capture) throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
         long start = System.nanoTime();
-        OutputCapture capture = new OutputCapture();
         OptionalInt exit;
         try {
             exit = execute(command, capture);
