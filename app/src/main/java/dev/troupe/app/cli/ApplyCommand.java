@@ -60,6 +60,7 @@ final class ApplyCommand implements Command {
                 invocation,
                 outcome.unnoticed().modes(),
                 "core.fileMode is off, so stage these new modes with git add --chmod");
+        OntoOption.suggest(invocation, view);
         if (view.verdictIsStale()) {
             invocation
                     .err()

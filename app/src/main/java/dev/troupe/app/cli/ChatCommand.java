@@ -13,6 +13,7 @@ final class ChatCommand implements Command {
         return new CommandSyntax(this, "Talk with one agent. Its edits land on a branch after each turn.")
                 .argument("RUN", "0..1", "With --resume, the chat to continue. Default: the latest.")
                 .flag(RESUME, "Continue an earlier chat.")
+                .option(FromOption.FLAG, "RUN", FromOption.HELP)
                 .runSettings(
                         Option.REPAIRS,
                         Option.REPLANS,
@@ -34,7 +35,10 @@ final class ChatCommand implements Command {
                         "chat reads your turns from its input, a line each. To continue a chat: troupe chat --resume RUN");
             }
             return ForegroundRun.driveAndReport(
-                    invocation, invocation.starter().launcher().chat());
+                    invocation, FromOption.apply(invocation, invocation.starter().launcher()).chat());
+        }
+        if (invocation.has(FromOption.FLAG)) {
+            throw new UserError("--from starts a new chat, so it cannot go with --resume. Leave one of them out.");
         }
         RunFolder chat = invocation.service().findChat(invocation.runName());
         return ForegroundRun.finish(invocation, invocation.starter().resume(chat, false, null));

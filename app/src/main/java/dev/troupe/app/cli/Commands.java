@@ -17,6 +17,8 @@ public final class Commands {
             new InvestigateCommand(),
             new ChatCommand(),
             new ResumeCommand(),
+            new RedoCommand(),
+            new DropCommand(),
             new ForkCommand(),
             new RunsCommand(),
             new StatusCommand(),

@@ -3,6 +3,7 @@ package dev.troupe.app.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.app.terminal.ProcessContext;
+import dev.troupe.coordinator.landing.ReplayConflict;
 import dev.troupe.state.journal.JournalFailure;
 import dev.troupe.support.log.Logs;
 import dev.troupe.support.text.UserError;
@@ -26,6 +27,9 @@ final class Failures {
         } catch (UserError | JournalFailure | GitFailure e) {
             process.err().line("troupe: " + e.getMessage());
             return ExitCode.BAD_INPUT;
+        } catch (ReplayConflict e) {
+            process.err().line("troupe: " + e.getMessage());
+            return ExitCode.UNFINISHED;
         } catch (IOException | UncheckedIOException | InvalidPathException e) {
             Throwable cause = e instanceof UncheckedIOException ? requireNonNull(e.getCause()) : e;
             process.err()

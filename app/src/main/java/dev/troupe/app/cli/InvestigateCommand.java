@@ -11,6 +11,7 @@ final class InvestigateCommand implements Command {
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Answer questions about the working tree, with read-only agents in parallel.")
                 .argument("QUESTION", "1..*", "The planner splits one question. Several get an agent each.")
+                .option(FromOption.FLAG, "RUN", FromOption.HELP)
                 .runSettings(Option.VERIFY, Option.REPAIRS, Option.REPLANS, Option.REVIEW)
                 .examples(
                         "investigate \"Why can an order be charged twice?\"",
@@ -32,6 +33,6 @@ final class InvestigateCommand implements Command {
                     + " words would be a question of its own. Put the question in quotes.");
         }
         return ForegroundRun.driveAndReport(
-                invocation, invocation.starter().launcher().investigate(questions));
+                invocation, FromOption.apply(invocation, invocation.starter().launcher()).investigate(questions));
     }
 }

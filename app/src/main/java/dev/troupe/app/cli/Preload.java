@@ -14,7 +14,7 @@ import java.util.Set;
  * Each step is one that the run would otherwise take itself, so nothing depends on how far this gets.
  */
 public final class Preload implements AutoCloseable {
-    private static final Set<String> COMMANDS = Set.of("run", "investigate", "chat", "resume", "fork");
+    private static final Set<String> COMMANDS = Set.of("run", "investigate", "chat", "resume", "redo", "drop", "fork");
 
     private final Thread thread = new Thread(this::load, "troupe-preload");
     private volatile boolean closed;

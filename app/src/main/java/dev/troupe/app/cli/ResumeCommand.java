@@ -13,16 +13,21 @@ final class ResumeCommand implements Command {
                 .flag(RETRY, "Start its unfinished tasks again.")
                 .option(PlanOption.FLAG, "FILE", "Replace its unfinished tasks with this plan. Done ones stay.")
                 .option(PlanOption.SET, "NAME=VALUE", PlanOption.SET_HELP)
+                .option(OntoOption.FLAG, "REF", "Replay its branch on this commit, and work on the files that are new.")
                 .runSettings(Option.INCLUDE_DIRTY)
                 .examples(
                         "resume",
                         "resume --max-cost 80",
+                        "resume --onto main",
                         "resume k3f9 --retry --agent-steps 100",
                         "resume k3f9 --plan the-rest.yaml");
     }
 
     @Override
     public int run(Invocation invocation) throws IOException, InterruptedException {
+        if (invocation.has(OntoOption.FLAG)) {
+            return ForegroundRun.finish(invocation, OntoOption.prepare(invocation, invocation.has(RETRY)));
+        }
         PlanOption plan = PlanOption.of(invocation);
         return ForegroundRun.finish(
                 invocation, invocation.starter().resume(invocation.run(), invocation.has(RETRY), plan));

@@ -35,6 +35,7 @@ final class RunCommand implements Command {
                 .option(PlanOnlyOption.FLAG, "FILE", "Write the plan to this file, and stop.")
                 .flag(DryRunOption.FLAG, "With --plan, count its shards and files, and start nothing.")
                 .option("--branch", "NAME", "The name of the new branch. Default: troupe/RUN.")
+                .option(FromOption.FLAG, "RUN", FromOption.HELP)
                 .runSettings()
                 .examples(
                         "run \"Replace OldLog with Log\" --verify \"npm test\"",
@@ -65,7 +66,7 @@ final class RunCommand implements Command {
         if (invocation.has(DryRunOption.FLAG)) {
             return DryRunOption.print(invocation, runEnvironment, requireNonNull(plan));
         }
-        RunDriver driver = starter.launcher(runEnvironment)
+        RunDriver driver = FromOption.apply(invocation, starter.launcher(runEnvironment))
                 .onBranch(invocation.option("--branch").ifPresent(DocumentNode::text))
                 .run(goal.isEmpty() ? requireNonNull(plan).goal() : goal, plan, target != null);
         RunState last = ForegroundRun.drive(invocation, driver);

@@ -39,6 +39,7 @@ final class StatusCommand implements Command {
         } else {
             invocation.out().line(new RunText(run).report() + "\n\n" + NextSteps.of(run, invocation.repositoryFlag()));
         }
+        OntoOption.suggest(invocation, run);
         return ExitCode.OK;
     }
 

@@ -82,6 +82,16 @@ public final class RunStarter {
                 notice);
     }
 
+    /** Returns the operations that change a stopped run's landed work. */
+    public RunReworker reworker() {
+        return new RunReworker(repository, this);
+    }
+
+    /** Returns a launcher with a run's own options, except for those that the user has given anew. */
+    Launcher launcherFor(RunState run) {
+        return launcher(environment(settings().resuming(run.options())));
+    }
+
     public RunDriver fork(RunFolder source, long seq, @Nullable String branch) {
         return launcher(environment(settings().resuming(RunState.read(source).options())))
                 .onBranch(branch)

@@ -1,5 +1,6 @@
 package dev.troupe.app.terminal;
 
+import dev.troupe.app.view.EventText;
 import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.SandboxMode;
 import dev.troupe.config.settings.Settings;
@@ -29,6 +30,8 @@ record RunIntroduction(RunEnvironment runEnvironment) {
                     + String.join(", ", runEnvironment.settings().texts(Option.JOIN)) + ", and use their sandboxes");
         }
         err.line("  Budget:  " + budget());
+        Optional.ofNullable(state.rework().pending())
+                .ifPresent(rewrite -> err.line("  Branch:  " + EventText.of(rewrite)));
         PlanningState.Authored plan = state.planning().proposed();
         if (plan != null
                 && Boolean.FALSE.equals(plan.plan().network())

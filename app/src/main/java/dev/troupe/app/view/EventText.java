@@ -31,6 +31,8 @@ import dev.troupe.state.event.MemoryEvent.MemoryForgotten;
 import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.AgentPlaced;
 import dev.troupe.state.event.RunEvent.AnswerCited;
+import dev.troupe.state.event.RunEvent.BranchRewritten;
+import dev.troupe.state.event.RunEvent.BranchRewritten.TakenOff;
 import dev.troupe.state.event.RunEvent.BranchSet;
 import dev.troupe.state.event.RunEvent.CancelAsked;
 import dev.troupe.state.event.RunEvent.ChatClosed;
@@ -42,11 +44,13 @@ import dev.troupe.state.event.RunEvent.NodeJoined;
 import dev.troupe.state.event.RunEvent.NodeLeft;
 import dev.troupe.state.event.RunEvent.PlanAccepted;
 import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.event.RunEvent.RunFollows;
 import dev.troupe.state.event.RunEvent.RunResumed;
 import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.event.RunEvent.TaskAdded;
 import dev.troupe.state.event.RunEvent.TaskClosed;
 import dev.troupe.state.event.RunEvent.TaskLanded;
+import dev.troupe.state.event.RunEvent.TaskRequeued;
 import dev.troupe.state.event.RunEvent.TaskSharded;
 import dev.troupe.state.event.RunEvent.UserTold;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
@@ -111,6 +115,9 @@ public final class EventText {
         on(RunEvent.PushStarted.class, event -> "pushing " + event.branch() + " to " + event.remote());
         on(RunEvent.BranchPushed.class, event -> "pushed " + event.branch() + " at " + commit(event.commit()));
         on(RunEvent.PullRequestSaved.class, event -> (event.created() ? "opened " : "updated ") + event.url());
+        on(BranchRewritten.class, EventText::rewrite);
+        on(TaskRequeued.class, event -> "its commit " + commit(event.commit()) + " is to land on the new base");
+        on(RunFollows.class, event -> "follows up on " + event.run() + ": " + event.goal());
         on(TaskAdded.class, event -> "added");
         on(
                 TaskSharded.class,
@@ -228,6 +235,16 @@ public final class EventText {
                 .map(name -> call.name() + " "
                         + Text.line(call.arguments().path(name).asText(), WIDTH))
                 .orElse(call.name());
+    }
+
+    private static String rewrite(BranchRewritten event) {
+        String tasks = Text.some(event.takenOff().stream().map(TakenOff::task).toList(), 3);
+        String what = switch (event.cause()) {
+            case ONTO -> "moved onto " + commit(event.base()) + (tasks.isEmpty() ? "" : ", with " + tasks + " to follow");
+            case REDO -> "took " + tasks + " off, to be done again";
+            case DROP -> "dropped " + tasks;
+        };
+        return what + "; the tip was " + commit(event.from());
     }
 
     private static String verdict(VerifyFinished event) {

@@ -399,7 +399,7 @@ components:
         application/json:
           schema: {type: object, required: [error], properties: {error: {type: string, description: The cause and the cure.}}}
   schemas:
-    TaskStatus: {enum: [pending, running, done, failed, limit, skipped, cancelled]}
+    TaskStatus: {enum: [pending, running, done, failed, limit, skipped, cancelled, dropped]}
     Counts: {type: object, additionalProperties: {type: integer}}
     Usage:
       type: object

@@ -4,11 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import dev.troupe.agent.context.RepositorySummary;
 import dev.troupe.config.settings.Option;
+import dev.troupe.coordinator.landing.BranchRewriter;
 import dev.troupe.coordinator.landing.Integrator;
+import dev.troupe.coordinator.landing.Rework;
+import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.coordinator.runtime.BackgroundActorSystem;
 import dev.troupe.coordinator.runtime.WorkerNodes;
 import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.event.RunEvent.RunFollows;
 import dev.troupe.state.event.RunEvent.RunResumed;
 import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.event.RunEvent.UserTold;
@@ -48,6 +52,7 @@ public final class Launcher {
     private final WorkerNodes.Connector cluster;
     private final Consumer<String> notice;
     private boolean forMcpClient;
+    private @Nullable RunFollows follows;
     private @Nullable String branchName;
 
     /** @param notice hears what the user should know */
@@ -69,6 +74,12 @@ public final class Launcher {
         RunFolder folder = repository.runs().create();
         Optional.ofNullable(branchName).ifPresent(name -> repository.runs().nameBranch(folder, name));
         return folder;
+    }
+
+    /** Makes the run that this launcher starts next a follow-up of an earlier one. */
+    public Launcher following(RunFollows earlier) {
+        follows = earlier;
+        return this;
     }
 
     public RunDriver runForMcpClient(Plan plan) {
@@ -149,7 +160,7 @@ public final class Launcher {
             Journal journal = Journal.tryOpen(folder.journal()).orElseThrow();
             opened = journal;
             repository.refs().set(Refs.pin(folder.id(), "base"), base);
-            journal.appendNow(List.of(new EventDraft(
+            EventDraft started = new EventDraft(
                     null,
                     new RunStarted(
                             folder.id(),
@@ -160,7 +171,8 @@ public final class Launcher {
                             runEnvironment.settings().stored(),
                             plan,
                             planOnly,
-                            forMcpClient))));
+                            forMcpClient));
+            journal.appendNow(follows == null ? List.of(started) : List.of(started, new EventDraft(null, follows)));
             folder.announce();
             RunDriver driver = new RunDriver(runEnvironment, folder, journal, new RecoveredRun(), actors, nodes);
             driver.closeAlso(trial::join);
@@ -241,6 +253,28 @@ public final class Launcher {
                 new RunResumed(folder.id(), runEnvironment.settings().stored(), retry, plan, goal));
     }
 
+    /** Resumes a run after a change to the work that has landed. If the change is refused, nothing is recorded. */
+    public RunDriver rework(RunFolder folder, RecoveredRun recovered, boolean retry, Rework request) {
+        RunResumed resumed = new RunResumed(folder.id(), runEnvironment.settings().stored(), retry, null);
+        Journal journal = Journal.tryOpen(folder.journal()).orElseThrow(() -> stillRunning(folder));
+        List<EventDraft> events;
+        try {
+            repository.refs().clearLocks(folder.id());
+            recovered.catchUp(journal);
+            RunState run = recovered.state().after(List.of(new EventDraft(null, resumed)));
+            boolean keepGreen = RunPolicy.of(
+                            runEnvironment.settings(), run.planning().accepted(), true)
+                    .keepGreen();
+            events = new BranchRewriter(repository, folder.id(), runEnvironment.secrets(run)::redact)
+                    .prepare(run, request, keepGreen);
+            new Preflight(runEnvironment, run.start().mode()).checkResume(run.after(events), false, null);
+        } catch (RuntimeException e) {
+            journal.close();
+            throw e;
+        }
+        return takeUp(folder, journal, recovered, resumed, events);
+    }
+
     /** Tells the new goal to each agent whose task is unchanged in the new plan, since its brief has the old goal. */
     private static Stream<EventDraft> newsOfGoal(RunState run, RunResumed resumed) {
         Plan plan = resumed.plan();
@@ -308,14 +342,21 @@ public final class Launcher {
     }
 
     private RunDriver takeUp(RunFolder folder, Journal journal, RecoveredRun recovered, RunResumed resumed) {
-        RunState run = recovered.state();
+        return takeUp(folder, journal, recovered, resumed, newsOfGoal(recovered.state(), resumed).toList());
+    }
+
+    /** @param more the events that are journalled together with the resume */
+    private RunDriver takeUp(
+            RunFolder folder, Journal journal, RecoveredRun recovered, RunResumed resumed, List<EventDraft> more) {
+        List<EventDraft> events = Stream.concat(Stream.of(new EventDraft(null, resumed)), more.stream())
+                .toList();
+        RunState run = recovered.state().after(events);
         WorkerNodes nodes = null;
         try {
             runEnvironment.checkNoSecretInOptions();
             nodes = joinCluster(
                     run.start().mode(), run.start().base(), run.nodes().known());
-            journal.appendNow(Stream.concat(Stream.of(new EventDraft(null, resumed)), newsOfGoal(run, resumed))
-                    .toList());
+            journal.appendNow(events);
             RunDriver driver = new RunDriver(
                     runEnvironment, folder, journal, recovered, BackgroundActorSystem.startInBackground(), nodes);
             Map<String, String> pins = RunRefs.of(driver.state(), folder.id());

@@ -25,6 +25,7 @@ final class RunRefs {
                 pins.put(Refs.work(run, id, agent.attempt()), agent.snapshot());
             }
         });
+        state.rework().oldTips().forEach((seq, tip) -> pins.put(Refs.pin(run, "before/" + seq), tip));
         List<String> staged = state.integration().staged();
         pins.put(
                 Refs.pin(run, "staged"),

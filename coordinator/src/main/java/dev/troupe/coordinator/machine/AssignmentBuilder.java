@@ -88,9 +88,12 @@ final class AssignmentBuilder {
                     duty, now.state().integration().tip(), "", null, "", bounds, commands, limits, model, null);
         }
         String topic = chat ? requireNonNull(now.state().said()).text() : spec.prompt();
+        int room = now.rules().contextCharacters(duty, model);
+        BriefWriter briefs = new BriefWriter(now);
+        // A chat that the user has reset forgets the earlier run too.
         String brief = chat
-                ? topic
-                : new BriefWriter(now).task(task, bounds, limits, now.rules().contextCharacters(duty, model));
+                ? (now.state().agents().find(task.id()) == null ? briefs.earlierRun(room) : "") + topic
+                : briefs.task(task, bounds, limits, room);
         String system = system(chat ? AgentIds.CHAT : Text.label(duty));
         Assignment assignment = new Assignment(
                 duty,

@@ -9,7 +9,9 @@ import dev.troupe.agent.context.PromptTemplate;
 import dev.troupe.config.settings.Limits;
 import dev.troupe.config.settings.Option;
 import dev.troupe.coordinator.plan.RunPolicy;
+import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.LandingReturned;
+import dev.troupe.state.event.RunEvent.RunFollows;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.Plan;
@@ -68,6 +70,7 @@ final class BriefWriter {
         return section(
                         now.isInvestigation() ? "The question" : "The goal",
                         state.start().goal())
+                + earlierRun(rules.contextCharacters(Assignment.Duty.PLAN, rules.plannerModel()))
                 + section("This run", "- " + String.join("\n- ", facts)).stripTrailing();
     }
 
@@ -105,6 +108,13 @@ final class BriefWriter {
         }
         brief.append(section("Bounds", bounds(task, bounds, limits)));
         brief.append(section("Reports of the tasks before yours", reportsOfNeeds(spec.needs(), room / 4)));
+        String undone = requireNonNullElse(state.rework().undonePatch(task.id()), "");
+        brief.append(section(
+                "What this task changed before. The user took it off, so it is not in your files",
+                Text.clipMiddle(undone, room / 8)));
+        if (spec.needs().isEmpty() && state.planning().accepted().get(0).by() == RunEvent.Author.USER) {
+            brief.append(earlierRun(room));
+        }
         return brief.append(section("An earlier attempt", earlierAttempt(task)))
                 .toString()
                 .strip();
@@ -114,6 +124,17 @@ final class BriefWriter {
     private boolean holdsGoal(String text) {
         String goal = state.start().goal().strip().replaceAll("\\s+", " ").replaceFirst("\\.$", "");
         return text.replaceAll("\\s+", " ").contains(goal);
+    }
+
+    /** Returns the section on the run that this one follows up on, or "" if there is none. */
+    String earlierRun(int room) {
+        RunFollows earlier = state.follows();
+        return earlier == null
+                ? ""
+                : section(
+                        "An earlier run (" + earlier.run() + "), which this one follows up on",
+                        "Its goal or question: " + Text.clipMiddle(earlier.goal(), room / 16) + "\n\nIts outcome:\n"
+                                + Text.clipMiddle(earlier.outcome(), room / 6));
     }
 
     private static String bounds(TaskState task, Assignment.Bounds bounds, Limits limits) {

@@ -108,6 +108,7 @@ final class CompletionStep {
                 && hasModel()
                 && state.start().mode() == RunStarted.Mode.RUN
                 && state.repairGaveUp() == null
+                && state.rework().allowsRepairs()
                 && state.repairsSinceRetry() < now.rules().settings().count(Option.REPAIRS);
         if (mayRepair) {
             String id = AgentIds.REPAIR + "." + (state.repairs() + 1);
@@ -134,7 +135,7 @@ final class CompletionStep {
             String repairs =
                     state.repairsSinceRetry() > 0 ? " after " + Text.count(state.repairsSinceRetry(), "repair") : "";
             reasons.add("Verify is red" + repairs
-                    + (unfinished.isEmpty() && verdict.needsRepair() && !hasModel()
+                    + (unfinished.isEmpty() && verdict.needsRepair() && !hasModel() && state.rework().allowsRepairs()
                             ? ", and there is no model to repair it."
                             : "."));
             reasons.add(VerdictText.causes(verdict));

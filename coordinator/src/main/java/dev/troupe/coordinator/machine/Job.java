@@ -40,6 +40,7 @@ public sealed interface Job {
      * @param network whether {@code from} and {@code order} may use the network
      * @param mayBeEmpty whether the task is done if there is no file, and has not failed
      * @param noFurtherRound why the task fails if there is any file, or null if files become shards
+     * @param only the files that a shard may have when the task catches up with a new base, or null for any
      */
     record ListShards(
             String task,
@@ -52,7 +53,8 @@ public sealed interface Job {
             ProvisionSpec provision,
             boolean network,
             boolean mayBeEmpty,
-            @Nullable String noFurtherRound)
+            @Nullable String noFurtherRound,
+            @Nullable Set<String> only)
             implements Job {
         @Override
         public String key() {
@@ -103,6 +105,14 @@ public sealed interface Job {
      * find out where the branch is. It is made if it is not there.
      */
     record Publish(String tip, List<Staged> staged, int count) implements Job {
+        @Override
+        public String key() {
+            return INTEGRATION;
+        }
+    }
+
+    /** Move the branch from its old tip to the rewritten one. It is made if it is not there. */
+    record MoveBranch(String from, String to) implements Job {
         @Override
         public String key() {
             return INTEGRATION;

@@ -2,6 +2,7 @@ package dev.troupe.coordinator.machine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.troupe.state.event.RunEvent.BranchRewritten;
 import dev.troupe.state.event.RunEvent.RunEnded;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.Assignment;
@@ -9,6 +10,7 @@ import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.BranchState;
+import dev.troupe.state.run.ReworkState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.TaskState.Phase;
 import dev.troupe.state.run.TaskTable;
@@ -44,6 +46,11 @@ final class LandingQueue {
     /** Makes the branch and checks the base. Returns whether tasks may start. */
     boolean isOpen() {
         boolean edits = now.state().tasks().edits();
+        BranchRewritten rewrite = now.state().rework().pending();
+        if (rewrite != null) {
+            now.want(new Job.MoveBranch(rewrite.from(), rewrite.to()));
+            return false;
+        }
         if (edits && !branch.synced()) {
             // A fork can cut the journal inside a batch that is green only as a whole.
             List<Job.Staged> staged = staged();
@@ -54,8 +61,10 @@ final class LandingQueue {
         if (!edits || now.runPolicy().verify().isEmpty()) {
             return true;
         }
-        String first =
-                now.runPolicy().keepGreen() ? branch.tip() : now.state().start().base();
+        // A tip from which the user has taken work may be red until that work is back.
+        String first = now.runPolicy().keepGreen() && !now.state().rework().leftBranchAt(branch.tip())
+                ? branch.tip()
+                : now.state().start().base();
         VerifyFinished verdict = now.verify(first, VerifyFinished.Purpose.BASE);
         if (now.runPolicy().keepGreen() && verdict != null && !verdict.green()) {
             now.emit(
@@ -182,10 +191,11 @@ final class LandingQueue {
     private Job.Candidate candidate(TaskState task) {
         AgentView agent = now.state().agents().get(task.id());
         boolean byModel = agent.steps() > 0;
+        ReworkState.Carried carried = now.state().rework().carried(task);
         return new Job.Candidate(
                 task.id(),
-                agent.base(),
-                agent.snapshot(),
+                carried == null ? agent.base() : carried.parent(),
+                carried == null ? agent.snapshot() : carried.commit(),
                 CommitMessage.of(now.state(), task),
                 byModel ? Set.of() : agent.changed(),
                 AgentIds.isRepair(task.id()) ? landedWork() : null,

@@ -39,7 +39,7 @@ final class PlannersWork {
      */
     static boolean holdsBack(DecisionContext now, TaskState task) {
         TaskState own = now.state().tasks().find(AgentIds.PLANNER);
-        if (own == null || AgentIds.isRepair(task.id())) {
+        if (own == null || task.id().equals(own.id()) || AgentIds.isRepair(task.id())) {
             return false;
         }
         if (own.isUnfinished()) {

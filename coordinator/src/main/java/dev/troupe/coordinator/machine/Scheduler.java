@@ -11,11 +11,13 @@ import dev.troupe.state.event.RunEvent.ChatSaid;
 import dev.troupe.state.event.RunEvent.LandingReturned;
 import dev.troupe.state.event.RunEvent.NodeJoined;
 import dev.troupe.state.event.RunEvent.TaskClosed;
+import dev.troupe.state.event.RunEvent.TaskRequeued;
 import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.NodeTable;
+import dev.troupe.state.run.ReworkState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.TaskState.Phase;
 import dev.troupe.state.run.TaskTable;
@@ -140,6 +142,13 @@ final class Scheduler {
         if (isHeldBack(task) || PlannersWork.holdsBack(now, task) || gate.holds(task)) {
             return;
         }
+        ReworkState.Carried work = now.state().rework().carried(task);
+        if (work != null) {
+            if (work.after().stream().noneMatch(other -> tasks.outlook(other) == TaskTable.Outlook.WAIT)) {
+                now.emit(task.id(), new TaskRequeued(work.commit()));
+            }
+            return;
+        }
         free--;
         if (task.spec().each() != null && task.shard() == null) {
             new ShardListing(now, task).advance();
@@ -155,8 +164,9 @@ final class Scheduler {
         if (task.id().equals(AgentIds.CHAT)) {
             return now.state().said() == null;
         }
-        if (task.shard() == null && task.spec().hasRounds()) {
-            // The shards of an earlier plan that are about to land would change the list.
+        if (task.shard() == null
+                && (task.spec().hasRounds() || now.state().rework().newFiles(task.id()) != null)) {
+            // The shards of an earlier plan or base that are about to land would change the list.
             return tasks.hasOpenShards(task.id());
         }
         return task.id().equals(AgentIds.ANSWER)

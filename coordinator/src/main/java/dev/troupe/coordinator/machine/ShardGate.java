@@ -28,7 +28,9 @@ final class ShardGate {
     }
 
     boolean holds(TaskState task) {
+        // A commit that only has to land on a new base costs nothing.
         return task.shard() != null
+                && now.state().rework().carried(task) == null
                 && !admitted.computeIfAbsent(task.spec().id(), id -> admitted(task))
                         .test(task.id());
     }

@@ -6,6 +6,7 @@ import dev.troupe.state.event.RunEvent.TaskClosed;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.BranchState;
+import dev.troupe.state.run.ReworkState;
 import dev.troupe.state.run.Rounds;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.TaskTable;
@@ -38,9 +39,10 @@ final class ShardListing {
             return;
         }
         BranchState branch = now.state().integration();
-        Set<String> taken = task.spec().hasRounds() ? filesOutOfReach() : filesOfEarlierShards();
+        Set<String> newFiles = newFiles();
+        Set<String> taken = taken(newFiles != null);
         boolean hasWorked = task.spec().hasRounds()
-                ? tasks.shardsOf(task.id()).stream().anyMatch(TaskState::isDone)
+                ? tasks.shardsOf(task.id()).stream().anyMatch(TaskState::isDoneOrDropped)
                 : !taken.isEmpty();
         now.want(new Job.ListShards(
                 task.id(),
@@ -52,8 +54,9 @@ final class ShardListing {
                 Scheduler.MAX_TASKS - tasks.size(),
                 now.runPolicy().provision(),
                 task.network(),
-                each.optional() || hasWorked,
-                whyNoFurtherRound(rounds)));
+                each.optional() || hasWorked || newFiles != null,
+                whyNoFurtherRound(rounds),
+                newFiles));
     }
 
     private @Nullable String whyNoFurtherRound(Rounds rounds) {
@@ -65,25 +68,40 @@ final class ShardListing {
         return rounds.count() < each.maxRounds() ? null : "Round " + rounds.count() + " was the last of each.rounds";
     }
 
-    private Set<String> filesOfEarlierShards() {
-        Set<String> files = new HashSet<>();
+    /** Returns the files that a new base has brought, also by the names that the run has given them, or null. */
+    private @Nullable Set<String> newFiles() {
+        Set<String> brought = now.state().rework().newFiles(task.id());
+        if (brought == null) {
+            return null;
+        }
+        Set<String> files = new HashSet<>(brought);
+        files.addAll(now.state().integration().moves().follow(List.copyOf(brought), 0));
+        return files;
+    }
+
+    private Set<String> taken(boolean catchesUp) {
+        Set<String> files = new HashSet<>(task.spec().hasRounds() ? scriptsOutOfReach() : Set.of());
         now.state().tasks().shardsOf(task.id()).stream()
-                .filter(shard -> shard.isDone() || !shard.status().hasEnded())
+                .filter(shard -> keepsItsFiles(shard, catchesUp))
                 .forEach(shard -> files.addAll(assignments.filesOf(shard)));
         return files;
     }
 
-    /** The files of a shard that did not finish stay its own, since a retry starts it again. */
-    private Set<String> filesOutOfReach() {
-        Set<String> files = new HashSet<>(scriptsOutOfReach());
-        now.state().tasks().shardsOf(task.id()).stream()
-                .filter(TaskState::isUnfinished)
-                .forEach(shard -> files.addAll(assignments.filesOf(shard)));
-        return files;
+    private boolean keepsItsFiles(TaskState shard, boolean catchesUp) {
+        if (shard.status() == TaskStatus.DROPPED) {
+            return true;
+        } else if (task.spec().hasRounds()) {
+            // The files of a shard that did not finish stay its own, since a retry starts it again.
+            return shard.isUnfinished();
+        } else if (catchesUp) {
+            // The file of a done shard may match again after the base has changed it.
+            return shard.isUnfinished() || (shard.isDone() && !ReworkState.searches(each));
+        }
+        return shard.isDone() || !shard.status().hasEnded();
     }
 
     /**
-     * A shard may change a script of verify that is among its files. What a planner's {@code from} will print cannot be
+     * A shard can change a script of verify that is among its files. What a planner's {@code from} will print cannot be
      * approved in advance, so it gets no such script.
      */
     private Set<String> scriptsOutOfReach() {

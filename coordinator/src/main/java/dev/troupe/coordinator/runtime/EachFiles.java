@@ -81,6 +81,9 @@ final class EachFiles {
     }
 
     String whyNone() {
+        if (job.only() != null) {
+            return "The new base has no further file for it.";
+        }
         if (each.from() != null) {
             return "Its each.from names no file to work on.";
         }
@@ -185,6 +188,7 @@ final class EachFiles {
                         && candidates.test(item.path())
                         && matches.test(item.path())
                         && !protect.matches(item.path())
+                        && (job.only() == null || job.only().contains(item.path()))
                         && !job.taken().contains(item.path()))
                 .toList();
     }

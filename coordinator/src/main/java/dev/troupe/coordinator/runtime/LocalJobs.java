@@ -3,6 +3,7 @@ package dev.troupe.coordinator.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.runtime.RunResources;
+import dev.troupe.coordinator.landing.BranchRewriter;
 import dev.troupe.coordinator.landing.Integrator;
 import dev.troupe.coordinator.machine.Job;
 import dev.troupe.coordinator.machine.RunInput;
@@ -49,6 +50,8 @@ public final class LocalJobs implements Jobs {
             return ConflictDetails.addTo(integrator.stage(stage), stage, resources);
         } else if (job instanceof Job.Publish publish) {
             return integrator.publish(publish);
+        } else if (job instanceof Job.MoveBranch move) {
+            return new BranchRewriter(resources.repository(), resources.run().id(), text -> text).move(move);
         } else if (job instanceof Job.Bounce bounce) {
             return integrator.bounce(bounce);
         } else if (job instanceof Job.ListShards shards) {

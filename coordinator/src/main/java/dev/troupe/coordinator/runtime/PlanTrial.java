@@ -193,6 +193,7 @@ final class PlanTrial {
                 job.runPolicy().provision(),
                 Boolean.TRUE.equals(job.plan().network()),
                 each.optional(),
+                null,
                 null);
     }
 

@@ -44,6 +44,7 @@ public record ShardCounts(List<Task> tasks, List<String> warnings) {
                         policy.provision(),
                         requireNonNullElse(plan.network(), true),
                         each.optional(),
+                        null,
                         null);
                 tasks.add(count(task, new Sharder(resources, job).list(), warnings));
             }

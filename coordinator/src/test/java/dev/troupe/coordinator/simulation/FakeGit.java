@@ -3,6 +3,7 @@ package dev.troupe.coordinator.simulation;
 import dev.troupe.coordinator.landing.LandingGit;
 import dev.troupe.state.event.RunEvent.LandingReturned;
 import dev.troupe.state.model.FileChange;
+import dev.troupe.workspace.git.CommitHistory;
 import dev.troupe.workspace.git.Commits;
 import dev.troupe.workspace.git.Refs;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import java.util.function.Consumer;
  * Git in memory. A file is a list of lines, and each change adds a line of its own, so a lost or doubled change shows.
  * Two different changes to one file conflict.
  */
-final class FakeGit implements LandingGit {
+final class FakeGit implements LandingGit, CommitHistory {
     static final String MARKER = "<<<<<<<";
     static final List<String> FILES = List.of("a/1", "a/2", "a/3", "b/1", "b/2", "b/3", "c/1", "test/1");
 
@@ -82,7 +83,7 @@ final class FakeGit implements LandingGit {
         }
         Map<String, List<String>> files = new TreeMap<>(get(tip).files());
         append(files, path, line);
-        branches.put(branch, commit(files, "By the user", tip));
+        branches.put(branch, commit(files, "By the user: " + line, tip));
         return branches.get(branch);
     }
 
@@ -126,10 +127,14 @@ final class FakeGit implements LandingGit {
         return merge;
     }
 
+    /** A file that gets its first line counts as added, so that a new base has files for a task to list. */
     @Override
     public List<FileChange> changes(String from, String to) {
         return paths(from, to).stream()
-                .map(path -> new FileChange(FileChange.Type.MODIFIED, path, null))
+                .map(path -> new FileChange(
+                        get(from).files().get(path).isEmpty() ? FileChange.Type.ADDED : FileChange.Type.MODIFIED,
+                        path,
+                        null))
                 .toList();
     }
 
@@ -154,6 +159,33 @@ final class FakeGit implements LandingGit {
             at = get(at).parent();
         }
         return at != null;
+    }
+
+    @Override
+    public List<CommitHistory.Commit> commits(String tip, List<String> excluded) {
+        List<CommitHistory.Commit> commits = new ArrayList<>();
+        for (Commit at = get(tip); !isInAny(at.id(), excluded); at = get(at.parent())) {
+            commits.add(0, new CommitHistory.Commit(at.id(), List.of(at.parent()), null, at.message()));
+        }
+        return commits;
+    }
+
+    private boolean isInAny(String commit, List<String> tips) {
+        return tips.stream().anyMatch(tip -> isAncestor(commit, tip));
+    }
+
+    @Override
+    public String copy(CommitHistory.Commit original, String tree, List<String> parents) {
+        return create(tree, original.message(), parents.get(0));
+    }
+
+    @Override
+    public String patch(String commit) {
+        return "A patch.";
+    }
+
+    void reset(String branch, String commit) {
+        branches.put(branch, commit);
     }
 
     @Override

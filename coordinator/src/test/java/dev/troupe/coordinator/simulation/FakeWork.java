@@ -55,6 +55,8 @@ final class FakeWork {
             return new RunInput.Facts(integrator.stage(stage));
         } else if (job instanceof Job.Publish publish) {
             return new RunInput.Facts(integrator.publish(publish));
+        } else if (job instanceof Job.MoveBranch move) {
+            return new RunInput.Facts(world.reworks.move(move));
         } else if (job instanceof Job.Bounce bounce) {
             return new RunInput.Facts(integrator.bounce(bounce));
         } else if (job instanceof Job.TryPlan trial) {
@@ -99,6 +101,7 @@ final class FakeWork {
         Globs glob = Globs.of(job.each().glob());
         List<String> files = FakeGit.FILES.stream()
                 .filter(path -> glob.matches(path) && !job.taken().contains(path))
+                .filter(path -> job.only() == null || job.only().contains(path))
                 .toList();
         List<TaskSharded.Shard> shards = new ArrayList<>();
         for (int from = 0; from < files.size(); from += job.each().per()) {

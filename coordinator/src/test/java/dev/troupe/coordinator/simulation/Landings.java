@@ -1,6 +1,7 @@
 package dev.troupe.coordinator.simulation;
 
 import static dev.troupe.coordinator.simulation.Invariant.A_KEEP_GREEN_TIP_IS_GREEN;
+import static dev.troupe.coordinator.simulation.Invariant.A_REWORK_CHANGES_ONLY_WHAT_WAS_ASKED;
 import static dev.troupe.coordinator.simulation.Invariant.A_TASK_LANDS_AT_MOST_ONCE;
 import static dev.troupe.coordinator.simulation.Invariant.A_TASK_STARTS_FROM_THE_WORK_IT_NEEDS;
 import static dev.troupe.coordinator.simulation.Invariant.NOTHING_ACKNOWLEDGED_IS_LOST;
@@ -15,17 +16,21 @@ import dev.troupe.state.event.AgentEvent.CommandFinished;
 import dev.troupe.state.event.AgentEvent.ToolFinished;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.BranchRewritten;
 import dev.troupe.state.event.RunEvent.TaskLanded;
 import dev.troupe.state.model.RunStatus;
+import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.workspace.git.CommitHistory;
 import dev.troupe.workspace.git.Refs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The referee's view of the branch. It reads commits, and takes neither scope nor changes from the code under test. */
@@ -38,6 +43,9 @@ final class Landings {
     private final Map<String, String> snapshots = new HashMap<>();
     private final Map<String, Set<String>> joined = new HashMap<>();
     private final Map<String, String> landed = new HashMap<>();
+    private final List<String> plannersEarlierCommits = new ArrayList<>();
+
+    /** These are known by their messages, since a rework gives them other ids. */
     private final List<String> usersCommits = new ArrayList<>();
 
     Landings(Scenario scenario, FakeGit git) {
@@ -50,7 +58,11 @@ final class Landings {
     }
 
     void userCommitted(String commit) {
-        usersCommits.add(commit);
+        usersCommits.add(git.get(commit).message());
+    }
+
+    void userWithdrew(String commit) {
+        usersCommits.remove(git.get(commit).message());
     }
 
     void recorded(JournalEntry entry, RunState state) {
@@ -70,12 +82,32 @@ final class Landings {
             snapshots.put(agent, command.snapshot());
         } else if (entry.event() instanceof RunEvent.PlanAccepted && landed.containsKey(AgentIds.PLANNER)) {
             // The planner may land once for each plan.
-            usersCommits.add(landed.remove(AgentIds.PLANNER));
+            plannersEarlierCommits.add(landed.remove(AgentIds.PLANNER));
         } else if (entry.event() instanceof TaskLanded landing) {
             A_TASK_LANDS_AT_MOST_ONCE.require(
                     landed.put(agent, landing.commit()) == null, () -> agent + " lands again");
             checkWorkIsIn(agent, landing.commit());
+        } else if (entry.event() instanceof BranchRewritten rewrite) {
+            rewritten(rewrite);
         }
+    }
+
+    /** Each landed task is either on the new tip with all of its lines, or the user has asked to take it off. */
+    private void rewritten(BranchRewritten rewrite) {
+        rewrite.takenOff().forEach(work -> landed.remove(work.task()));
+        Map<String, String> copies = new HashMap<>();
+        for (CommitHistory.Commit commit : git.commits(rewrite.to(), List.of(rewrite.base()))) {
+            Optional.ofNullable(taskOf(git.get(commit.id()))).ifPresent(task -> copies.put(task, commit.id()));
+        }
+        plannersEarlierCommits.clear();
+        if (!landed.containsKey(AgentIds.PLANNER)) {
+            Optional.ofNullable(copies.remove(AgentIds.PLANNER)).ifPresent(plannersEarlierCommits::add);
+        }
+        A_REWORK_CHANGES_ONLY_WHAT_WAS_ASKED.require(
+                git.isAncestor(rewrite.base(), rewrite.to()) && landed.keySet().equals(copies.keySet()),
+                () -> "the new tip holds " + copies.keySet() + " in place of " + landed.keySet());
+        landed.putAll(copies);
+        landed.forEach(this::checkWorkIsIn);
     }
 
     private void checkNeeds(TaskState task, RunState state) {
@@ -91,7 +123,8 @@ final class Landings {
             if (task.spec().needs().contains(other.spec().id()) && !replaced) {
                 String commit = landed.getOrDefault(other.id(), git.base);
                 A_TASK_STARTS_FROM_THE_WORK_IT_NEEDS.require(
-                        other.isDone() && git.isAncestor(commit, bases.get(task.id())),
+                        (other.isDone() || other.status() == TaskStatus.DROPPED)
+                                && git.isAncestor(commit, bases.get(task.id())),
                         () -> task.id() + " starts without " + other.id());
             }
         }
@@ -120,7 +153,10 @@ final class Landings {
         NO_CONFLICT_MARKER_LANDS.require(!lines.contains(FakeGit.MARKER), () -> tip + " holds " + lines);
         A_TASK_LANDS_AT_MOST_ONCE.require(new HashSet<>(lines).size() == lines.size(), () -> "doubled lines: " + lines);
         A_KEEP_GREEN_TIP_IS_GREEN.require(
-                !scenario.keepGreen || taskOf(git.get(tip)) == null || scenario.isRight(git, tip),
+                !scenario.keepGreen
+                        || taskOf(git.get(tip)) == null
+                        || state.rework().leftBranchAt(tip)
+                        || scenario.isRight(git, tip),
                 () -> tip + " holds " + lines);
     }
 
@@ -150,10 +186,18 @@ final class Landings {
     void checkBranch(Refs.Branch branch, RunState state, boolean over) {
         // A fork that was cut off before it made its branch has only its journal.
         String tip = branch == null ? state.integration().tip() : branch.commit();
-        List<String> acknowledged = new ArrayList<>(usersCommits);
+        List<String> messages = git.commits(tip, List.of(git.base)).stream()
+                .map(CommitHistory.Commit::message)
+                .toList();
+        NOTHING_ACKNOWLEDGED_IS_LOST.require(
+                messages.containsAll(usersCommits), () -> "the branch lacks some of " + usersCommits);
+        // A process can die between recording a rework and moving the branch.
+        String recorded = state.rework().pending() == null ? tip : state.integration().tip();
+        List<String> acknowledged = new ArrayList<>(plannersEarlierCommits);
         acknowledged.addAll(landed.values());
         for (String commit : acknowledged) {
-            NOTHING_ACKNOWLEDGED_IS_LOST.require(git.isAncestor(commit, tip), () -> commit + " is not on the branch");
+            NOTHING_ACKNOWLEDGED_IS_LOST.require(
+                    git.isAncestor(commit, recorded), () -> commit + " is not on the branch");
         }
         if (!over
                 || state.ended().status() == RunStatus.CANCELLED

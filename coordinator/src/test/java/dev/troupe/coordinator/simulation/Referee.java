@@ -150,6 +150,10 @@ final class Referee {
         landings.userCommitted(commit);
     }
 
+    void userWithdrew(String commit) {
+        landings.userWithdrew(commit);
+    }
+
     void checkBranch(Refs.Branch branch, boolean over) {
         landings.checkBranch(branch, state, over);
     }

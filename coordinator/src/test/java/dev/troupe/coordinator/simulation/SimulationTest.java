@@ -30,6 +30,7 @@ class SimulationTest {
                     .containsKeys("task.landed", "task.sharded", "task.added", "landing.returned")
                     .containsKeys("plan.submitted", "delegation.answered", "approval.answered", "agent.blocked")
                     .containsKeys("command.learnt", "shards.picked", "sample.ended", "learnt shard", "stronger model")
+                    .containsKeys("Onto", "Redo", "Drop", "refused rework", "task.requeued")
                     .containsKeys("plan.tried", "task.abandoned", "run.warned")
                     .containsKeys("context.masked", "context.summarised", "user.told", "user.cancelled");
         }

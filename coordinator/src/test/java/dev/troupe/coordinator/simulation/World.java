@@ -34,6 +34,7 @@ final class World {
     final FakeGit git = new FakeGit();
     final FakeProvider provider;
     final FakeWork work;
+    final Reworks reworks = new Reworks(this);
     final List<JournalEntry> journal = new ArrayList<>();
     Referee referee;
     String run = "run";
@@ -118,13 +119,18 @@ final class World {
         }
         boolean retry = time.fault(over ? 0.5 : 0.1);
         boolean replan = !scenario.investigation && time.fault(over ? 0.4 : 0.15);
-        commit(List.of(new EventDraft(
+        EventDraft resumed = new EventDraft(
                 null,
                 new RunResumed(
                         run,
                         scenario.settings.stored(),
                         retry,
-                        replan ? scenario.personsPlan(referee.state().tasks().done()) : null))));
+                        replan ? scenario.personsPlan(referee.state().tasks().done()) : null));
+        List<EventDraft> events = new ArrayList<>(List.of(resumed));
+        if (!replan && time.fault(over ? 0.7 : 0.3)) {
+            events.addAll(reworks.attempt(resumed));
+        }
+        commit(events);
         return true;
     }
 

@@ -146,6 +146,63 @@ public sealed interface RunEvent extends Event {
     @EventKind("sample.ended")
     record SampleEnded(int shards, long tokens, @Nullable Double costUsd) implements RunEvent {}
 
+    /**
+     * The user has had the branch rewritten. It is still at {@code from}, until a {@link BranchSet} follows.
+     *
+     * @param base the run's base from now on
+     * @param replayed the landed tasks that have another commit now
+     * @param takenOff the tasks that are not on the new tip. They are to land again, to run again, or are dropped.
+     * @param baseChanges what differs between the old base and the new one
+     * @param relisted the tasks that are to list their files again
+     * @param advice what an agent is to do differently when it redoes the tasks
+     */
+    @EventKind("branch.rewritten")
+    record BranchRewritten(
+            Cause cause,
+            String from,
+            String to,
+            String base,
+            List<Replayed> replayed,
+            List<TakenOff> takenOff,
+            List<FileChange> baseChanges,
+            List<String> relisted,
+            @Nullable String advice)
+            implements RunEvent {
+        public enum Cause {
+            ONTO,
+            REDO,
+            DROP
+        }
+
+        /** @param commit null if the branch has the task's change without it */
+        public record Replayed(String task, @Nullable String commit, List<FileChange> changes) {}
+
+        /**
+         * @param commit its commit on the old tip, if it had one
+         * @param parent the parent of that commit, if the commit is to land again
+         * @param after the tasks that have to end before that commit lands again
+         * @param patch what that commit changed, for the agent that redoes the task
+         */
+        public record TakenOff(
+                String task,
+                @Nullable String commit,
+                @Nullable String parent,
+                List<String> after,
+                @Nullable String patch) {}
+    }
+
+    /** A task's commit from the old base joins the landing queue, to land on the new one. */
+    @EventKind("task.requeued")
+    record TaskRequeued(String commit) implements RunEvent {}
+
+    /**
+     * The run follows up on an earlier one.
+     *
+     * @param outcome that run's answer or report
+     */
+    @EventKind("run.follows")
+    record RunFollows(String run, String goal, String outcome) implements RunEvent {}
+
     /** A task ends with nothing to land. */
     @EventKind("task.closed")
     record TaskClosed(TaskStatus status, @Nullable String reason) implements RunEvent {}

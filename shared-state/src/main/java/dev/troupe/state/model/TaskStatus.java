@@ -10,7 +10,9 @@ public enum TaskStatus {
     FAILED,
     LIMIT,
     SKIPPED,
-    CANCELLED;
+    CANCELLED,
+    /** The user took the task off the branch. It is not done, and it does not fail the run. */
+    DROPPED;
 
     public boolean hasEnded() {
         return this != PENDING && this != RUNNING;

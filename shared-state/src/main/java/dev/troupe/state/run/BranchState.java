@@ -46,6 +46,12 @@ public record BranchState(
         return new BranchState(tip, hasBranch, false, staged, moves, verdicts.minusAll(red));
     }
 
+    /** @param sameBase false if the base has changed, in which case no verdict holds, since each compares with it */
+    BranchState rewritten(String newTip, FileMoves newMoves, boolean sameBase) {
+        return new BranchState(
+                newTip, true, false, TreePVector.empty(), newMoves, sameBase ? verdicts : HashTreePMap.empty());
+    }
+
     /** Whether this event discards the stack of staged commits. */
     boolean unstages(@Nullable String task, Event event) {
         return event instanceof BranchSet

@@ -1,6 +1,7 @@
 package dev.troupe.state.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.state.model.FileChange;
 import java.util.List;
@@ -67,6 +68,21 @@ public final class FileMoves {
             }
         }
         return next;
+    }
+
+    /** Forgets the moves of a commit that was taken off the branch. The other moves keep their numbers. */
+    FileMoves without(List<FileChange> changes) {
+        PMap<String, TreePMap<Integer, FileChange>> left = byOldPath;
+        for (FileChange change : changes) {
+            String old = requireNonNullElse(change.from(), change.path());
+            for (Map.Entry<Integer, FileChange> move : from(old).descendingMap().entrySet()) {
+                if (move.getValue().type() == change.type()) {
+                    left = left.plus(old, from(old).minus(move.getKey()));
+                    break;
+                }
+            }
+        }
+        return new FileMoves(size, left);
     }
 
     private TreePMap<Integer, FileChange> from(String path) {

@@ -9,14 +9,18 @@ import dev.troupe.state.event.AgentEvent.AgentAssigned;
 import dev.troupe.state.event.AgentEvent.AgentReopened;
 import dev.troupe.state.event.AgentEvent.ApprovalRequested;
 import dev.troupe.state.event.Event;
+import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.AnswerCited;
+import dev.troupe.state.event.RunEvent.BranchRewritten;
+import dev.troupe.state.event.RunEvent.BranchRewritten.Cause;
 import dev.troupe.state.event.RunEvent.CancelAsked;
 import dev.troupe.state.event.RunEvent.ChatClosed;
 import dev.troupe.state.event.RunEvent.ChatSaid;
 import dev.troupe.state.event.RunEvent.PlanAccepted;
 import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.event.RunEvent.RunFollows;
 import dev.troupe.state.event.RunEvent.RunResumed;
 import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.event.RunEvent.TaskAdded;
@@ -26,6 +30,7 @@ import dev.troupe.state.journal.JournalReader;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.model.TaskStatus;
+import dev.troupe.support.io.Records;
 import dev.troupe.support.text.UserError;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -61,6 +66,8 @@ public final class RunState {
     private SampleState sample = SampleState.NONE;
     private ShardFailures failures = ShardFailures.NONE;
     private Escalations escalations = Escalations.NONE;
+    private ReworkState rework = ReworkState.NONE;
+    private @Nullable RunFollows follows;
     private @Nullable ChatSaid said;
     private boolean chatClosed;
     private @Nullable Review review;
@@ -111,6 +118,8 @@ public final class RunState {
         sample = before.sample;
         failures = before.failures;
         escalations = before.escalations;
+        rework = before.rework;
+        follows = before.follows;
         said = before.said;
         chatClosed = before.chatClosed;
         review = before.review;
@@ -152,6 +161,7 @@ public final class RunState {
         RunState next = new RunState(this);
         next.seq = entry.seq();
         next.time = entry.time();
+        next.rework = rework.apply(entry, tasks);
         next.unread = unread.apply(entry);
         next.nodes = nodes.apply(entry.agent(), entry.event(), agents);
         if (entry.event() instanceof RunResumed resumed) {
@@ -186,7 +196,16 @@ public final class RunState {
         }
         if (entry.event() instanceof RunEvent) {
             next.tasks = integration.unstages(agent, entry.event()) ? next.tasks.unstaged() : next.tasks;
-            next.integration = integration.apply(agent, entry.event());
+            next.integration = next.integration.apply(agent, entry.event());
+        }
+        return next;
+    }
+
+    /** Returns the state that the run would have if these events were journalled. */
+    public RunState after(List<EventDraft> drafts) {
+        RunState next = this;
+        for (EventDraft draft : drafts) {
+            next = next.apply(new JournalEntry(next.seq + 1, time, draft.agent(), draft.event()));
         }
         return next;
     }
@@ -228,6 +247,10 @@ public final class RunState {
             // The option is used up, so that the next resume goes on. After a kill it is still in force.
             options = new LinkedHashMap<>(options);
             options.remove(Option.SAMPLE.key());
+        } else if (event instanceof BranchRewritten rewrite) {
+            rewrite(rewrite);
+        } else if (event instanceof RunFollows earlier) {
+            follows = earlier;
         } else if (event instanceof ChatClosed) {
             chatClosed = true;
         } else if (event instanceof AnswerCited cited) {
@@ -236,6 +259,18 @@ public final class RunState {
             ended = end;
         }
         planning = planning.apply(event, false);
+    }
+
+    private void rewrite(BranchRewritten rewrite) {
+        integration = integration.rewritten(
+                rewrite.to(),
+                RewrittenTasks.moves(integration.moves(), tasks, rewrite),
+                rewrite.base().equals(start.base()));
+        start = Records.with(start, "base", rewrite.base());
+        tasks = RewrittenTasks.of(tasks, rewrite);
+        planning = rewrite.cause() == Cause.ONTO ? planning.retried() : planning;
+        repairsSinceRetry = 0;
+        repairGaveUp = null;
     }
 
     private void accept(PlanningState.Authored plan) {
@@ -348,7 +383,7 @@ public final class RunState {
         return agent == null || task.status() == TaskStatus.PENDING ? "" : agent.report();
     }
 
-    /** The first event, with the goal that is now in force. */
+    /** The first event, with the goal and the base that are now in force. */
     public RunStarted start() {
         return start;
     }
@@ -438,6 +473,15 @@ public final class RunState {
      */
     public @Nullable String repairGaveUp() {
         return repairGaveUp;
+    }
+
+    public ReworkState rework() {
+        return rework;
+    }
+
+    /** Returns the earlier run that this one follows up on, or null. */
+    public @Nullable RunFollows follows() {
+        return follows;
     }
 
     public ReplacedWork replacedWork() {

@@ -79,11 +79,11 @@ record ShardOrder(
         while (!ended.isEmpty()) {
             for (String waiter : waiters.getOrDefault(ended.pop(), ConsPStack.empty())) {
                 Integer left = nextOpen.get(waiter);
-                if (left != null && left > 1 && shard.isDone()) {
+                if (left != null && left > 1 && shard.isDoneOrDropped()) {
                     nextOpen = nextOpen.plus(waiter, left - 1);
                 } else if (left != null) {
                     nextOpen = nextOpen.minus(waiter);
-                    nextBlockers = shard.isDone() ? nextBlockers : nextBlockers.plus(waiter, shard.id());
+                    nextBlockers = shard.isDoneOrDropped() ? nextBlockers : nextBlockers.plus(waiter, shard.id());
                     if (waiter.startsWith(BARRIER)) {
                         ended.push(waiter);
                     } else {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * PENDING  -> SHARDED   its files are listed; its shards carry on
  * SHARDED  -> PENDING   its shards are done, and each.from is to list its files again
  * PENDING  -> WORKING   its needs are done and a slot is free
+ * PENDING  -> QUEUED    its commit from the old base is to land on the new one
  * WORKING  -> QUEUED    its agent is done and has changes
  * QUEUED   -> STAGED    merged cleanly on top of the tip
  * QUEUED   -> RETURNED  a conflict
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * RETURNED -> WORKING   a slot is free
  * any      -> ENDED     landed, nothing to land, failed, skipped or replaced
  * ENDED    -> PENDING   retried, replaced by a task of the same id, or a chat's next turn
+ * ENDED    -> PENDING   the user has it redone, or has moved the run onto a new base
  * </pre>
  *
  * @param order its place in listings and in the schedule
@@ -87,9 +89,14 @@ public record TaskState(
         return status() == TaskStatus.DONE;
     }
 
+    /** Whether the tasks that come after it may start. */
+    public boolean isDoneOrDropped() {
+        return isDone() || status() == TaskStatus.DROPPED;
+    }
+
     /** Whether it ended with its work undone, and nothing has taken its place. */
     public boolean isUnfinished() {
-        return ending != null && !isDone() && !ending.replaced();
+        return ending != null && !isDoneOrDropped() && !ending.replaced();
     }
 
     TaskState in(Phase next) {

@@ -78,7 +78,7 @@ public final class TaskTable {
                     count + sign,
                     open + (shard.phase() == Phase.ENDED ? 0 : sign),
                     unfinished + (shard.isUnfinished() ? sign : 0),
-                    reporting);
+                    shard.isDone() ? reporting : reporting.minus(shard.order()));
         }
 
         Tally reported(TaskState shard) {
@@ -204,7 +204,7 @@ public final class TaskTable {
     public Outlook outlook(String id) {
         TaskState task = get(id);
         // A task that a new plan has restarted can still have shards on their way to the branch.
-        if (task.phase() == Phase.SHARDED || task.isDone()) {
+        if (task.phase() == Phase.SHARDED || task.isDoneOrDropped()) {
             if (tally(id).open() > 0) {
                 return Outlook.WAIT;
             }
@@ -395,6 +395,8 @@ public final class TaskTable {
                     lands
                             ? task.in(Phase.QUEUED)
                             : task.ended(new Ending(end.status(), end.limit(), end.reason(), false)));
+        } else if (event instanceof RunEvent.TaskRequeued) {
+            return put(task.in(Phase.QUEUED));
         } else if (event instanceof TaskSharded sharded) {
             return shard(task, sharded);
         } else if (event instanceof RunEvent.CancelAsked && task.phase() == Phase.SHARDED) {

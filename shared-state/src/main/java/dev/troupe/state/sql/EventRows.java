@@ -49,6 +49,7 @@ final class EventRows {
             PlanAccepted.class,
             RunEvent.TaskAbandoned.class,
             BranchSet.class,
+            RunEvent.TaskRequeued.class,
             TaskSharded.class,
             TaskClosed.class,
             LandingStaged.class,

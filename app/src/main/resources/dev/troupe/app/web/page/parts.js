@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { number, percent, sum } from "./format.js";
 import { changed, toRun } from "./place.js";
 
-export const TASK_STATUSES = ["done", "running", "failed", "limit", "cancelled", "skipped", "pending"];
+export const TASK_STATUSES = ["done", "running", "failed", "limit", "cancelled", "dropped", "skipped", "pending"];
 
 /** @param {string} status */
 export const badge = (status) => h("span.badge", { "data-status": status }, status);

@@ -1,0 +1,68 @@
+package dev.troupe.app.service;
+
+import dev.troupe.coordinator.landing.Rework;
+import dev.troupe.coordinator.launch.Launcher;
+import dev.troupe.coordinator.launch.RecoveredRun;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.support.text.Text;
+import dev.troupe.support.text.UserError;
+import dev.troupe.workspace.git.Git;
+import dev.troupe.workspace.git.Repository;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes work that has landed. Each method returns the run ready to be driven, with its own options except for those
+ * that the user has given anew. It throws a {@code ReplayConflict} if a commit is in the way, and changes nothing then.
+ */
+public final class RunReworker {
+    private static final int MAX_ADVICE_CHARACTERS = 8000;
+
+    private final Repository repository;
+    private final RunStarter starter;
+
+    RunReworker(Repository repository, RunStarter starter) {
+        this.repository = repository;
+        this.starter = starter;
+    }
+
+    /** Replays the run's branch on {@code ref}, which becomes its base. */
+    public PreparedRun onto(RunFolder folder, String ref, boolean retry) throws IOException {
+        Git.Result<String> found =
+                repository.git().attempt("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}");
+        String commit = found.output().strip();
+        if (found.exit() != 0 || !Git.isObjectId(commit)) {
+            throw new UserError("--onto needs a commit, and '" + Text.line(ref, 100)
+                    + "' names none in this repository. Give a branch, a tag or a commit's id, after a git fetch if"
+                    + " it is a remote's.");
+        }
+        RecoveredRun recovered = read(folder);
+        return commit.equals(recovered.state().start().base())
+                ? starter.resume(folder, retry, null)
+                : rework(folder, recovered, retry, new Rework.Onto(commit));
+    }
+
+    /** @param advice what an agent is to do differently, or null to run the task as it is */
+    public PreparedRun redo(RunFolder folder, String task, @Nullable String advice) {
+        if (advice != null && (advice.isBlank() || advice.length() > MAX_ADVICE_CHARACTERS)) {
+            throw new UserError("the text for the agent is 1 to " + Text.count(MAX_ADVICE_CHARACTERS, "character")
+                    + ". Leave it out to run the task as it is.");
+        }
+        return rework(folder, read(folder), false, new Rework.Redo(task, advice == null ? null : advice.strip()));
+    }
+
+    public PreparedRun drop(RunFolder folder, String task) {
+        return rework(folder, read(folder), false, new Rework.Drop(task));
+    }
+
+    private static RecoveredRun read(RunFolder folder) {
+        if (folder.isLive()) {
+            throw Launcher.stillRunning(folder);
+        }
+        return RecoveredRun.read(folder);
+    }
+
+    private PreparedRun rework(RunFolder folder, RecoveredRun recovered, boolean retry, Rework request) {
+        return PreparedRun.of(starter.launcherFor(recovered.state()).rework(folder, recovered, retry, request));
+    }
+}
