@@ -132,6 +132,25 @@ class PublishTest {
     }
 
     @Test
+    void aPushThatWasKilledIsStillKnownAsItsOwn() throws Exception {
+        project.runPlan("tasks: [{id: add, run: 'echo a > a'}]", "--branch", "mine").expect(0);
+        Path hook = project.scratch.resolve("remote.git/hooks/post-receive");
+        Files.createDirectories(hook.getParent());
+        Files.writeString(hook, "#!/bin/sh\nuntil [ -s pid ]; do sleep 0.1; done; kill -9 $(cat pid)\n");
+        assertThat(hook.toFile().setExecutable(true)).isTrue();
+        Process publishing = project.start("publish");
+        Files.writeString(project.scratch.resolve("remote.git/pid"), Long.toString(publishing.pid()));
+        assertThat(publishing.waitFor()).isEqualTo(137);
+        Files.delete(hook);
+
+        String reworded = project.git("commit-tree", "-m", "Reworded", "-p", "main", "mine^{tree}");
+        project.git("branch", "-f", "mine", reworded);
+        project.troupe("resume").expect(0);
+        assertThat(each(project.troupe("publish", "--json").expect(0), "status")).containsExactly("opened");
+        assertThat(onRemote("rev-parse", "mine")).isEqualTo(reworded);
+    }
+
+    @Test
     void aRenameStaysInOnePieceAndARedPieceIsNamed() {
         project.runPlan("""
                 verify: 'test -f pay/a.txt || test -f mended'
@@ -162,7 +181,7 @@ class PublishTest {
 
     @Test
     void aReportOfManyOddLinesFitsGitHub() {
-        project.runPlan("tasks: [{id: add, run: 'seq -f \"``` ééééééééééééééééééééééééééééééé %g\" 9000 > big'}]").expect(0);
+        project.runPlan("tasks: [{id: add, run: \"seq -f '``` ééééééééééééééééééééééééééééééé %g' 9000 > big\"}]").expect(0);
         String report = project.troupe("report").expect(0).out();
         assertThat(report.getBytes(UTF_8).length).isLessThan(65_536);
         assertThat(report).contains("````diff", "more patterns left out", "## Cost");

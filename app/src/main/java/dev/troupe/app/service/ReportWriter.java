@@ -1,13 +1,10 @@
 package dev.troupe.app.service;
 
-import static java.util.Objects.requireNonNullElse;
 
-import dev.troupe.agent.runtime.SecretFiles;
 import dev.troupe.app.view.RunReport;
 import dev.troupe.app.view.RunView;
-import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.Secrets;
-import dev.troupe.config.settings.Settings;
+import dev.troupe.coordinator.launch.RunControl;
 import dev.troupe.coordinator.plan.CommitTemplate;
 import dev.troupe.state.event.RunEvent.RunSplit.Piece;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
@@ -36,9 +33,7 @@ public final class ReportWriter {
         this.repository = repository;
         this.run = run;
         this.changes = new RunChanges(repository, run);
-        SecretFiles files = new SecretFiles(repository, new Secrets(repository.environment(), List.of()));
-        run.state().planning().all().forEach(plan -> files.including(requireNonNullElse(plan.copy(), List.of())));
-        this.secrets = files.including(Settings.defaults().resuming(run.state().options()).texts(Option.COPY));
+        this.secrets = RunControl.secrets(repository, run.state());
     }
 
     /** Returns the title for the whole run: the subject of its only commit, or else the first line of its goal. */

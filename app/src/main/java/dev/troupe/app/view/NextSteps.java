@@ -79,6 +79,7 @@ public final class NextSteps {
     private void addReviewAndHandover(TextTable commands, String branch) {
         List<TaskState> done = state.tasks().listed().stream().filter(TaskState::isDone).toList();
         boolean sharded = done.stream().anyMatch(task -> task.shard() != null);
+        String word = branch.matches("[\\w./@+-]+") ? branch : "'" + branch.replace("'", "'\\''") + "'";
         commands.row("troupe diff " + id + suffix, "see the changes");
         if (sharded) {
             commands.row("troupe diff " + id + " --patterns" + suffix, "see one example of each kind of change");
@@ -97,7 +98,7 @@ public final class NextSteps {
             commands.row("troupe publish " + id + suffix, "push to origin, and open a draft pull request");
         }
         commands.row(
-                "troupe apply " + id + suffix, "bring the changes into your working tree (or: git merge " + branch + ")");
+                "troupe apply " + id + suffix, "bring the changes into your working tree (or: git merge " + word + ")");
     }
 
     private void addRetries(TextTable commands) {

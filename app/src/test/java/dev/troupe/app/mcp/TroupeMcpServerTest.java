@@ -92,6 +92,8 @@ class TroupeMcpServerTest extends ProjectTest {
                             "investigate false",
                             "status true",
                             "journal true",
+                            "diff true",
+                            "report true",
                             "sql true",
                             "cancel false");
 

@@ -71,10 +71,11 @@ public final class RunControl {
             throw new UserError("no agent '" + Text.line(agent, 60) + "' is at work or waiting in the run " + run.id()
                     + ". " + (open.isEmpty() ? "None is." : "These are: " + Text.some(open, 20)));
         }
-        send(Inbox.Action.TELL, agent, secrets(repository).redact(text.strip()));
+        send(Inbox.Action.TELL, agent, secrets(repository, state).redact(text.strip()));
     }
 
-    private Secrets secrets(Repository repository) {
+    /** Returns the secrets of the environment, and of the files that a run copies. */
+    public static Secrets secrets(Repository repository, RunState state) {
         Map<String, String> environment = repository.environment();
         Models models = new Models(
                 environment,
