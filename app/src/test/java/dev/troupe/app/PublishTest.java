@@ -151,6 +151,20 @@ class PublishTest {
     }
 
     @Test
+    void piecesFollowAMainThatHasMoved() {
+        project.runPlan(PLAN, "--branch", "b").expect(0);
+        project.troupe("split", "--by", "owner").expect(0);
+        project.troupe("publish").expect(0);
+        project.commit("pay/late.txt", "old\n").git("push", "-q", "origin", "main");
+        project.troupe("resume", "--onto", "main").expect(0);
+        assertThat(project.troupe("publish").expect(2).err()).contains("changed since it was split");
+        project.troupe("split", "--by", "owner").expect(0);
+        assertThat(each(project.troupe("publish", "--json").expect(0), "status")).containsOnly("updated");
+        assertThat(onRemote("show", "b-callers-org-money:pay/late.txt")).isEqualTo("new");
+        assertThat(onRemote("rev-parse", "b-remove^{tree}")).isEqualTo(project.git("rev-parse", "b^{tree}"));
+    }
+
+    @Test
     void aRenameStaysInOnePieceAndARedPieceIsNamed() {
         project.runPlan("""
                 verify: 'test -f pay/a.txt || test -f mended'

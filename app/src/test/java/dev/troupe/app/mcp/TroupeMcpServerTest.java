@@ -105,6 +105,9 @@ class TroupeMcpServerTest extends ProjectTest {
             assertThat(ended.path("status").asText()).isEqualTo("succeeded");
             assertThat(ended.path("verified").asBoolean()).isTrue();
             assertThat(ended.path("next").asText()).contains("troupe apply " + run);
+            assertThat(call(client, "diff", Map.of("by", "command", "paths", List.of("*.txt"))))
+                    .isEqualTo("New and empty: a.txt");
+            assertThat(call(client, "report", Map.of())).contains("## Checks", "test -f a.txt");
             assertThat(call(client, "journal", Map.of("kind", "run"))).startsWith("1 - run.started");
             assertThat(call(client, "sql", Map.of("query", "select task, path from file_changes")))
                     .isEqualTo("[\"task\",\"path\"]\n[\"add\",\"a.txt\"]");
