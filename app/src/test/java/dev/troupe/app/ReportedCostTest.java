@@ -23,7 +23,7 @@ class ReportedCostTest extends ProjectTest {
                 {"choices":[{"message":{"content":"x"},"finish_reason":"%s"}],
                  "usage":{"prompt_tokens":1500,"completion_tokens":10,"cost":0.6}}""".formatted(finishReason).getBytes(UTF_8);
         AtomicInteger calls = new AtomicInteger();
-        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             exchange.getRequestBody().readAllBytes();
             calls.incrementAndGet();

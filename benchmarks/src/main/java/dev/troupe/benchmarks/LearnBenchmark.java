@@ -57,7 +57,7 @@ final class LearnBenchmark {
             bench.run(repository, plan, "--model compatible/scripted --base-url " + model.baseUrl("compatible"));
             bench.shell(repository, "test $(\"$TROUPE\" diff | grep -c '^+    Log.info(item)$') = " + FILES);
             long tokens = model.billedInput() + model.billedOutput();
-            Bench.report("1,000 files by " + how, tokens, "tokens");
+            Bench.report("1,000 files by " + how, (double) tokens, "tokens");
             Bench.report("1,000 files by " + how, model.requests().size(), "calls");
             return tokens;
         }

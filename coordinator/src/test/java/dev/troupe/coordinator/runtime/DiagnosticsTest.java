@@ -71,8 +71,7 @@ class DiagnosticsTest {
 
     @Test
     void afterExitZeroOnlyBarePathsAndPositionsCount() {
-        String output = "FAILED tests/test_sum.py::a\nshop/cart.py: checked\n./main.go\0\"caf\\303\\251.txt\"\n"
-                + "src/cart.ts:3:old\n";
+        String output = "FAILED tests/test_sum.py::a\nshop/cart.py: checked\n./main.go\0\"caf\\303\\251.txt\"\nsrc/cart.ts:3:old\n";
 
         assertThat(new Diagnostics(output, false, PATHS).files()).containsExactly("café.txt", "main.go", "src/cart.ts");
         assertThat(new Diagnostics(output, true, PATHS).files()).contains("tests/test_sum.py", "shop/cart.py");

@@ -123,29 +123,29 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
 
     /** @param renewer gives a new key if the server refuses this one. It is null if there is no second attempt. */
     private void attempt(Call call, CompletableFuture<String> key, @Nullable KeyCommand renewer) {
-        key.thenAccept(value -> {
+        Unawaited.logFailure("Sending a request", key.thenAccept(value -> {
                     if (call.outcome().isDone()) {
                         return;
                     }
                     StreamingCall exchange = start(call.route(), call.request(), call.listener(), value);
-                    call.outcome().whenComplete((ended, cancelled) -> {
+                    Unawaited.logFailure("Cancelling a request", call.outcome().handle((ended, cancelled) -> {
                         if (cancelled != null) {
                             exchange.outcome.cancel(true);
-                        }
-                    });
-                    exchange.outcome.thenAccept(ended -> {
+}
+return ended;
+}));
+                    Unawaited.logFailure("Taking a reply", exchange.outcome.thenAccept(ended -> {
                         if (renewer != null && exchange.wasUnauthorized() && !closed) {
                             attempt(call, renewer.renew(key), null);
                         } else {
                             call.outcome().complete(ended);
-                        }
-                    });
+}
+}));
                 })
-                .whenComplete((started, thrown) -> {
-                    if (thrown != null) {
-                        call.outcome().complete(unsent(call.route(), requireNonNullElse(thrown.getCause(), thrown)));
-                    }
-                });
+                .exceptionally(thrown -> {
+call.outcome().complete(unsent(call.route(), requireNonNullElse(thrown.getCause(), thrown)));
+return null;
+}));
     }
 
     private static Failed unsent(Route route, Throwable cause) {
