@@ -1,7 +1,10 @@
 package dev.troupe.app;
 
 import static dev.troupe.agent.model.FakeReply.call;
+import static dev.troupe.agent.model.FakeReply.hang;
+import static dev.troupe.agent.model.FakeReply.once;
 import static dev.troupe.agent.model.FakeReply.say;
+import static dev.troupe.agent.model.FakeReply.together;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.agent.model.FakeReply;
@@ -53,6 +56,63 @@ class PlannersWorkTest {
         assertThat(result.statuses()).isEqualTo(Map.of("planner", "done"));
         assertThat(result.json().path("assumptions").toString()).isEqualTo("[\"Only a.\"]");
         assertThat(project.troupe("status").out()).contains("Assumptions:\n  - Only a.");
+    }
+
+    @Test
+    void aPlanThatFollowsAFailedCallInItsReplyIsRefused() {
+        FakeReply plan = submit("{'keep_changes': true, 'tasks': []}");
+        project.serve()
+                .on(
+                        "planner",
+                        together(EDIT, call("bash", "command", "test -f b.txt"), plan),
+                        together(call("write", "path", "b.txt", "content", "b\n"), plan));
+        assertThat(project.changed(run().expect(0))).containsExactly("a.txt", "b.txt");
+        assertThat(project.model.of("planner")).hasSize(2);
+    }
+
+    @Test
+    void aPersonsEditOfThePlanKeepsItsChanges() {
+        project.environment.put("EDITOR", "perl -pi -e s/first/second/");
+        project.serve()
+                .on("planner", EDIT, submit("{'keep_changes': true, 'tasks': [{'id': 't', 'run': 'touch first'}]}"));
+        Project.Result result = project.typing("e\ny\n", true, "run", "Make it new", "--json", "--approve", "ask")
+                .expect(0);
+        assertThat(project.changed(result)).containsExactly("a.txt", "second");
+    }
+
+    @Test
+    void aPersonsPlanHasNoChangesToKeep() {
+        assertThat(project.runPlan("{keep_changes: true, tasks: []}").expect(2).err())
+                .contains("only the planner");
+    }
+
+    @Test
+    void changesThatTurnVerifyRedFailWithNoSecondAgent() {
+        project.serve()
+                .on(
+                        "planner",
+                        EDIT,
+                        submit("{'keep_changes': true, 'tasks': [], 'keep_green': true, 'verify': ['grep old a.txt']}"));
+        Project.Result result =
+                run("--replans", "0", "--stronger-model", "compatible/strong").expect(1);
+        assertThat(result.task("planner").path("reason").asText()).contains("turn verify red");
+        assertThat(project.model.requests()).hasSize(2);
+    }
+
+    @Test
+    void itsChangesAndTheReviewSurviveKills() throws IOException, InterruptedException {
+        project.serve()
+                .on("planner", EDIT, once(hang(), submit("{'keep_changes': true, 'tasks': []}")))
+                .on("review", call("finding", "path", "a.txt", "text", "Odd."), once(hang(), say("Read.")));
+        Process first = project.start("run", "Make it new");
+        Project.await("the planner", () -> project.model.of("planner").size() == 2);
+        first.destroyForcibly().waitFor();
+        Process second = project.start("resume");
+        Project.await("the review", () -> project.model.of("review").size() == 2);
+        second.destroyForcibly().waitFor();
+        Project.Result result = project.troupe("resume", "--json").expect(0);
+        assertThat(project.landed(result, "a.txt")).isEqualTo("new\n");
+        assertThat(result.json().at("/review/findings")).hasSize(1);
     }
 
     @Test

@@ -20,12 +20,14 @@ import java.util.stream.Stream;
 final class PlanEditor {
     private final RunEnvironment environment;
     private final RunState run;
+    private final boolean keepsChanges;
     /** The plan as it was last saved, so that a mistake in it costs none of the other edits. */
     private String text;
 
     PlanEditor(RunEnvironment environment, RunState run, Plan plan) {
         this.environment = environment;
         this.run = run;
+        this.keepsChanges = plan.keepChanges();
         this.text = PlanWriter.yaml(plan);
     }
 
@@ -44,7 +46,8 @@ final class PlanEditor {
                     new PlanParams(Documents.parse(saved, "the edited plan"), Map.of(), Map.of()),
                     run.start().goal(),
                     run.tasks().done(),
-                    hasVerify);
+                    hasVerify,
+                    keepsChanges);
         } finally {
             Files.deleteIfExists(file);
         }

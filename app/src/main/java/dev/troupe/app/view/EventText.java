@@ -85,7 +85,9 @@ public final class EventText {
                         + (event.plan().keepChanges() ? "its own changes " : "")
                         + Text.some(
                                 event.plan().tasks().stream().map(Plan.Task::id).toList(), 8));
-        on(PlanAccepted.class, event -> "the plan has " + Text.count(event.tasks(), "task"));
+        on(PlanAccepted.class, event -> event.tasks() == 0
+                ? "the planner's own changes are all the work"
+                : "the plan has " + Text.count(event.tasks(), "task"));
         on(
                 RunEvent.PlanTried.class,
                 event -> "tried the plan"

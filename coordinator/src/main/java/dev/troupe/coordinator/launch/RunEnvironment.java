@@ -230,14 +230,14 @@ public final class RunEnvironment {
 
     /** Reads a person's plan. */
     public Plan readPlan(PlanParams file, String goal, Set<String> done, boolean hasVerify) {
-        Plan plan = file.read(new PlanReader(new PlanConstraints(
-                        goal,
-                        done,
-                        roles.get().keySet(),
-                        null,
-                        false,
-                        hasVerify || settings.isSet(Option.VERIFY),
-                        model -> {})));
+        return readPlan(file, goal, done, hasVerify, false);
+    }
+
+    /** @param mayKeepChanges whether it is a person's edit of a plan that keeps the planner's changes */
+    public Plan readPlan(PlanParams file, String goal, Set<String> done, boolean hasVerify, boolean mayKeepChanges) {
+        PlanConstraints constraints = new PlanConstraints(
+                goal, done, roles.get().keySet(), null, false, hasVerify || settings.isSet(Option.VERIFY), model -> {});
+        Plan plan = file.read(new PlanReader(constraints, mayKeepChanges));
         Secrets secrets = secrets(plan);
         checkNoSecretIn("the plan's setup", Stream.ofNullable(plan.setup()).map(Setup::run));
         checkNoSecretIn("the plan's verify", Stream.ofNullable(plan.verify()).flatMap(List::stream));

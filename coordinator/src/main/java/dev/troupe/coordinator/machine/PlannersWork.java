@@ -1,6 +1,7 @@
 package dev.troupe.coordinator.machine;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.agent.tool.Caller;
 import dev.troupe.state.event.RunEvent.LandingReturned;
 import dev.troupe.state.event.RunEvent.TaskClosed;
 import dev.troupe.state.model.TaskStatus;
@@ -20,12 +21,14 @@ final class PlannersWork {
     }
 
     /** Refuses a submitted plan whose {@code keep_changes} does not fit what the planner has done. */
-    static void check(AgentView planner, String snapshot, JsonNode plan) {
+    static void check(AgentView planner, Caller caller, JsonNode plan) {
         boolean keeps = plan.path("keep_changes").asBoolean();
-        boolean changed = !snapshot.equals(planner.base());
+        boolean changed = !caller.snapshot().equals(planner.base());
         boolean alone = plan.path("tasks").isEmpty();
         if (keeps && !planner.assignment().mayEdit()) {
             throw new UserError("In this run you change no file, so leave keep_changes out and give tasks.");
+        } else if (keeps && caller.afterError()) {
+            throw new UserError("An earlier call of this reply failed, so your changes may not be what you meant.");
         } else if (keeps && alone && !changed) {
             throw new UserError("You have changed no file, and the plan has no tasks. Make the change, or add a task.");
         } else if (!keeps && alone && changed) {

@@ -213,7 +213,7 @@ final class PlanningStep {
                     then.isInvestigation(),
                     hasVerify,
                     rules.modelCheck());
-            PlannersWork.check(state.agents().get(AgentIds.PLANNER), caller.snapshot(), unquoted(arguments));
+            PlannersWork.check(state.agents().get(AgentIds.PLANNER), caller, unquoted(arguments));
             Plan plan = new PlanReader(checks).read(DocumentNode.of("plan", unquoted(arguments)));
             if (!plan.keepChanges() && plan.tasks().stream().map(Plan.Task::id).allMatch(checks.done()::contains)) {
                 throw new UserError(

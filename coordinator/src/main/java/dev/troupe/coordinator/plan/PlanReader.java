@@ -32,9 +32,16 @@ public final class PlanReader {
     private static final int DEFAULT_PER_SHARD = 20;
 
     private final PlanConstraints rules;
+    private final boolean mayKeepChanges;
 
+    /** Only a model's plan, which is one with a ceiling on its limits, may have {@code keep_changes}. */
     public PlanReader(PlanConstraints rules) {
+        this(rules, rules.ceiling() != null);
+    }
+
+    public PlanReader(PlanConstraints rules, boolean mayKeepChanges) {
         this.rules = rules;
+        this.mayKeepChanges = mayKeepChanges;
     }
 
     public Plan read(DocumentNode root) {
@@ -49,7 +56,7 @@ public final class PlanReader {
                             + ". Upgrade Troupe.");
         }
         Plan plan = PlanKeys.PLAN.read(root, rules);
-        if (plan.keepChanges() && rules.ceiling() == null) {
+        if (plan.keepChanges() && !mayKeepChanges) {
             throw root.get("keep_changes").error("only the planner has changes to keep. Remove 'keep_changes'.");
         }
         if (plan.tasks().isEmpty() && !plan.keepChanges()) {

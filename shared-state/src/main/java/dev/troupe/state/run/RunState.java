@@ -332,7 +332,8 @@ public final class RunState {
         TaskState before = tasks.find(id);
         if (before != null && before.ending() == null && next.get(id).ending() != null) {
             boolean hadStarted = before.phase() != TaskState.Phase.PENDING;
-            if (hadStarted && escalations.isDue(next.get(id), agents.find(id), options)) {
+            // The planner's task has no agent of its own to start again.
+            if (hadStarted && !id.equals(AgentIds.PLANNER) && escalations.isDue(next.get(id), agents.find(id), options)) {
                 escalations = escalations.plus(before);
                 next = tasks.put(before.reopened());
             } else if (before.shard() != null) {

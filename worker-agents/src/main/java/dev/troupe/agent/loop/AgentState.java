@@ -125,6 +125,9 @@ public final class AgentState {
 
     /** Whether its last reply made several calls. */
     private boolean batched;
+
+    /** Whether a call of its last reply has failed. */
+    boolean failedInReply;
     /** Its files before they were last replaced, until it has been told what differs. */
     @Nullable
     String movedFrom;
@@ -181,6 +184,7 @@ public final class AgentState {
         next.listened = listened;
         next.shownFiles = shownFiles;
         next.batched = batched;
+        next.failedInReply = failedInReply;
         next.movedFrom = movedFrom;
         next.oriented = oriented;
         next.heard = heard;
@@ -330,6 +334,7 @@ public final class AgentState {
                 reply.usage().inputTokens(), reply.usage().outputTokens(), requestBytes, item.bytes(), true);
         calls = reply.calls();
         batched = calls.size() > 1;
+        failedInReply = false;
         head = Head.NEW;
         listened = false;
         compliance = compliance.after(reply);
@@ -355,6 +360,7 @@ public final class AgentState {
         List<ToolCall> rest = new ArrayList<>(calls);
         rest.remove(call);
         calls = rest;
+        failedInReply |= error;
         conversation = conversation.plus(Conversation.Item.of(new Turn.Result(callId, text, error), call));
         compliance = error ? compliance : compliance.havingLooked();
         loopDetector = loopDetector.after(call, text, calls.isEmpty());

@@ -1,8 +1,8 @@
 package dev.troupe.agent.loop;
 
 import dev.troupe.agent.context.PromptTemplate;
-import dev.troupe.agent.tool.ToolCallDecision;
 import dev.troupe.agent.tool.Caller;
+import dev.troupe.agent.tool.ToolCallDecision;
 import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.config.settings.ApprovalMode;
 import dev.troupe.config.settings.Limits;
@@ -65,6 +65,7 @@ final class ToolCallGate {
                 state.snapshot,
                 state.children,
                 new Limits(spent.limits().steps(), spent.millisLeft(), spent.tokensLeft(), spent.dollarsLeft()),
+                state.failedInReply,
                 () -> state.calls.stream()
                         .takeWhile(open -> open.name().equals(call.name()) && tools.problem(open) == null)
                         .toList());

@@ -12,7 +12,8 @@ import java.util.function.Supplier;
  * @param snapshot the commit that holds its files
  * @param children how many agents it has started so far
  * @param budget its limit of steps, and what it has left of time, tokens and dollars
+ * @param afterError whether an earlier call of the same reply has failed
  * @param batch gives this call and the valid calls of the same tool that come right after it in the reply
  */
 public record Caller(
-        String id, boolean sandboxed, boolean network, String snapshot, int children, Limits budget, Supplier<List<ToolCall>> batch) {}
+        String id, boolean sandboxed, boolean network, String snapshot, int children, Limits budget, boolean afterError, Supplier<List<ToolCall>> batch) {}
