@@ -39,9 +39,11 @@ public final class Folders {
         try {
             if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
                 File folder = path.toFile();
-                folder.setReadable(true);
-                folder.setWritable(true);
-                folder.setExecutable(true);
+                if (!folder.canRead() || !folder.canWrite() || !folder.canExecute()) {
+                    folder.setReadable(true);
+                    folder.setWritable(true);
+                    folder.setExecutable(true);
+                }
                 list(path).forEach(Folders::delete);
             }
             Files.deleteIfExists(path);

@@ -116,6 +116,9 @@ public record RunResources(
     /** Records what a call has changed, or undoes all of it if it has put a secret into a file that would land. */
     Snapshot snapshot(AgentState state, Scope scope, Worktree worktree, @Nullable String only) throws IOException {
         String ref = Refs.work(run.id(), state.id(), state.attempt());
+        if (state.assignment().commands().run() != null) {
+            worktree.expectMoreCommands();
+        }
         Snapshot snapshot = worktree.snapshot(scope, only, ref);
         List<String> leaks = secretScanner.leaks(worktree.folder(), snapshot.changed(), state.base());
         if (leaks.isEmpty()) {

@@ -7,9 +7,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.troupe.support.io.Hashes;
 import dev.troupe.support.io.Lazy;
+import dev.troupe.support.io.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -23,6 +25,11 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import java.util.zip.DeflaterOutputStream;
@@ -36,9 +43,13 @@ public final class ObjectStore {
     /** A larger object is left to git, which need not hold it in memory. */
     public static final int MAX_BYTES = 8 << 20;
 
+    private static final int MAX_CONCURRENT_WRITES = 32;
+    private static final ExecutorService WRITERS =
+            Executors.newFixedThreadPool(MAX_CONCURRENT_WRITES, Threads.named("troupe-object-writer"));
     private static final FileAttribute<?> READ_ONLY =
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("r--r--r--"));
 
+    @SuppressWarnings("ArrayRecordComponent")
     public record Stored(String id, byte[] content) {}
 
     private final Repository repository;
@@ -123,6 +134,23 @@ public final class ObjectStore {
             throw e;
         }
         return id;
+    }
+
+    /** Stores objects side by side, so that the file system can serve many of their syncs with one flush. */
+    public void writeAll(String type, List<byte[]> contents) throws IOException {
+        List<Callable<String>> writes = contents.stream()
+                .<Callable<String>>map(content -> () -> write(type, content))
+                .toList();
+        try {
+            for (Future<String> written : WRITERS.invokeAll(writes)) {
+                written.get();
+            }
+        } catch (ExecutionException e) {
+            throw new IOException(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
     }
 
     /** Writes the commit that {@code git commit-tree} would. */

@@ -90,6 +90,12 @@ final class IndexedFolder {
                 "core.checkstat", "default"));
     }
 
+    /** Whether the file system keeps executable bits and tells upper case from lower. */
+    boolean hasPosixFiles() {
+        Map<String, String> settings = settingsFor(requireNonNull(linkFolder.getParent()));
+        return "true".equals(settings.get("core.filemode")) && "false".equals(settings.get("core.ignorecase"));
+    }
+
     Path folder() {
         return folder;
     }

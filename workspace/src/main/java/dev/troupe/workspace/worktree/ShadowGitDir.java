@@ -11,6 +11,7 @@ import dev.troupe.workspace.git.Git;
 import dev.troupe.workspace.git.Repository;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -180,7 +181,13 @@ final class ShadowGitDir {
         // Git needs the index's own time to spot a file that changed in the same second.
         Files.copy(index, folder.resolve("index"), StandardCopyOption.COPY_ATTRIBUTES);
         indexWritten = Files.getLastModifiedTime(folder.resolve("index"));
-        rememberIndex();
+        Files.deleteIfExists(earlierIndex());
+        try {
+            // Troupe's own indexes are replaced and never written in place, so a link is as good as a copy.
+            Files.createLink(earlierIndex(), index);
+        } catch (FileSystemException noHardLinks) {
+            rememberIndex();
+        }
     }
 
     void rememberIndex() {

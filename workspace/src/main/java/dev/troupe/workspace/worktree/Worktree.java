@@ -30,6 +30,7 @@ public final class Worktree {
     private final Path slot;
     private final IndexedFolder tree;
     private final Provisioner provisioner;
+    private final FastPath fastPath;
 
     /** The commit that a command's git sees as HEAD. */
     private String base = "";
@@ -41,6 +42,7 @@ public final class Worktree {
     /** Whether the folder holds the files of its base and nothing else. */
     private boolean clean;
 
+    private boolean wantsFastPath;
     private boolean tainted;
     private boolean hasShadowGitDir;
     private @Nullable List<String> files;
@@ -54,6 +56,30 @@ public final class Worktree {
         this.tree = new IndexedFolder(
                 repository, slot.resolve("tree").resolve(name), slot.resolve("store"), slot.resolve("links"));
         this.provisioner = new Provisioner(repository, pool, this, tree, slot);
+        this.fastPath = new FastPath(repository, tree);
+    }
+
+    /** Call it if more commands are likely to follow, so that those which only edit files can do without a scan. */
+    public void expectMoreCommands() {
+        // The watcher would miss a write through a hard link elsewhere, and only mounts keep commands from making one.
+        if (pool.sandbox().mountsAtCheckout()) {
+            enableFastPath();
+        }
+    }
+
+    /** Takes effect at the next lease. */
+    synchronized void enableFastPath() {
+        wantsFastPath = wantsFastPath || tree.hasPosixFiles();
+    }
+
+    /** Whether nothing has needed a scan since the folder was leased. */
+    synchronized boolean isOnFastPath() {
+        return fastPath.isInSync();
+    }
+
+    synchronized void close() {
+        wantsFastPath = false;
+        fastPath.close();
     }
 
     public Path folder() {
@@ -71,24 +97,31 @@ public final class Worktree {
     public synchronized void moveTo(String newBase, String snapshot, boolean pristine) throws IOException {
         boolean unknown = at.isEmpty() || !Files.isDirectory(folder());
         boolean moved = !at.equals(snapshot);
+        boolean watched = wantsFastPath && fastPath.isAvailable();
+        String from = at;
         at = "";
 
         Folders.delete(scratch().resolve("tmp"));
         tree.dropUntracked();
+        boolean movedFast = !unknown && !pristine && fastPath.move(from, snapshot);
         if (unknown || pristine) {
+            fastPath.stop();
             tree.reset(snapshot, true);
             provisioner.forget(pristine);
             // The private build caches are deleted too, or verify could pass because of a jar that a task installed.
             Folders.delete(scratch());
-        } else if (touched) {
+        } else if (!movedFast && (touched || watched)) {
             tree.reset(snapshot, false);
-        } else if (moved) {
+        } else if (!movedFast && moved) {
             tree.advance(snapshot);
         }
         if (!unknown && !pristine) {
             provisioner.restore();
         }
         clean = (unknown || pristine || clean) && newBase.equals(snapshot);
+        if (watched && !movedFast) {
+            fastPath.restart();
+        }
         tree.handOver(unknown || pristine, !newBase.equals(snapshot));
         base = newBase;
         at = snapshot;
@@ -100,6 +133,7 @@ public final class Worktree {
 
     /** Takes back all that happened since the last snapshot. */
     public synchronized void restore() throws IOException {
+        fastPath.stop();
         tree.reset(at, false);
         touched = false;
     }
@@ -117,6 +151,15 @@ public final class Worktree {
      * @param only the one file that may have changed, or null after a command
      */
     public synchronized Snapshot snapshot(Scope scope, @Nullable String only, String ref) throws IOException {
+        Optional<FastPath.Recorded> recorded = only == null ? fastPath.record(at, scope) : Optional.empty();
+        if (recorded.isPresent()) {
+            List<String> changed = recorded.get().changed();
+            String commit = changed.isEmpty() ? null : commit(recorded.get().tree(), List.of(), ref);
+            tainted = false;
+            touched = false;
+            return new Snapshot(commit, changed, List.of(), "", List.of());
+        }
+        fastPath.stop();
         if (only == null && tree.shadowGitDir().hasLeft(base)) {
             restore();
             tree.shadowGitDir().point(base, tree.index());
@@ -125,19 +168,28 @@ public final class Worktree {
         }
         ChangeStager.Staged staged = new ChangeStager(tree, base, at, scope).stage(only);
         tainted = staged.tainted();
-        String commit = null;
-        if (!staged.changed().isEmpty()) {
-            String message = "Snapshot\n" + UntrackedTrailers.trailers(staged.untracked());
-            commit = repository.commits().create(tree.git().text("write-tree"), message, at);
-            repository.refs().set(ref, commit);
-            at = commit;
-        }
+        String commit =
+                staged.changed().isEmpty() ? null : commit(tree.git().text("write-tree"), staged.untracked(), ref);
         if (!staged.strays().isEmpty() || (only == null && !staged.complaint().isEmpty())) {
             restore();
         }
         touched = false;
         files = null;
         return new Snapshot(commit, staged.changed(), staged.strays(), staged.complaint(), staged.unrecorded());
+    }
+
+    private String commit(String treeId, List<String> untracked, String ref) {
+        try {
+            String commit =
+                    repository.commits().create(treeId, "Snapshot\n" + UntrackedTrailers.trailers(untracked), at);
+            repository.refs().set(ref, commit);
+            at = commit;
+            return commit;
+        } catch (RuntimeException e) {
+            // The index is now ahead of the last snapshot.
+            fastPath.stop();
+            throw e;
+        }
     }
 
     /** Call it before a script runs, so that a {@code git add} in it can name a file that setup made. */
@@ -231,6 +283,7 @@ public final class Worktree {
      */
     public Optional<ShellResult> prepare(ProvisionSpec provision, boolean staged, Provisioner.Runner runner)
             throws IOException, InterruptedException {
+        fastPath.expectNoChange();
         if (!hasShadowGitDir || !tree.shadowGitDir().exists()) {
             tree.createShadowGitDir(base, at);
             hasShadowGitDir = true;
@@ -245,6 +298,7 @@ public final class Worktree {
         if (staged) {
             tree.shadowGitDir().point(base, tree.index());
         }
+        fastPath.afterPreparing(provisioner.files().overlays().keySet());
         return failure;
     }
 

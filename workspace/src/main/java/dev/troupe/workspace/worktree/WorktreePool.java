@@ -48,6 +48,7 @@ public final class WorktreePool implements AutoCloseable {
     private final Sandbox sandbox;
     private final SetupResults setupResults;
     private final List<Slot> slots = new ArrayList<>();
+    private final List<Worktree> all = new ArrayList<>();
     private final Deque<Worktree> free = new ArrayDeque<>();
     private final Map<String, Shared> shared = new HashMap<>();
     private final List<Path> setupFolders = new ArrayList<>();
@@ -174,7 +175,9 @@ public final class WorktreePool implements AutoCloseable {
             Slot slot = tryLock(folder.resolve(Integer.toString(number)));
             if (slot != null) {
                 slots.add(slot);
-                return new Worktree(repository, this, slot.folder());
+                Worktree worktree = new Worktree(repository, this, slot.folder());
+                all.add(worktree);
+                return worktree;
             }
         }
     }
@@ -230,6 +233,9 @@ public final class WorktreePool implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        all.forEach(Worktree::close);
+        all.clear();
+        repository.endBatchProcesses();
         try {
             setupFolders.forEach(Folders::delete);
             setupFolders.clear();
