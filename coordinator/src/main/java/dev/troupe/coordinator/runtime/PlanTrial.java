@@ -15,6 +15,7 @@ import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.Plan;
 import dev.troupe.support.glob.Globs;
+import dev.troupe.support.io.Records;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.GitRevision;
@@ -140,7 +141,7 @@ final class PlanTrial {
         List<String> faults = new ArrayList<>();
         List<String> files = List.of();
         try {
-            EachFiles listed = new EachFiles(revision, listing(task, each), path -> true);
+            EachFiles listed = new EachFiles(revision, listing(task, Records.with(each, "from", null)), path -> true);
             files = listed.selected();
             if (files.isEmpty() && !each.optional()) {
                 faults.add(listed.whyNone() + (task.needs().isEmpty() ? "" : MADE_BY_NEEDS));

@@ -26,10 +26,12 @@ import dev.troupe.support.glob.Globs;
 import dev.troupe.workspace.worktree.Scope;
 import dev.troupe.workspace.worktree.Snapshot;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Tools, commands and jobs on {@link FakeGit}. The shell knows {@code add WORD PATH...}, {@code mend} for conflict
@@ -97,20 +99,43 @@ final class FakeWork {
         return facts;
     }
 
-    private static RunEvent list(Job.ListShards job) {
+    /** A {@code from} names the first two files to which the task's command has not added its line yet. */
+    private RunEvent list(Job.ListShards job) {
         Globs glob = Globs.of(job.each().glob());
         List<String> files = FakeGit.FILES.stream()
                 .filter(path -> glob.matches(path) && !job.taken().contains(path))
                 .filter(path -> job.only() == null || job.only().contains(path))
+                .filter(path -> job.each().from() == null
+                        || git.lines(job.commit()).stream()
+                                .noneMatch(line -> line.endsWith(" " + job.task() + " " + path)))
+                .limit(job.each().from() == null ? Long.MAX_VALUE : 2)
                 .toList();
+        if (!files.isEmpty() && job.noFurtherRound() != null) {
+            return new RunEvent.TaskClosed(TaskStatus.FAILED, job.noFurtherRound());
+        }
         List<TaskSharded.Shard> shards = new ArrayList<>();
         for (int from = 0; from < files.size(); from += job.each().per()) {
             shards.add(new TaskSharded.Shard(
                     files.subList(from, Math.min(files.size(), from + job.each().per())), null));
         }
         return shards.isEmpty()
-                ? new RunEvent.TaskClosed(job.taken().isEmpty() ? TaskStatus.FAILED : TaskStatus.DONE, "No file.")
-                : new TaskSharded(shards, job.moves());
+                ? new RunEvent.TaskClosed(job.mayBeEmpty() ? TaskStatus.DONE : TaskStatus.FAILED, "No file.")
+                : new TaskSharded(shards, job.moves(), job.each().order() == null ? List.of() : waits(shards.size()));
+    }
+
+    /** Puts the shards and one barrier in a random sequence, in which each waits for some of those before it. */
+    private List<List<Integer>> waits(int shards) {
+        List<Integer> sequence = new ArrayList<>(IntStream.rangeClosed(0, shards).boxed().toList());
+        Collections.shuffle(sequence, world.time.random);
+        // A barrier always waits for something.
+        if (sequence.get(0) == shards) {
+            Collections.swap(sequence, 0, 1);
+        }
+        return IntStream.rangeClosed(0, shards)
+                .mapToObj(entry -> sequence.subList(0, sequence.indexOf(entry)).stream()
+                        .filter(earlier -> entry == shards || world.time.chance(0.6))
+                        .toList())
+                .toList();
     }
 
     List<AgentEvent> perform(AgentState state, AgentEffect effect, long latestNews) {

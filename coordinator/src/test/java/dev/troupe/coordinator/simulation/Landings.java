@@ -57,6 +57,11 @@ final class Landings {
         return snapshots.get(agent);
     }
 
+    /** The task's commit on the branch, or the first commit if it has none. */
+    String commitOf(String task) {
+        return landed.getOrDefault(task, git.base);
+    }
+
     void userCommitted(String commit) {
         usersCommits.add(git.get(commit).message());
     }

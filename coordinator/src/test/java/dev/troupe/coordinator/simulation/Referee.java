@@ -36,6 +36,7 @@ final class Referee {
     private final Accounts accounts;
     private final Landings landings;
     private final Verdicts verdicts;
+    private final Listings listings;
     private final Savings savings;
     private final Map<Reply, Question> asked;
     private final Set<Question> answered = new HashSet<>();
@@ -51,6 +52,7 @@ final class Referee {
         landings = new Landings(scenario, git);
         verdicts = new Verdicts(scenario, git);
         savings = new Savings(scenario);
+        listings = new Listings(git, landings);
         asked = source == null ? new HashMap<>() : source.asked;
     }
 
@@ -62,6 +64,7 @@ final class Referee {
         RunState before = state;
         state = RunState.fold(state, entry);
         verdicts.recorded(entry, before, state);
+        listings.recorded(entry, before, state);
         accounts.recorded(entry);
         savings.recorded(entry, state);
         landings.recorded(entry, state);

@@ -159,11 +159,17 @@ final class Scenario {
                     .put("learn", true);
         }
         String folder = time.oneOf("a", "a", "b");
-        boolean sharded = time.chance(0.25);
+        boolean sharded = time.chance(0.35);
         if (sharded) {
             task.putObject("each")
                     .put("glob", time.chance(0.05) ? "none/**" : folder + "/**")
                     .put("per", time.oneOf(1, 2));
+            if (time.chance(0.4)) {
+                task.withObjectProperty("each").put("from", "compile").put("rounds", time.oneOf(1, 3, 3));
+            }
+            if (time.chance(0.4)) {
+                task.withObjectProperty("each").put("order", "pairs");
+            }
         }
         if (time.chance(sharded ? 0.2 : 0.6)) {
             task.putArray("scope").add(folder + "/**");
