@@ -63,6 +63,11 @@ final class Cluster {
                         .toArray(String[]::new));
     }
 
+    /** The arguments that run this goal on the cluster, with JSON output. */
+    String[] goal(String goal, Worker seed) {
+        return new String[] {"run", goal, "--json", "--cluster", certificates.toString(), "--join", seed.address()};
+    }
+
     static void signal(Process process, String signal) throws IOException, InterruptedException {
         assertThat(new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid())
                         .start()
