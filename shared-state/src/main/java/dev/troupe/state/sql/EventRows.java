@@ -85,7 +85,7 @@ final class EventRows {
         } else if (event instanceof ContextSummarised summary) {
             putModelCall(entry, summary.model(), "summary", "complete", summary.millis(), summary.usage());
         } else if (event instanceof ModelFailed failed) {
-            putModelCall(entry, failed.model(), null, "failed", failed.millis(), Usage.NONE);
+            putModelCall(entry, failed.model(), null, "failed", failed.millis(), failed.spent());
         } else if (event instanceof ToolFinished finished) {
             putResult(entry, finished.call(), finished.error(), finished.millis());
         } else if (event instanceof DelegationAnswered answer) {

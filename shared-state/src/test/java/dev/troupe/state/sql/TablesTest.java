@@ -114,7 +114,7 @@ class TablesTest {
     void shardsTakeTheirParentsPlace() {
         ask("select 1");
         TaskSharded.Shard shard = Samples.with(TaskSharded.Shard.class);
-        run.add("b", Samples.with(TaskSharded.class, "shards", List.of(shard, shard)));
+        run.add("b", Samples.with(TaskSharded.class, "shards", List.of(shard, shard), "waits", List.of()));
         assertThat(ask("select id from tasks")).containsExactly("b.1", "b.2", "a");
     }
 

@@ -1,7 +1,7 @@
 package dev.troupe.agent.loop;
 
 import dev.troupe.agent.model.ToolSpec;
-import dev.troupe.agent.tool.ForeignTool;
+import dev.troupe.agent.tool.McpProxyTool;
 import dev.troupe.agent.tool.SubmitPlanTool;
 import dev.troupe.agent.tool.Tool;
 import dev.troupe.agent.tool.Toolbox;
@@ -32,7 +32,7 @@ public record AgentRules(
 
     /** The tools that an agent has besides the built-in ones. */
     Toolbox extraTools() {
-        Stream<Tool> foreign = externalTools.stream().map(tool -> new ForeignTool(tool.spec(), tool.readOnly()));
+        Stream<Tool> foreign = externalTools.stream().map(tool -> new McpProxyTool(tool.spec(), tool.readOnly()));
         return Toolbox.of(
                 Stream.<Tool>concat(Stream.ofNullable(planning), foreign).toList());
     }

@@ -7,7 +7,7 @@ import dev.troupe.agent.files.ToolError;
 import dev.troupe.agent.loop.AgentEffect;
 import dev.troupe.agent.loop.AgentState;
 import dev.troupe.agent.tool.Arguments;
-import dev.troupe.agent.tool.ForeignTool;
+import dev.troupe.agent.tool.McpProxyTool;
 import dev.troupe.agent.tool.Tool;
 import dev.troupe.agent.tool.ToolContext;
 import dev.troupe.agent.tool.ToolResult;
@@ -89,7 +89,7 @@ final class ToolRunner implements ToolContext {
                 .or(() -> Toolbox.builtIn(name))
                 .or(() -> resources.externalTools().offered().stream()
                         .filter(offered -> offered.spec().name().equals(name))
-                        .map(offered -> new ForeignTool(offered.spec(), offered.readOnly()))
+                        .map(offered -> new McpProxyTool(offered.spec(), offered.readOnly()))
                         .findFirst())
                 .orElseThrow(() -> new ToolError("There is no tool " + name + "."));
     }

@@ -40,7 +40,7 @@ class ToolboxTest {
     @Test
     void anotherProgramChecksTheArgumentsOfItsOwnTool() {
         ToolSpec spec = new ToolSpec("db_query", "Queries.", Json.parse("{\"required\": [\"sql\"]}"));
-        Toolbox tools = EDITING.plus(Toolbox.of(List.of(new ForeignTool(spec, true))));
+        Toolbox tools = EDITING.plus(Toolbox.of(List.of(new McpProxyTool(spec, true))));
 
         assertThat(tools.problem(new ToolCall("1", "db_query", Json.object(), null)))
                 .isNull();

@@ -4,10 +4,10 @@ import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.state.model.ToolCall;
 
 /** A tool of another program, such as an MCP server. One that is not marked read-only needs approval. */
-public final class ForeignTool extends Tool {
+public final class McpProxyTool extends Tool {
     private final boolean readOnly;
 
-    public ForeignTool(ToolSpec spec, boolean readOnly) {
+    public McpProxyTool(ToolSpec spec, boolean readOnly) {
         super(spec);
         this.readOnly = readOnly;
     }
