@@ -1,8 +1,10 @@
 package dev.troupe.app;
 
+import static dev.troupe.agent.model.FakeReply.call;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.troupe.agent.model.FakeModelServer;
 import dev.troupe.app.Project.Result;
 import dev.troupe.support.io.Folders;
 import dev.troupe.workspace.shell.Sandbox;
@@ -94,6 +96,23 @@ class SharedSetupTest extends CheckoutFixture {
                 """).expect(0);
 
         assertThat(Folders.bytes(project.scratch.resolve("state"))).isLessThan(1 << 20);
+    }
+
+    @Test
+    void anAgentsFileToolsSeeIntoAMountedFolder() throws IOException {
+        useSandbox("on");
+        FakeModelServer model = project.serve()
+                .on(
+                        "work",
+                        call("bash", "command", "rm deps/stamp; touch a"),
+                        call("read", "path", "deps/lib/version"),
+                        call("read", "path", "deps/stamp"));
+        project.commit("lock", "version-one\n");
+
+        run(SETUP + "tasks: {id: work, prompt: Go.}").expect(0);
+
+        assertThat(model.of("work").get(2).news()).contains("version-one");
+        assertThat(model.of("work").get(3).news()).doesNotContainPattern("\\d{18}");
     }
 
     @Test
