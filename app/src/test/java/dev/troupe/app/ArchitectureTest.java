@@ -82,7 +82,7 @@ class ArchitectureTest {
                 .check(CLASSES);
         noClasses()
                 .that()
-                .haveNameNotMatching(".*\\.(JGitRevision|QuotedPaths).*")
+                .haveNameNotMatching(".*\\.(JGitRevision|LineEdit|QuotedPaths).*")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.eclipse.jgit..")

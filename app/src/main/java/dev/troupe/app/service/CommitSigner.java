@@ -35,10 +35,14 @@ final class CommitSigner {
                 .forEach(push -> signed.put(push.source(), push.commit()));
     }
 
-    /** Returns the signed copy of {@code tip}, whose history since {@code from} is signed too. */
-    String sign(String from, String tip) throws IOException, InterruptedException {
-        List<String> history = history(tip, Stream.of(from));
-        for (String commit : history(tip, Stream.concat(Stream.of(from), history.stream().filter(signed::containsKey)))) {
+    /**
+     * Returns the signed copy of {@code tip}, whose history is signed too.
+     *
+     * @param kept commits that stay as they are, with their history
+     */
+    String sign(String tip, List<String> kept) throws IOException, InterruptedException {
+        List<String> history = history(tip, kept.stream());
+        for (String commit : history(tip, Stream.concat(kept.stream(), history.stream().filter(signed::containsKey)))) {
             signed.put(commit, copy(commit));
         }
         return copyOf(tip);
@@ -48,7 +52,7 @@ final class CommitSigner {
         return repository
                 .git()
                 .fed(excluded.map(commit -> "^" + commit + "\n").collect(joining("", tip + "\n", "")))
-                .text("rev-list", "--reverse", "--topo-order", "--stdin")
+                .text("rev-list", "--reverse", "--topo-order", "--ignore-missing", "--stdin")
                 .lines()
                 .toList();
     }

@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,7 +120,9 @@ public final class Publisher {
             CommitSigner signer = new CommitSigner(repository, programs, run.handover().pushes());
             String from = signs ? lastCommitOfTheUser() : own.from();
             for (Proposal proposal : proposals) {
-                publishOne(proposal, signs ? signer.sign(from, proposal.commit()) : proposal.commit(), target);
+                List<String> kept = Stream.concat(Stream.of(from), remote.foreignTips(run, proposal.branch()).stream())
+                        .toList();
+                publishOne(proposal, signs ? signer.sign(proposal.commit(), kept) : proposal.commit(), target);
             }
         } catch (PublishFailure e) {
             fail(e);

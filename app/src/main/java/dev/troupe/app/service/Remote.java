@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Pushes to one remote. A branch there is replaced only if it is at a commit that this run pushed, and only while it
@@ -71,28 +72,35 @@ final class Remote {
         return heads.containsKey(branch);
     }
 
+    /** Returns the commits at which others have had this branch: now, or when an earlier push added to it. */
+    List<String> foreignTips(HeldRun run, String branch) {
+        List<PushStarted> earlier = run.handover().pushes().stream()
+                .filter(push -> push.branch().equals(branch))
+                .toList();
+        Stream<String> now = Stream.ofNullable(heads.get(branch))
+                .filter(there -> earlier.stream().noneMatch(push -> push.commit().equals(there)));
+        return Stream.concat(now, earlier.stream().flatMap(push -> Stream.ofNullable(push.over())))
+                .toList();
+    }
+
     /** @param source the local commit of which {@code commit} is the signed copy, or else the same commit */
     void push(HeldRun run, String branch, String source, String commit) throws IOException, InterruptedException {
         String there = heads.get(branch);
         if (commit.equals(there)) {
             return;
         }
-        List<PushStarted> earlier = run.handover().pushes().stream()
-                .filter(push -> push.branch().equals(branch))
-                .toList();
-        boolean foreign =
-                there != null && earlier.stream().noneMatch(push -> push.commit().equals(there));
-        boolean extendsIt = there == null || repository.commits().isAncestor(there, commit);
-        // An earlier push may have added to someone else's commits, which a forced push would now remove.
-        boolean dropsForeign = earlier.stream()
-                .anyMatch(push -> push.over() != null && !repository.commits().isAncestor(push.over(), commit));
-        if (!extendsIt && (foreign || dropsForeign)) {
+        List<String> foreign = foreignTips(run, branch);
+        boolean replaces = there != null && !repository.commits().isAncestor(there, commit);
+        if (replaces && !foreign.stream().allMatch(tip -> repository.commits().isAncestor(tip, commit))) {
+            String own = run.folder().branch();
             throw new PublishFailure(branch + " on " + name + " has commits that this run did not push, so it was left as it is."
                     + " Look at them with: git fetch " + name + " " + branch + " && git log FETCH_HEAD\n"
-                    + "To keep them, merge them into your " + branch + " and run troupe resume " + run.folder().id()
-                    + ". To give them up, delete the branch on " + name + ".");
+                    + (branch.equals(own)
+                            ? "To keep them, merge them into your " + own + " and resume the run. To give them up,"
+                            : "To keep them, cherry-pick them onto " + own + ", resume the run and split it again. In any case,")
+                    + " delete the branch on " + name + ".");
         }
-        run.append(new PushStarted(name, branch, source, commit, foreign ? there : null));
+        run.append(new PushStarted(name, branch, source, commit, there != null && foreign.contains(there) ? there : null));
         UserPrograms.Outcome pushed = programs.run(
                 "git",
                 "push",
