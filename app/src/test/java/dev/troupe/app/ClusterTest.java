@@ -88,6 +88,21 @@ class ClusterTest {
     }
 
     @Test
+    void nodesCatchUpWithANewBaseAndRedoAShard() {
+        project.init("a.txt", "old\n", "b.txt", "old\n");
+        run("tasks: [{id: swap, each: {glob: '*.txt', per: 1}, run: 'sed -i s/old/new/ $1'}]")
+                .expect(0);
+        project.commit("a.txt", "old and old\n", "c.txt", "old\n");
+
+        Project.Result moved = project.troupe("resume", "--onto", "main", "--json").expect(0);
+        assertThat(project.landed(moved, "a.txt")).isEqualTo("new and old\n");
+        assertThat(moved.task("swap.3").path("node").asText()).isIn(north.address(), south.address());
+
+        Project.Result redone = project.troupe("redo", "latest", "swap.2", "--json").expect(0);
+        assertThat(project.changed(redone)).containsExactly("a.txt", "b.txt", "c.txt");
+    }
+
+    @Test
     void agentsOnTwoNodesShareNotesMemoriesSqlAndDelegates() throws Exception {
         project.init().troupe("memory", "add", "The harbour closes at nine.").expect(0);
         CompletableFuture<Void> both = new CompletableFuture<>();

@@ -3,17 +3,21 @@ package dev.troupe.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.app.Project.Result;
-import java.io.IOException;
-import java.nio.file.Path;
+import dev.troupe.coordinator.landing.BranchRewriter;
+import dev.troupe.coordinator.landing.Rework;
+import dev.troupe.state.event.EventDraft;
+import dev.troupe.state.event.RunEvent.RunResumed;
+import dev.troupe.state.journal.Journal;
+import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.run.RunState;
+import dev.troupe.workspace.git.Repository;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Moves finished runs onto a new base, and redoes and drops their tasks. */
-class ReworkTest {
+class ReworkTest extends ProjectTest {
     private static final String MIGRATION = """
             verify: '! git grep -nw old'
             tasks:
@@ -26,16 +30,9 @@ class ReworkTest {
               - {id: calls, each: {glob: '*.txt', grep: old, per: 1}, run: 'sed -i s/old/new/ "$@"'}
             """;
 
-    private Project project;
-
     @BeforeEach
-    void makeProject(@TempDir Path folder) throws IOException {
-        project = new Project(folder).init("lib", "old\n", "a.txt", "old\n", "b.txt", "old\n");
-    }
-
-    @AfterEach
-    void closeProject() {
-        project.close();
+    void makeRepository() {
+        project.init("lib", "old\n", "a.txt", "old\n", "b.txt", "old\n");
     }
 
     private Result troupe(String... arguments) {
@@ -142,6 +139,31 @@ class ReworkTest {
         assertThat(dropped.text("reason")).contains("Verify is red");
         assertThat(project.landed(troupe("redo", "latest", "calls.1").expect(0), "a.txt"))
                 .isEqualTo("new\n");
+    }
+
+    @Test
+    void aResumeFinishesADropThatWasKilledBeforeTheBranchMovedAndKeepsALaterCommit() {
+        Result first = project.runPlan(SHARDS).expect(0);
+        Repository repository = Repository.find(project.repo, project.environment);
+        RunFolder folder = repository.runs().find("latest");
+        RunState run = RunState.read(folder);
+        try (Journal journal = Journal.tryOpen(folder.journal()).orElseThrow()) {
+            journal.appendNow(List.of(new EventDraft(null, new RunResumed(run.id(), run.options(), false, null))));
+            journal.appendNow(
+                    new BranchRewriter(repository, run.id(), text -> text).prepare(run, new Rework.Drop("calls.1"), false));
+        }
+        commitOnBranch(first, "mine", "x\n");
+
+        assertThat(project.changed(troupe("resume").expect(0))).containsExactly("b.txt", "mine");
+    }
+
+    @Test
+    void aShardIsFoundAfterTheUsersOwnRebase() {
+        Result first = project.runPlan(SHARDS).expect(0);
+        project.commit("other", "x\n");
+        project.git("rebase", "main", first.text("branch"));
+        project.git("switch", "main");
+        assertThat(project.changed(troupe("drop", "latest", "calls.1").expect(0))).containsExactly("b.txt");
     }
 
     @Test

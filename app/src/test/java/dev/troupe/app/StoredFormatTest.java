@@ -75,6 +75,13 @@ class StoredFormatTest extends ProjectTest {
         assertThat(model.requests())
                 .singleElement()
                 .satisfies(request -> assertThat(request.text()).contains("The helper's report."));
+
+        project.git("config", "user.name", "Test");
+        project.git("config", "user.email", "test@example.com");
+        project.commit("later.txt", "x\n");
+        project.troupe("resume", "--onto", "main").expect(0);
+        assertThat(project.changed(project.troupe("drop", "latest", "half", "--json").expect(0)))
+                .containsExactly("a.txt", "b.txt", "later.txt");
     }
 
     /** Fields may have been added since, and a summary is text for people. */
