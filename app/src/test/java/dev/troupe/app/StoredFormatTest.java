@@ -76,6 +76,11 @@ class StoredFormatTest extends ProjectTest {
                 .singleElement()
                 .satisfies(request -> assertThat(request.text()).contains("The helper's report."));
 
+        assertThat(project.troupe("diff", "--by", "model").expect(0).out()).contains("+half done");
+        assertThat(project.troupe("report").expect(0).out()).contains("`half` in `c.txt`");
+        assertThat(project.troupe("split", "--by", "folder", "--json").expect(0).json().findValues("files"))
+                .hasToString("[[\"a.txt\",\"b.txt\"], [\"c.txt\"]]");
+
         project.git("config", "user.name", "Test");
         project.git("config", "user.email", "test@example.com");
         project.commit("later.txt", "x\n");
