@@ -55,7 +55,7 @@ class SandboxOptionsTest extends CheckoutFixture {
 
     @Test
     void aResumeCanGiveVerifyAndTasksTheNetwork() throws IOException {
-        try (ServerSocket server = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             String connect = "echo > /dev/tcp/127.0.0.1/" + server.getLocalPort();
 
             run("network: false\nverify: " + connect + "\n" + command("touch a")).expect(1);

@@ -51,7 +51,7 @@ class LandingQueueTest {
         InstantRun run = new InstantRun(Plan.of("Goal", commands(1)), 1);
 
         assertThat(next(run, Job.Stage.class).candidates().get(0).message())
-                .isEqualTo("t0: Goal\n\nCommand: run\n\nTroupe-Run: run\nTroupe-Task: t0\n");
+                .isEqualTo("t0: Goal in t0\n\nCommand: run\n\nTroupe-Run: run\nTroupe-Task: t0\n");
     }
 
     @Test

@@ -50,7 +50,8 @@ public final class ObjectStore {
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("r--r--r--"));
 
     @SuppressWarnings("ArrayRecordComponent")
-    public record Stored(String id, byte[] content) {}
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
+public record Stored(String id, byte[] content) {}
 
     private final Repository repository;
     private final BatchProcess reader;
