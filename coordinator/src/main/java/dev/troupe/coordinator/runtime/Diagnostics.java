@@ -26,6 +26,7 @@ final class Diagnostics {
 
     private static final int MAX_WORDS_BEFORE_PATH = 3;
     private static final int MAX_DETAIL_LINES = 15;
+private static final int MAX_POSITIONS = 4;
 
     /** What follows the path in {@code a:3}, {@code a:[3,5]}, {@code a(3,5)} and {@code "a", line 3}. A time of day is no position. */
     private static final Pattern POSITION =
@@ -134,15 +135,25 @@ final class Diagnostics {
         String line = lines.get(at).strip();
         String file = paths.file(QuotedPaths.unquote(line));
         file = file == null ? withPosition(line, goPackages[at]) : file;
-        return file == null && failed ? withoutPosition(line) : file;
+        file = file == null && failed ? withoutPosition(line) : file;
+        List<String> deeper = file == null && line.contains("/") ? paths.endingIn(line) : List.of();
+        return deeper.isEmpty() ? file : choose(line, deeper, null);
     }
 
     private @Nullable String withPosition(String line, @Nullable String goPackage) {
         Matcher position = POSITION.matcher(line);
-        if (!position.find()) {
-            return null;
+        // A name such as "Copy (2).tsx" looks like a position itself.
+        for (int tried = 0; tried < MAX_POSITIONS && position.find(); tried++) {
+            String file = before(line.substring(0, position.start()), goPackage);
+            if (file != null || !position.group().startsWith("(") || line.startsWith(":", position.end())) {
+                return file;
+            }
         }
-        List<String> candidates = candidates(line.substring(0, position.start()));
+        return null;
+    }
+
+    private @Nullable String before(String text, @Nullable String goPackage) {
+        List<String> candidates = candidates(text);
         for (String printed : candidates) {
             String file = paths.file(printed);
             if (file != null && (goPackage == null || printed.contains("/"))) {

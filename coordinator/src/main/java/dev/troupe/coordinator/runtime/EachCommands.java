@@ -1,5 +1,6 @@
 package dev.troupe.coordinator.runtime;
 
+import dev.troupe.workspace.script.ScriptFiles;
 import dev.troupe.agent.runtime.CommandRunner;
 import dev.troupe.agent.runtime.RunResources;
 import dev.troupe.coordinator.machine.Job;
@@ -63,7 +64,7 @@ final class EachCommands {
         if (NOT_RUN.contains(result.exit())) {
             throw new UserError("Its each.from " + failure(result));
         }
-        Diagnostics diagnostics = new Diagnostics(result.output(), result.exit() != 0, printed.paths());
+        Diagnostics diagnostics = new Diagnostics(result.output(), result.exit() != 0, printed.paths().printedIn(ScriptFiles.foldersOf(command)));
         String ambiguous = "could mean several files by "
                 + Text.line(Text.some(diagnostics.ambiguous(), 5), 400)
                 + ". Have it print paths from the repository's root.";

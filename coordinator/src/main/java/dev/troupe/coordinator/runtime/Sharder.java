@@ -108,7 +108,7 @@ final class Sharder {
         }
         return job.mayBeEmpty()
                 ? new TaskClosed(TaskStatus.DONE, listed.whyNone())
-                : new TaskClosed(TaskStatus.FAILED, listed.whyNone() + " Mend its each, or add optional: true.");
+                : new TaskClosed(TaskStatus.FAILED, listed.whyNone() + " Mend its each, or give that optional: true if no file need match.");
     }
 
     /** A shard keeps to one module, and to one level of the order. */

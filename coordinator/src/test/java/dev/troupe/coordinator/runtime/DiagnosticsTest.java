@@ -1,5 +1,6 @@
 package dev.troupe.coordinator.runtime;
 
+import dev.troupe.workspace.script.ScriptFiles;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.support.io.Resources;
@@ -97,6 +98,15 @@ class DiagnosticsTest {
         String output = "12:03:44 [ERROR] /home/me/shop/main.go:[3,5] bad\nweb:check: src/cart.ts(3,5): bad\n";
 
         assertThat(new Diagnostics(output, true, PATHS).files()).containsExactly("main.go", "src/cart.ts");
+    }
+
+    @Test
+    void aPathIsLookedForWhereTheCommandWentAndMayLookLikeAPosition() {
+        PrintedPaths paths = new PrintedPaths(List.of("src/a.ts", "web/src/a.ts", "web/Copy (2).ts", "lib/src/b.ts"), List.of())
+                .printedIn(ScriptFiles.foldersOf("cd web && tsc"));
+
+        assertThat(new Diagnostics("src/a.ts:1:old\nCopy (2).ts(1,14): error\nsrc/b.ts\n", false, paths).files())
+                .containsExactly("lib/src/b.ts", "web/Copy (2).ts", "web/src/a.ts");
     }
 
     @Test

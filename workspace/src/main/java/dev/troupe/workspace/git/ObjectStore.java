@@ -50,7 +50,6 @@ public final class ObjectStore {
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("r--r--r--"));
 
     @SuppressWarnings("ArrayRecordComponent")
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
 public record Stored(String id, byte[] content) {}
 
     private final Repository repository;

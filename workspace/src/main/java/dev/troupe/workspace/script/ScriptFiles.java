@@ -31,6 +31,7 @@ public final class ScriptFiles {
 
     private final Map<String, String> variables;
     private final Set<String> found = new LinkedHashSet<>();
+private final Set<String> entered = new LinkedHashSet<>();
 
     /** Where the shell stands, from the repository's root. */
     private String folder = ".";
@@ -44,6 +45,13 @@ public final class ScriptFiles {
         ScriptFiles scripts = new ScriptFiles(variables);
         commands.forEach(scripts::script);
         return List.copyOf(scripts.found);
+    }
+
+    /** The subfolders that a command enters with {@code cd}, from the repository's root. */
+    public static List<String> foldersOf(String command) {
+        ScriptFiles scripts = new ScriptFiles(Map.of());
+        scripts.script(command);
+        return List.copyOf(scripts.entered);
     }
 
     /** The path without its {@code .} and {@code ..} steps, or nothing if it leaves the repository. */
@@ -92,6 +100,7 @@ public final class ScriptFiles {
             }
             if (word.equals("cd") || word.equals("pushd")) {
                 folder = words.isEmpty() || words.getLast().equals("-") ? "." : folder + "/" + words.getLast();
+normalized(folder).ifPresent(entered::add);
             } else if (word.equals("popd")) {
                 folder = ".";
             } else if (SHELLS.contains(program)) {
