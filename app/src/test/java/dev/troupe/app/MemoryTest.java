@@ -242,7 +242,7 @@ class MemoryTest extends ProjectTest {
                                 "--format=%s",
                                 "HEAD.." + project.troupe("status", "--json").text("branch"))
                         .lines())
-                .containsExactly("chat: Wrote b.", "chat: Wrote a.");
+                .containsExactly("chat: Wrote b", "chat: Wrote a");
     }
 
     @Test

@@ -39,7 +39,8 @@ public final class CommitMessage {
         String template = CommitTemplate.of(run);
         String title = task.spec().title();
         if (title == null) {
-            String place = placeOf(paths);
+            // A chat's paths are those of all its turns, and its reply already says what this one did.
+String place = task.id().equals(AgentIds.CHAT) ? "" : placeOf(paths);
             String where = place.isEmpty() ? "" : " in " + place;
             String prefix = template == null ? name + ": " : "";
             int room = Math.max(MIN_CHANGE_CHARACTERS, MAX_SUBJECT_CHARACTERS - prefix.length() - where.length());
