@@ -1,15 +1,15 @@
 package dev.troupe.app;
 
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.tngtech.archunit.core.domain.JavaClass;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -23,18 +23,29 @@ class ArchitectureTest {
 
     @Test
     void eachModuleUsesOnlyThoseBeforeIt() {
-        List<String> roots = List.of("support", "config", "state", "workspace", "agent", "coordinator", "cluster", "app");
+        List<String> roots =
+                List.of("support", "config", "state", "workspace", "agent", "coordinator", "cluster", "app");
         for (int i = 0; i < roots.size() - 1; i++) {
-            noClasses().that().resideInAPackage("dev.troupe." + roots.get(i) + "..")
-                    .should().dependOnClassesThat()
-                    .resideInAnyPackage(roots.stream().skip(i + 1L).map(root -> "dev.troupe." + root + "..").toArray(String[]::new))
+            noClasses()
+                    .that()
+                    .resideInAPackage("dev.troupe." + roots.get(i) + "..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(roots.stream()
+                            .skip(i + 1L)
+                            .map(root -> "dev.troupe." + root + "..")
+                            .toArray(String[]::new))
                     .check(CLASSES);
         }
     }
 
     @Test
     void noTwoClassesShareAName() {
-        assertThat(CLASSES.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName).filter(name -> !name.equals("package-info"))).doesNotHaveDuplicates();
+        assertThat(CLASSES.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test

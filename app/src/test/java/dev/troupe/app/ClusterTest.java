@@ -94,11 +94,13 @@ class ClusterTest {
                 .expect(0);
         project.commit("a.txt", "old and old\n", "c.txt", "old\n");
 
-        Project.Result moved = project.troupe("resume", "--onto", "main", "--json").expect(0);
+        Project.Result moved =
+                project.troupe("resume", "--onto", "main", "--json").expect(0);
         assertThat(project.landed(moved, "a.txt")).isEqualTo("new and old\n");
         assertThat(moved.task("swap.3").path("node").asText()).isIn(north.address(), south.address());
 
-        Project.Result redone = project.troupe("redo", "latest", "swap.2", "--json").expect(0);
+        Project.Result redone =
+                project.troupe("redo", "latest", "swap.2", "--json").expect(0);
         assertThat(project.changed(redone)).containsExactly("a.txt", "b.txt", "c.txt");
     }
 

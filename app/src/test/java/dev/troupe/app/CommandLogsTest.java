@@ -41,7 +41,9 @@ class CommandLogsTest extends CheckoutFixture {
                 + command("printf step-$((1+1)); head -c 22 .env; until test -e " + go
                         + "; do sleep 0.05; done; tail -c +23 .env")));
 
-        Project.await("the output", () -> project.troupe("logs", "latest", "work").out().contains("step-2DB_PASSWORD="));
+        Project.await(
+                "the output",
+                () -> project.troupe("logs", "latest", "work").out().contains("step-2DB_PASSWORD="));
         CompletableFuture<Result> follow = project.inBackground("logs", "latest", "work", "--follow");
         Files.createFile(go);
 

@@ -15,13 +15,39 @@ class DiffPatternsTest {
     @Test
     void alikeLinesShareAPatternAndNoOtherChangeHides(@TempDir Path folder) throws Exception {
         try (Project project = new Project(folder)) {
-            project.init("a", "old(1)\n-- keep\nold(old(2))\n", "b c", "old(x, y)\n", "swap", "f(a, b)\n", "indent", "old(3)\n",
-                    "gone", "1\n2\n", "moved", "some\nlong\ntext\n", "image", new byte[] {0, 1}, "link", "text\n");
+            project.init(
+                    "a",
+                    "old(1)\n-- keep\nold(old(2))\n",
+                    "b c",
+                    "old(x, y)\n",
+                    "swap",
+                    "f(a, b)\n",
+                    "indent",
+                    "old(3)\n",
+                    "gone",
+                    "1\n2\n",
+                    "moved",
+                    "some\nlong\ntext\n",
+                    "image",
+                    new byte[] {0, 1},
+                    "link",
+                    "text\n");
             project.git("rm", "-q", "gone", "link");
             project.git("mv", "moved", "there");
             Files.createSymbolicLink(project.repo.resolve("link"), Path.of("a"));
-            project.commit("a", "new(1)\n-- keep\nnew(new(2))\n", "b c", "import z\nnew(x, y)\n", "swap", "f(b, a)\n",
-                    "indent", "  new(3)\n", "image", new byte[] {0, 2}, "empty", "");
+            project.commit(
+                    "a",
+                    "new(1)\n-- keep\nnew(new(2))\n",
+                    "b c",
+                    "import z\nnew(x, y)\n",
+                    "swap",
+                    "f(b, a)\n",
+                    "indent",
+                    "  new(3)\n",
+                    "image",
+                    new byte[] {0, 2},
+                    "empty",
+                    "");
             List<DiffPattern> patterns = DiffPatterns.of(
                     Repository.find(project.repo, project.environment),
                     project.git("rev-parse", "HEAD^"),
@@ -30,8 +56,16 @@ class DiffPatternsTest {
                     .isEqualTo(new DiffPattern(DiffPattern.Kind.CHANGED, 3, List.of("a", "b c"), "old(1)", "new(1)"));
             assertThat(patterns.stream().skip(1).map(found -> found.kind() + " " + found.count() + " " + found.files()))
                     .containsExactlyInAnyOrder(
-                            "DELETED 2 [gone]", "ADDED 1 [b c]", "CHANGED 1 [swap]", "CHANGED 1 [indent]", "REMOVED 1 [link]",
-                            "ADDED 1 [link]", "MODE 0 [link]", "RENAMED 0 [there]", "BINARY 0 [image]", "EMPTY 0 [empty]");
+                            "DELETED 2 [gone]",
+                            "ADDED 1 [b c]",
+                            "CHANGED 1 [swap]",
+                            "CHANGED 1 [indent]",
+                            "REMOVED 1 [link]",
+                            "ADDED 1 [link]",
+                            "MODE 0 [link]",
+                            "RENAMED 0 [there]",
+                            "BINARY 0 [image]",
+                            "EMPTY 0 [empty]");
         }
     }
 }

@@ -81,7 +81,9 @@ class GatewayTest extends ProjectTest {
         project.init(".troupe/config.yaml", "models: {compatible/*: {key-command: 'echo key'}}")
                 .serve();
         Project.Result refused = project.runPlan(PLAN).expect(2);
-        assertThat(refused.out() + refused.err()).contains("may not set 'models'").doesNotContain("Did you mean");
+        assertThat(refused.out() + refused.err())
+                .contains("may not set 'models'")
+                .doesNotContain("Did you mean");
     }
 
     @Test
@@ -110,8 +112,8 @@ class GatewayTest extends ProjectTest {
     void aPlanOfCommandsNeedsNoWorkingKeyCommand() throws IOException {
         project.init().serve();
         configure("models: {compatible/*: {key-command: exit 3}}");
-        assertThat(project.changed(project.runPlan("tasks: [{id: a, run: echo a >a.txt}]")
-                        .expect(0)))
+        assertThat(project.changed(
+                        project.runPlan("tasks: [{id: a, run: echo a >a.txt}]").expect(0)))
                 .containsExactly("a.txt");
     }
 
@@ -142,7 +144,12 @@ class GatewayTest extends ProjectTest {
         project.init().serve().on("work", call("glob", "pattern", "*"), say("Done."));
         configure("models: {compatible/*: {body: {reasoning_effort: max}}}");
         project.runPlan(PLAN, "--effort", "low").expect(0);
-        assertThat(project.model.of("work").get(0).body().path("reasoning_effort").asText())
+        assertThat(project.model
+                        .of("work")
+                        .get(0)
+                        .body()
+                        .path("reasoning_effort")
+                        .asText())
                 .isEqualTo("low");
     }
 

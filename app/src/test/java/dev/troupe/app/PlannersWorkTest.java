@@ -49,7 +49,8 @@ class PlannersWorkTest {
                 .on(
                         "planner",
                         EDIT,
-                        submit("{'keep_changes': true, 'tasks': [], 'verify': ['sh check.sh'], 'assumptions': ['Only a.']}"));
+                        submit(
+                                "{'keep_changes': true, 'tasks': [], 'verify': ['sh check.sh'], 'assumptions': ['Only a.']}"));
         Project.Result result = run("--review", "off").expect(0);
         assertThat(project.landed(result, "a.txt")).isEqualTo("new\n");
         assertThat(project.model.requests()).hasSize(2);
@@ -92,7 +93,8 @@ class PlannersWorkTest {
                 .on(
                         "planner",
                         EDIT,
-                        submit("{'keep_changes': true, 'tasks': [], 'keep_green': true, 'verify': ['grep old a.txt']}"));
+                        submit(
+                                "{'keep_changes': true, 'tasks': [], 'keep_green': true, 'verify': ['grep old a.txt']}"));
         Project.Result result =
                 run("--replans", "0", "--stronger-model", "compatible/strong").expect(1);
         assertThat(result.task("planner").path("reason").asText()).contains("turn verify red");

@@ -42,12 +42,22 @@ class PublishTest {
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
         project = new Project(folder)
-                .init("lib.txt", "old\n", "pay/a.txt", "old\n", "find/b.txt", "old\n", "web/c.txt", "old\n",
-                        ".github/CODEOWNERS", "* @core\n/pay/ @org/money\n/find/ @find # Search.\n/web/ @org/money");
+                .init(
+                        "lib.txt",
+                        "old\n",
+                        "pay/a.txt",
+                        "old\n",
+                        "find/b.txt",
+                        "old\n",
+                        "web/c.txt",
+                        "old\n",
+                        ".github/CODEOWNERS",
+                        "* @core\n/pay/ @org/money\n/find/ @find # Search.\n/web/ @org/money");
         project.git("clone", "-q", "--bare", ".", "../remote.git");
         project.git("remote", "add", "origin", "../remote.git");
         bin = Files.createDirectory(project.scratch.resolve("bin"));
-        assertThat(Files.writeString(bin.resolve("gh"), GH).toFile().setExecutable(true)).isTrue();
+        assertThat(Files.writeString(bin.resolve("gh"), GH).toFile().setExecutable(true))
+                .isTrue();
         project.environment.merge("PATH", bin.toString(), (path, first) -> first + ":" + path);
     }
 
@@ -57,11 +67,15 @@ class PublishTest {
     }
 
     private String onRemote(String... arguments) {
-        return Git.in(project.scratch.resolve("remote.git"), project.environment).text(arguments);
+        return Git.in(project.scratch.resolve("remote.git"), project.environment)
+                .text(arguments);
     }
 
     private static List<String> each(Project.Result result, String field) {
-        return result.json().valueStream().map(item -> item.path(field).toString().replace("\"", "")).toList();
+        return result.json()
+                .valueStream()
+                .map(item -> item.path(field).toString().replace("\"", ""))
+                .toList();
     }
 
     @Test
@@ -78,10 +92,12 @@ class PublishTest {
         project.git("config", "commit.gpgsign", "yes");
         project.runPlan(PLAN, "--branch", "me/x").expect(0);
 
-        Project.Result split = project.troupe("split", "me/x", "--by", "owner", "--json").expect(0);
+        Project.Result split =
+                project.troupe("split", "me/x", "--by", "owner", "--json").expect(0);
         assertThat(each(split, "needs"))
                 .containsExactly("[]", "[me/x-add]", "[me/x-add]", "[me/x-callers-find,me/x-callers-org-money]");
-        assertThat(each(split, "files")).containsExactly("[lib.txt]", "[find/b.txt]", "[pay/a.txt,web/c.txt]", "[lib.txt]");
+        assertThat(each(split, "files"))
+                .containsExactly("[lib.txt]", "[find/b.txt]", "[pay/a.txt,web/c.txt]", "[lib.txt]");
         assertThat(each(split, "verified")).containsOnly("true");
 
         Files.writeString(bin.resolve("out"), "");
@@ -92,7 +108,8 @@ class PublishTest {
         assertThat(onRemote("diff", "main", "me/x-remove")).isEqualTo(project.git("diff", "main", "me/x"));
         assertThat(onRemote("rev-list", "main..me/x-remove").lines())
                 .hasSize(5)
-                .allSatisfy(commit -> assertThat(onRemote("cat-file", "commit", commit)).contains("gpgsig"));
+                .allSatisfy(commit ->
+                        assertThat(onRemote("cat-file", "commit", commit)).contains("gpgsig"));
 
         Files.delete(bin.resolve("out"));
         Project.Result opened = project.troupe("publish", "--json").expect(0);
@@ -103,7 +120,9 @@ class PublishTest {
                 .contains("`@everyone,`", "`#12`", "`<img`", "test ! -f broken")
                 .doesNotContain("git grep", "pay/a.txt");
 
-        Files.writeString(bin.resolve("pr-me-x-add"), Files.readString(bin.resolve("pr-me-x-add")).replace("OPEN", "MERGED"));
+        Files.writeString(
+                bin.resolve("pr-me-x-add"),
+                Files.readString(bin.resolve("pr-me-x-add")).replace("OPEN", "MERGED"));
         assertThat(each(project.troupe("publish", "--json").expect(0), "status"))
                 .containsExactly("merged", "updated", "updated", "updated");
         assertThat(onRemote("for-each-ref")).isEqualTo(pushed);
@@ -115,7 +134,8 @@ class PublishTest {
 
     @Test
     void itReplacesItsOwnCommitsAndNobodyElses() {
-        project.runPlan("{verify: 'true', tasks: [{id: add, run: 'echo a > a'}]}", "--branch", "mine").expect(0);
+        project.runPlan("{verify: 'true', tasks: [{id: add, run: 'echo a > a'}]}", "--branch", "mine")
+                .expect(0);
         project.troupe("publish").expect(0);
         project.git("switch", "-q", "mine");
         project.put("a", "b\n").git("commit", "-qa", "--amend", "--no-edit");
@@ -133,7 +153,8 @@ class PublishTest {
 
     @Test
     void aPushThatWasKilledIsStillKnownAsItsOwn() throws Exception {
-        project.runPlan("tasks: [{id: add, run: 'echo a > a'}]", "--branch", "mine").expect(0);
+        project.runPlan("tasks: [{id: add, run: 'echo a > a'}]", "--branch", "mine")
+                .expect(0);
         Path hook = project.scratch.resolve("remote.git/hooks/post-receive");
         Files.createDirectories(hook.getParent());
         Files.writeString(hook, "#!/bin/sh\nuntil [ -s pid ]; do sleep 0.1; done; kill -9 $(cat pid)\n");
@@ -146,7 +167,8 @@ class PublishTest {
         String reworded = project.git("commit-tree", "-m", "Reworded", "-p", "main", "mine^{tree}");
         project.git("branch", "-f", "mine", reworded);
         project.troupe("resume").expect(0);
-        assertThat(each(project.troupe("publish", "--json").expect(0), "status")).containsExactly("opened");
+        assertThat(each(project.troupe("publish", "--json").expect(0), "status"))
+                .containsExactly("opened");
         assertThat(onRemote("rev-parse", "mine")).isEqualTo(reworded);
     }
 
@@ -159,7 +181,8 @@ class PublishTest {
         project.troupe("resume", "--onto", "main").expect(0);
         assertThat(project.troupe("publish").expect(2).err()).contains("changed since it was split");
         project.troupe("split", "--by", "owner").expect(0);
-        assertThat(each(project.troupe("publish", "--json").expect(0), "status")).containsOnly("updated");
+        assertThat(each(project.troupe("publish", "--json").expect(0), "status"))
+                .containsOnly("updated");
         assertThat(onRemote("show", "b-callers-org-money:pay/late.txt")).isEqualTo("new");
         assertThat(onRemote("rev-parse", "b-remove^{tree}")).isEqualTo(project.git("rev-parse", "b^{tree}"));
     }
@@ -172,7 +195,8 @@ class PublishTest {
                   - {id: move, run: 'git mv pay/a.txt web/a.txt'}
                   - {id: mend, run: 'touch mended'}
                 """, "--branch", "b").expect(0);
-        Project.Result split = project.troupe("split", "--by", "folder", "--json").expect(1);
+        Project.Result split =
+                project.troupe("split", "--by", "folder", "--json").expect(1);
         assertThat(each(split, "verified")).containsExactlyInAnyOrder("true", "false");
         assertThat(split.err()).contains("Verify is red on b-move");
         assertThat(project.git("diff", "--name-status", "main", "b-move")).isEqualTo("R100\tpay/a.txt\tweb/a.txt");
@@ -181,7 +205,9 @@ class PublishTest {
     @Test
     void theDiffIsTheRunsOwnAfterARebase() {
         project.runPlan(PLAN, "--branch", "mine").expect(0);
-        assertThat(project.git("log", "-1", "--format=%s", "mine^")).startsWith("callers.1: Rename it").endsWith("in find, pay and 1 more");
+        assertThat(project.git("log", "-1", "--format=%s", "mine^"))
+                .startsWith("callers.1: Rename it")
+                .endsWith("in find, pay and 1 more");
         project.commit("NEWS", "x\n");
         project.git("rebase", "-q", "main", "mine");
         assertThat(each(project.troupe("diff", "--json"), "path"))
@@ -195,7 +221,8 @@ class PublishTest {
 
     @Test
     void aReportOfManyOddLinesFitsGitHub() {
-        project.runPlan("tasks: [{id: add, run: \"seq -f '``` ééééééééééééééééééééééééééééééé %g' 9000 > big\"}]").expect(0);
+        project.runPlan("tasks: [{id: add, run: \"seq -f '``` ééééééééééééééééééééééééééééééé %g' 9000 > big\"}]")
+                .expect(0);
         String report = project.troupe("report").expect(0).out();
         assertThat(report.getBytes(UTF_8).length).isLessThan(65_536);
         assertThat(report).contains("````diff", "more patterns left out", "## Cost");

@@ -29,7 +29,8 @@ class ReworkByAgentsTest extends ProjectTest {
                 say("Done."),
                 call("bash", "command", "printf 'theirs\\nours\\n' > a.txt"),
                 say("Merged."));
-        project.runPlan("tasks: [{id: work, prompt: Work.}]", "--approve", "auto").expect(0);
+        project.runPlan("tasks: [{id: work, prompt: Work.}]", "--approve", "auto")
+                .expect(0);
         project.commit("a.txt", "theirs\n");
 
         Result moved = project.troupe("resume", "--onto", "main", "--json").expect(0);
@@ -76,7 +77,8 @@ class ReworkByAgentsTest extends ProjectTest {
         Result moved = project.troupe("resume", "--onto", "main", "--json").expect(0);
         assertThat(project.landed(moved, "a.txt")).isEqualTo("both\n");
 
-        Result redone = project.troupe("redo", "latest", "planner", "Better.", "--json").expect(0);
+        Result redone =
+                project.troupe("redo", "latest", "planner", "Better.", "--json").expect(0);
         assertThat(project.landed(redone, "a.txt")).isEqualTo("better\n");
         assertThat(redone.statuses()).isEqualTo(Map.of("planner", "dropped", "planner-redo", "done"));
     }
@@ -88,7 +90,8 @@ class ReworkByAgentsTest extends ProjectTest {
                 .expect(1)
                 .text("run");
 
-        project.troupe("investigate", "Why did it fail?", "Since when?", "--from", earlier).expect(0);
+        project.troupe("investigate", "Why did it fail?", "Since when?", "--from", earlier)
+                .expect(0);
         project.typing("And now?\n", false, "chat", "--from", earlier).expect(0);
 
         for (String agent : List.of("q1", "q2", "chat")) {

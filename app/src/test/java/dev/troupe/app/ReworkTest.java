@@ -68,12 +68,14 @@ class ReworkTest extends ProjectTest {
 
         Result moved = troupe("resume", "--onto", "main").expect(0);
 
-        assertThat(moved.text("base")).isEqualTo(project.git("rev-parse", "main").strip());
+        assertThat(moved.text("base"))
+                .isEqualTo(project.git("rev-parse", "main").strip());
         assertThat(project.landed(moved, "a.txt")).isEqualTo("new\nnew too\n");
         assertThat(tasksOn(moved)).containsExactly("add", "calls.2", "calls.1", "calls.3", "remove");
         assertThat(project.git("log", "--format=%an %at %B", moved.text("branch"), "--", "mine"))
                 .startsWith("Ada 1000000000 Mine\n\nWhy.");
-        assertThat(project.git("for-each-ref", "--points-at", oldTip, "refs/troupe/")).contains("/before/");
+        assertThat(project.git("for-each-ref", "--points-at", oldTip, "refs/troupe/"))
+                .contains("/before/");
         assertThat(project.troupe("status").err()).doesNotContain("--onto");
     }
 
@@ -98,7 +100,8 @@ class ReworkTest extends ProjectTest {
                         """).expect(0);
         troupe("drop", "latest", "calls.1").expect(0);
         project.commit("c.txt", "old\n");
-        assertThat(project.changed(troupe("resume", "--onto", "main").expect(0))).containsExactly("b.txt", "c.txt");
+        assertThat(project.changed(troupe("resume", "--onto", "main").expect(0)))
+                .containsExactly("b.txt", "c.txt");
     }
 
     @Test
@@ -149,8 +152,8 @@ class ReworkTest extends ProjectTest {
         RunState run = RunState.read(folder);
         try (Journal journal = Journal.tryOpen(folder.journal()).orElseThrow()) {
             journal.appendNow(List.of(new EventDraft(null, new RunResumed(run.id(), run.options(), false, null))));
-            journal.appendNow(
-                    new BranchRewriter(repository, run.id(), text -> text).prepare(run, new Rework.Drop("calls.1"), false));
+            journal.appendNow(new BranchRewriter(repository, run.id(), text -> text)
+                    .prepare(run, new Rework.Drop("calls.1"), false));
         }
         commitOnBranch(first, "mine", "x\n");
 
@@ -163,7 +166,8 @@ class ReworkTest extends ProjectTest {
         project.commit("other", "x\n");
         project.git("rebase", "main", first.text("branch"));
         project.git("switch", "main");
-        assertThat(project.changed(troupe("drop", "latest", "calls.1").expect(0))).containsExactly("b.txt");
+        assertThat(project.changed(troupe("drop", "latest", "calls.1").expect(0)))
+                .containsExactly("b.txt");
     }
 
     @Test
@@ -172,7 +176,8 @@ class ReworkTest extends ProjectTest {
         int events = project.journal().size();
         assertThat(troupe("drop", "latest", "add").expect(1).err()).contains("'remove'");
         assertThat(troupe("drop", "latest", "cals").expect(2).err()).contains("calls.1");
-        assertThat(troupe("redo", "latest", "calls.1", "Better.").expect(2).err()).contains("model");
+        assertThat(troupe("redo", "latest", "calls.1", "Better.").expect(2).err())
+                .contains("model");
         assertThat(troupe("resume", "--onto", "mian").expect(2).err()).contains("mian");
         assertThat(project.journal()).hasSize(events);
         assertThat(project.git("rev-parse", first.text("branch")).strip()).isEqualTo(first.text("commit"));

@@ -34,13 +34,16 @@ class SandboxOptionsTest extends CheckoutFixture {
         project.environment.put(
                 "KUBECONFIG", Files.writeString(tools.resolve("key"), "key\n").toString());
 
-        Result result = run(command("cat " + tools + "/* > seen"), flag, "../tools").expect(0);
+        Result result =
+                run(command("cat " + tools + "/* > seen"), flag, "../tools").expect(0);
 
         assertThat(project.landed(result, "seen")).isEqualTo("tool\n");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--readable=~/.ssh", "--writable=~/.ssh/a", "--writable=~", "--readable=.git", "--readable=../no"})
+    @ValueSource(
+            strings = {"--readable=~/.ssh", "--writable=~/.ssh/a", "--writable=~", "--readable=.git", "--readable=../no"
+            })
     void aPathThatCannotBeOpenedIsRefused(String flag) {
         assertThat(run(command("true"), flag).expect(2).err()).contains(flag.substring(0, 10) + " cannot open");
     }
@@ -58,7 +61,8 @@ class SandboxOptionsTest extends CheckoutFixture {
         try (ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             String connect = "echo > /dev/tcp/127.0.0.1/" + server.getLocalPort();
 
-            run("network: false\nverify: " + connect + "\n" + command("touch a")).expect(1);
+            run("network: false\nverify: " + connect + "\n" + command("touch a"))
+                    .expect(1);
             project.troupe("resume", "--network").expect(0);
 
             run("network: false\nsetup: {run: '" + connect + "', network: true}\n" + command(connect + "; touch b"))

@@ -119,7 +119,8 @@ class SharedSetupTest extends CheckoutFixture {
     void aCommandThatDeletesAMountedFolderStillWorks() throws IOException {
         useSandbox("on");
 
-        Result result = run(SETUP + command("rm -r deps; mkdir deps; echo made > a.txt")).expect(0);
+        Result result = run(SETUP + command("rm -r deps; mkdir deps; echo made > a.txt"))
+                .expect(0);
 
         assertThat(project.changed(result)).containsExactly("a.txt");
     }

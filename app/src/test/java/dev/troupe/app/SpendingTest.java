@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 /** Learnt commands, samples, dry runs, shards that fail alike, and the stronger model. */
 class SpendingTest extends ProjectTest {
     private static final String CODEMOD = "sed -i 's/OldLog.write/Log.info/' \"$@\"";
-    private static final FakeReply BY_HAND = FakeReply.call("bash", "command", "sed -i 's/OldLog[.a-z]*/Log.info/' \"$@\"");
+    private static final FakeReply BY_HAND =
+            FakeReply.call("bash", "command", "sed -i 's/OldLog[.a-z]*/Log.info/' \"$@\"");
     private static final String TASK =
             "tasks: {id: calls, each: {glob: '*.py', per: 1}, prompt: Use Log., check: sh check.sh \"$@\"";
     private static final String LEARN = TASK + ", learn: true, scope: ['*.sh']}";
@@ -70,23 +71,27 @@ class SpendingTest extends ProjectTest {
     @Test
     void withNoSandboxALearntCommandWaitsForApprovalAndSurvivesTheResume() {
         FakeModelServer model = prepare()
-                .on("calls\\.\\d+", request -> request.step() > 0
-                        ? FakeReply.say("Done.")
-                        : FakeReply.call(
-                                "edit",
-                                "path",
-                                "m" + (Integer.parseInt(request.agent().substring(6)) - 1) + ".py",
-                                "old",
-                                request.agent().equals("calls.1") ? "OldLog.odd" : "OldLog.write",
-                                "new",
-                                "Log.info"))
+                .on(
+                        "calls\\.\\d+",
+                        request -> request.step() > 0
+                                ? FakeReply.say("Done.")
+                                : FakeReply.call(
+                                        "edit",
+                                        "path",
+                                        "m" + (Integer.parseInt(request.agent().substring(6)) - 1) + ".py",
+                                        "old",
+                                        request.agent().equals("calls.1") ? "OldLog.odd" : "OldLog.write",
+                                        "new",
+                                        "Log.info"))
                 .on("calls.learn", submit(CODEMOD));
 
         Project.Result paused = project.runPlan(LEARN, "--approve", "ask").expect(3);
         assertThat(paused.json().at("/approvals/0/command").asText()).isEqualTo(CODEMOD);
-        project.troupe("approve", "latest", paused.json().at("/approvals/0/id").asText()).expect(0);
+        project.troupe("approve", "latest", paused.json().at("/approvals/0/id").asText())
+                .expect(0);
 
-        assertThat(project.changed(project.troupe("resume", "--json").expect(0))).hasSize(8);
+        assertThat(project.changed(project.troupe("resume", "--json").expect(0)))
+                .hasSize(8);
         assertThat(shards(model)).hasSize(4);
     }
 
@@ -118,7 +123,8 @@ class SpendingTest extends ProjectTest {
 
         assertThat(sampled.json().at("/estimate/shards").asInt()).isEqualTo(4);
         assertThat(sampled.json().at("/estimate/tokens").asInt()).isZero();
-        assertThat(project.changed(project.troupe("resume", "--json").expect(0))).hasSize(8);
+        assertThat(project.changed(project.troupe("resume", "--json").expect(0)))
+                .hasSize(8);
         assertThat(shards(model)).hasSize(4);
     }
 
@@ -148,14 +154,20 @@ class SpendingTest extends ProjectTest {
 
         assertThat(project.runPlan(TASK + "}", "--dry-run").expect(0).json().path("tasks"))
                 .hasToString("[{\"id\":\"calls\",\"shards\":8,\"files\":8}]");
-        JsonNode estimate = project.runPlan(TASK + "}", "--sample", "2").expect(3).json().path("estimate");
+        JsonNode estimate =
+                project.runPlan(TASK + "}", "--sample", "2").expect(3).json().path("estimate");
 
         assertThat(shards(model)).containsExactlyInAnyOrder("calls.3", "calls.7");
         assertThat(estimate.path("shards").asInt()).isEqualTo(6);
         assertThat(estimate.path("tokens").asLong()).isEqualTo(3 * (model.billedInput() + model.billedOutput()));
         project.troupe("resume", "--sample", "1").expect(3);
         assertThat(shards(model)).hasSize(3);
-        assertThat(project.troupe("resume", "--json").expect(0).json().path("estimate").isNull()).isTrue();
+        assertThat(project.troupe("resume", "--json")
+                        .expect(0)
+                        .json()
+                        .path("estimate")
+                        .isNull())
+                .isTrue();
     }
 
     @Test
@@ -163,8 +175,8 @@ class SpendingTest extends ProjectTest {
         FakeModelServer model = prepare().on("calls\\.\\d+", BY_HAND);
         String typo = TASK.replace("sh check", "hs check") + "}";
 
-        Project.Result paused =
-                project.runPlan(typo, "--parallel", "1", "--stronger-model", "compatible/strong").expect(3);
+        Project.Result paused = project.runPlan(typo, "--parallel", "1", "--stronger-model", "compatible/strong")
+                .expect(3);
         assertThat(paused.text("reason")).contains("5 shards of calls failed", "not found: hs");
         assertThat(model.requests()).hasSize(10);
 
@@ -177,9 +189,13 @@ class SpendingTest extends ProjectTest {
     @Test
     void aFailedTaskGetsOneTryOnTheStrongerModelWhileThoseThatNeedItWait() {
         FakeModelServer model = prepare()
-                .on("hard", request -> request.body().path("model").asText().equals("scripted")
-                        ? FakeReply.call("give_up", "reason", "Too subtle.")
-                        : request.step() > 0 ? FakeReply.say("Done.") : FakeReply.call("bash", "command", "touch a"))
+                .on(
+                        "hard",
+                        request -> request.body().path("model").asText().equals("scripted")
+                                ? FakeReply.call("give_up", "reason", "Too subtle.")
+                                : request.step() > 0
+                                        ? FakeReply.say("Done.")
+                                        : FakeReply.call("bash", "command", "touch a"))
                 .on("hopeless", FakeReply.call("give_up", "reason", "No."));
 
         Project.Result result = project.runPlan(
@@ -199,8 +215,8 @@ class SpendingTest extends ProjectTest {
         prepare().on("planner", FakeReply.call("submit_plan", "tasks", List.of(task)));
         project.environment.put("EDITOR", "sed -i -e 's/per: 4/per: 3/' -e s/info/edited/");
 
-        Project.Result result =
-                project.typing("e\ny\n", true, "run", "Use Log", "--approve", "ask", "--json").expect(0);
+        Project.Result result = project.typing("e\ny\n", true, "run", "Use Log", "--approve", "ask", "--json")
+                .expect(0);
 
         assertThat(result.err()).containsPattern("(?s)calls +2 +8.*Network: .*Budget: .*calls +3 +8");
         assertThat(project.landed(result, "m1.py")).isEqualTo("Log.edited(1)\n");

@@ -71,8 +71,7 @@ class StepEconomyTest {
                         call("bash", "command", "git diff HEAD; git grep marker; git stash -q && git stash pop"));
         Project.Result result =
                 project.runPlan("tasks: [{id: t, prompt: Add it.}]").expect(0);
-        assertThat(project.model.of("t").get(2).news())
-                .contains("+marker", "fresh.py:marker", "Dropped");
+        assertThat(project.model.of("t").get(2).news()).contains("+marker", "fresh.py:marker", "Dropped");
         assertThat(project.changed(result)).containsExactly("fresh.py");
     }
 

@@ -78,14 +78,18 @@ class StoredFormatTest extends ProjectTest {
 
         assertThat(project.troupe("diff", "--by", "model").expect(0).out()).contains("+half done");
         assertThat(project.troupe("report").expect(0).out()).contains("`half` in `c.txt`");
-        assertThat(project.troupe("split", "--by", "folder", "--json").expect(0).json().findValues("files"))
+        assertThat(project.troupe("split", "--by", "folder", "--json")
+                        .expect(0)
+                        .json()
+                        .findValues("files"))
                 .hasToString("[[\"a.txt\",\"b.txt\"], [\"c.txt\"]]");
 
         project.git("config", "user.name", "Test");
         project.git("config", "user.email", "test@example.com");
         project.commit("later.txt", "x\n");
         project.troupe("resume", "--onto", "main").expect(0);
-        assertThat(project.changed(project.troupe("drop", "latest", "half", "--json").expect(0)))
+        assertThat(project.changed(
+                        project.troupe("drop", "latest", "half", "--json").expect(0)))
                 .containsExactly("a.txt", "b.txt", "later.txt");
     }
 

@@ -78,7 +78,8 @@ class WorkListsTest extends CheckoutFixture {
 
         Result first = project.runPlan(plan.formatted("test $1 != ./lib/f; echo new > $1"))
                 .expect(1);
-        Result second = project.troupe("resume", "--plan", project.plan(plan.formatted("x=$(cat lib/f); echo $x+ > $1"))[2], "--json")
+        Result second = project.troupe(
+                        "resume", "--plan", project.plan(plan.formatted("x=$(cat lib/f); echo $x+ > $1"))[2], "--json")
                 .expect(0);
 
         assertThat(first.statuses()).isEqualTo(Map.of("port.1", "skipped", "port.2", "failed", "port.3", "done"));
@@ -132,9 +133,12 @@ class WorkListsTest extends CheckoutFixture {
         project.init("a", "");
         String task = "tasks: {id: a, run: 'true'}";
 
-        assertThat(project.runPlan("params: {name: x}\n" + task, "--set", "nmae=y").expect(2).err())
+        assertThat(project.runPlan("params: {name: x}\n" + task, "--set", "nmae=y")
+                        .expect(2)
+                        .err())
                 .contains("nmae", "name");
-        assertThat(project.runPlan("params: {PATH: x}\n" + task).expect(2).err()).contains("'PATH'");
+        assertThat(project.runPlan("params: {PATH: x}\n" + task).expect(2).err())
+                .contains("'PATH'");
         assertThat(project.runPlan(task, "--set", "name").expect(2).err()).contains("NAME=VALUE");
         assertThat(project.troupe("run", "A goal", "--set", "a=b").expect(2).err())
                 .contains("--plan");
@@ -172,7 +176,10 @@ class WorkListsTest extends CheckoutFixture {
         project.init("a", "old\n");
         sandbox("off");
         Path ran = project.scratch.resolve("ran");
-        project.serve().on("planner", plan(Map.of("id", "fix", "run", "true", "each", Map.of("glob", "a", key, "touch " + ran))));
+        project.serve()
+                .on(
+                        "planner",
+                        plan(Map.of("id", "fix", "run", "true", "each", Map.of("glob", "a", key, "touch " + ran))));
 
         Result result = project.troupe("run", "Mend it", "--approve", "ask", "--json");
 
@@ -190,7 +197,8 @@ class WorkListsTest extends CheckoutFixture {
         project.serve()
                 .on("planner", plan(define, fix.apply("gti grep -l old")), plan(define, fix.apply("git grep -l old")));
 
-        Result result = project.troupe("run", "Mend it", "--approve", "auto", "--json").expect(0);
+        Result result =
+                project.troupe("run", "Mend it", "--approve", "auto", "--json").expect(0);
 
         assertThat(project.model.of("planner").get(1).news()).contains("each.from", "gti");
         assertThat(project.journal("--kind", "plan.tried").get(1).toString()).contains("\"problems\":[]");
@@ -212,7 +220,8 @@ class WorkListsTest extends CheckoutFixture {
     @Test
     void aPlannersFromGivesNoShardAScriptOfVerify() {
         project.init("a", "old\n", "test.sh", "# old\n");
-        project.serve().on("planner", plan(Map.of("id", "fix", "run", SWAP, "each", Map.of("from", "git grep -l old"))));
+        project.serve()
+                .on("planner", plan(Map.of("id", "fix", "run", SWAP, "each", Map.of("from", "git grep -l old"))));
 
         Result result = project.troupe("run", "Mend it", "--verify", "sh test.sh", "--approve", "auto", "--json")
                 .expect(0);

@@ -75,7 +75,13 @@ final class LearnBenchmark {
         return FakeReply.together(IntStream.range(shard * PER_SHARD, (shard + 1) * PER_SHARD)
                 .filter(file -> !onlyOdd || ODD.contains(file))
                 .mapToObj(file -> FakeReply.call(
-                        "edit", "path", path(file), "old", ODD.contains(file) ? ODD_CALL : USUAL_CALL, "new", "Log.info"))
+                        "edit",
+                        "path",
+                        path(file),
+                        "old",
+                        ODD.contains(file) ? ODD_CALL : USUAL_CALL,
+                        "new",
+                        "Log.info"))
                 .toArray(FakeReply[]::new));
     }
 

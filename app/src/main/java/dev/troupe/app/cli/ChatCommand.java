@@ -35,7 +35,9 @@ final class ChatCommand implements Command {
                         "chat reads your turns from its input, a line each. To continue a chat: troupe chat --resume RUN");
             }
             return ForegroundRun.driveAndReport(
-                    invocation, FromOption.apply(invocation, invocation.starter().launcher()).chat());
+                    invocation,
+                    FromOption.apply(invocation, invocation.starter().launcher())
+                            .chat());
         }
         if (invocation.has(FromOption.FLAG)) {
             throw new UserError("--from starts a new chat, so it cannot go with --resume. Leave one of them out.");

@@ -117,7 +117,8 @@ final class ChatSession extends TerminalRunListener {
         return switch (name) {
             case "/help" -> HELP;
             case "/session" ->
-                "Run " + state.id() + ", on the branch " + invocation.repository().runs().branchOf(state.id()) + ". "
+                "Run " + state.id() + ", on the branch "
+                        + invocation.repository().runs().branchOf(state.id()) + ". "
                         + RunText.usage(state.agents().usage()) + ".";
             case "/memory" ->
                 workingMemory(state) + invocation.service().memoryList().text();

@@ -49,7 +49,8 @@ final class DemoCommand implements Command {
         int code = Commands.execute(invocation.process().with(environment, folder), arguments);
         if (code == ExitCode.OK && !invocation.json()) {
             Repository repository = Repository.find(folder, environment);
-            String branch = repository.refs().runBranches().values().iterator().next().name();
+            String branch =
+                    repository.refs().runBranches().values().iterator().next().name();
             invocation
                     .out()
                     .line("\nThe branch " + branch + " has a commit for each task:\n"

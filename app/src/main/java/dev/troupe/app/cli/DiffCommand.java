@@ -39,7 +39,8 @@ final class DiffCommand implements Command {
     @Override
     public int run(Invocation invocation) {
         List<String> paths = invocation.argumentsAfterDashes();
-        List<String> before = invocation.arguments().subList(0, invocation.arguments().size() - paths.size());
+        List<String> before =
+                invocation.arguments().subList(0, invocation.arguments().size() - paths.size());
         if (before.size() > 1) {
             throw new UserError("'" + Text.line(before.get(1), 60)
                     + "' is one argument too many. Paths follow two dashes, as in: troupe diff -- src");

@@ -33,6 +33,7 @@ final class InvestigateCommand implements Command {
                     + " words would be a question of its own. Put the question in quotes.");
         }
         return ForegroundRun.driveAndReport(
-                invocation, FromOption.apply(invocation, invocation.starter().launcher()).investigate(questions));
+                invocation,
+                FromOption.apply(invocation, invocation.starter().launcher()).investigate(questions));
     }
 }

@@ -40,7 +40,9 @@ final class LogsCommand implements Command {
         invocation
                 .service()
                 .logs(run, task)
-                .follow(printer::print, () -> invocation.has(FOLLOW) && !invocation.out().isClosed());
+                .follow(
+                        printer::print,
+                        () -> invocation.has(FOLLOW) && !invocation.out().isClosed());
         if (!printer.printed) {
             invocation
                     .err()

@@ -17,7 +17,10 @@ final class PublishCommand implements Command {
         return new CommandSyntax(this, "Push a run's branch, or its pieces, and open a draft pull request for each.")
                 .optionalRun()
                 .option("--remote", "NAME", "Where to push. Default: origin.")
-                .option("--base", "BRANCH", "The branch to merge into. Default: the one that you are on, if the remote has it.")
+                .option(
+                        "--base",
+                        "BRANCH",
+                        "The branch to merge into. Default: the one that you are on, if the remote has it.")
                 .flag("--whole", "Publish the run's own branch, although it was split.")
                 .examples("publish", "publish k3f9 --remote upstream --base release");
     }
@@ -49,7 +52,9 @@ final class PublishCommand implements Command {
         if (result.problems().isEmpty()) {
             return ExitCode.OK;
         }
-        result.problems().stream().distinct().forEach(problem -> invocation.err().line("troupe: " + problem));
+        result.problems().stream()
+                .distinct()
+                .forEach(problem -> invocation.err().line("troupe: " + problem));
         invocation.err().line("Then publish again, and it goes on from here.");
         return ExitCode.UNFINISHED;
     }

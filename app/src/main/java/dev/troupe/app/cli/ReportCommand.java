@@ -20,7 +20,8 @@ final class ReportCommand implements Command {
         RunFolder run = service.findWithBranch(invocation.runName());
         ReportWriter writer = service.reportOf(service.view(run));
         String body = writer.body(RunReport.MAX_BYTES);
-        invocation.print(Json.object().put("run", run.id()).put("title", writer.title()).put("body", body), body);
+        invocation.print(
+                Json.object().put("run", run.id()).put("title", writer.title()).put("body", body), body);
         return ExitCode.OK;
     }
 }

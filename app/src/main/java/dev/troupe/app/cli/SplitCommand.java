@@ -22,7 +22,10 @@ final class SplitCommand implements Command {
     public CommandSyntax syntax() {
         return new CommandSyntax(this, "Cut a run's branch into verified branches that can be reviewed apart.")
                 .optionalRun()
-                .option(BY, "owner|folder", "A sharded task gives a piece for each CODEOWNERS owner, or each top folder.")
+                .option(
+                        BY,
+                        "owner|folder",
+                        "A sharded task gives a piece for each CODEOWNERS owner, or each top folder.")
                 .option(MAX_FILES, "N", "Cut a sharded task's piece further if it has more files.")
                 .examples("split --by owner", "split k3f9 --by folder --max-files 200");
     }
@@ -33,7 +36,8 @@ final class SplitCommand implements Command {
             throw new UserError("split needs --by owner, which reads CODEOWNERS, or --by folder.");
         }
         Splitter.By by = invocation.option(BY).choice(Splitter.By.class);
-        int maxFiles = invocation.has(MAX_FILES) ? (int) invocation.option(MAX_FILES).whole(1, 1_000_000) : Integer.MAX_VALUE;
+        int maxFiles =
+                invocation.has(MAX_FILES) ? (int) invocation.option(MAX_FILES).whole(1, 1_000_000) : Integer.MAX_VALUE;
         RunFolder run = invocation.service().findWithBranch(invocation.runName());
         List<Splitter.VerifiedPiece> pieces =
                 new Splitter(invocation.starter().environment(), invocation.err()::line).split(run, by, maxFiles);
@@ -56,14 +60,20 @@ final class SplitCommand implements Command {
                     Text.some(piece.needs(), 2));
             if (verdict != null && !verdict.green()) {
                 red = true;
-                invocation.err().line("\nVerify is red on " + piece.branch() + ":\n" + VerdictText.failures(verdict, 2000));
+                invocation
+                        .err()
+                        .line("\nVerify is red on " + piece.branch() + ":\n" + VerdictText.failures(verdict, 2000));
             }
         }
         invocation.print(json, table.toString().stripTrailing());
         String publish = "troupe publish " + run.id() + invocation.repositoryFlag();
-        invocation.err().line(red
-                ? "\nA red piece does not stand without the others. To publish the run as one: " + publish + " --whole"
-                : "\nNext: " + publish);
+        invocation
+                .err()
+                .line(
+                        red
+                                ? "\nA red piece does not stand without the others. To publish the run as one: "
+                                        + publish + " --whole"
+                                : "\nNext: " + publish);
         return red ? ExitCode.UNFINISHED : ExitCode.OK;
     }
 }

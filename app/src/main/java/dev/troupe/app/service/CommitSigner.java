@@ -24,7 +24,6 @@ final class CommitSigner {
     /** The signed copy of each commit that has one. */
     private final Map<String, String> signed = new HashMap<>();
 
-
     /** @param earlier their signed copies are used again, so that an unchanged branch needs no push */
     CommitSigner(Repository repository, UserPrograms programs, List<PushStarted> earlier) {
         this.repository = repository;
@@ -42,7 +41,8 @@ final class CommitSigner {
      */
     String sign(String tip, List<String> kept) throws IOException, InterruptedException {
         List<String> history = history(tip, kept.stream());
-        for (String commit : history(tip, Stream.concat(kept.stream(), history.stream().filter(signed::containsKey)))) {
+        for (String commit :
+                history(tip, Stream.concat(kept.stream(), history.stream().filter(signed::containsKey)))) {
             signed.put(commit, copy(commit));
         }
         return copyOf(tip);
@@ -72,7 +72,8 @@ final class CommitSigner {
         command.addAll(List.of("commit-tree", "-S", "-F", message.toString(), fields[0]));
         Stream.of(fields[1].split(" ", -1)).forEach(parent -> command.addAll(List.of("-p", copyOf(parent))));
         UserPrograms.Outcome made = programs.run(
-                Map.of("GIT_AUTHOR_NAME", fields[2], "GIT_AUTHOR_EMAIL", fields[3], "GIT_AUTHOR_DATE", fields[4]), command);
+                Map.of("GIT_AUTHOR_NAME", fields[2], "GIT_AUTHOR_EMAIL", fields[3], "GIT_AUTHOR_DATE", fields[4]),
+                command);
         if (made.exit() != 0) {
             throw new PublishFailure("commit.gpgsign is set, and git could not sign a commit:\n" + made.complaint()
                     + "\nUnlock your key, or check user.signingkey and gpg.format.");

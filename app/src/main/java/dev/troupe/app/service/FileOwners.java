@@ -43,6 +43,9 @@ final class FileOwners {
         return rules == null
                 ? List.of()
                 : known.computeIfAbsent(
-                        path, file -> rules.getAllApprovers("/" + file).stream().sorted().toList());
+                        path,
+                        file -> rules.getAllApprovers("/" + file).stream()
+                                .sorted()
+                                .toList());
     }
 }

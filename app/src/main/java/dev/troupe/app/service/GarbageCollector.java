@@ -72,9 +72,7 @@ public final class GarbageCollector {
         Refs refs = repository.refs();
         long freed = 0;
         for (RunFolder run : suspects) {
-            if (!run.isLive()
-                    && repository.runs().unannounced().contains(run)
-                    && refs.branch(run.branch()) == null) {
+            if (!run.isLive() && repository.runs().unannounced().contains(run) && refs.branch(run.branch()) == null) {
                 freed += Folders.bytes(run.path());
                 refs.clearLocks(run.id());
                 refs.deleteAll(refs.pins(run.id()).keySet());

@@ -1,13 +1,13 @@
 package dev.troupe.app.service;
 
 import dev.troupe.state.event.Event;
+import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.PieceVerified;
 import dev.troupe.state.event.RunEvent.PullRequestSaved;
 import dev.troupe.state.event.RunEvent.PushStarted;
-import dev.troupe.state.event.RunEvent.RunSplit.Piece;
 import dev.troupe.state.event.RunEvent.RunSplit;
+import dev.troupe.state.event.RunEvent.RunSplit.Piece;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
-import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.journal.JournalReader;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.workspace.git.Refs;
@@ -70,7 +70,8 @@ final class HandoverState {
     /** Whether a split has put this commit on this branch. */
     boolean made(String branch, String commit) {
         return everyPiece.stream()
-                .anyMatch(piece -> piece.branch().equals(branch) && piece.commit().equals(commit));
+                .anyMatch(
+                        piece -> piece.branch().equals(branch) && piece.commit().equals(commit));
     }
 
     /** Returns the last verdict of these commands on a piece's files, or null. */
@@ -89,11 +90,15 @@ final class HandoverState {
 
     /** Deletes the branches of pieces, except those to keep and those that the user has moved or checked out. */
     void deletePieceBranches(Refs refs, Set<String> keep) {
-        everyPiece.stream().map(Piece::branch).distinct().filter(name -> !keep.contains(name)).forEach(name -> {
-            Refs.Branch branch = refs.branch(name);
-            if (branch != null && branch.checkedOutIn() == null && made(name, branch.commit())) {
-                refs.deleteBranch(name);
-            }
-        });
+        everyPiece.stream()
+                .map(Piece::branch)
+                .distinct()
+                .filter(name -> !keep.contains(name))
+                .forEach(name -> {
+                    Refs.Branch branch = refs.branch(name);
+                    if (branch != null && branch.checkedOutIn() == null && made(name, branch.commit())) {
+                        refs.deleteBranch(name);
+                    }
+                });
     }
 }

@@ -16,7 +16,8 @@ record HeldRun(RunFolder folder, Journal journal, RunView view, HandoverState ha
     static HeldRun open(Repository repository, RunFolder folder) {
         Journal journal = Journal.tryOpen(folder.journal()).orElseThrow(() -> Launcher.stillRunning(folder));
         try {
-            RunView view = RunView.of(RunState.replay(journal::replay), false, repository.refs().runBranches());
+            RunView view = RunView.of(
+                    RunState.replay(journal::replay), false, repository.refs().runBranches());
             if (view.branch() == null) {
                 throw new UserError("the run " + folder.id() + " has no branch. List the runs with: troupe runs");
             }

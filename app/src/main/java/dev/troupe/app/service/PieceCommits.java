@@ -95,7 +95,11 @@ final class PieceCommits {
         return new Piece(
                 branchName(part),
                 heading.lines().findFirst().orElse(part.name),
-                commit(tree, heading + "\n\n" + CommitMessage.RUN_TRAILER + ": " + run.folder().id() + "\n", List.of(parent)),
+                commit(
+                        tree,
+                        heading + "\n\n" + CommitMessage.RUN_TRAILER + ": "
+                                + run.folder().id() + "\n",
+                        List.of(parent)),
                 tree,
                 part.task == null ? null : part.name,
                 files,

@@ -101,7 +101,8 @@ final class PieceLayout {
         for (RunCommits.Commit commit : own.commits()) {
             TaskState task = RunCommits.taskOf(state, commit);
             taskOfCommit.put(commit.id(), task == null ? BY_HAND : task.spec().id());
-            Optional.ofNullable(task).ifPresent(found -> tasks.putIfAbsent(found.spec().id(), found));
+            Optional.ofNullable(task)
+                    .ifPresent(found -> tasks.putIfAbsent(found.spec().id(), found));
         }
         byte[] output = repository
                 .git()

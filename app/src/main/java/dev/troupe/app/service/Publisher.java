@@ -7,8 +7,8 @@ import dev.troupe.app.view.RunReport;
 import dev.troupe.app.view.RunView;
 import dev.troupe.state.event.RunEvent.PullRequestSaved;
 import dev.troupe.state.event.RunEvent.PushStarted;
-import dev.troupe.state.event.RunEvent.RunSplit.Piece;
 import dev.troupe.state.event.RunEvent.RunSplit;
+import dev.troupe.state.event.RunEvent.RunSplit.Piece;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.model.RunStatus;
@@ -51,7 +51,12 @@ public final class Publisher {
     }
 
     /** @param text the file that holds the pull request's text */
-    public record Published(String branch, String title, Status status, @Nullable String url, Path text) {}
+    public record Published(
+            String branch,
+            String title,
+            Status status,
+            @Nullable String url,
+            Path text) {}
 
     /** @param problems what failed, each with its cure */
     public record Result(List<Published> branches, List<String> problems) {}
@@ -77,7 +82,8 @@ public final class Publisher {
         this.notice = notice;
         this.writer = new ReportWriter(repository, run.view());
         this.own = new RunChanges(repository, run.view()).commits();
-        this.programs = new UserPrograms(repository, Files.createDirectories(run.folder().path().resolve("pull-requests")));
+        this.programs = new UserPrograms(
+                repository, Files.createDirectories(run.folder().path().resolve("pull-requests")));
         this.remote = new Remote(repository, programs, request.remote());
     }
 
@@ -92,11 +98,14 @@ public final class Publisher {
     private static void checkVerified(RunView view) {
         RunState state = view.state();
         if (view.status() != RunStatus.SUCCEEDED) {
-            throw new UserError("the run " + state.id() + " has not succeeded (" + view.status().label()
-                    + "), so it is not published. See what is left with: troupe status " + state.id());
-        } else if (view.verdictIsStale() || (state.verdict() == null && !view.tip().equals(state.integration().tip()))) {
-            throw new UserError(view.branch() + " has moved since the run verified it. Verify it again with: troupe resume "
+            throw new UserError("the run " + state.id() + " has not succeeded ("
+                    + view.status().label() + "), so it is not published. See what is left with: troupe status "
                     + state.id());
+        } else if (view.verdictIsStale()
+                || (state.verdict() == null
+                        && !view.tip().equals(state.integration().tip()))) {
+            throw new UserError(view.branch()
+                    + " has moved since the run verified it. Verify it again with: troupe resume " + state.id());
         }
     }
 
@@ -105,7 +114,8 @@ public final class Publisher {
         for (Proposal proposal : proposals) {
             Path text = programs.scratch().resolve(proposal.branch().replace('/', '-') + ".md");
             Files.write(text, (proposal.body() + "\n").getBytes(UTF_8));
-            published.put(proposal.branch(), new Published(proposal.branch(), proposal.title(), Status.UNPUSHED, null, text));
+            published.put(
+                    proposal.branch(), new Published(proposal.branch(), proposal.title(), Status.UNPUSHED, null, text));
         }
         if (programs.has("gh")) {
             pullRequests = new PullRequests(programs, remote.repositoryForGh());
@@ -116,8 +126,14 @@ public final class Publisher {
         try {
             remote.refresh();
             String target = target();
-            boolean signs = repository.git().attempt("config", "--type=bool", "commit.gpgsign").output().strip().equals("true");
-            CommitSigner signer = new CommitSigner(repository, programs, run.handover().pushes());
+            boolean signs = repository
+                    .git()
+                    .attempt("config", "--type=bool", "commit.gpgsign")
+                    .output()
+                    .strip()
+                    .equals("true");
+            CommitSigner signer =
+                    new CommitSigner(repository, programs, run.handover().pushes());
             String from = signs ? lastCommitOfTheUser() : own.from();
             for (Proposal proposal : proposals) {
                 List<String> kept = Stream.concat(Stream.of(from), remote.foreignTips(run, proposal.branch()).stream())
@@ -169,10 +185,15 @@ public final class Publisher {
             } else if (verdict == null && !commands.isEmpty()) {
                 throw new UserError("the piece " + piece.branch() + " has not been verified" + cure);
             } else if (verdict != null && !verdict.green()) {
-                notice.accept("Verify is red on " + piece.branch() + " without the other pieces, and its text says so.");
+                notice.accept(
+                        "Verify is red on " + piece.branch() + " without the other pieces, and its text says so.");
             }
             proposals.add(new Proposal(
-                    piece.branch(), piece.commit(), writer.asTitle(piece.title()), writer.body(piece, verdict), piece.needs()));
+                    piece.branch(),
+                    piece.commit(),
+                    writer.asTitle(piece.title()),
+                    writer.body(piece, verdict),
+                    piece.needs()));
         }
         return proposals;
     }
@@ -195,7 +216,8 @@ public final class Publisher {
     }
 
     /** A failure here leaves the other branches to go on, except those that need this one. */
-    private void publishOne(Proposal proposal, String commit, @Nullable String target) throws IOException, InterruptedException {
+    private void publishOne(Proposal proposal, String commit, @Nullable String target)
+            throws IOException, InterruptedException {
         if (proposal.needs().stream().anyMatch(need -> statusOf(need) == Status.UNPUSHED)) {
             return;
         }
@@ -228,7 +250,8 @@ public final class Publisher {
         }
     }
 
-    private void propose(PullRequests gh, Proposal proposal, PullRequests.@Nullable Existing existing, @Nullable String target)
+    private void propose(
+            PullRequests gh, Proposal proposal, PullRequests.@Nullable Existing existing, @Nullable String target)
             throws IOException, InterruptedException {
         List<String> open = proposal.needs().stream()
                 .filter(need -> statusOf(need) != Status.MERGED && remote.has(need))
@@ -254,7 +277,8 @@ public final class Publisher {
 
     private void set(Proposal proposal, Status status, @Nullable String url) {
         published.computeIfPresent(
-                proposal.branch(), (branch, before) -> new Published(branch, before.title(), status, url, before.text()));
+                proposal.branch(),
+                (branch, before) -> new Published(branch, before.title(), status, url, before.text()));
     }
 
     private void fail(PublishFailure failure) {

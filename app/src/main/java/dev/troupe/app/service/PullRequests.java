@@ -34,7 +34,8 @@ record PullRequests(UserPrograms programs, Optional<String> repository) {
         }
         return all.valueStream()
                 .filter(found -> !found.path("isCrossRepository").asBoolean())
-                .map(found -> new Existing(found.path("url").asText(), found.path("state").asText()))
+                .map(found -> new Existing(
+                        found.path("url").asText(), found.path("state").asText()))
                 .min(Comparator.comparing(found -> !found.isOpen()))
                 .orElse(null);
     }
@@ -44,13 +45,15 @@ record PullRequests(UserPrograms programs, Optional<String> repository) {
      *
      * @param base null for the repository's default branch
      */
-    String create(String branch, @Nullable String base, String title, Path body) throws IOException, InterruptedException {
+    String create(String branch, @Nullable String base, String title, Path body)
+            throws IOException, InterruptedException {
         String output = gh(withText(List.of("create", "--draft", "--head", branch), base, title, body));
         return output.strip().lines().reduce("", (earlier, later) -> later);
     }
 
     /** @param base null to leave it as it is */
-    void update(Existing existing, @Nullable String base, String title, Path body) throws IOException, InterruptedException {
+    void update(Existing existing, @Nullable String base, String title, Path body)
+            throws IOException, InterruptedException {
         gh(withText(List.of("edit", existing.url()), base, title, body));
     }
 

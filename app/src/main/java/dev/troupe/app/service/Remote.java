@@ -47,7 +47,8 @@ final class Remote {
 
     /** Returns HOST/OWNER/REPO if gh could take another remote for the repository, and this one's address has that form. */
     Optional<String> repositoryForGh() {
-        Matcher parts = Pattern.compile("(?:\\w+://)?(?:[^/]*@)?([\\w-][\\w.-]*)(?::\\d+/|[:/])([\\w.-]+/[\\w.-]+?)(?:\\.git)?/?")
+        Matcher parts = Pattern.compile(
+                        "(?:\\w+://)?(?:[^/]*@)?([\\w-][\\w.-]*)(?::\\d+/|[:/])([\\w.-]+/[\\w.-]+?)(?:\\.git)?/?")
                 .matcher(url);
         return !isOnlyOne && url.contains(":") && parts.matches()
                 ? Optional.of(parts.group(1) + "/" + parts.group(2))
@@ -78,7 +79,8 @@ final class Remote {
                 .filter(push -> push.branch().equals(branch))
                 .toList();
         Stream<String> now = Stream.ofNullable(heads.get(branch))
-                .filter(there -> earlier.stream().noneMatch(push -> push.commit().equals(there)));
+                .filter(there ->
+                        earlier.stream().noneMatch(push -> push.commit().equals(there)));
         return Stream.concat(now, earlier.stream().flatMap(push -> Stream.ofNullable(push.over())))
                 .toList();
     }
@@ -93,14 +95,17 @@ final class Remote {
         boolean replaces = there != null && !repository.commits().isAncestor(there, commit);
         if (replaces && !foreign.stream().allMatch(tip -> repository.commits().isAncestor(tip, commit))) {
             String own = run.folder().branch();
-            throw new PublishFailure(branch + " on " + name + " has commits that this run did not push, so it was left as it is."
+            throw new PublishFailure(branch + " on " + name
+                    + " has commits that this run did not push, so it was left as it is."
                     + " Look at them with: git fetch " + name + " " + branch + " && git log FETCH_HEAD\n"
                     + (branch.equals(own)
                             ? "To keep them, merge them into your " + own + " and resume the run. To give them up,"
-                            : "To keep them, cherry-pick them onto " + own + ", resume the run and split it again. In any case,")
+                            : "To keep them, cherry-pick them onto " + own
+                                    + ", resume the run and split it again. In any case,")
                     + " delete the branch on " + name + ".");
         }
-        run.append(new PushStarted(name, branch, source, commit, there != null && foreign.contains(there) ? there : null));
+        run.append(
+                new PushStarted(name, branch, source, commit, there != null && foreign.contains(there) ? there : null));
         UserPrograms.Outcome pushed = programs.run(
                 "git",
                 "push",

@@ -1,6 +1,5 @@
 package dev.troupe.app.service;
 
-
 import dev.troupe.app.view.RunReport;
 import dev.troupe.app.view.RunView;
 import dev.troupe.config.settings.Secrets;
@@ -39,12 +38,15 @@ public final class ReportWriter {
     /** Returns the title for the whole run: the subject of its only commit, or else the first line of its goal. */
     public String title() {
         RunCommits own = changes.commits();
-        TaskState only = own.commits().size() == 1 ? RunCommits.taskOf(run.state(), own.commits().get(0)) : null;
+        TaskState only = own.commits().size() == 1
+                ? RunCommits.taskOf(run.state(), own.commits().get(0))
+                : null;
         String goal = run.state().start().goal();
         String title = only != null && only.spec().title() != null
                 ? only.spec().title()
                 : goal.strip().lines().findFirst().orElse("");
-        String filled = CommitTemplate.fill(CommitTemplate.of(run.state()), title, only == null ? "all" : only.id(), goal);
+        String filled =
+                CommitTemplate.fill(CommitTemplate.of(run.state()), title, only == null ? "all" : only.id(), goal);
         return asTitle(filled.lines().findFirst().orElse(title));
     }
 
@@ -57,7 +59,11 @@ public final class ReportWriter {
     }
 
     public String body(int maxBytes) {
-        return body(changes.select(ChangeQuery.ALL), null, run.verdictIsStale() ? null : run.state().verdict(), maxBytes);
+        return body(
+                changes.select(ChangeQuery.ALL),
+                null,
+                run.verdictIsStale() ? null : run.state().verdict(),
+                maxBytes);
     }
 
     String body(Piece piece, @Nullable VerifyFinished verdict) {
@@ -67,7 +73,11 @@ public final class ReportWriter {
 
     private String body(DiffSelection all, @Nullable Piece piece, @Nullable VerifyFinished verdict, int maxBytes) {
         RunReport.Contents contents = new RunReport.Contents(
-                changes.files(all), redacted(DiffPatterns.of(repository, all)), redacted(byModel(piece)), piece, verdict);
+                changes.files(all),
+                redacted(DiffPatterns.of(repository, all)),
+                redacted(byModel(piece)),
+                piece,
+                verdict);
         return RunReport.of(run, contents, maxBytes);
     }
 
@@ -91,7 +101,11 @@ public final class ReportWriter {
     private List<DiffPattern> redacted(List<DiffPattern> patterns) {
         return patterns.stream()
                 .map(pattern -> new DiffPattern(
-                        pattern.kind(), pattern.count(), pattern.files(), redact(pattern.before()), redact(pattern.after())))
+                        pattern.kind(),
+                        pattern.count(),
+                        pattern.files(),
+                        redact(pattern.before()),
+                        redact(pattern.after())))
                 .toList();
     }
 }

@@ -56,11 +56,13 @@ public final class RunChanges {
         List<Step> steps = new ArrayList<>();
         for (RunCommits.Commit commit : own.commits()) {
             TaskState task = RunCommits.taskOf(state, commit);
-            if (task != null && (named == null || List.of(task.id(), task.spec().id()).contains(named.id()))) {
+            if (task != null
+                    && (named == null || List.of(task.id(), task.spec().id()).contains(named.id()))) {
                 steps.addAll(stepsOf(task.id(), new Step(commit.parents().get(0), commit.id()), query.by()));
             }
         }
-        AgentView unlanded = named == null || named.isDone() ? null : state.agents().find(named.id());
+        AgentView unlanded =
+                named == null || named.isDone() ? null : state.agents().find(named.id());
         if (named != null && unlanded != null && steps.isEmpty()) {
             steps.addAll(stepsOf(named.id(), new Step(unlanded.base(), unlanded.snapshot()), query.by()));
         }

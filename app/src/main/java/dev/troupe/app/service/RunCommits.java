@@ -25,7 +25,8 @@ record RunCommits(String from, String tip, List<Commit> commits) {
         List<Commit> all = list(repository, base, run.tip());
         int first = 0;
         while (first < all.size()
-                && !List.of(state.id(), state.start().run()).contains(all.get(first).run())) {
+                && !List.of(state.id(), state.start().run())
+                        .contains(all.get(first).run())) {
             first++;
         }
         String from = base;
@@ -33,7 +34,8 @@ record RunCommits(String from, String tip, List<Commit> commits) {
             // No trailer is left, as after a squash. What HEAD holds too is not the run's.
             String shared = all.isEmpty() ? base : repository.commits().commonAncestor(run.tip(), "HEAD");
             from = !shared.equals(run.tip()) && repository.commits().isAncestor(base, shared) ? shared : base;
-        } else if (!isAsItLanded(state, all.get(first)) && !all.get(first).parents().isEmpty()) {
+        } else if (!isAsItLanded(state, all.get(first))
+                && !all.get(first).parents().isEmpty()) {
             from = all.get(first).parents().get(0);
         }
         List<Commit> own = from.equals(base) ? all : list(repository, from, run.tip());

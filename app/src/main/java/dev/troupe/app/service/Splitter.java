@@ -8,8 +8,8 @@ import dev.troupe.coordinator.machine.Job;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.coordinator.verify.Verifier;
 import dev.troupe.state.event.RunEvent.PieceVerified;
-import dev.troupe.state.event.RunEvent.RunSplit.Piece;
 import dev.troupe.state.event.RunEvent.RunSplit;
+import dev.troupe.state.event.RunEvent.RunSplit.Piece;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.run.RunState;
@@ -64,7 +64,8 @@ public final class Splitter {
                 refs.swap(piece.branch(), now == null ? null : now.commit(), piece.commit());
             }
             run.handover()
-                    .deletePieceBranches(refs, split.pieces().stream().map(Piece::branch).collect(Collectors.toSet()));
+                    .deletePieceBranches(
+                            refs, split.pieces().stream().map(Piece::branch).collect(Collectors.toSet()));
             return verify(run, split.pieces());
         }
     }
@@ -95,7 +96,8 @@ public final class Splitter {
         if (branch == null || branch.commit().equals(piece.commit())) {
             return;
         } else if (!run.handover().made(piece.branch(), branch.commit())) {
-            throw new UserError("the branch " + piece.branch() + " holds commits that no split made, so nothing was changed."
+            throw new UserError("the branch " + piece.branch()
+                    + " holds commits that no split made, so nothing was changed."
                     + " Bring what you need of them onto " + run.folder().branch() + ", then delete or rename it.");
         } else if (branch.checkedOutIn() != null) {
             throw new UserError(piece.branch() + " is checked out in " + branch.checkedOutIn()
@@ -124,7 +126,8 @@ public final class Splitter {
             return pieces.stream().map(piece -> new VerifiedPiece(piece, null)).toList();
         }
         RunEnvironment own = environment.with(environment.settings().resuming(state.options()));
-        RunPolicy policy = Records.with(RunPolicy.of(own.settings(), state.planning().accepted(), true), "verify", commands);
+        RunPolicy policy =
+                Records.with(RunPolicy.of(own.settings(), state.planning().accepted(), true), "verify", commands);
         VerifyFinished base = state.integration().verdicts().get(state.start().base());
         List<VerifiedPiece> verified = new ArrayList<>();
         try (RunResources resources = RunResources.open(
@@ -137,7 +140,8 @@ public final class Splitter {
             for (Piece piece : pieces) {
                 VerifyFinished verdict = run.handover().verdict(piece, commands);
                 if (verdict == null || !verdict.green()) {
-                    progress.accept("Verifying " + piece.branch() + " [" + (verified.size() + 1) + "/" + pieces.size() + "]");
+                    progress.accept(
+                            "Verifying " + piece.branch() + " [" + (verified.size() + 1) + "/" + pieces.size() + "]");
                     verdict = Verifier.verify(
                             resources, new Job.Verify(piece.commit(), VerifyFinished.Purpose.RESULT, policy, base));
                     run.append(new PieceVerified(piece.branch(), verdict));

@@ -39,7 +39,8 @@ final class PlanEditor {
             open(file);
             byte[] saved = Files.readAllBytes(file);
             text = new String(saved, UTF_8);
-            boolean hasVerify = !RunPolicy.of(environment.settings(), run.planning().accepted(), true)
+            boolean hasVerify = !RunPolicy.of(
+                            environment.settings(), run.planning().accepted(), true)
                     .verify()
                     .isEmpty();
             return environment.readPlan(
@@ -61,7 +62,8 @@ final class PlanEditor {
                 .filter(value -> !value.isBlank())
                 .findFirst()
                 .orElse("vi");
-        ProcessBuilder builder = new ProcessBuilder("sh", "-c", "exec >&2; " + editor + " \"$1\"", "sh", file.toString())
+        ProcessBuilder builder = new ProcessBuilder(
+                        "sh", "-c", "exec >&2; " + editor + " \"$1\"", "sh", file.toString())
                 .redirectInput(ProcessBuilder.Redirect.INHERIT)
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().putAll(variables);

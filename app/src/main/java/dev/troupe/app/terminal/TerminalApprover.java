@@ -59,8 +59,9 @@ final class TerminalApprover {
                 + new RunIntroduction(runEnvironment).budget());
         // A person's own plan is a file that they can edit themselves.
         boolean editable = proposed.by() == RunEvent.Author.PLANNER;
-        String question = "Run this plan" + (runEnvironment.sandbox().active() ? "" : ", and its commands with no sandbox")
-                + (editable ? "? [y/n], or [e]dit it: " : "? [y/n] ");
+        String question =
+                "Run this plan" + (runEnvironment.sandbox().active() ? "" : ", and its commands with no sandbox")
+                        + (editable ? "? [y/n], or [e]dit it: " : "? [y/n] ");
         PlanEditor editor = new PlanEditor(runEnvironment, ask.state(), plan);
         while (true) {
             char answer = answer(question, editable ? "yne" : "yn");

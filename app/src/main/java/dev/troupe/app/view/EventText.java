@@ -85,9 +85,11 @@ public final class EventText {
                         + (event.plan().keepChanges() ? "its own changes " : "")
                         + Text.some(
                                 event.plan().tasks().stream().map(Plan.Task::id).toList(), 8));
-        on(PlanAccepted.class, event -> event.tasks() == 0
-                ? "the planner's own changes are all the work"
-                : "the plan has " + Text.count(event.tasks(), "task"));
+        on(
+                PlanAccepted.class,
+                event -> event.tasks() == 0
+                        ? "the planner's own changes are all the work"
+                        : "the plan has " + Text.count(event.tasks(), "task"));
         on(
                 RunEvent.PlanTried.class,
                 event -> "tried the plan"
@@ -110,7 +112,9 @@ public final class EventText {
         on(AgentEvent.CommandLearnt.class, event -> "learnt the command: " + event.command());
         on(RunEvent.TaskAbandoned.class, event -> "failed: " + event.reason());
         on(BranchSet.class, event -> "the branch is at " + commit(event.commit()));
-        on(RunEvent.RunSplit.class, event -> "split into " + Text.count(event.pieces().size(), "piece"));
+        on(
+                RunEvent.RunSplit.class,
+                event -> "split into " + Text.count(event.pieces().size(), "piece"));
         on(
                 RunEvent.PieceVerified.class,
                 event -> "verify " + (event.verdict().green() ? "passed" : "is red") + " on " + event.branch());
@@ -231,7 +235,7 @@ public final class EventText {
     }
 
     static String call(ToolCall call) {
-        return Stream.of("command", "run",  "pattern", "path", "query", "prompt", "text", "reason")
+        return Stream.of("command", "run", "pattern", "path", "query", "prompt", "text", "reason")
                 .filter(call.arguments()::hasNonNull)
                 .findFirst()
                 .map(name -> call.name() + " "
@@ -242,7 +246,8 @@ public final class EventText {
     private static String rewrite(BranchRewritten event) {
         String tasks = Text.some(event.takenOff().stream().map(TakenOff::task).toList(), 3);
         String what = switch (event.cause()) {
-            case ONTO -> "moved onto " + commit(event.base()) + (tasks.isEmpty() ? "" : ", with " + tasks + " to follow");
+            case ONTO ->
+                "moved onto " + commit(event.base()) + (tasks.isEmpty() ? "" : ", with " + tasks + " to follow");
             case REDO -> "took " + tasks + " off, to be done again";
             case DROP -> "dropped " + tasks;
         };

@@ -54,7 +54,8 @@ public final class NextSteps {
                             ? "run the plan as it is"
                             : higher.isEmpty() ? "go on from here" : "go on with a higher limit");
             if (state.tasks().unfinished().stream()
-                    .anyMatch(task -> !state.failures().stopping(task.spec().id()).isEmpty())) {
+                    .anyMatch(
+                            task -> !state.failures().stopping(task.spec().id()).isEmpty())) {
                 addRetries(commands);
             }
         } else if (run.status() == RunStatus.FAILED
@@ -77,7 +78,8 @@ public final class NextSteps {
     }
 
     private void addReviewAndHandover(TextTable commands, String branch) {
-        List<TaskState> done = state.tasks().listed().stream().filter(TaskState::isDone).toList();
+        List<TaskState> done =
+                state.tasks().listed().stream().filter(TaskState::isDone).toList();
         boolean sharded = done.stream().anyMatch(task -> task.shard() != null);
         String word = branch.matches("[\\w./@+-]+") ? branch : "'" + branch.replace("'", "'\\''") + "'";
         commands.row("troupe diff " + id + suffix, "see the changes");

@@ -14,9 +14,7 @@ final class OutputPointers {
 
     /** @param task null for the output of setup or verify */
     static String forPeople(String output, String run, @Nullable String task) {
-        return FOR_AGENTS
-                .matcher(output)
-                .replaceAll(Matcher.quoteReplacement("Read it with: " + command(run, task)));
+        return FOR_AGENTS.matcher(output).replaceAll(Matcher.quoteReplacement("Read it with: " + command(run, task)));
     }
 
     static String command(String run, @Nullable String task) {

@@ -76,7 +76,9 @@ public final class RunReport {
         return RunText.paragraphs(
                 section("Goal", goal),
                 section("This piece", piece()),
-                section("Changes by pattern", Text.count(contents.files().size(), "file") + " changed.",
+                section(
+                        "Changes by pattern",
+                        Text.count(contents.files().size(), "file") + " changed.",
                         patterns(contents.patterns())),
                 section("What a model wrote", modelTasks(), patterns(contents.byModel())),
                 section("Checks", checks()),
@@ -133,7 +135,9 @@ public final class RunReport {
                         + Markdown.prose(state.report(task), 300));
             }
         }
-        return items.isEmpty() && contents.byModel().isEmpty() ? "Nothing. No model edited a file." : list(items.stream());
+        return items.isEmpty() && contents.byModel().isEmpty()
+                ? "Nothing. No model edited a file."
+                : list(items.stream());
     }
 
     private String checks() {
@@ -158,7 +162,8 @@ public final class RunReport {
                 commands,
                 verdict.tests() == null
                         ? ""
-                        : Markdown.block("text", Text.clip(verdict.describeTests(maxItems / 4 + 1), 200 + maxItems * 64)));
+                        : Markdown.block(
+                                "text", Text.clip(verdict.describeTests(maxItems / 4 + 1), 200 + maxItems * 64)));
     }
 
     private String review() {
@@ -179,7 +184,9 @@ public final class RunReport {
         String tasks = list(state.tasks().listed().stream()
                 .filter(task -> !task.isDone())
                 .map(task -> Markdown.code(task.id()) + " (" + task.status().label() + ")"
-                        + (task.shard() == null ? "" : " in " + names(task.shard().files()))
+                        + (task.shard() == null
+                                ? ""
+                                : " in " + names(task.shard().files()))
                         + (task.ending() == null || task.ending().reason() == null
                                 ? ""
                                 : ": " + Markdown.prose(task.ending().reason(), 300))));

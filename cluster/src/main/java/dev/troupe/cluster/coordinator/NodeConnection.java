@@ -155,7 +155,10 @@ final class NodeConnection {
     CompletableFuture<? extends Message> handle(Message message) {
         // These two are handled at once, which keeps them in order.
         if (message instanceof Message.Printed printed) {
-            resources.commands().observer().printed(printed.log(), resources.secrets().redact(printed.text()));
+            resources
+                    .commands()
+                    .observer()
+                    .printed(printed.log(), resources.secrets().redact(printed.text()));
             return Link.DONE;
         } else if (message instanceof Message.SetupNews news) {
             recordSetup(news.event().redacted(resources.secrets()).entry().event());

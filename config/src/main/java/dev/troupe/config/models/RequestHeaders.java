@@ -90,8 +90,7 @@ final class RequestHeaders {
         try {
             expanded = VariableReferences.expand(
                     value,
-                    variable ->
-                            hasKeyCommand && variable.equals("key") ? Endpoint.COMMAND_KEY : valueOf(variable));
+                    variable -> hasKeyCommand && variable.equals("key") ? Endpoint.COMMAND_KEY : valueOf(variable));
         } catch (UserError e) {
             throw new UserError(source + " " + e.getMessage() + " or is empty.", e);
         }

@@ -65,8 +65,9 @@ public record RequestOptions(
         ObjectNode body = Json.object();
         entry.get("body").fields().forEach((field, value) -> {
             if (RESERVED_FIELDS.contains(field)) {
-                throw value.error("'body' may not set '" + field + "', since Troupe's requests and budgets depend on it."
-                        + (field.startsWith("max_") ? " Set 'max-output' instead." : ""));
+                throw value.error(
+                        "'body' may not set '" + field + "', since Troupe's requests and budgets depend on it."
+                                + (field.startsWith("max_") ? " Set 'max-output' instead." : ""));
             }
             body.set(field, value.json());
         });

@@ -138,7 +138,11 @@ public enum Option {
     }
 
     boolean splitsOnCommas() {
-        return type == Type.PATHS || type == Type.HOST_PATHS || type == Type.NAMES || type == Type.ADDRESSES || type == Type.ALLOWANCES;
+        return type == Type.PATHS
+                || type == Type.HOST_PATHS
+                || type == Type.NAMES
+                || type == Type.ADDRESSES
+                || type == Type.ALLOWANCES;
     }
 
     boolean isLimit() {

@@ -99,8 +99,7 @@ public final class Secrets {
         }
         add(List.of(key));
         Map<String, String> kept = new TreeMap<>(scrubbed);
-        kept.entrySet()
-                .removeIf(entry -> entry.getValue().contains(key) && !allowedNames.contains(entry.getKey()));
+        kept.entrySet().removeIf(entry -> entry.getValue().contains(key) && !allowedNames.contains(entry.getKey()));
         scrubbed = Collections.unmodifiableMap(kept);
     }
 

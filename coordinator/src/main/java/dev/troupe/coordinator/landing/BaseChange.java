@@ -92,7 +92,8 @@ final class BaseChange {
                     .forEach(earlier -> after.add(earlier.id()));
             boolean waits = keepOrder && (keepGreen || !after.isEmpty()) && !replay.holds(commit);
             if (waits || !replay.add(commit, task).isEmpty()) {
-                takenOff.add(new TakenOff(task.id(), commit.id(), commit.parents().get(0), List.copyOf(after), null));
+                takenOff.add(
+                        new TakenOff(task.id(), commit.id(), commit.parents().get(0), List.copyOf(after), null));
                 open.add(task.spec().id());
                 paths.forEach(path -> lastToChange.put(path, task));
             }
@@ -137,7 +138,8 @@ final class BaseChange {
         return task.phase() == Phase.SHARDED
                 || task.isDone()
                 || run.rework().newFiles(task.id()) != null
-                || (task.phase() == Phase.PENDING && run.tasks().roundsOf(task.id()).count() > 0);
+                || (task.phase() == Phase.PENDING
+                        && run.tasks().roundsOf(task.id()).count() > 0);
     }
 
     private boolean mayGainFiles(TaskState task) {

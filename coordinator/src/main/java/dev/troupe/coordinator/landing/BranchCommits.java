@@ -89,7 +89,8 @@ final class BranchCommits {
         TaskState task = ownerOf(commit);
         return task != null
                 ? "the commit of the task '" + task.id() + "'"
-                : "the commit " + commit.id().substring(0, Math.min(8, commit.id().length())) + " ("
+                : "the commit "
+                        + commit.id().substring(0, Math.min(8, commit.id().length())) + " ("
                         + Text.line(commit.message().lines().findFirst().orElse(""), 72) + ")";
     }
 }

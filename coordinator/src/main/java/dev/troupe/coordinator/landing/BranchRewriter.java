@@ -122,7 +122,8 @@ public final class BranchRewriter {
         }
         Set<String> ids = tasks.stream().map(TaskState::id).collect(Collectors.toSet());
         String tip = run.integration().tip();
-        BranchCommits commits = new BranchCommits(history, run, List.of(run.start().base()));
+        BranchCommits commits =
+                new BranchCommits(history, run, List.of(run.start().base()));
         CommitReplay replay = new CommitReplay(git, history, commits.start(tip));
         Map<String, String> removed = new HashMap<>();
         for (CommitHistory.Commit commit : commits.all()) {
@@ -148,14 +149,23 @@ public final class BranchRewriter {
                 throw new UserError("the commit of '" + task.id() + "' is not among those of " + branchName
                         + " since the run's base. It was squashed, removed or merged, so undo its change by hand.");
             }
-            boolean forAgent = cause == Cause.REDO && (advice != null || task.spec().prompt() != null);
+            boolean forAgent =
+                    cause == Cause.REDO && (advice != null || task.spec().prompt() != null);
             String patch = commit != null && forAgent
                     ? Text.clipMiddle(redact.apply(history.patch(commit)), MAX_PATCH_CHARACTERS)
                     : null;
             takenOff.add(new TakenOff(task.id(), commit, null, List.of(), patch));
         }
         return new BranchRewritten(
-                cause, tip, replay.top(), run.start().base(), replay.replayed(), takenOff, List.of(), List.of(), advice);
+                cause,
+                tip,
+                replay.top(),
+                run.start().base(),
+                replay.replayed(),
+                takenOff,
+                List.of(),
+                List.of(),
+                advice);
     }
 
     /** Returns the task or shard of this id, or all shards of the task. */

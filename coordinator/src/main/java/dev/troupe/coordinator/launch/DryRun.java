@@ -32,7 +32,11 @@ public final class DryRun {
                 RunPolicy.of(settings, List.of(new PlanningState.Authored(plan, RunEvent.Author.USER)), true);
         String head = repository.head();
         StartingPoint point = StartingPoint.of(
-                repository, head, settings.flag(Option.INCLUDE_DIRTY), policy.provision().copy(), notice);
+                repository,
+                head,
+                settings.flag(Option.INCLUDE_DIRTY),
+                policy.provision().copy(),
+                notice);
         Preflight preflight = new Preflight(environment, RunEvent.RunStarted.Mode.RUN);
         preflight.checkPolicy(policy, true);
         preflight.checkPlan(plan, point.base());

@@ -255,7 +255,8 @@ public final class Launcher {
 
     /** Resumes a run after a change to the work that has landed. If the change is refused, nothing is recorded. */
     public RunDriver rework(RunFolder folder, RecoveredRun recovered, boolean retry, Rework request) {
-        RunResumed resumed = new RunResumed(folder.id(), runEnvironment.settings().stored(), retry, null);
+        RunResumed resumed =
+                new RunResumed(folder.id(), runEnvironment.settings().stored(), retry, null);
         Journal journal = Journal.tryOpen(folder.journal()).orElseThrow(() -> stillRunning(folder));
         List<EventDraft> events;
         try {
@@ -342,7 +343,12 @@ public final class Launcher {
     }
 
     private RunDriver takeUp(RunFolder folder, Journal journal, RecoveredRun recovered, RunResumed resumed) {
-        return takeUp(folder, journal, recovered, resumed, newsOfGoal(recovered.state(), resumed).toList());
+        return takeUp(
+                folder,
+                journal,
+                recovered,
+                resumed,
+                newsOfGoal(recovered.state(), resumed).toList());
     }
 
     /** @param more the events that are journalled together with the resume */

@@ -76,7 +76,8 @@ final class Preflight {
         List<Plan.Task> open = run.tasks().listed().stream()
                 .filter(task -> !task.status().hasEnded() || (retry && task.isUnfinished()))
                 // A commit that only has to land again needs no model.
-                .filter(task -> run.rework().carried(task) == null && run.rework().newFiles(task.id()) == null)
+                .filter(task ->
+                        run.rework().carried(task) == null && run.rework().newFiles(task.id()) == null)
                 .map(TaskState::spec)
                 .toList();
         boolean plans = plan == null

@@ -179,9 +179,9 @@ public final class RunEnvironment {
             sandbox = settings.sandbox() == SandboxMode.OFF
                     ? Sandbox.none()
                     : Sandbox.detect(
-                            Sandbox.withCluster(environment, settings.cluster()),
-                            new Directories(environment).state(),
-                            discard)
+                                    Sandbox.withCluster(environment, settings.cluster()),
+                                    new Directories(environment).state(),
+                                    discard)
                             .opening(SandboxOpenings.of(settings));
         }
         return sandbox;
@@ -244,8 +244,10 @@ public final class RunEnvironment {
         plan.tasks()
                 .forEach(task ->
                         checkNoSecretIn("a command of the task " + task.id(), Stream.of(task.run(), task.check())));
-        plan.tasks().forEach(task -> checkNoSecretIn("the each of the task " + task.id(), task.eachCommands().stream()));
-        checkNoSecretIn("the plan's params", Stream.ofNullable(plan.params()).flatMap(params -> params.values().stream()));
+        plan.tasks()
+                .forEach(task -> checkNoSecretIn("the each of the task " + task.id(), task.eachCommands().stream()));
+        checkNoSecretIn(
+                "the plan's params", Stream.ofNullable(plan.params()).flatMap(params -> params.values().stream()));
         // A key that was pasted into a prompt must not reach the journal or the model.
         String json = Json.MAPPER.valueToTree(plan).toString();
         String redacted = secrets.redact(json);

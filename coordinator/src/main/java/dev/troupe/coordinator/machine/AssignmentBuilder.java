@@ -66,7 +66,8 @@ final class AssignmentBuilder {
         Limits limits = spec.limits().over(now.rules().settings().agentLimits());
         String model = answer ? now.rules().plannerModel() : spec.model();
         String stronger = now.rules().settings().text(Option.STRONGER_MODEL);
-        if (stronger != null && now.state().escalations().has(now.state().tasks().get(task.id()))) {
+        if (stronger != null
+                && now.state().escalations().has(now.state().tasks().get(task.id()))) {
             model = stronger;
         }
         Assignment.Commands commands = new Assignment.Commands(

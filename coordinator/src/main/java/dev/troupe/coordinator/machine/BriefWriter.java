@@ -322,7 +322,8 @@ final class BriefWriter {
     }
 
     String returned(TaskState task, LandingReturned returned) {
-        int room = now.rules().contextCharacters(Assignment.Duty.EDIT, task.spec().model());
+        int room =
+                now.rules().contextCharacters(Assignment.Duty.EDIT, task.spec().model());
         List<TaskState> others = returned.others().stream()
                 .map(state.tasks()::find)
                 .filter(other -> other != null && other.isDone())

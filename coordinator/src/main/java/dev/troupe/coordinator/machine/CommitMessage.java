@@ -40,7 +40,7 @@ public final class CommitMessage {
         String title = task.spec().title();
         if (title == null) {
             // A chat's paths are those of all its turns, and its reply already says what this one did.
-String place = task.id().equals(AgentIds.CHAT) ? "" : placeOf(paths);
+            String place = task.id().equals(AgentIds.CHAT) ? "" : placeOf(paths);
             String where = place.isEmpty() ? "" : " in " + place;
             String prefix = template == null ? name + ": " : "";
             int room = Math.max(MIN_CHANGE_CHARACTERS, MAX_SUBJECT_CHARACTERS - prefix.length() - where.length());
@@ -85,7 +85,8 @@ String place = task.id().equals(AgentIds.CHAT) ? "" : placeOf(paths);
                 .map(path -> path.indexOf('/', from) < 0 ? path : path.substring(0, path.indexOf('/', from)))
                 .distinct()
                 .toList();
-        boolean holdsModules = shared.indexOf('/') == from - 1 && sorted.stream().allMatch(path -> path.indexOf('/', from) > 0);
+        boolean holdsModules =
+                shared.indexOf('/') == from - 1 && sorted.stream().allMatch(path -> path.indexOf('/', from) > 0);
         if (!shared.isEmpty() && !holdsModules) {
             return shortened(shared.substring(0, from - 1));
         }
@@ -101,7 +102,8 @@ String place = task.id().equals(AgentIds.CHAT) ? "" : placeOf(paths);
         if (path.length() <= MAX_PLACE_CHARACTERS || names.size() < 3) {
             return Text.line(path, 2 * MAX_PLACE_CHARACTERS);
         }
-        String start = names.size() > 3 && !names.get(1).equals("src") ? names.get(0) + "/" + names.get(1) : names.get(0);
+        String start =
+                names.size() > 3 && !names.get(1).equals("src") ? names.get(0) + "/" + names.get(1) : names.get(0);
         return Text.line(start + "/…/" + names.get(names.size() - 1), 2 * MAX_PLACE_CHARACTERS);
     }
 }

@@ -135,7 +135,10 @@ final class CompletionStep {
             String repairs =
                     state.repairsSinceRetry() > 0 ? " after " + Text.count(state.repairsSinceRetry(), "repair") : "";
             reasons.add("Verify is red" + repairs
-                    + (unfinished.isEmpty() && verdict.needsRepair() && !hasModel() && state.rework().allowsRepairs()
+                    + (unfinished.isEmpty()
+                                    && verdict.needsRepair()
+                                    && !hasModel()
+                                    && state.rework().allowsRepairs()
                             ? ", and there is no model to repair it."
                             : "."));
             reasons.add(VerdictText.causes(verdict));

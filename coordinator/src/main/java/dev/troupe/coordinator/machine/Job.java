@@ -181,8 +181,7 @@ public sealed interface Job {
             ApprovalRequested request,
             @Nullable Plan plan,
             @Nullable RunPolicy runPolicy,
-            RunState state)
-            implements Job {
+            RunState state) implements Job {
         public static final String PREFIX = "ask ";
 
         @Override

@@ -53,7 +53,8 @@ final class LearningStep {
         }
         List<String> picked = progress.examples();
         List<TaskState> examples = picked.stream().map(now.state().tasks()::get).toList();
-        if (examples.isEmpty() && pendingShards(now.state(), task).limit(EXAMPLES + 1L).count() <= EXAMPLES) {
+        if (examples.isEmpty()
+                && pendingShards(now.state(), task).limit(EXAMPLES + 1L).count() <= EXAMPLES) {
             // Every shard would be an example, so nothing would be left for a command to do.
             return false;
         }
@@ -82,7 +83,8 @@ final class LearningStep {
             if (learner != null
                     && learner.ended() == null
                     && pendingShards(state, task)
-                            .noneMatch(shard -> state.learning().of(shard.spec()).asked())) {
+                            .noneMatch(
+                                    shard -> state.learning().of(shard.spec()).asked())) {
                 now.emit(
                         AgentIds.learnerOf(task),
                         new AgentEvent.AgentEnded(TaskStatus.CANCELLED, null, "No shard waits for its command.", ""));
@@ -120,7 +122,8 @@ final class LearningStep {
         Plan.Task spec = shard.spec();
         String prompt = requireNonNull(spec.prompt());
         Limits limits = now.rules().settings().agentLimits();
-        boolean offline = now.rules().sandboxed() && !network() && !now.rules().settings().flag(Option.NETWORK);
+        boolean offline =
+                now.rules().sandboxed() && !network() && !now.rules().settings().flag(Option.NETWORK);
         String brief = PromptTemplate.named("brief-learn")
                 .fill(
                         "prompt",
@@ -155,7 +158,11 @@ final class LearningStep {
         AgentView agent = now.state().agents().get(solved.id());
         Assignment given = agent.assignment();
         return new Lesson.Example(
-                solved.id(), agent.base(), agent.snapshot(), given.bounds(), given.commands().variables());
+                solved.id(),
+                agent.base(),
+                agent.snapshot(),
+                given.bounds(),
+                given.commands().variables());
     }
 
     /** Returns a shard's assignment, which starts with the learnt command if its task has one. */

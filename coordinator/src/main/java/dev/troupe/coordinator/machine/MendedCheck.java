@@ -54,7 +54,8 @@ final class MendedCheck {
         if (oldCheck == null
                 || oldCheck.equals(spec.check())
                 || !tried.topic().equals(spec.prompt())
-                || !(tried.commands().learnt() || Objects.equals(tried.commands().run(), spec.run()))) {
+                || !(tried.commands().learnt()
+                        || Objects.equals(tried.commands().run(), spec.run()))) {
             return false;
         }
         Plan.Task before = Records.with(spec, "check", oldCheck);

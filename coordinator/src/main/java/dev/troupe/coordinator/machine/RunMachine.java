@@ -124,7 +124,10 @@ public final class RunMachine {
                 new CompletionStep(now).advance();
             }
         }
-        if (now.events().size() == before && now.jobs().isEmpty() && !awaitsUser(now.state()) && !ShardGate.pause(now)) {
+        if (now.events().size() == before
+                && now.jobs().isEmpty()
+                && !awaitsUser(now.state())
+                && !ShardGate.pause(now)) {
             now.end(RunStatus.PAUSED, whyStuck(now.state()));
         }
     }

@@ -32,7 +32,8 @@ final class SampleEstimate {
         }
         left.forEach((task, count) -> add(state, task, count));
         if (!uncounted.isEmpty()) {
-            remarks.add("That leaves out the tasks that wait for them: " + Text.some(new TreeSet<>(uncounted), 5) + ".");
+            remarks.add(
+                    "That leaves out the tasks that wait for them: " + Text.some(new TreeSet<>(uncounted), 5) + ".");
         }
     }
 

@@ -95,7 +95,8 @@ final class Scheduler {
         boolean conflict = !returned.conflicts().isEmpty();
         if (task.id().equals(AgentIds.PLANNER)) {
             now.emit(task.id(), PlannersWork.failure(returned));
-        } else if (task.landing().returns() >= MAX_RETURNS || (!conflict && task.spec().prompt() == null)) {
+        } else if (task.landing().returns() >= MAX_RETURNS
+                || (!conflict && task.spec().prompt() == null)) {
             now.emit(
                     task.id(),
                     new TaskClosed(

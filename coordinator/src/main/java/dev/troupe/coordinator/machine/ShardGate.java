@@ -88,10 +88,12 @@ final class ShardGate {
         for (TaskState task : pending) {
             List<String> failed = state.failures().stopping(task.spec().id());
             if (!failed.isEmpty()) {
-                TaskState.Ending last = state.tasks().get(failed.get(failed.size() - 1)).ending();
+                TaskState.Ending last =
+                        state.tasks().get(failed.get(failed.size() - 1)).ending();
                 now.end(
                         RunStatus.PAUSED,
-                        Text.count(failed.size(), "shard") + " of " + task.spec().id()
+                        Text.count(failed.size(), "shard") + " of "
+                                + task.spec().id()
                                 + " failed and none is done, so no more were started."
                                 + (last == null || last.reason() == null ? "" : " The last: " + last.reason()));
                 return true;

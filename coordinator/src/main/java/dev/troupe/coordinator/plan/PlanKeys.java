@@ -38,7 +38,10 @@ final class PlanKeys {
 
     static final KeySet<Plan.Each> EACH = KeySet.of(
             Plan.Each.class,
-            key("from", TEXT, "A command whose output names the files, such as a compiler. It runs again after each round.")
+            key(
+                            "from",
+                            TEXT,
+                            "A command whose output names the files, such as a compiler. It runs again after each round.")
                     .planner("A command whose output names the files: a compiler, linter or test run"),
             key("glob", GLOBS.read((node, rules) -> ValueReaders.globs(node)).written(ValueType::oneOrList), "")
                     .planner(""),
@@ -113,7 +116,10 @@ final class PlanKeys {
                     key("keep_changes", keepChanges(), "In the planner's plan only: its own changes land first.")
                             .keptIn("keepChanges")
                             .planner("Land your own changes first. tasks may then be empty"),
-                    key("params", params(), "Values for {{name}} in text and $name in commands. --set gives those that are null."),
+                    key(
+                            "params",
+                            params(),
+                            "Values for {{name}} in text and $name in commands. --set gives those that are null."),
                     key("setup", setup(), "Makes a worktree ready to build.")
                             .planner("Makes a fresh copy ready to build, such as npm ci"),
                     key("copy", PATHS, "Ignored files or folders that a worktree needs.")
@@ -221,8 +227,7 @@ final class PlanKeys {
                           'run': {'type': 'string'},
                           'when': {'type': 'array', 'items': {'type': 'string'},
                                    'description': 'Globs of all files that it reads, such as lock files'},
-                          'network': {'type': 'boolean', 'description': 'It downloads. Needs approval'}}}""")
-                .published("""
+                          'network': {'type': 'boolean', 'description': 'It downloads. Needs approval'}}}""").published("""
                         {'anyOf': [
                           {'type': ['string', 'array'], 'items': {'type': 'string'}},
                           {'type': 'object', 'additionalProperties': false, 'required': ['run'], 'properties': {
@@ -230,8 +235,7 @@ final class PlanKeys {
                             'when': {'type': ['string', 'array'], 'items': {'type': 'string'},
                                      'description': 'Globs. Setup runs again only if these files differ.'},
                             'network': {'type': 'boolean',
-                                        'description': 'Whether setup may use the network in a sandbox.'}}}]}""")
-                .written(PlanKeys::written);
+                                        'description': 'Whether setup may use the network in a sandbox.'}}}]}""").written(PlanKeys::written);
     }
 
     private static Object written(Setup setup) {

@@ -74,8 +74,8 @@ public final class PlanParams {
         }
         Map<String, DocumentNode> declared = root.get("params").fields();
         // A param may itself be called prompt or glob, and its default is no template.
-        Plan plan = reader.read(root.withTexts((key, node) ->
-                declared.containsValue(node) || !(key.equals("grep") || FILLED_KEYS.contains(key))
+        Plan plan = reader.read(root.withTexts(
+                (key, node) -> declared.containsValue(node) || !(key.equals("grep") || FILLED_KEYS.contains(key))
                         ? null
                         : fill(node.textOrBlank(), key.equals("grep"))));
         return Records.with(Records.with(plan, "params", values), "overrides", overrides);

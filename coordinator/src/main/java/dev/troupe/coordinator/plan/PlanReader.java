@@ -147,7 +147,8 @@ public final class PlanReader {
             each = Records.with(each, "glob", List.of("**"));
         }
         if (each.rounds() != null && each.from() == null) {
-            throw node.get("rounds").error("'rounds' counts the runs of a 'from' command. Add one, or remove 'rounds'.");
+            throw node.get("rounds")
+                    .error("'rounds' counts the runs of a 'from' command. Add one, or remove 'rounds'.");
         }
         return each.per() > 0 ? each : Records.with(each, "per", each.by() == null ? DEFAULT_PER_SHARD : MAX_PER_SHARD);
     }

@@ -26,7 +26,7 @@ final class Diagnostics {
 
     private static final int MAX_WORDS_BEFORE_PATH = 3;
     private static final int MAX_DETAIL_LINES = 15;
-private static final int MAX_POSITIONS = 4;
+    private static final int MAX_POSITIONS = 4;
 
     /** What follows the path in {@code a:3}, {@code a:[3,5]}, {@code a(3,5)} and {@code "a", line 3}. A time of day is no position. */
     private static final Pattern POSITION =

@@ -1,6 +1,5 @@
 package dev.troupe.coordinator.runtime;
 
-import dev.troupe.workspace.script.ScriptFiles;
 import dev.troupe.agent.runtime.CommandRunner;
 import dev.troupe.agent.runtime.RunResources;
 import dev.troupe.coordinator.machine.Job;
@@ -9,6 +8,7 @@ import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.GitRevision;
 import dev.troupe.workspace.git.Revision;
+import dev.troupe.workspace.script.ScriptFiles;
 import dev.troupe.workspace.shell.ShellResult;
 import dev.troupe.workspace.worktree.ProvisionSpec;
 import dev.troupe.workspace.worktree.Worktree;
@@ -64,7 +64,8 @@ final class EachCommands {
         if (NOT_RUN.contains(result.exit())) {
             throw new UserError("Its each.from " + failure(result));
         }
-        Diagnostics diagnostics = new Diagnostics(result.output(), result.exit() != 0, printed.paths().printedIn(ScriptFiles.foldersOf(command)));
+        Diagnostics diagnostics = new Diagnostics(
+                result.output(), result.exit() != 0, printed.paths().printedIn(ScriptFiles.foldersOf(command)));
         String ambiguous = "could mean several files by "
                 + Text.line(Text.some(diagnostics.ambiguous(), 5), 400)
                 + ". Have it print paths from the repository's root.";

@@ -134,7 +134,9 @@ final class EachFiles {
                                 : Optional.empty();
                     }
                     // Here no match is expected, so a name that is merely similar is no sign of a slip.
-                    return (job.mayBeEmpty() ? GlobAdvice.deeper(pattern, tracked) : GlobAdvice.nearest(pattern, tracked))
+                    return (job.mayBeEmpty()
+                                    ? GlobAdvice.deeper(pattern, tracked)
+                                    : GlobAdvice.nearest(pattern, tracked))
                             .flatMap(nearest -> gainOf(nearest, pattern, "matches no tracked file"));
                 });
     }

@@ -66,6 +66,7 @@ public final class LocalJobs implements Jobs {
 
             return List.of(new EventDraft(null, Verifier.verify(resources, verify)));
         }
-        return List.of(new EventDraft(null, CitationCheck.check(resources.repository(), resources.secrets(), (Job.Cite) job)));
+        return List.of(
+                new EventDraft(null, CitationCheck.check(resources.repository(), resources.secrets(), (Job.Cite) job)));
     }
 }

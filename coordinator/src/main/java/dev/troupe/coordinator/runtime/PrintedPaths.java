@@ -17,7 +17,7 @@ final class PrintedPaths {
     private final Set<String> folders = new HashSet<>(Set.of(ROOT));
     private final Map<String, List<String>> byName;
     private final List<String> roots;
-private List<String> entered = List.of();
+    private List<String> entered = List.of();
 
     /** @param roots the absolute paths by which the command may know the top of the repository */
     PrintedPaths(List<String> tracked, List<String> roots) {
@@ -42,7 +42,13 @@ private List<String> entered = List.of();
 
     @Nullable
     String file(String printed) {
-        List<String> inside = printed.startsWith("/") ? List.of() : entered.stream().flatMap(folder -> ScriptFiles.normalized(folder + "/" + printed).stream()).filter(files::contains).distinct().toList();
+        List<String> inside = printed.startsWith("/")
+                ? List.of()
+                : entered.stream()
+                        .flatMap(folder -> ScriptFiles.normalized(folder + "/" + printed).stream())
+                        .filter(files::contains)
+                        .distinct()
+                        .toList();
         if (inside.size() == 1) {
             return inside.get(0);
         }

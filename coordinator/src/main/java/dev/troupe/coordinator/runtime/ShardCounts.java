@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** How many shards and files each task of a plan would have on one commit. */
 public record ShardCounts(List<Task> tasks, List<String> warnings) {
     /** A task with no {@code each} is one shard with no files. Both counts are null if they are not known. */
-    public record Task(String id, @Nullable Integer shards, @Nullable Integer files) {}
+    public record Task(
+            String id, @Nullable Integer shards, @Nullable Integer files) {}
 
     /** @param mayRunCommands whether {@code each.from} and {@code each.order} may run, after the policy's setup */
     public static ShardCounts of(

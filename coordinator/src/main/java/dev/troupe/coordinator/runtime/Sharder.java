@@ -66,7 +66,8 @@ final class Sharder {
     private RunEvent shard() throws IOException, InterruptedException {
         EachCommands.Listing listing = each.from() == null ? null : commands.from(each.from());
         Diagnostics diagnostics = listing == null ? null : listing.diagnostics();
-        EachFiles listed = new EachFiles(revision, job, diagnostics == null ? path -> true : diagnostics.files()::contains);
+        EachFiles listed =
+                new EachFiles(revision, job, diagnostics == null ? path -> true : diagnostics.files()::contains);
         warnings.addAll(listed.warnings());
         List<String> files = listed.selected();
         if (files.isEmpty()) {
@@ -108,7 +109,9 @@ final class Sharder {
         }
         return job.mayBeEmpty()
                 ? new TaskClosed(TaskStatus.DONE, listed.whyNone())
-                : new TaskClosed(TaskStatus.FAILED, listed.whyNone() + " Mend its each, or give that optional: true if no file need match.");
+                : new TaskClosed(
+                        TaskStatus.FAILED,
+                        listed.whyNone() + " Mend its each, or give that optional: true if no file need match.");
     }
 
     /** A shard keeps to one module, and to one level of the order. */

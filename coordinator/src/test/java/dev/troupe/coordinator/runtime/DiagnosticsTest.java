@@ -1,9 +1,9 @@
 package dev.troupe.coordinator.runtime;
 
-import dev.troupe.workspace.script.ScriptFiles;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.support.io.Resources;
+import dev.troupe.workspace.script.ScriptFiles;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,7 +72,8 @@ class DiagnosticsTest {
 
     @Test
     void afterExitZeroOnlyBarePathsAndPositionsCount() {
-        String output = "FAILED tests/test_sum.py::a\nshop/cart.py: checked\n./main.go\0\"caf\\303\\251.txt\"\nsrc/cart.ts:3:old\n";
+        String output =
+                "FAILED tests/test_sum.py::a\nshop/cart.py: checked\n./main.go\0\"caf\\303\\251.txt\"\nsrc/cart.ts:3:old\n";
 
         assertThat(new Diagnostics(output, false, PATHS).files()).containsExactly("café.txt", "main.go", "src/cart.ts");
         assertThat(new Diagnostics(output, true, PATHS).files()).contains("tests/test_sum.py", "shop/cart.py");
@@ -102,7 +103,8 @@ class DiagnosticsTest {
 
     @Test
     void aPathIsLookedForWhereTheCommandWentAndMayLookLikeAPosition() {
-        PrintedPaths paths = new PrintedPaths(List.of("src/a.ts", "web/src/a.ts", "web/Copy (2).ts", "lib/src/b.ts"), List.of())
+        PrintedPaths paths = new PrintedPaths(
+                        List.of("src/a.ts", "web/src/a.ts", "web/Copy (2).ts", "lib/src/b.ts"), List.of())
                 .printedIn(ScriptFiles.foldersOf("cd web && tsc"));
 
         assertThat(new Diagnostics("src/a.ts:1:old\nCopy (2).ts(1,14): error\nsrc/b.ts\n", false, paths).files())

@@ -40,7 +40,8 @@ class FileOrderTest {
     void aShardWaitsForExactlyThoseThatReachItAndThatItDoesNotReach() {
         int count = 8;
         // The last two folders have no file, and only pass the order on.
-        List<String> files = IntStream.range(0, count - 2).mapToObj(n -> "m" + n + "/f").toList();
+        List<String> files =
+                IntStream.range(0, count - 2).mapToObj(n -> "m" + n + "/f").toList();
         for (int seed = 0; seed < 300; seed++) {
             Random random = new Random(seed);
             boolean[][] reaches = new boolean[count][count];

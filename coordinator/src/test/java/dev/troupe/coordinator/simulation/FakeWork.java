@@ -125,7 +125,8 @@ final class FakeWork {
 
     /** Puts the shards and one barrier in a random sequence, in which each waits for some of those before it. */
     private List<List<Integer>> waits(int shards) {
-        List<Integer> sequence = new ArrayList<>(IntStream.rangeClosed(0, shards).boxed().toList());
+        List<Integer> sequence =
+                new ArrayList<>(IntStream.rangeClosed(0, shards).boxed().toList());
         Collections.shuffle(sequence, world.time.random);
         // A barrier always waits for something.
         if (sequence.get(0) == shards) {

@@ -197,7 +197,8 @@ final class Landings {
         NOTHING_ACKNOWLEDGED_IS_LOST.require(
                 messages.containsAll(usersCommits), () -> "the branch lacks some of " + usersCommits);
         // A process can die between recording a rework and moving the branch.
-        String recorded = state.rework().pending() == null ? tip : state.integration().tip();
+        String recorded =
+                state.rework().pending() == null ? tip : state.integration().tip();
         List<String> acknowledged = new ArrayList<>(plannersEarlierCommits);
         acknowledged.addAll(landed.values());
         for (String commit : acknowledged) {

@@ -71,7 +71,8 @@ final class Listings {
         if (task.spec().hasRounds()) {
             unconfirmed.add(task.id());
             ROUNDS_END_WITH_NO_FILE_LEFT_OR_FAIL.require(
-                    rounds.merge(task.id(), 1, Integer::sum) <= task.spec().each().maxRounds()
+                    rounds.merge(task.id(), 1, Integer::sum)
+                                    <= task.spec().each().maxRounds()
                             && shards.stream().allMatch(shard -> shard.status().hasEnded()),
                     () -> task.id() + " starts a round too many, or too early");
         }

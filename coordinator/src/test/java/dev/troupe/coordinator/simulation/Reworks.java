@@ -64,7 +64,8 @@ final class Reworks {
             return rewriter().move(job);
         } catch (UserError e) {
             String branch = Refs.branchOf(world.run);
-            world.git.commits(world.git.branch(branch).commit(), List.of(job.from()))
+            world.git
+                    .commits(world.git.branch(branch).commit(), List.of(job.from()))
                     .forEach(commit -> world.referee.userWithdrew(commit.id()));
             world.git.reset(branch, job.from());
             return move(job);

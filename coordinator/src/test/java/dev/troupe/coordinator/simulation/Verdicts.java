@@ -111,8 +111,9 @@ final class Verdicts {
             A_PLANNERS_PLAN_IS_TRIED_FIRST.require(tried, () -> "it was not");
             for (TaskState task : before.tasks().unfinished()) {
                 boolean doneAgain = submitted.keepChanges() && task.id().equals(AgentIds.PLANNER);
-                if (!doneAgain && submitted.tasks().stream()
-                        .noneMatch(spec -> spec.id().equals(task.spec().id()))) {
+                if (!doneAgain
+                        && submitted.tasks().stream()
+                                .noneMatch(spec -> spec.id().equals(task.spec().id()))) {
                     unnamed.add(task.spec().id());
                     if (!task.spec().readOnly() && task.status() != TaskStatus.CANCELLED) {
                         owed.add(task.id());

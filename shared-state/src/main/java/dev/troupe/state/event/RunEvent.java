@@ -401,8 +401,12 @@ public sealed interface RunEvent extends Event {
     record SetupStarted(String command, @Nullable String node) implements RunEvent {}
 
     @EventKind("setup.finished")
-    record SetupFinished(String command, int exit, boolean timedOut, long millis, @Nullable String node)
-            implements RunEvent {}
+    record SetupFinished(
+            String command,
+            int exit,
+            boolean timedOut,
+            long millis,
+            @Nullable String node) implements RunEvent {}
 
     /** A sentence that the user should read even if the run succeeds. It is for the run as a whole. */
     @EventKind("run.warned")
@@ -412,7 +416,10 @@ public sealed interface RunEvent extends Event {
     record AnswerCited(List<Citation> citations) implements RunEvent {
         /** @param text the cited line, or null if there is no such line */
         public record Citation(
-                String path, int line, boolean valid, @Nullable String text) {}
+                String path,
+                int line,
+                boolean valid,
+                @Nullable String text) {}
     }
 
     /**

@@ -80,7 +80,9 @@ public final class RunFolders {
 
     /** Gives a new run's branch a name that no branch has. An earlier run whose deleted branch had it loses it. */
     public void nameBranch(RunFolder run, String name) {
-        list().stream().filter(other -> other.branch().equals(name)).forEach(other -> Folders.delete(other.branchFile()));
+        list().stream()
+                .filter(other -> other.branch().equals(name))
+                .forEach(other -> Folders.delete(other.branchFile()));
         Folders.publish(run.branchFile(), name);
     }
 

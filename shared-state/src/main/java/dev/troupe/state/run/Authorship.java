@@ -32,7 +32,8 @@ public final class Authorship {
                     && stretches.get(last).to().equals(next.from());
             PVector<Stretch> all = continues
                     ? stretches.with(
-                            last, new Stretch(next.byModel(), stretches.get(last).from(), next.to()))
+                            last,
+                            new Stretch(next.byModel(), stretches.get(last).from(), next.to()))
                     : stretches.plus(next);
             List<String> untouched =
                     paths.stream().filter(path -> !byModel.contains(path)).toList();

@@ -152,7 +152,8 @@ public final class ReworkState {
             String task = work.task();
             next.carried = rewrite.cause() == Cause.ONTO
                     ? next.carried.plus(
-                            task, new Carried(
+                            task,
+                            new Carried(
                                     tasks.get(task).spec(),
                                     requireNonNull(work.parent()),
                                     requireNonNull(work.commit()),

@@ -24,15 +24,16 @@ final class RewrittenTasks {
         TaskTable next = before.unstaged();
         for (Replayed replayed : rewrite.replayed()) {
             TaskState task = next.get(replayed.task());
-            TaskState.Landing landing =
-                    new TaskState.Landing(task.landing().returns(), null, List.of(), replayed.commit(), replayed.changes());
+            TaskState.Landing landing = new TaskState.Landing(
+                    task.landing().returns(), null, List.of(), replayed.commit(), replayed.changes());
             next = next.put(task.in(Phase.ENDED, landing).ended(requireNonNull(task.ending())));
         }
         for (TakenOff work : rewrite.takenOff()) {
             TaskState task = next.get(work.task()).reopened();
             if (rewrite.cause() == Cause.REDO && task.id().equals(AgentIds.PLANNER)) {
                 String id = ReworkState.redoneAs(task.id());
-                TaskState.Ending ending = new TaskState.Ending(TaskStatus.DROPPED, null, "It is redone as " + id + ".", false);
+                TaskState.Ending ending =
+                        new TaskState.Ending(TaskStatus.DROPPED, null, "It is redone as " + id + ".", false);
                 next = next.put(task.ended(ending)).add(Records.with(task.spec(), "id", id), false);
                 task = next.get(id);
             }
@@ -66,7 +67,8 @@ final class RewrittenTasks {
             prompt += "\n\nThe first attempt began with this command. It has not been run on your files, and you may"
                     + " use it: " + spec.run().strip();
         }
-        Plan.Task byAgent = Records.with(Records.with(Records.with(spec, "prompt", prompt), "run", null), "learn", false);
+        Plan.Task byAgent =
+                Records.with(Records.with(Records.with(spec, "prompt", prompt), "run", null), "learn", false);
         return TaskState.pending(task.id(), byAgent, task.order(), task.network(), task.shard());
     }
 

@@ -333,7 +333,9 @@ public final class RunState {
         if (before != null && before.ending() == null && next.get(id).ending() != null) {
             boolean hadStarted = before.phase() != TaskState.Phase.PENDING;
             // The planner's task has no agent of its own to start again.
-            if (hadStarted && !id.equals(AgentIds.PLANNER) && escalations.isDue(next.get(id), agents.find(id), options)) {
+            if (hadStarted
+                    && !id.equals(AgentIds.PLANNER)
+                    && escalations.isDue(next.get(id), agents.find(id), options)) {
                 escalations = escalations.plus(before);
                 next = tasks.put(before.reopened());
             } else if (before.shard() != null) {

@@ -19,9 +19,7 @@ import org.pcollections.TreePVector;
  * @param estimate what the rest will cost, from the end of the sample until the run is resumed
  */
 public record SampleState(
-        PMap<String, PVector<String>> picked,
-        PMap<String, Usage> spent,
-        RunEvent.@Nullable SampleEnded estimate) {
+        PMap<String, PVector<String>> picked, PMap<String, Usage> spent, RunEvent.@Nullable SampleEnded estimate) {
     static final SampleState NONE = new SampleState(HashTreePMap.empty(), HashTreePMap.empty(), null);
 
     public List<String> of(String task) {
@@ -38,7 +36,8 @@ public record SampleState(
             for (String shard : more.shards()) {
                 all = all.plus(shard, Usage.NONE);
             }
-            return new SampleState(picked.plus(agent, TreePVector.from(of(agent)).plusAll(more.shards())), all, null);
+            return new SampleState(
+                    picked.plus(agent, TreePVector.from(of(agent)).plusAll(more.shards())), all, null);
         } else if (event instanceof AgentEvent.ModelReplied replied) {
             return plus(AgentIds.root(agent), replied.reply().usage());
         } else if (event instanceof AgentEvent.ContextSummarised summary) {

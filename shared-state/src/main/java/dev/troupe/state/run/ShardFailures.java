@@ -35,7 +35,10 @@ public record ShardFailures(PMap<String, PVector<String>> failed, PSet<String> p
         boolean paidFor = agent != null && agent.steps() > 0;
         return paidFor && (shard.status() == TaskStatus.FAILED || shard.status() == TaskStatus.LIMIT)
                 ? new ShardFailures(
-                        failed.plus(task, failed.getOrDefault(task, TreePVector.empty()).plus(shard.id())), proven)
+                        failed.plus(
+                                task,
+                                failed.getOrDefault(task, TreePVector.empty()).plus(shard.id())),
+                        proven)
                 : this;
     }
 

@@ -49,7 +49,11 @@ public record TaskState(
     }
 
     /** @param moves how many renames and deletions had landed when {@code files} were listed */
-    public record Shard(List<String> files, @Nullable String folder, int moves, @Nullable String diagnostics) {}
+    public record Shard(
+            List<String> files,
+            @Nullable String folder,
+            int moves,
+            @Nullable String diagnostics) {}
 
     /**
      * The task's progress towards the branch.

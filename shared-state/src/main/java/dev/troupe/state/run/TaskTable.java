@@ -457,7 +457,9 @@ public final class TaskTable {
                 String parent = task.spec().id();
                 next.rounds = next.rounds.plus(
                         parent,
-                        task.shard() == null ? Rounds.NONE : next.roundsOf(parent).withCancelled(false));
+                        task.shard() == null
+                                ? Rounds.NONE
+                                : next.roundsOf(parent).withCancelled(false));
             }
         }
         TaskState answer = find(AgentIds.ANSWER);

@@ -25,7 +25,10 @@ class CommandLogSegmentsTest {
         StringBuilder stored = new StringBuilder();
         new CommandLogs(folder).read("task/1", CommandLogs.Position.START, stored::append);
         assertThat(followed).hasToString(written.toString());
-        assertThat(stored).startsWith("línea 0\n").containsOnlyOnce(CommandLogs.GAP).endsWith("línea 199\n");
+        assertThat(stored)
+                .startsWith("línea 0\n")
+                .containsOnlyOnce(CommandLogs.GAP)
+                .endsWith("línea 199\n");
         assertThat(Folders.bytes(folder)).isLessThan(340);
         assertThat(new CommandLogs(folder).names()).containsExactly("task/1");
     }

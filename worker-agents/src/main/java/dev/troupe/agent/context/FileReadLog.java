@@ -53,7 +53,7 @@ public record FileReadLog(
     private static final int MAX_TINY_LINES = 5;
 
     private static final int MAX_TINY_CHARACTERS = 500;
-private static final int MAX_UNSEEN_LINES = 100;
+    private static final int MAX_UNSEEN_LINES = 100;
 
     /** How the notice of a cut in a command's output starts. */
     private static final String CUT = "[… ";
@@ -106,7 +106,10 @@ private static final int MAX_UNSEEN_LINES = 100;
     /** An agent that replaces a short file of which it has seen no line means to replace all of it. */
     private boolean mayHaveSeenPartOf(String text) {
         return text.lines().count() > MAX_UNSEEN_LINES
-                || text.lines().map(String::strip).filter(line -> line.length() > 1).anyMatch(line -> outputs.stream().anyMatch(output -> output.contains(line)));
+                || text.lines()
+                        .map(String::strip)
+                        .filter(line -> line.length() > 1)
+                        .anyMatch(line -> outputs.stream().anyMatch(output -> output.contains(line)));
     }
 
     /** Whether it has seen some of this file, and not all of it as it is now. */
@@ -163,7 +166,9 @@ private static final int MAX_UNSEEN_LINES = 100;
         return new FileReadLog(
                         files,
                         excerpts.plusAll(printed),
-                        tool.error() && !Toolbox.hasTrait(tool.tool(), Tool.Trait.RUNS_COMMAND) ? outputs : outputs.plus(tool.text()),
+                        tool.error() && !Toolbox.hasTrait(tool.tool(), Tool.Trait.RUNS_COMMAND)
+                                ? outputs
+                                : outputs.plus(tool.text()),
                         "",
                         sawRedaction)
                 .shown(tool.text());

@@ -33,8 +33,8 @@ public final class RepositorySummary {
     private static final int README_CHARACTERS = 800;
     private static final Pattern README = Pattern.compile("(?i)readme(\\.(md|markdown|rst|txt|adoc))?");
 
-    private static final Pattern DECORATION = Pattern.compile(
-            "\\s*(\\[?!\\[|</?(a|img|p|div|picture|source|br)\\b|\\.\\. (\\S+ )?image::"
+    private static final Pattern DECORATION =
+            Pattern.compile("\\s*(\\[?!\\[|</?(a|img|p|div|picture|source|br)\\b|\\.\\. (\\S+ )?image::"
                     + "|:(target|alt|width|align):|[=~-]{4,}$|\\[[^]]+]: +http|(\\|\\w[^|]*\\|_? *+){1,20}$)");
 
     private RepositorySummary() {}

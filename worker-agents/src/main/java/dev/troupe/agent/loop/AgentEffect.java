@@ -69,8 +69,8 @@ public sealed interface AgentEffect {
             boolean resend = failed.fault() == ModelOutcome.Fault.STALE_REASONING && holdsReasoning();
             boolean fatal = failed.fault() == ModelOutcome.Fault.REJECTED
                     || (failed.fault() == ModelOutcome.Fault.STALE_REASONING && !resend);
-            ModelFailed plain =
-                    new ModelFailed(request.model(), failed.message(), 0, 0, false, fatal, begun, resend, failed.usage());
+            ModelFailed plain = new ModelFailed(
+                    request.model(), failed.message(), 0, 0, false, fatal, begun, resend, failed.usage());
             return switch (failed.fault()) {
                 case PASSING, REJECTED, STALE_REASONING -> List.of(plain);
                 case ACCOUNT -> List.of(plain, new AgentBlocked(failed.message(), true));
@@ -91,7 +91,15 @@ public sealed interface AgentEffect {
 
         public List<AgentEvent> outOfTime() {
             return List.of(new ModelFailed(
-                    request.model(), "no reply within the agent's time", millisLeft, 0, false, false, true, false, null));
+                    request.model(),
+                    "no reply within the agent's time",
+                    millisLeft,
+                    0,
+                    false,
+                    false,
+                    true,
+                    false,
+                    null));
         }
 
         private boolean holdsReasoning() {
@@ -105,7 +113,15 @@ public sealed interface AgentEffect {
             boolean news = stated > 0 && (window == 0 || stated < window);
             long guessed = window == 0 ? estimate : Math.min(estimate, window * 4 / 5);
             return new ModelFailed(
-                    request.model(), message, 0, Math.max(1, news ? stated : guessed), news, false, begun, false, failed.usage());
+                    request.model(),
+                    message,
+                    0,
+                    Math.max(1, news ? stated : guessed),
+                    news,
+                    false,
+                    begun,
+                    false,
+                    failed.usage());
         }
     }
 }

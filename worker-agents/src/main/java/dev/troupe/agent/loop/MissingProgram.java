@@ -20,8 +20,8 @@ final class MissingProgram {
      */
     static Optional<String> of(AgentEvent.CommandFinished command) {
         // In a pipe or a substitution the exit code is another's. A check may also have a fallback for the program.
-        boolean mayBeCause =
-                command.exit() == NOT_FOUND || !FALLBACK.matcher(command.command()).find();
+        boolean mayBeCause = command.exit() == NOT_FOUND
+                || !FALLBACK.matcher(command.command()).find();
         if (command.purpose() != AgentEvent.CommandFinished.Purpose.CHECK || !mayBeCause) {
             return Optional.empty();
         }

@@ -125,7 +125,8 @@ final class ServerProcess {
         try (Reader in = server.errorReader(UTF_8)) {
             for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                 String all = errors + new String(buffer, 0, count);
-                // A word that was cut is dropped, since it could be part of a secret that redaction would not recognise.
+                // A word that was cut is dropped, since it could be part of a secret that redaction would not
+                // recognise.
                 errors = all.length() <= TAIL_CHARACTERS
                         ? all
                         : all.substring(all.length() - TAIL_CHARACTERS).replaceFirst("^\\S*", "");

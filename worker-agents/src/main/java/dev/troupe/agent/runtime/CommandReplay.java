@@ -52,7 +52,8 @@ final class CommandReplay {
     /** Returns what is wrong with the command, if anything. The worktree has the learner's files again afterwards. */
     Optional<String> run(Worktree worktree) throws IOException, InterruptedException {
         Optional<String> fault = Optional.empty();
-        for (Lesson.Example example : requireNonNull(learner.assignment().lesson()).examples()) {
+        for (Lesson.Example example :
+                requireNonNull(learner.assignment().lesson()).examples()) {
             fault = fault.isPresent() ? fault : replay(example, worktree);
         }
         worktree.moveTo(learner.base(), learner.snapshot(), false);
@@ -68,7 +69,8 @@ final class CommandReplay {
         worktree.moveTo(example.base(), example.base(), false);
         Optional<ShellResult> setup = resources.commands().prepare(worktree, provision, false);
         if (setup.isPresent()) {
-            return Optional.of("The project's setup command failed:\n" + setup.get().output());
+            return Optional.of(
+                    "The project's setup command failed:\n" + setup.get().output());
         }
         CommandRunner.Request request = new CommandRunner.Request(
                 learner.id(),
@@ -84,7 +86,8 @@ final class CommandReplay {
             return Optional.of(where + (result.timedOut() ? "ran out of time" : "exited with " + result.exit()) + ":\n"
                     + result.output());
         }
-        Set<String> scripts = resources.scripts().in(example.base(), example.bounds().scripts());
+        Set<String> scripts =
+                resources.scripts().in(example.base(), example.bounds().scripts());
         Scope scope = new Scope(example.bounds(), Set.of(), scripts);
         worktree.keepRewrittenSetupFiles(scope);
         Snapshot made = worktree.snapshot(scope, null, Refs.pin(resources.run().id(), "replay/" + learner.id()));

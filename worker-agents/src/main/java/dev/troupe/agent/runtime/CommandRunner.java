@@ -36,8 +36,9 @@ public final class CommandRunner {
             int keepBytes) {}
 
     private static final String SETUP = "project setup";
-    private static final String OVERLAYS_DROPPED = "\n[A folder that setup or copy provides was mounted, so it could not be"
-            + " deleted or renamed. It is a plain folder now. If that is why the command failed, run it again.]\n";
+    private static final String OVERLAYS_DROPPED =
+            "\n[A folder that setup or copy provides was mounted, so it could not be"
+                    + " deleted or renamed. It is a plain folder now. If that is why the command failed, run it again.]\n";
     private static final int SETUP_BYTES = 4000;
     private static final long FULL_DISK_BYTES = 16L << 20;
 
@@ -129,7 +130,8 @@ public final class CommandRunner {
     private ShellResult runLogged(Request request, ShellCommand command) throws InterruptedException {
         boolean ofRun = request.name().contains(" ");
         String log = ofRun ? CommandLogs.RUN : request.name();
-        String heading = (ofRun ? "[" + request.name() + "] " : "") + "$ " + request.script().strip();
+        String heading = (ofRun ? "[" + request.name() + "] " : "") + "$ "
+                + request.script().strip();
         observer.printed(log, secrets.redact(heading) + "\n");
         AtomicBoolean inLine = new AtomicBoolean();
         String ending = "stopped";

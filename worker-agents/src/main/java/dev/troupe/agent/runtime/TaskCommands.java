@@ -69,7 +69,8 @@ final class TaskCommands {
                                 effect.command(),
                                 filesOf(state, worktree),
                                 provision.variablesWith(commands.variables()),
-                                (commands.network() && (isCheck || !commands.runOffline())) || provision.networkForTasks(),
+                                (commands.network() && (isCheck || !commands.runOffline()))
+                                        || provision.networkForTasks(),
                                 provision.commandMillis(),
                                 effect.keepBytes()),
                         false);

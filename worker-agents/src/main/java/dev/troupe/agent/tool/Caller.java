@@ -16,4 +16,11 @@ import java.util.function.Supplier;
  * @param batch gives this call and the valid calls of the same tool that come right after it in the reply
  */
 public record Caller(
-        String id, boolean sandboxed, boolean network, String snapshot, int children, Limits budget, boolean afterError, Supplier<List<ToolCall>> batch) {}
+        String id,
+        boolean sandboxed,
+        boolean network,
+        String snapshot,
+        int children,
+        Limits budget,
+        boolean afterError,
+        Supplier<List<ToolCall>> batch) {}

@@ -28,7 +28,8 @@ final class DelegateTool extends Tool {
     @Override
     public ToolCallDecision admit(ToolCall call, Caller caller) {
         if (AgentIds.depth(caller.id()) >= MAX_DEPTH) {
-            return ToolCallDecision.refuse(call, "Delegation goes only " + MAX_DEPTH + " levels deep. Do this yourself.");
+            return ToolCallDecision.refuse(
+                    call, "Delegation goes only " + MAX_DEPTH + " levels deep. Do this yourself.");
         }
         List<ToolCall> batch = caller.batch().get();
         Limits budget = caller.budget();

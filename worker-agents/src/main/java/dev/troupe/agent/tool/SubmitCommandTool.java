@@ -30,7 +30,8 @@ public final class SubmitCommandTool extends Tool {
     public ToolCallDecision admit(ToolCall call, Caller caller) {
         JsonNode run = call.arguments().path("run");
         if (!run.isTextual() || run.asText().isBlank() || run.asText().indexOf('\0') >= 0) {
-            return ToolCallDecision.refuse(call, "Nothing was done. Give 'run' as one string that holds a bash script.");
+            return ToolCallDecision.refuse(
+                    call, "Nothing was done. Give 'run' as one string that holds a bash script.");
         }
         if (caller.sandboxed() && !caller.network()) {
             return new ToolCallDecision.Run();

@@ -69,7 +69,8 @@ class ReplyEndingsTest {
             openai/m     | {'type':'response.failed','response':{'error':{'code':'server_error'},@}}
             """)
     void aFailedReplyKeepsItsUsage(String model, String events) {
-        String usage = "'usage':{'prompt_tokens':9,'input_tokens':9,'completion_tokens':2,'output_tokens':2,'cost':0.6}";
+        String usage =
+                "'usage':{'prompt_tokens':9,'input_tokens':9,'completion_tokens':2,'output_tokens':2,'cost':0.6}";
         ReplyBuilder draft = new ReplyBuilder(Replies.request(model), 400, Replies.CATALOGUE.info(model), Replies.DEAF);
         ReplyReader reader = new ReplyReader(Protocol.decoder(Provider.of(model), draft), Replies.DEAF);
         assertThatThrownBy(() -> {

@@ -22,8 +22,8 @@ class JournalNoteFeedTest {
     }
 
     private void stateWindow(long seq, long window) {
-        feed.accept(
-                new JournalEntry(seq, 0, "b", new ModelFailed("m", "Too long.", 0, window, true, false, false, false, null)));
+        feed.accept(new JournalEntry(
+                seq, 0, "b", new ModelFailed("m", "Too long.", 0, window, true, false, false, false, null)));
     }
 
     @Test

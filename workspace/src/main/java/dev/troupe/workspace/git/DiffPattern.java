@@ -29,8 +29,8 @@ public record DiffPattern(Kind kind, int count, List<String> files, String befor
 
     /** Returns a heading, and the example as the lines of a patch. */
     public String text() {
-        String where = Text.some(
-                files.stream().map(file -> Text.line(file, 200)).toList(), MAX_NAMED_FILES);
+        String where =
+                Text.some(files.stream().map(file -> Text.line(file, 200)).toList(), MAX_NAMED_FILES);
         String lines = Text.count(count, "line") + " in " + where;
         return switch (kind) {
             case CHANGED -> lines + "\n- " + before + "\n+ " + after;

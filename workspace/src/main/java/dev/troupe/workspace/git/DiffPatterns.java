@@ -151,7 +151,8 @@ public final class DiffPatterns {
         } else if (file.status() == 'R') {
             count(Kind.RENAMED, LineEdit.signature(file.from(), file.path()), 0, file.from(), file.path());
         }
-        if (!file.oldMode().equals(file.newMode()) && !List.of(file.oldMode(), file.newMode()).contains(NO_MODE)) {
+        if (!file.oldMode().equals(file.newMode())
+                && !List.of(file.oldMode(), file.newMode()).contains(NO_MODE)) {
             count(Kind.MODE, file.oldMode() + file.newMode(), 0, file.oldMode(), file.newMode());
         }
     }
@@ -201,7 +202,8 @@ public final class DiffPatterns {
         if (!wanted.test(file.path())) {
             return;
         }
-        Key key = new Key(kind, signature.length() > MAX_EXAMPLE_CHARACTERS ? Hashes.shortOf(signature, 32) : signature);
+        Key key =
+                new Key(kind, signature.length() > MAX_EXAMPLE_CHARACTERS ? Hashes.shortOf(signature, 32) : signature);
         Group group = groups.computeIfAbsent(key, unused -> new Group(before, after));
         group.lines += lines;
         if (group.files.isEmpty() || !group.files.get(group.files.size() - 1).equals(file.path())) {

@@ -50,7 +50,7 @@ public final class ObjectStore {
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("r--r--r--"));
 
     @SuppressWarnings("ArrayRecordComponent")
-public record Stored(String id, byte[] content) {}
+    public record Stored(String id, byte[] content) {}
 
     private final Repository repository;
     private final BatchProcess reader;

@@ -114,8 +114,9 @@ public final class Refs {
     public Map<String, BranchTip> runBranches() {
         Map<String, String> runs = new HashMap<>();
         repository.runs().list().forEach(run -> runs.put(run.branch(), run.id()));
-        Stream<String> named =
-                runs.keySet().stream().filter(name -> !name.startsWith(branchOf(""))).map(name -> HEADS + name);
+        Stream<String> named = runs.keySet().stream()
+                .filter(name -> !name.startsWith(branchOf("")))
+                .map(name -> HEADS + name);
         Stream<String> command =
                 Stream.of("for-each-ref", "--format=%(refname:lstrip=2) %(objectname) %(tree)", HEADS + branchOf(""));
         return git.text(Stream.concat(command, named).toArray(String[]::new))

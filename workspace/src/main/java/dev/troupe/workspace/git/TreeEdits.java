@@ -90,14 +90,19 @@ public final class TreeEdits {
         Map<String, List<IndexChange>> byName = new HashMap<>();
         for (IndexChange edit : edits) {
             int slash = edit.rawPath().indexOf('/', start);
-            String name = edit.rawPath().substring(start, slash < 0 ? edit.rawPath().length() : slash);
+            String name =
+                    edit.rawPath().substring(start, slash < 0 ? edit.rawPath().length() : slash);
             byName.computeIfAbsent(name, key -> new ArrayList<>()).add(edit);
         }
         StringBuilder content = new StringBuilder();
         for (Entry old : entries(tree)) {
             List<IndexChange> below = byName.remove(old.name());
             Entry now = below == null ? old : edited(old, start + old.name().length(), below);
-            content.append(now.mode()).append(' ').append(now.name()).append('\0').append(now.rawId());
+            content.append(now.mode())
+                    .append(' ')
+                    .append(now.name())
+                    .append('\0')
+                    .append(now.rawId());
         }
         if (!byName.isEmpty()) {
             throw new IOException("an edited file is gone");

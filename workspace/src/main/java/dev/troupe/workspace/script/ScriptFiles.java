@@ -31,7 +31,7 @@ public final class ScriptFiles {
 
     private final Map<String, String> variables;
     private final Set<String> found = new LinkedHashSet<>();
-private final Set<String> entered = new LinkedHashSet<>();
+    private final Set<String> entered = new LinkedHashSet<>();
 
     /** Where the shell stands, from the repository's root. */
     private String folder = ".";
@@ -100,7 +100,7 @@ private final Set<String> entered = new LinkedHashSet<>();
             }
             if (word.equals("cd") || word.equals("pushd")) {
                 folder = words.isEmpty() || words.getLast().equals("-") ? "." : folder + "/" + words.getLast();
-normalized(folder).ifPresent(entered::add);
+                normalized(folder).ifPresent(entered::add);
             } else if (word.equals("popd")) {
                 folder = ".";
             } else if (SHELLS.contains(program)) {

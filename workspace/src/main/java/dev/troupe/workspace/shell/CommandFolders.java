@@ -12,7 +12,8 @@ import java.util.Map;
  * @param scratch an existing folder that is private to this worktree, for temporary files and cache overlays
  * @param links symbolic links beside the worktree, with their targets, that must stay readable in a sandbox
  */
-public record CommandFolders(Path worktree, Path checkout, Path gitDirectory, Path scratch, Map<Path, Path> links, SharedLayers layers) {
+public record CommandFolders(
+        Path worktree, Path checkout, Path gitDirectory, Path scratch, Map<Path, Path> links, SharedLayers layers) {
     public CommandFolders(Path worktree, Path checkout, Path gitDirectory, Path scratch, Map<Path, Path> links) {
         this(worktree, checkout, gitDirectory, scratch, links, SharedLayers.NONE);
     }

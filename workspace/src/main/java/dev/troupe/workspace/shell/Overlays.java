@@ -66,7 +66,8 @@ enum Overlays {
         List<String> words = new ArrayList<>();
         if (this == BY_BUBBLEWRAP) {
             lower.forEach(layer -> words.addAll(0, List.of("--overlay-src", layer.toString())));
-            words.addAll(List.of("--overlay", layers.resolve("upper").toRealPath().toString(), work.toString()));
+            words.addAll(
+                    List.of("--overlay", layers.resolve("upper").toRealPath().toString(), work.toString()));
             return words.toArray(String[]::new);
         }
         // Relative names and links keep commas, colons and spaces out of mount's options.

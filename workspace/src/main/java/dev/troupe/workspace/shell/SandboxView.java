@@ -131,7 +131,10 @@ final class SandboxView {
     /** Shows a folder of the host at another place, less the state and the hidden paths that lie in it. */
     void addReadOnlyAlias(Path place, Path folder, List<Path> hidden) {
         Path real = RealPaths.real(folder);
-        if (!Files.isDirectory(real) || real.getParent() == null || real.startsWith("/proc") || real.startsWith("/dev")) {
+        if (!Files.isDirectory(real)
+                || real.getParent() == null
+                || real.startsWith("/proc")
+                || real.startsWith("/dev")) {
             mounts.empty(place);
             return;
         }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *     the upper layer, so the host finds there whatever a command has written.
  * @param caches holds what setup added to each private cache, under the name of that cache's layers
  */
-public record SharedLayers(Map<String, Path> folders, @Nullable Path caches) {
+public record SharedLayers(
+        Map<String, Path> folders, @Nullable Path caches) {
     public static final SharedLayers NONE = new SharedLayers(Map.of(), null);
 }

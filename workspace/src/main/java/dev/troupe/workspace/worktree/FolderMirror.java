@@ -91,7 +91,8 @@ final class FolderMirror {
         return wanted.isRegularFile()
                 && found.isRegularFile()
                 && wanted.size() == found.size()
-                && wanted.lastModifiedTime().toMillis() == found.lastModifiedTime().toMillis()
+                && wanted.lastModifiedTime().toMillis()
+                        == found.lastModifiedTime().toMillis()
                 && own != null
                 && !own.changed().isAfter(equalAt);
     }

@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param variables what every command gets: the plan's params and its folder
  */
 public record ProvisionSpec(
-        @Nullable Setup setup, boolean network, List<String> copy, long commandMillis, boolean networkForTasks, Map<String, String> variables) {
+        @Nullable Setup setup,
+        boolean network,
+        List<String> copy,
+        long commandMillis,
+        boolean networkForTasks,
+        Map<String, String> variables) {
     /** Returns the variables of a command that also has some of its own. */
     public Map<String, String> variablesWith(Map<String, String> own) {
         Map<String, String> all = new TreeMap<>(variables);

@@ -122,7 +122,8 @@ public final class Provisioner {
         boolean sameInputs =
                 done != null && done.setup().equals(setup) && !setup.when().isEmpty() && doneAt.equals(snapshot);
         SetupResults.Key key = sameInputs
-                ? new SetupResults.Key(setup, provision.copy(), requireNonNull(done).inputs())
+                ? new SetupResults.Key(
+                        setup, provision.copy(), requireNonNull(done).inputs())
                 : results.keyOf(setup, provision.copy(), base, snapshot);
         boolean lostOutputs = hasTemporaryResult && temporary.stream().anyMatch(files::isMissing);
         Optional<ShellResult> failure = Optional.empty();

@@ -70,7 +70,8 @@ record SetupResult(
         try (InputStream in = Files.newInputStream(file)) {
             String window = "";
             for (byte[] read = in.readNBytes(SCAN_BYTES); read.length > 0; read = in.readNBytes(SCAN_BYTES)) {
-                window = window.substring(Math.max(0, window.length() - wanted.length())) + new String(read, ISO_8859_1);
+                window =
+                        window.substring(Math.max(0, window.length() - wanted.length())) + new String(read, ISO_8859_1);
                 if (window.contains(wanted)) {
                     return true;
                 }

@@ -222,7 +222,8 @@ public final class Worktree {
     public synchronized boolean dropOverlaysAfter(String output) {
         try {
             if (!hasOverlays()
-                    || !(MOUNT_ERROR.matcher(output).find() || provisioner.files().hasDeletionInOverlay())) {
+                    || !(MOUNT_ERROR.matcher(output).find()
+                            || provisioner.files().hasDeletionInOverlay())) {
                 return false;
             }
             pool.stopUsingOverlays();
@@ -308,7 +309,13 @@ public final class Worktree {
     }
 
     public CommandFolders folders() {
-        return new CommandFolders(folder(), repository.checkout(), repository.gitDirectory(), scratch(), tree.links(), provisioner.layers());
+        return new CommandFolders(
+                folder(),
+                repository.checkout(),
+                repository.gitDirectory(),
+                scratch(),
+                tree.links(),
+                provisioner.layers());
     }
 
     private Path scratch() {

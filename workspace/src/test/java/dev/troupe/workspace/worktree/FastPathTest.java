@@ -35,8 +35,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(OS.LINUX)
 class FastPathTest {
     private static final String REF = Refs.work("run", "task", 1);
-    private static final Scope SCOPE = new Scope(
-            new Assignment.Bounds(List.of(), List.of("**", "**/.*"), List.of("protected.txt")), List.of());
+    private static final Scope SCOPE =
+            new Scope(new Assignment.Bounds(List.of(), List.of("**", "**/.*"), List.of("protected.txt")), List.of());
     private static final List<String> FILES =
             List.of("a.txt", "src/a.txt", "src.txt", "src/b c.txt", "src/deep/d.txt", "src/deep/e.txt", "lib/f.auto");
     /** In these, $1 and $2 are files and $3 is a word that no other command uses. */
@@ -233,9 +233,10 @@ class FastPathTest {
     }
 
     private String run(Worktree worktree, String script, boolean staged) throws Exception {
-        worktree.prepare(new ProvisionSpec(null, false, List.of(), 60_000, false, Map.of()), staged, (where, command) -> {
-            throw new AssertionError("there is no setup");
-        });
+        worktree.prepare(
+                new ProvisionSpec(null, false, List.of(), 60_000, false, Map.of()), staged, (where, command) -> {
+                    throw new AssertionError("there is no setup");
+                });
         ProcessBuilder builder = new ProcessBuilder("bash", "-c", script)
                 .directory(worktree.folder().toFile())
                 .redirectError(scratch.resolve("errors").toFile());

@@ -78,7 +78,8 @@ public final class ChatDecoder implements Decoder {
             failure = BadReply.abandoned(reason);
         }
         if (!reason.isEmpty() && !StopReason.of(finishReason).losesOutput()) {
-            finishReason = !StopReason.of(reason).losesOutput() && StopReason.of(upstream).losesOutput()
+            finishReason = !StopReason.of(reason).losesOutput()
+                            && StopReason.of(upstream).losesOutput()
                     ? upstream
                     : reason;
         }

@@ -123,29 +123,33 @@ public final class HttpModelClient implements ModelClient, AutoCloseable {
 
     /** @param renewer gives a new key if the server refuses this one. It is null if there is no second attempt. */
     private void attempt(Call call, CompletableFuture<String> key, @Nullable KeyCommand renewer) {
-        Unawaited.logFailure("Sending a request", key.thenAccept(value -> {
-                    if (call.outcome().isDone()) {
-                        return;
-                    }
-                    StreamingCall exchange = start(call.route(), call.request(), call.listener(), value);
-                    Unawaited.logFailure("Cancelling a request", call.outcome().handle((ended, cancelled) -> {
-                        if (cancelled != null) {
-                            exchange.outcome.cancel(true);
-}
-return ended;
-}));
-                    Unawaited.logFailure("Taking a reply", exchange.outcome.thenAccept(ended -> {
-                        if (renewer != null && exchange.wasUnauthorized() && !closed) {
-                            attempt(call, renewer.renew(key), null);
-                        } else {
-                            call.outcome().complete(ended);
-}
-}));
-                })
-                .exceptionally(thrown -> {
-call.outcome().complete(unsent(call.route(), requireNonNullElse(thrown.getCause(), thrown)));
-return null;
-}));
+        Unawaited.logFailure(
+                "Sending a request",
+                key.thenAccept(value -> {
+                            if (call.outcome().isDone()) {
+                                return;
+                            }
+                            StreamingCall exchange = start(call.route(), call.request(), call.listener(), value);
+                            Unawaited.logFailure(
+                                    "Cancelling a request", call.outcome().handle((ended, cancelled) -> {
+                                        if (cancelled != null) {
+                                            exchange.outcome.cancel(true);
+                                        }
+                                        return ended;
+                                    }));
+                            Unawaited.logFailure("Taking a reply", exchange.outcome.thenAccept(ended -> {
+                                if (renewer != null && exchange.wasUnauthorized() && !closed) {
+                                    attempt(call, renewer.renew(key), null);
+                                } else {
+                                    call.outcome().complete(ended);
+                                }
+                            }));
+                        })
+                        .exceptionally(thrown -> {
+                            call.outcome()
+                                    .complete(unsent(call.route(), requireNonNullElse(thrown.getCause(), thrown)));
+                            return null;
+                        }));
     }
 
     private static Failed unsent(Route route, Throwable cause) {
@@ -184,7 +188,8 @@ return null;
         route.endpoint()
                 .headers()
                 .forEach((name, value) -> post.setHeader(name, value.replace(Endpoint.COMMAND_KEY, key)));
-        StreamingCall exchange = new StreamingCall(reader, route.failures(), redactor::finish, draft::reportedUsage, open::remove);
+        StreamingCall exchange =
+                new StreamingCall(reader, route.failures(), redactor::finish, draft::reportedUsage, open::remove);
         open.add(exchange);
         if (closed) {
             abandon(exchange);
