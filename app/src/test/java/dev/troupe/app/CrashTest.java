@@ -140,9 +140,13 @@ class CrashTest extends ProjectTest {
                 verify: test -f moved/all.log
                 tasks:
                   - {id: edit, each: {glob: "*.txt", per: 1}, prompt: Count., check: grep -q 3 "$1"}
-                  - {id: tally, needs: edit, each: {glob: "*.txt", per: 2}, scope: all.log, run: 'echo shard >> all.log; echo done >> "$1"'}
+                  - {id: mark, needs: edit, each: {glob: "*.txt", per: 1}, run: sed -i s/end/ends/ "$1"}
+                  - {id: again, needs: mark, each: {glob: "*.txt", per: 1}, run: echo again >> "$1"}
+                  - {id: tally, needs: again, each: {glob: "*.txt", per: 2}, scope: all.log, run: 'echo shard >> all.log; echo done >> "$1"'}
                   - {id: move, needs: tally, run: mkdir moved && mv *.txt all.log moved}
                 """, "--parallel", "3");
+        // In bubblewrap, the shards that only edit a file take the fast path.
+        project.environment.put("TROUPE_SANDBOX", "auto");
         String expected =
                 project.git("rev-parse", project.troupe(plan).expect(0).text("branch") + "^{tree}");
         int runs = 0;
@@ -153,7 +157,7 @@ class CrashTest extends ProjectTest {
             assertThat(project.git("rev-parse", run.text("branch") + "^{tree}")).isEqualTo(expected);
             assertThat(project.git("rev-list", "--count", "HEAD.." + run.text("branch")))
                     .as("a commit for each task")
-                    .isEqualTo("10");
+                    .isEqualTo("22");
             assertThat(project.journal("--kind", "model.replied")).hasSize(30);
             assertThat(model.requests().size() - calls)
                     .as("only calls in flight are repeated")
