@@ -5,6 +5,7 @@ import dev.troupe.coordinator.machine.CommitMessage;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.workspace.git.Repository;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ record RunCommits(String from, String tip, List<Commit> commits) {
             from = all.get(first).parents().get(0);
         }
         List<Commit> own = from.equals(base) ? all : list(repository, from, run.tip());
-        return new RunCommits(afterMerges(repository, from, own), run.tip(), own);
+        return new RunCommits(afterMerges(repository, state, from, own), run.tip(), own);
     }
 
     private static boolean isAsItLanded(RunState state, Commit commit) {
@@ -47,18 +48,42 @@ record RunCommits(String from, String tip, List<Commit> commits) {
         return task != null && commit.id().equals(task.landing().commit());
     }
 
-    /** If the user has merged a newer main into the branch, the run's changes are what differs from that. */
-    private static String afterMerges(Repository repository, String start, List<Commit> commits) {
+    /**
+     * If the user has merged a newer main into the branch, the run's changes are what differs from that. Whatever else
+     * a merge brought in counts among the branch's changes.
+     */
+    private static String afterMerges(Repository repository, RunState state, String start, List<Commit> commits) {
         String from = start;
         for (Commit commit : commits) {
-            String merged = commit.parents().size() == 2 ? commit.parents().get(1) : null;
-            if (merged != null
-                    && repository.commits().isAncestor(from, merged)
-                    && !repository.commits().isAncestor(commits.get(0).id(), merged)) {
-                from = merged;
+            if (commit.parents().size() != 2) {
+                continue;
+            }
+            for (String line : mainLines(repository, commit)) {
+                String shared = repository.commits().commonAncestor(line, commit.parents().get(1));
+                if (repository.commits().isAncestor(from, shared)
+                        && repository.commits().isAncestor(shared, commit.id())
+                        && !repository.commits().isAncestor(commits.get(0).id(), shared)
+                        && list(repository, from, shared).stream()
+                                .noneMatch(other -> other.run().equals(state.id()))) {
+                    from = shared;
+                }
             }
         }
         return from;
+    }
+
+    /** Returns the tips of the main branches, and of the checkout unless that holds the merge itself. */
+    private static List<String> mainLines(Repository repository, Commit merge) {
+        List<String> names = new ArrayList<>(List.of("main", "master", "origin/HEAD", "origin/main", "origin/master"));
+        if (repository.git().attempt("merge-base", "--is-ancestor", merge.id(), "HEAD").exit() == 1) {
+            names.addAll(List.of("HEAD", "HEAD@{upstream}"));
+        }
+        return names.stream()
+                .map(name -> repository.git().attempt("rev-parse", "--verify", "--quiet", name + "^{commit}"))
+                .filter(found -> found.exit() == 0)
+                .map(found -> found.output().strip())
+                .distinct()
+                .toList();
     }
 
     private static List<Commit> list(Repository repository, String from, String tip) {
