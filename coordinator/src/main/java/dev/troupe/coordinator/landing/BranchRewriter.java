@@ -16,6 +16,7 @@ import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.CommitHistory;
+import dev.troupe.workspace.git.Commits;
 import dev.troupe.workspace.git.GitCommitHistory;
 import dev.troupe.workspace.git.MarkerlessConflicts;
 import dev.troupe.workspace.git.Refs;
@@ -130,6 +131,11 @@ public final class BranchRewriter {
             TaskState owner = commits.ownerOf(commit);
             String author = commits.authorOf(commit);
             if (author != null && ids.contains(author)) {
+                if (owner != null && wasEdited(commit, requireNonNull(owner.landing().commit()))) {
+                    throw new ReplayConflict("nothing was changed, because " + commits.describe(commit)
+                            + " is no longer the change that Troupe landed, " + owner.landing().commit()
+                            + ", and your edit would be lost. Move the edit to a commit of its own first.");
+                }
                 removed.put(author, commit.id());
                 continue;
             }
@@ -166,6 +172,15 @@ public final class BranchRewriter {
                 List.of(),
                 List.of(),
                 advice);
+    }
+
+    /** Returns whether a commit is more than a copy of the one that landed, such as a rebase makes. */
+    private boolean wasEdited(CommitHistory.Commit commit, String landed) {
+        if (commit.id().equals(landed)) {
+            return false;
+        }
+        Commits.Merge copy = git.merge(landed + "^", commit.parents().get(0), landed);
+        return !copy.clean() || !git.paths(commit.id(), copy.tree()).isEmpty();
     }
 
     /** Returns the task or shard of this id, or all shards of the task. */
