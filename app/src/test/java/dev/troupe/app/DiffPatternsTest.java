@@ -68,4 +68,18 @@ class DiffPatternsTest {
                             "EMPTY 0 [empty]");
         }
     }
+
+    @Test
+    void aChangeOfWhiteSpaceOrOfTheLineEndHasItsOwnPattern(@TempDir Path folder) throws Exception {
+        try (Project project = new Project(folder)) {
+            project.init("a", "old(a b)\n", "b", "old(c)\r\n", "crlf", "old(1)\n", "space", "old(rm /tmp)\n");
+            project.commit("a", "new(a b)\n", "b", "new(c)\r\n", "crlf", "new(1)\r\n", "space", "new(rm / tmp)\n");
+            List<DiffPattern> patterns = DiffPatterns.of(
+                    Repository.find(project.repo, project.environment),
+                    project.git("rev-parse", "HEAD^"),
+                    project.git("rev-parse", "HEAD"));
+            assertThat(patterns.stream().map(found -> found.files() + " " + found.after()))
+                    .containsExactly("[a, b] new(a b)", "[crlf] new(1)\\r", "[space] new(rm / tmp)");
+        }
+    }
 }

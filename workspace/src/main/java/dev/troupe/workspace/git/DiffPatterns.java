@@ -42,8 +42,14 @@ public final class DiffPatterns {
 
         Group(String before, String after) {
             int difference = Math.max(0, Arrays.mismatch(before.toCharArray(), after.toCharArray()));
-            this.before = excerpt(before, difference);
-            this.after = excerpt(after, difference);
+            this.before = excerpt(withLineEnd(before, after), difference);
+            this.after = excerpt(withLineEnd(after, before), difference);
+        }
+
+        /** A carriage return is spelled out if the other line lacks it, and is otherwise left out. */
+        private static String withLineEnd(String line, String other) {
+            String mark = other.isEmpty() || other.endsWith("\r") ? "" : "\\r";
+            return line.endsWith("\r") ? line.substring(0, line.length() - 1) + mark : line;
         }
 
         /** A long line is shown from just before its first difference. */
@@ -123,11 +129,10 @@ public final class DiffPatterns {
 
     private void patchLine(char first, String rest) {
         if (inHunk && (first == '-' || first == '+')) {
-            String line = rest.endsWith("\r") ? rest.substring(0, rest.length() - 1) : rest;
             if (file.status() == 'D') {
                 count(Kind.DELETED, "", 1, "", "");
             } else {
-                (first == '-' ? removed : added).add(line);
+                (first == '-' ? removed : added).add(rest);
             }
         } else if (first == '@') {
             endHunk();

@@ -31,7 +31,7 @@ final class LineEdit {
 
     /**
      * Returns a text that is equal for all pairs of lines that remove and add the same tokens, however often. A change
-     * of indentation counts too, since it has a meaning in some languages.
+     * of indentation, of other white space or of the line end counts too, since it can have a meaning.
      */
     static String signature(String before, String after) {
         Tokens old = new Tokens(before);
@@ -40,13 +40,37 @@ final class LineEdit {
             return before + "\n" + after;
         }
         Set<String> edits = new TreeSet<>();
+        int inOld = 0;
+        int inNew = 0;
         for (Edit edit : new HistogramDiff().diff(EQUAL, old, now)) {
             edits.add(old.text(edit.getBeginA(), edit.getEndA()) + "\t" + now.text(edit.getBeginB(), edit.getEndB()));
+            // Tokens that are only added or only removed may bring white space along on one side.
+            boolean replaces = edit.getType() == Edit.Type.REPLACE;
+            for (; inOld < edit.getBeginA() + (replaces ? 1 : 0); inOld++, inNew++) {
+                compareGaps(old, inOld, now, inNew, edits);
+            }
+            if (!replaces && !old.gaps.get(inOld).equals(now.gaps.get(inNew))) {
+                compareGaps(old, edit.getEndA(), now, edit.getEndB(), edits);
+            }
+            inOld = edit.getEndA() + (replaces ? 0 : 1);
+            inNew = edit.getEndB() + (replaces ? 0 : 1);
+        }
+        for (; inOld <= old.size(); inOld++, inNew++) {
+            compareGaps(old, inOld, now, inNew, edits);
+        }
+        if (before.endsWith("\r") != after.endsWith("\r")) {
+            edits.add(after.endsWith("\r") ? "to CRLF" : "to LF");
         }
         if (old.size() > 0 && now.size() > 0 && !indentation(before).equals(indentation(after))) {
             edits.add("indented");
         }
         return String.join("\n", edits);
+    }
+
+    private static void compareGaps(Tokens old, int inOld, Tokens now, int inNew, Set<String> edits) {
+        if (inOld > 0 && inNew > 0 && !old.gaps.get(inOld).equals(now.gaps.get(inNew))) {
+            edits.add("space [" + old.gaps.get(inOld) + "] to [" + now.gaps.get(inNew) + "]");
+        }
     }
 
     /** Returns the share of their tokens that two lines have in common, from 0 to 1. */
@@ -65,7 +89,11 @@ final class LineEdit {
     private static final class Tokens extends Sequence {
         private final List<String> words = new ArrayList<>();
 
+        /** The white space before each token, and then that at the end of the line. */
+        private final List<String> gaps = new ArrayList<>();
+
         Tokens(String line) {
+            int lastEnd = 0;
             int start = 0;
             while (start < line.length() && words.size() <= MAX_TOKENS) {
                 int end = start + 1;
@@ -74,9 +102,12 @@ final class LineEdit {
                 }
                 if (!Character.isWhitespace(line.charAt(start))) {
                     words.add(line.substring(start, end));
+                    gaps.add(line.substring(lastEnd, start));
+                    lastEnd = end;
                 }
                 start = end;
             }
+            gaps.add(line.substring(lastEnd).replace("\r", ""));
         }
 
         private static boolean isWordPart(char character) {
@@ -84,7 +115,11 @@ final class LineEdit {
         }
 
         String text(int from, int to) {
-            return String.join(" ", words.subList(from, to));
+            StringBuilder text = new StringBuilder();
+            for (int i = from; i < to; i++) {
+                text.append(i == from ? "" : gaps.get(i)).append(words.get(i));
+            }
+            return text.toString();
         }
 
         @Override
