@@ -41,4 +41,13 @@ class EditedBranchTest extends ProjectTest {
         project.troupe("drop", "latest", task).expect(1);
         assertThat(project.git("show", branch + ":a.txt").strip()).isEqualTo("mine");
     }
+
+    @Test
+    void aWarningSaysThatTheNewBasesChangeWasDiscarded() {
+        String run = project.runPlan("tasks: [{id: remove, run: rm a.txt}]").expect(0).text("branch");
+        project.commit("a.txt", "mended\n");
+        assertThat(project.troupe("resume", run, "--onto", "main", "--json").expect(0).out())
+                .contains("the change to a.txt from the new base", "was discarded when remove ran again")
+                .doesNotContain("order the tasks");
+    }
 }

@@ -136,12 +136,16 @@ public final class Integrator {
                 .limit(MAX_TRACED_FILES)
                 .collect(groupingBy(path -> history.lastTaskToChange(tip, path), TreeMap::new, toList()));
         String more = paths.size() > MAX_TRACED_FILES ? " There are " + paths.size() + " such files in all." : "";
-        bySibling.forEach((sibling, files) -> facts.add(new EventDraft(
-                null,
-                new RunEvent.RunWarned((sibling.isEmpty() ? "another commit" : sibling) + " and " + work.task()
-                        + " both changed " + Text.some(files, MAX_TRACED_FILES)
-                        + " in ways that cannot be merged, so only one of the two changes is kept. Check the result,"
-                        + " and order the tasks with 'needs'." + more))));
+        bySibling.forEach((sibling, files) -> {
+            String named = Text.some(files, MAX_TRACED_FILES);
+            String warning = sibling.isEmpty()
+                    ? "the change to " + named + " from the new base, or from a commit of yours, was discarded when "
+                            + work.task() + " ran again. Check whether it is still needed."
+                    : sibling + " and " + work.task() + " both changed " + named
+                            + " in ways that cannot be merged, so only one of the two changes is kept. Check the"
+                            + " result, and order the tasks with 'needs'.";
+            facts.add(new EventDraft(null, new RunEvent.RunWarned(warning + more)));
+        });
     }
 
     /**
