@@ -28,13 +28,16 @@ class EditedBranchTest extends ProjectTest {
         project.git("merge", "--no-edit", "old");
         project.git("merge", "--no-edit", "side");
         project.git("switch", "main");
-        assertThat(project.troupe("diff").expect(0).out()).contains("a.txt", "b.txt", "SIDE").doesNotContain("NEWS");
+        assertThat(project.troupe("diff").expect(0).out())
+                .contains("a.txt", "b.txt", "SIDE")
+                .doesNotContain("NEWS");
     }
 
     @Test
     void anAmendedCommitIsNotTakenOff() {
         project.git("switch", branch);
-        String task = project.git("log", "-1", "--format=%(trailers:key=Troupe-Task,valueonly)").strip();
+        String task = project.git("log", "-1", "--format=%(trailers:key=Troupe-Task,valueonly)")
+                .strip();
         project.put("a.txt", "mine\n").git("commit", "-a", "--amend", "--no-edit");
         project.git("switch", "main");
         assertThat(project.troupe("redo", "latest", task).expect(1).err()).contains("your edit would be lost");
@@ -44,9 +47,13 @@ class EditedBranchTest extends ProjectTest {
 
     @Test
     void aWarningSaysThatTheNewBasesChangeWasDiscarded() {
-        String run = project.runPlan("tasks: [{id: remove, run: rm a.txt}]").expect(0).text("branch");
+        String run = project.runPlan("tasks: [{id: remove, run: rm a.txt}]")
+                .expect(0)
+                .text("branch");
         project.commit("a.txt", "mended\n");
-        assertThat(project.troupe("resume", run, "--onto", "main", "--json").expect(0).out())
+        assertThat(project.troupe("resume", run, "--onto", "main", "--json")
+                        .expect(0)
+                        .out())
                 .contains("the change to a.txt from the new base", "was discarded when remove ran again")
                 .doesNotContain("order the tasks");
     }

@@ -59,7 +59,9 @@ record RunCommits(String from, String tip, List<Commit> commits) {
                 continue;
             }
             for (String line : mainLines(repository, commit)) {
-                String shared = repository.commits().commonAncestor(line, commit.parents().get(1));
+                String shared = repository
+                        .commits()
+                        .commonAncestor(line, commit.parents().get(1));
                 if (repository.commits().isAncestor(from, shared)
                         && repository.commits().isAncestor(shared, commit.id())
                         && !repository.commits().isAncestor(commits.get(0).id(), shared)
@@ -75,7 +77,11 @@ record RunCommits(String from, String tip, List<Commit> commits) {
     /** Returns the tips of the main branches, and of the checkout unless that holds the merge itself. */
     private static List<String> mainLines(Repository repository, Commit merge) {
         List<String> names = new ArrayList<>(List.of("main", "master", "origin/HEAD", "origin/main", "origin/master"));
-        if (repository.git().attempt("merge-base", "--is-ancestor", merge.id(), "HEAD").exit() == 1) {
+        if (repository
+                        .git()
+                        .attempt("merge-base", "--is-ancestor", merge.id(), "HEAD")
+                        .exit()
+                == 1) {
             names.addAll(List.of("HEAD", "HEAD@{upstream}"));
         }
         return names.stream()

@@ -131,9 +131,11 @@ public final class BranchRewriter {
             TaskState owner = commits.ownerOf(commit);
             String author = commits.authorOf(commit);
             if (author != null && ids.contains(author)) {
-                if (owner != null && wasEdited(commit, requireNonNull(owner.landing().commit()))) {
+                if (owner != null
+                        && wasEdited(commit, requireNonNull(owner.landing().commit()))) {
                     throw new ReplayConflict("nothing was changed, because " + commits.describe(commit)
-                            + " is no longer the change that Troupe landed, " + owner.landing().commit()
+                            + " is no longer the change that Troupe landed, "
+                            + owner.landing().commit()
                             + ", and your edit would be lost. Move the edit to a commit of its own first.");
                 }
                 removed.put(author, commit.id());

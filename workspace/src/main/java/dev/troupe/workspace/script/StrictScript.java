@@ -36,6 +36,10 @@ public final class StrictScript {
     private static final Pattern SEARCH =
             Pattern.compile("(\\S+=\\S* )*(git( -C \\S+| --\\S+)* )?(\\S*/)?([ef]?grep|rg) ");
 
+    /** Its messages are turned off, or its last word is a glob, which may match nothing. */
+    private static final Pattern FILES_MAY_BE_MISSING =
+            Pattern.compile(" (-[a-zA-Z]*s[a-zA-Z]*|--no-messages) |\\*[^ ]*$");
+
     private static final Pattern EMPTY_TEST = Pattern.compile("(test|\\[) -z ");
 
     /** These only pass on or compare the status of something before them. */
@@ -151,16 +155,19 @@ public final class StrictScript {
         }
         if (pipeline.negated()) {
             String kind = pipeline.stages().stream()
-                    .map(stage -> inCondition
-                            ? "c"
-                            : SEARCH.matcher(String.join(" ", stage.words()) + " ")
-                                            .lookingAt()
-                                    ? "s"
-                                    : "p")
+                    .map(stage -> inCondition ? "c" : mustSearch(stage) ? "s" : "p")
                     .collect(joining());
             insert(pipeline.end(), "; troupe_negated " + kind + " \"$?\" \"${PIPESTATUS[@]}\"");
         }
         insert(pipeline.end(), wrapped ? "; } " : "");
+    }
+
+    /** Whether it is a search whose author has not said that its files may be missing. */
+    private boolean mustSearch(Stage stage) {
+        String words = String.join(" ", stage.words());
+        return SEARCH.matcher(words + " ").lookingAt()
+                && !FILES_MAY_BE_MISSING.matcher(words).find()
+                && !text.substring(stage.start(), stage.end()).contains("2>/dev/null");
     }
 
     private void insert(int position, String addition) {

@@ -91,6 +91,7 @@ class StrictScriptTest {
                 "mkdir -p sub; cd sub\nv=1\necho ${PWD##*/} $v",
                 "! grep never a.txt\n! grep never a.txt | grep x\n! false",
                 "! ! true",
+                "! grep -qs old missing.txt\n! grep old missing.txt 2>/dev/null\n! grep -q old *.none 2>errors",
                 "test -z \"$(grep never a.txt)\" && [ -z \"$(true | cat)\" ]\necho on",
                 "if ! test -f a.txt\nthen exit 1\nfi",
                 "if ! gti 2>/dev/null; then echo install; fi",
