@@ -1,5 +1,6 @@
 package dev.troupe.coordinator.machine;
 
+import dev.troupe.coordinator.plan.PlanHelp;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -39,7 +40,7 @@ final class AssignmentBuilder {
         return new Assignment(
                 Duty.PLAN,
                 state.integration().tip(),
-                system(now.isInvestigation() ? "plan-investigation" : "plan"),
+                plannersSystem(),
                 new BriefWriter(now).planner(limits),
                 state.start().goal(),
                 PlannersWork.isAllowed(now) ? plannersBounds() : Bounds.NOTHING,
@@ -47,6 +48,13 @@ final class AssignmentBuilder {
                 limits,
                 now.rules().plannerModel(),
                 null);
+    }
+
+    private String plannersSystem() {
+        if (now.isInvestigation()) {
+            return system("plan-investigation");
+        }
+        return PlannersWork.isAllowed(now) ? system("plan") : system("plan-only", "help", PlanHelp.text());
     }
 
     /** What the planner's own plan protects is not known yet. The plan's trial checks that. */
@@ -158,12 +166,12 @@ final class AssignmentBuilder {
     }
 
     /** The system prompt is identical for all agents of one duty, so that a provider caches it once. */
-    String system(String duty) {
+    String system(String duty, Object... namesAndValues) {
         String guide = now.state().planning().guide();
         return PromptTemplate.named("system")
                 .fill(
                         "duty",
-                        PromptTemplate.named("duty-" + duty).fill(),
+                        PromptTemplate.named("duty-" + duty).fill(namesAndValues),
                         "workspace",
                         now.state().start().workspace().strip()
                                 + (guide.isEmpty() ? "" : "\n\n# The guide to this run's tasks\n" + guide))

@@ -47,15 +47,16 @@ final class BriefWriter {
         if (!now.isInvestigation()) {
             facts.add(
                     runPolicy.verify().isEmpty()
-                            ? "No verify command is set. Find the project's own, and give it as `verify`."
+                            ? PromptTemplate.named("plan-verify").fill()
                             : "Verify is set, so leave it out: " + String.join(" ; ", runPolicy.verify()));
         }
-        if (!now.isInvestigation() && !PlannersWork.isAllowed(now)) {
-            facts.add("The user wants only a plan. Do none of the work yourself: all of it goes into tasks.");
-        }
+        
         if (runPolicy.provision().setup() != null) {
             facts.add("Setup is set, so leave it out: "
                     + runPolicy.provision().setup().run());
+        } else if (!now.isInvestigation()) {
+            facts.add("A fresh copy has no ignored files. If verify needs an install, give `setup`: `run`, the files that"
+                    + " it reads as `when`, and `network` if it downloads.");
         }
         facts.add(
                 rules.sandboxed()

@@ -3,7 +3,7 @@ package dev.troupe.coordinator.machine;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.loop.AgentRules;
-import dev.troupe.agent.tool.SubmitPlanTool;
+import dev.troupe.agent.tool.Tool;
 import dev.troupe.config.settings.ApprovalMode;
 import dev.troupe.config.settings.Limits;
 import dev.troupe.config.settings.Option;
@@ -92,7 +92,7 @@ final class DelegationStep {
     private Job run(String id, Assignment.Duty duty) {
         updateLimits(id);
         RunRules rules = now.rules();
-        SubmitPlanTool planning = duty == Assignment.Duty.PLAN ? PlanningStep.tool(now) : null;
+        List<Tool> planning = duty == Assignment.Duty.PLAN ? PlanningStep.tools(now) : List.of();
         return new Job.RunAgent(
                 id,
                 now.state().agents().get(id).attempt(),

@@ -1,5 +1,7 @@
 package dev.troupe.coordinator.machine;
 
+import dev.troupe.agent.tool.PlanHelpTool;
+import dev.troupe.agent.tool.Tool;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -13,7 +15,7 @@ import dev.troupe.config.settings.ApprovalMode;
 import dev.troupe.config.settings.Option;
 import dev.troupe.coordinator.plan.PlanConstraints;
 import dev.troupe.coordinator.plan.PlanReader;
-import dev.troupe.coordinator.plan.PlanSchema;
+import dev.troupe.coordinator.plan.PlanHelp;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
 import dev.troupe.state.event.AgentEvent.AgentEnded;
@@ -44,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * commands that the planner or the repository proposes.
  */
 final class PlanningStep {
-    private static final JsonNode PLAN_SCHEMA = PlanSchema.PLANNER.json();
+    
 
     private final DecisionContext now;
     private final PlanningState planning;
@@ -195,13 +197,20 @@ final class PlanningStep {
         return plan;
     }
 
+    /** A planner that cannot do the work itself must write tasks, so its prompt already says how. */
+    static List<Tool> tools(DecisionContext now) {
+        return PlannersWork.isAllowed(now)
+                ? List.of(new PlanHelpTool(PlanHelp.text()), submitTool(now))
+                : List.of(submitTool(now));
+    }
+
     /**
      * Returns the tool with which the planner submits a plan. It rejects at once a plan that would be refused later.
      */
-    static SubmitPlanTool tool(DecisionContext now) {
+    private static SubmitPlanTool submitTool(DecisionContext now) {
         RunRules rules = now.rules();
         DecisionContext then = new DecisionContext(now.state(), rules);
-        return new SubmitPlanTool(PLAN_SCHEMA, (arguments, caller) -> {
+        return new SubmitPlanTool(PlanHelp.schema(), (arguments, caller) -> {
             RunState state = then.state();
             boolean hasVerify = rules.settings().isSet(Option.VERIFY)
                     || !then.runPolicy().verify().isEmpty();

@@ -27,7 +27,7 @@ record PlanKey<T>(
         return new PlanKey<>(name, otherComponent, type, description, plannerHint);
     }
 
-    /** Offers the key to the planner. Each word here is paid for in each of the planner's requests. */
+    /** Offers the key to the planner. The hint goes into {@link PlanHelp}. */
     PlanKey<T> planner(String hint) {
         return new PlanKey<>(name, component, type, description, hint);
     }

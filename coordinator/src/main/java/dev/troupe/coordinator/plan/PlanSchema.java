@@ -7,7 +7,7 @@ import dev.troupe.support.io.Json;
 public enum PlanSchema {
     /** For editors, as docs/plan.schema.json. It has every key, in every form that the reader takes. */
     PUBLISHED,
-    /** The parameters of {@code submit_plan}. It has the keys that the planner is offered, each in one simple form. */
+    /** For the planner, through {@link PlanHelp}. It has the keys that the planner is offered, each in one simple form. */
     PLANNER;
 
     public ObjectNode json() {

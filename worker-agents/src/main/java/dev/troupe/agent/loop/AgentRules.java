@@ -2,7 +2,7 @@ package dev.troupe.agent.loop;
 
 import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.agent.tool.McpProxyTool;
-import dev.troupe.agent.tool.SubmitPlanTool;
+
 import dev.troupe.agent.tool.Tool;
 import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.config.models.ModelInfo;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param model the model of an agent whose task names none, or null
  * @param catalogue what is known of each model
- * @param planning for the planner alone
+ * @param planning the planner's own tools; empty for any other agent
  */
 public record AgentRules(
         ApprovalMode approve,
@@ -25,7 +25,7 @@ public record AgentRules(
         @Nullable String model,
         Function<String, ModelInfo> catalogue,
         long contextTokens,
-        @Nullable SubmitPlanTool planning,
+        List<Tool> planning,
         List<ExternalTool> externalTools) {
     /** A tool of another program. One that is not read-only needs approval. */
     public record ExternalTool(ToolSpec spec, boolean readOnly) {}
@@ -34,6 +34,6 @@ public record AgentRules(
     Toolbox extraTools() {
         Stream<Tool> foreign = externalTools.stream().map(tool -> new McpProxyTool(tool.spec(), tool.readOnly()));
         return Toolbox.of(
-                Stream.<Tool>concat(Stream.ofNullable(planning), foreign).toList());
+                Stream.<Tool>concat(planning.stream(), foreign).toList());
     }
 }

@@ -12,9 +12,7 @@ import java.util.function.BiFunction;
 public final class SubmitPlanTool extends Tool {
     public static final String NAME = "submit_plan";
     private static final String DESCRIPTION =
-            "Submit the plan. A valid one ends your work; an invalid one comes back with what to mend. Commands run in"
-                    + " bash at the repository's root. Globs are git's (* stays within a folder, ** crosses folders),"
-                    + " plus {a,b}; a leading ! excludes.";
+            "Submit the plan. A valid one ends your work; an invalid one comes back with what to mend.";
     private static final String SMALLEST_PLAN =
             " The smallest plan: {\"tasks\": [{\"id\": \"main\", \"prompt\": \"What to do, in full\"}]}";
 

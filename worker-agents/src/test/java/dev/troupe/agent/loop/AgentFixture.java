@@ -49,7 +49,7 @@ final class AgentFixture {
         Assignment assignment = new Assignment(
                 duty, "base", SYSTEM, BRIEF, "", Assignment.Bounds.NOTHING, commands, limits, null, null);
         machine = new AgentMachine(
-                new AgentRules(approve, sandboxed, model, name -> info, contextTokens, null, List.of()));
+                new AgentRules(approve, sandboxed, model, name -> info, contextTokens, List.of(), List.of()));
         state = AgentState.replay(id, List.of(new JournalEntry(1, 0, id, new AgentAssigned(assignment))));
         return feed(new AgentTold(AgentTold.Reason.CONTEXT, "", 0));
     }

@@ -60,7 +60,7 @@ class AgentActorTest {
                 null);
         journal.appendNow(List.of(new EventDraft("a", new AgentAssigned(assignment))));
         AgentRules rules = new AgentRules(
-                ApprovalMode.ASK, true, "m", model -> new ModelInfo(0, 1000, null), 64_000, null, List.of());
+                ApprovalMode.ASK, true, "m", model -> new ModelInfo(0, 1000, null), 64_000, List.of(), List.of());
         AgentEffects played = new AgentEffects() {
             @Override
             public CompletableFuture<List<AgentEvent>> perform(AgentState state, AgentEffect effect) {
