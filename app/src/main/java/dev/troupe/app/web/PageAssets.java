@@ -16,6 +16,10 @@ final class PageAssets {
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
+    /** The page's files that come from a library's jar. Each version is the one in the module's pom.xml. */
+    private static final Map<String, String> LIBRARIES =
+            Map.of("markdown-it.js", "/META-INF/resources/webjars/markdown-it/14.1.0/dist/markdown-it.min.js");
+
     private PageAssets() {}
 
     static boolean covers(String path) {
@@ -25,7 +29,8 @@ final class PageAssets {
     static void send(Context context, String name) throws IOException {
         Matcher parts = NAME.matcher(name);
         String type = parts.matches() ? TYPES.get(parts.group(1)) : null;
-        try (InputStream file = type == null ? null : PageAssets.class.getResourceAsStream("page/" + name)) {
+        String resource = LIBRARIES.getOrDefault(name, "page/" + name);
+        try (InputStream file = type == null ? null : PageAssets.class.getResourceAsStream(resource)) {
             if (file == null) {
                 throw ApiError.notFound("the page has no file '" + Text.line(name, 60) + "'. Reload it.");
             }
