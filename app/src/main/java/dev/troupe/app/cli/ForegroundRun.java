@@ -69,7 +69,7 @@ final class ForegroundRun {
                 && !text.warnings().isEmpty()) {
             invocation.err().line("\n" + text.warnings());
         }
-        invocation.err().line("\n" + NextSteps.of(run, invocation.repositoryFlag()));
+        invocation.err().line("\n" + NextSteps.text(run, invocation.service()::remotes, invocation.repositoryFlag()));
         return ExitCode.of(state);
     }
 }

@@ -7,6 +7,7 @@ import dev.troupe.app.service.RunService;
 import dev.troupe.app.service.RunStarter;
 import dev.troupe.app.terminal.Printer;
 import dev.troupe.app.terminal.ProcessContext;
+import dev.troupe.app.view.NextSteps;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.settings.Configuration;
 import dev.troupe.config.settings.Option;
@@ -114,7 +115,7 @@ public final class Invocation {
 
     /** Quotes a word for a shell, if it needs quoting. */
     static String quoted(String word) {
-        return word.matches("[\\w./@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        return NextSteps.quoted(word);
     }
 
     Repository repository() {

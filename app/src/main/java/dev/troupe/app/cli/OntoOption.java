@@ -4,7 +4,6 @@ import dev.troupe.app.service.HeadDrift;
 import dev.troupe.app.service.PreparedRun;
 import dev.troupe.app.view.RunView;
 import dev.troupe.state.journal.RunFolder;
-import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import java.io.IOException;
 import java.util.List;
@@ -27,11 +26,10 @@ final class OntoOption {
     /** Says on standard error if the checkout has commits that the run has not seen. */
     static void suggest(Invocation invocation, RunView run) {
         HeadDrift.of(invocation.repository(), run)
-                .ifPresent(drift -> invocation
+                .map(drift -> drift.step(run))
+                .ifPresent(step -> invocation
                         .err()
-                        .line("troupe: " + drift.ref() + " has " + Text.count(drift.commits(), "commit")
-                                + " that the run has neither worked on nor verified. Catch up with: troupe resume "
-                                + run.state().id() + " " + FLAG + " " + Invocation.quoted(drift.ref())
+                        .line("troupe: " + step.purpose() + ". Catch up with: " + step.command()
                                 + invocation.repositoryFlag()));
     }
 }

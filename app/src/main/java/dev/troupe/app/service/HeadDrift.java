@@ -1,8 +1,12 @@
 package dev.troupe.app.service;
 
+import dev.troupe.app.view.NextStep;
+import dev.troupe.app.view.NextSteps;
 import dev.troupe.app.view.RunView;
+import dev.troupe.support.text.Text;
 import dev.troupe.workspace.git.Git;
 import dev.troupe.workspace.git.Repository;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -35,5 +39,13 @@ public record HeadDrift(String ref, int commits) {
         return merged || ref.equals(run.branch())
                 ? Optional.empty()
                 : Optional.of(new HeadDrift(ref.isEmpty() ? "HEAD" : ref, ahead));
+    }
+
+    public NextStep step(RunView run) {
+        return new NextStep(
+                NextStep.Kind.CATCH_UP,
+                ref + " has " + Text.count(commits, "commit") + " that the run has neither worked on nor verified",
+                "troupe resume " + run.state().id() + " --onto " + NextSteps.quoted(ref),
+                Map.of("onto", ref, "commits", commits));
     }
 }

@@ -131,6 +131,10 @@ public final class RunService {
         return repository.refs().runBranches();
     }
 
+    public List<String> remotes() {
+        return repository.git().text("remote").lines().toList();
+    }
+
     public RunView view(RunFolder run) {
         return RunView.read(run, branches());
     }

@@ -3,115 +3,181 @@ package dev.troupe.app.view;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
+import dev.troupe.app.view.NextStep.Kind;
 import dev.troupe.config.settings.Allowance;
 import dev.troupe.config.settings.Settings;
 import dev.troupe.coordinator.machine.VerdictText;
+import dev.troupe.state.event.AgentEvent.AgentBlocked;
 import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Text;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** Says what is left of a run and why, and suggests the commands to run next. */
 public final class NextSteps {
     private static final int MAX_LEFT = 20;
+    private static final String MODEL = " --model PROVIDER/ID";
+    private static final Pattern FLAG = Pattern.compile(" --(\\S+) (\\S+)");
 
     private final RunView run;
     private final RunState state;
     private final String id;
-    private final String suffix;
+    private final List<NextStep> steps = new ArrayList<>();
 
-    private NextSteps(RunView run, String suffix) {
+    private NextSteps(RunView run) {
         this.run = run;
         this.state = run.state();
         this.id = state.id();
-        this.suffix = suffix;
+    }
+
+    /** @param remotes gives the names of the repository's remotes. It is asked only if the run could be published. */
+    public static List<NextStep> list(RunView run, Supplier<List<String>> remotes) {
+        return new NextSteps(run).collect(remotes);
     }
 
     /** @param suffix what each command needs in order to find this repository */
-    public static String of(RunView run, String suffix) {
-        return new NextSteps(run, suffix).text();
+    public static String text(RunView run, Supplier<List<String>> remotes, String suffix) {
+        NextSteps next = new NextSteps(run);
+        TextTable commands = new TextTable();
+        next.collect(remotes).forEach(step -> commands.row(step.command() + suffix, step.purpose()));
+        return RunText.paragraphs(
+                next.left(),
+                next.waiting(),
+                "Next:\n" + commands.toString().indent(2).stripTrailing());
     }
 
-    private String text() {
-        TextTable commands = new TextTable();
+    /** Quotes a word for a shell, if it needs quoting. */
+    public static String quoted(String word) {
+        return word.matches("[\\w./@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+
+    private List<NextStep> collect(Supplier<List<String>> remotes) {
         state.approvals().values().stream()
                 .limit(MAX_LEFT)
-                .forEach(request -> commands.row(
-                        "troupe approve " + id + " " + request.id() + suffix, "allow it (or: troupe deny)"));
+                .forEach(request -> add(
+                        Kind.APPROVE,
+                        "approve",
+                        " " + request.id(),
+                        "allow it (or: troupe deny)",
+                        Map.of("id", request.id())));
         if (run.status() == RunStatus.PAUSED
                 || run.status() == RunStatus.INTERRUPTED
                 || run.status() == RunStatus.PLANNED) {
-            String higher = new HigherLimits(state).ofRun(requireNonNullElse(run.reason(), ""));
-            commands.row(
-                    "troupe resume " + id + higher + suffix,
-                    run.status() == RunStatus.PLANNED
-                            ? "run the plan as it is"
-                            : higher.isEmpty() ? "go on from here" : "go on with a higher limit");
+            addResume();
             if (state.tasks().unfinished().stream()
                     .anyMatch(
                             task -> !state.failures().stopping(task.spec().id()).isEmpty())) {
-                addRetries(commands);
+                addRetries();
             }
         } else if (run.status() == RunStatus.FAILED
                 || (run.status() == RunStatus.CANCELLED
                         && !state.tasks().unfinished().isEmpty())) {
-            addRetries(commands);
+            addRetries();
         }
         if (run.verdictIsStale() && run.status().isFinal()) {
-            commands.row("troupe resume " + id + suffix, "verify the branch as it is now");
+            add(Kind.VERIFY, "resume", "", "verify the branch as it is now");
         }
         if (run.branch() != null
                 && !state.integration().tip().equals(state.start().base())) {
-            addReviewAndHandover(commands, run.branch());
+            addReviewAndHandover(run.branch(), remotes);
         }
-        commands.row(
-                "troupe journal " + id + (run.status() == RunStatus.RUNNING ? " --follow" : "") + suffix,
-                "see every event");
-        return RunText.paragraphs(
-                left(), waiting(), "Next:\n" + commands.toString().indent(2).stripTrailing());
+        add(Kind.JOURNAL, "journal", run.status() == RunStatus.RUNNING ? " --follow" : "", "see every event");
+        return List.copyOf(steps);
     }
 
-    private void addReviewAndHandover(TextTable commands, String branch) {
+    private void add(Kind kind, String verb, String rest, String purpose) {
+        add(kind, verb, rest, purpose, Map.of());
+    }
+
+    private void add(Kind kind, String verb, String rest, String purpose, Map<String, ?> arguments) {
+        steps.add(new NextStep(kind, purpose, "troupe " + verb + " " + id + rest, arguments));
+    }
+
+    private boolean reasonHolds(String words) {
+        return requireNonNullElse(run.reason(), "").contains(words);
+    }
+
+    private void addResume() {
+        String higher = new HigherLimits(state).ofRun(requireNonNullElse(run.reason(), ""));
+        if (run.status() == RunStatus.PLANNED) {
+            add(Kind.RUN_PLAN, "resume", higher, "run the plan as it is");
+        } else if (reasonHolds(AgentBlocked.NEEDS_MODEL)) {
+            add(Kind.NAME_MODEL, "resume", higher + MODEL, "go on with a model", Map.of("retry", false));
+        } else {
+            String purpose = higher.isEmpty() ? "go on from here" : "go on with a higher limit";
+            add(Kind.RESUME, "resume", higher, purpose, Map.of("limits", limits(higher)));
+        }
+    }
+
+    /** Turns flags such as {@code --max-cost 4} into their names and values. */
+    private static Map<String, String> limits(String flags) {
+        return FLAG.matcher(flags).results().collect(toMap(flag -> flag.group(1), flag -> flag.group(2)));
+    }
+
+    private void addReviewAndHandover(String branch, Supplier<List<String>> remotes) {
         List<TaskState> done =
                 state.tasks().listed().stream().filter(TaskState::isDone).toList();
         boolean sharded = done.stream().anyMatch(task -> task.shard() != null);
-        String word = branch.matches("[\\w./@+-]+") ? branch : "'" + branch.replace("'", "'\\''") + "'";
-        commands.row("troupe diff " + id + suffix, "see the changes");
+        add(Kind.DIFF, "diff", "", "see the changes");
         if (sharded) {
-            commands.row("troupe diff " + id + " --patterns" + suffix, "see one example of each kind of change");
+            add(Kind.DIFF_PATTERNS, "diff", " --patterns", "see one example of each kind of change");
         }
         if (done.stream().anyMatch(task -> state.authorship().hasModelChanges(task.id()))
                 && done.stream().anyMatch(task -> task.spec().run() != null)) {
-            commands.row("troupe diff " + id + " --by model" + suffix, "see only what a model wrote");
+            add(Kind.DIFF_BY_MODEL, "diff", " --by model", "see only what a model wrote");
         }
         if (run.status() == RunStatus.SUCCEEDED && !run.verdictIsStale()) {
-            commands.row("troupe report " + id + suffix, "read the text of its pull request");
+            add(Kind.REPORT, "report", "", "read the text of its pull request");
             if (sharded) {
-                commands.row(
-                        "troupe split " + id + " --by folder" + suffix,
-                        "cut it into smaller branches (with a CODEOWNERS file: --by owner)");
+                add(
+                        Kind.SPLIT,
+                        "split",
+                        " --by folder",
+                        "cut it into smaller branches (with a CODEOWNERS file: --by owner)",
+                        Map.of("by", "folder"));
             }
-            commands.row("troupe publish " + id + suffix, "push to origin, and open a draft pull request");
+            addPublish(remotes.get());
         }
-        commands.row(
-                "troupe apply " + id + suffix, "bring the changes into your working tree (or: git merge " + word + ")");
+        add(
+                Kind.APPLY,
+                "apply",
+                "",
+                "bring the changes into your working tree (or: git merge " + quoted(branch) + ")");
     }
 
-    private void addRetries(TextTable commands) {
+    private void addPublish(List<String> remotes) {
+        if (!remotes.isEmpty()) {
+            String remote = remotes.contains("origin") ? "origin" : remotes.get(0);
+            add(
+                    Kind.PUBLISH,
+                    "publish",
+                    remote.equals("origin") ? "" : " --remote " + quoted(remote),
+                    "push to " + remote + ", and open a draft pull request",
+                    Map.of("remote", remote));
+        }
+    }
+
+    private void addRetries() {
         List<TaskState> left = state.tasks().unfinished();
         left.stream()
                 .limit(1)
                 .filter(task -> state.agents().find(task.id()) != null)
                 .forEach(task -> {
-                    commands.row("troupe transcript " + id + " " + task.id() + suffix, "see what happened");
+                    Map<String, String> which = Map.of("task", task.id());
+                    add(Kind.TRANSCRIPT, "transcript", " " + task.id(), "see what happened", which);
                     if (task.spec().run() != null || task.spec().check() != null) {
-                        commands.row(OutputPointers.command(id, task.id()) + suffix, "see all of its commands' output");
+                        add(Kind.LOGS, "logs", " " + task.id(), "see all of its commands' output", which);
                     }
                 });
         VerifyFinished verdict = run.verdict();
@@ -119,10 +185,23 @@ public final class NextSteps {
             // A new --allow replaces the run's own, so the earlier values are repeated.
             Set<Allowance> all = new TreeSet<>(verdict.allowancesNeeded());
             all.addAll(Settings.defaults().resuming(state.options()).allowances());
-            commands.row(
-                    "troupe resume " + id + VerdictText.allowFlags(all) + suffix, "accept those tests as they are");
+            add(
+                    Kind.ALLOW,
+                    "resume",
+                    VerdictText.allowFlags(all),
+                    "accept those tests as they are",
+                    Map.of("allow", all.stream().map(Allowance::label).toList()));
         }
         if (left.isEmpty() && state.verdict() != null && (verdict == null || !verdict.needsRepair())) {
+            return;
+        }
+        if (reasonHolds(VerdictText.NO_MODEL)) {
+            add(
+                    Kind.NAME_MODEL,
+                    "resume",
+                    " --retry" + MODEL,
+                    "repair it with a model; if the command is at fault, give --verify with the right one instead",
+                    Map.of("retry", true));
             return;
         }
         String higher = new HigherLimits(state).ofAgents();
@@ -134,7 +213,7 @@ public final class NextSteps {
                                 : state.start().mode() == RunStarted.Mode.RUN
                                         ? "; to replace it, add --plan with a file"
                                         : "");
-        commands.row("troupe resume " + id + " --retry" + higher + suffix, purpose);
+        add(Kind.RETRY, "resume", " --retry" + higher, purpose, Map.of("limits", limits(higher)));
     }
 
     private String left() {

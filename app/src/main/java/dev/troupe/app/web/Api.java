@@ -24,6 +24,7 @@ final class Api implements AutoCloseable {
         DiffApi diffs = new DiffApi(service);
         KnowledgeApi knowledge = new KnowledgeApi(service);
         EventStreams streams = new EventStreams(cache);
+        NextStepsJson steps = new NextStepsJson(service);
         routes = List.of(
                 Route.get("/api/openapi.json", request -> document()),
                 Route.get(
@@ -36,7 +37,7 @@ final class Api implements AutoCloseable {
                 Route.post("/api/runs", actions::start),
                 Route.get(RUN, request -> RunJson.of(view(request), true)),
                 new Route("GET", RUN + "/events", List.of(), streams::send),
-                Route.get(RUN + "/overview", request -> RunOverview.of(run(request), service.branches())),
+                Route.get(RUN + "/overview", request -> RunOverview.of(run(request), service.branches(), steps)),
                 Route.get(
                         RUN + "/agents",
                         request -> AgentTree.page(run(request), request),

@@ -20,16 +20,18 @@ import java.util.Map;
 final class RunOverview {
     private RunOverview() {}
 
-    static JsonNode of(TrackedRun run, Map<String, BranchTip> branches) {
+    static JsonNode of(TrackedRun run, Map<String, BranchTip> branches, NextStepsJson steps) {
+        RunView view = run.view(branches);
+        RunState state = view.state();
+        JsonNode next = steps.of(view);
         return run.withTimelines(timelines -> {
-            RunView view = run.view(branches);
-            RunState state = view.state();
             ObjectNode json = RunJson.of(view, false)
                     .put("mode", Text.label(state.start().mode()))
                     .put("seq", state.seq())
                     .put("millis", run.millis());
             Iterator<JsonNode> approvals = json.path("approvals").iterator();
             state.approvals().values().forEach(request -> ((ObjectNode) approvals.next()).put("why", request.why()));
+            json.set("next", next);
             json.set("counts", counts(state.tasks().planned()));
             run.kinds().forEach(json.putObject("kinds")::put);
             ArrayNode models = json.putArray("models");

@@ -79,13 +79,14 @@ paths:
                 allOf:
                   - $ref: "#/components/schemas/Run"
                   - type: object
-                    required: [mode, seq, millis, counts, kinds, models]
+                    required: [mode, seq, millis, counts, kinds, models, next]
                     properties:
                       mode: {enum: [run, investigate, chat]}
                       seq: {type: integer, description: That of the last event.}
                       millis: {type: integer}
                       counts: {$ref: "#/components/schemas/Counts", description: Tasks by status.}
                       kinds: {$ref: "#/components/schemas/Counts", description: Events by kind.}
+                      next: {type: array, description: "What to do next, the main step first.", items: {$ref: "#/components/schemas/NextStep"}}
                       models:
                         type: array
                         items:
@@ -483,6 +484,27 @@ components:
               why: {type: string, description: Only in the overview.}
         usage: *usage
         notices: {type: array, items: {type: string}, description: "Only when a run is started: warnings, such as changes that it leaves out."}
+    NextStep:
+      type: object
+      required: [kind, purpose, command, arguments]
+      properties:
+        kind:
+          enum: [approve, name_model, run_plan, resume, verify, retry, allow, diff, catch_up, report, transcript, logs,
+                 diff_patterns, diff_by_model, publish, split, apply, journal]
+        purpose: {type: string}
+        command: {type: string, description: The command that does it in a terminal.}
+        arguments:
+          type: object
+          properties:
+            id: {type: string, description: The request for approval.}
+            task: {type: string}
+            retry: {type: boolean}
+            limits: {type: object, description: 'Suggested limits by option, as in {"max-cost": "4"}.', additionalProperties: {type: string}}
+            allow: *texts
+            onto: {type: string, description: The ref that has moved.}
+            commits: {type: integer, description: How far it has moved.}
+            remote: {type: string}
+            by: {type: string}
     Agent:
       type: object
       description: Its spans, calls and usage take in every attempt, and its shards and delegates.

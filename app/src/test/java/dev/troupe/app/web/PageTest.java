@@ -196,11 +196,11 @@ class PageTest extends ServedTest {
         model.on("work", once(FakeReply.error(401, "authentication_error", "Bad key."), say("Done.")));
         project.runPlan("tasks: {id: work, prompt: Work.}").expect(3);
         open("");
-        browser.await(".run button", "Resume");
+        browser.await(".next button", "Resume");
 
         browser.click(".run button", "Cancel run");
         browser.click("dialog footer button", "Cancel this run");
-        browser.click(".run button", "Retry unfinished");
+        browser.click(".next button", "Retry unfinished");
 
         browser.await(".run .badge", "succeeded");
         api.awaitStatus("succeeded");

@@ -139,7 +139,7 @@ final class CompletionStep {
                                     && verdict.needsRepair()
                                     && !hasModel()
                                     && state.rework().allowsRepairs()
-                            ? ", and there is no model to repair it."
+                            ? VerdictText.NO_MODEL
                             : "."));
             reasons.add(VerdictText.causes(verdict));
             reasons.add(

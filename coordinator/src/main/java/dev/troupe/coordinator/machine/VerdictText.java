@@ -14,6 +14,9 @@ import java.util.List;
 
 /** Says why a verify is red: at length to an agent, and in a sentence to the user. */
 public final class VerdictText {
+    /** The reason for a run's end holds this text if a repair was due and no model was set. */
+    public static final String NO_MODEL = ", and there is no model to repair it.";
+
     private static final int MAX_CHARACTERS = 16_000;
     private static final int CHARACTERS_PER_TEST = 600;
     private static final int MAX_NAMES = 3;

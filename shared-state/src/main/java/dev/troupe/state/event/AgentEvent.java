@@ -266,7 +266,10 @@ public sealed interface AgentEvent extends Event {
      * @param everyone whether the cause blocks all other agents too
      */
     @EventKind("agent.blocked")
-    record AgentBlocked(String reason, boolean everyone) implements AgentEvent {}
+    record AgentBlocked(String reason, boolean everyone) implements AgentEvent {
+        /** The reason ends with this text if the agent has to call a model and none is set. */
+        public static final String NEEDS_MODEL = " needs a model, and none is set. Name one with --model PROVIDER/ID.";
+    }
 
     /**
      * A way in which the reviewer thinks that the run's change departs from its goal.

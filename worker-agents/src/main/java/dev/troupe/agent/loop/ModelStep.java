@@ -43,8 +43,7 @@ final class ModelStep {
     AgentAction next() {
         String model = room.model();
         if (model == null) {
-            return AgentAction.note(new AgentBlocked(
-                    state.id + " needs a model, and none is set. Name one with --model PROVIDER/ID.", false));
+            return AgentAction.note(new AgentBlocked(state.id + AgentBlocked.NEEDS_MODEL, false));
         }
         if (!state.oriented) {
             return AgentAction.start(new AgentEffect.Orient());

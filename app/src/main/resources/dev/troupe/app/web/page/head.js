@@ -1,12 +1,13 @@
 // What stands above every tab of a run: its goal, its figures, what waits for a person, and the tabs.
 
-import { actionButton, answer, cancel, resume } from "./actions.js";
+import { actionButton, answer, cancel } from "./actions.js";
 import { agentsView } from "./agents.js";
 import { changesView } from "./changes.js";
 import { costView } from "./cost.js";
 import { h } from "./dom.js";
 import { cacheRate, compact, count, day, dollars, duration, number, sum, tokens } from "./format.js";
 import { journalView } from "./journal.js";
+import { nextSteps } from "./next.js";
 import { notesView } from "./notes.js";
 import { overviewView } from "./overview.js";
 import { agentLink, badge, progress } from "./parts.js";
@@ -56,6 +57,7 @@ export function head(place, run) {
     h("div.approvals", {},
       approvals.slice(0, MAX_APPROVALS).map((each) => approval(run, each)),
       approvals.length > MAX_APPROVALS && h("p.muted", {}, `${number(approvals.length - MAX_APPROVALS)} more wait behind these.`)),
+    nextSteps(run),
     figures(run),
     h("nav.tabs", { "aria-label": "Views of this run" },
       TABS.map(({ name }) =>
@@ -67,11 +69,7 @@ export function head(place, run) {
 /** @param {Overview} run */
 function buttons(run) {
   const resumable = ["paused", "interrupted", "planned"].includes(run.status);
-  const driven = run.mode !== "chat";
   return [
-    driven && resumable && actionButton("button.primary", `resume ${run.run}`, "Resume", () => resume(run, false)),
-    driven && ["failed", "cancelled"].includes(run.status) &&
-      actionButton("button.primary", `retry ${run.run}`, "Retry unfinished", () => resume(run, true)),
     (resumable || run.status === "running") && h("button", { type: "button", onclick: () => cancel(run) }, "Cancel run"),
   ];
 }

@@ -23,7 +23,16 @@ interface Run {
   notices?: string[];
 }
 
+interface NextStep {
+  kind: string; purpose: string; command: string;
+  arguments: {
+    id?: string; task?: string; retry?: boolean; limits?: Record<string, string>; allow?: string[];
+    onto?: string; commits?: number; remote?: string; by?: string;
+  };
+}
+
 interface Overview extends Run {
+  next: NextStep[];
   mode: string; seq: number; millis: number; counts: Counts; kinds: Counts; models: (Spent & { model: string })[];
 }
 
