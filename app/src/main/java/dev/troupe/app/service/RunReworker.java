@@ -3,12 +3,15 @@ package dev.troupe.app.service;
 import dev.troupe.coordinator.landing.Rework;
 import dev.troupe.coordinator.launch.Launcher;
 import dev.troupe.coordinator.launch.RecoveredRun;
+import dev.troupe.coordinator.launch.RunEnvironment;
 import dev.troupe.state.journal.RunFolder;
+import dev.troupe.state.run.RunState;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Git;
 import dev.troupe.workspace.git.Repository;
 import java.io.IOException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +23,12 @@ public final class RunReworker {
 
     private final Repository repository;
     private final RunStarter starter;
+    private final Function<RunState, RunEnvironment> environmentOf;
 
-    RunReworker(Repository repository, RunStarter starter) {
+    RunReworker(Repository repository, RunStarter starter, Function<RunState, RunEnvironment> environmentOf) {
         this.repository = repository;
         this.starter = starter;
+        this.environmentOf = environmentOf;
     }
 
     /** Replays the run's branch on {@code ref}, which becomes its base. */
@@ -38,7 +43,7 @@ public final class RunReworker {
         }
         RecoveredRun recovered = read(folder);
         return commit.equals(recovered.state().start().base())
-                ? starter.resume(folder, retry, null)
+                ? starter.resume(folder, retry, null, environmentOf)
                 : rework(folder, recovered, retry, new Rework.Onto(commit));
     }
 
@@ -63,6 +68,7 @@ public final class RunReworker {
     }
 
     private PreparedRun rework(RunFolder folder, RecoveredRun recovered, boolean retry, Rework request) {
-        return PreparedRun.of(starter.launcherFor(recovered.state()).rework(folder, recovered, retry, request));
+        Launcher launcher = starter.launcher(environmentOf.apply(recovered.state()));
+        return PreparedRun.of(launcher.rework(folder, recovered, retry, request));
     }
 }

@@ -39,12 +39,12 @@ import org.jspecify.annotations.Nullable;
  * <p>It is thread-safe. What cannot be done is refused with a {@link UserError}.
  */
 public final class RunService {
+    private static final long MAX_LOCK_WAIT_MILLIS = 15_000;
+
     private final Repository repository;
     private final List<String> settingFlags;
     private final RunListCache summaries = new RunListCache();
-
-    /** Steering a stopped run opens its journal, and a second action at that moment would take the run for live. */
-    private final Object steering = new Object();
+    private final RunLocks locks = new RunLocks(MAX_LOCK_WAIT_MILLIS);
 
     /** @param settingFlags the settings for each run that gets a process of its own, as on a command line */
     public RunService(Repository repository, List<String> settingFlags) {
@@ -69,11 +69,14 @@ public final class RunService {
         return new Spawner(repository, settingFlags, notice);
     }
 
-    /** Resumes a run in a process of its own. */
-    public void spawnResume(RunFolder run, boolean retry) {
-        synchronized (steering) {
-            new Spawner(repository, settingFlags).resume(run, retry);
-        }
+    /**
+     * Resumes or reworks a stopped run in a process of its own, and returns once that process drives it. The run keeps
+     * its own options, except for those that are chosen here.
+     *
+     * @param arguments the texts that this kind takes after the run's id
+     */
+    public void spawnOn(RunFolder run, SpawnRequest.Kind kind, List<String> arguments, RunChoices choices) {
+        locks.holding(run, () -> new Spawner(repository, settingFlags).choosing(choices).on(run, kind, arguments));
     }
 
     // Steering
@@ -92,9 +95,7 @@ public final class RunService {
     }
 
     private void steer(RunFolder run, Consumer<RunControl> action) {
-        synchronized (steering) {
-            action.accept(new RunControl(run));
-        }
+        locks.holding(run, () -> action.accept(new RunControl(run)));
     }
 
     // Queries

@@ -84,26 +84,24 @@ public final class RunStarter {
 
     /** Returns the operations that change a stopped run's landed work. */
     public RunReworker reworker() {
-        return new RunReworker(repository, this);
+        return new RunReworker(repository, this, this::environmentOf);
     }
 
-    /** Returns a launcher with a run's own options, except for those that the user has given anew. */
-    Launcher launcherFor(RunState run) {
-        return launcher(environment(settings().resuming(run.options())));
+    /** Returns an environment with a run's own options, except for those that the user has given anew. */
+    private RunEnvironment environmentOf(RunState run) {
+        return environment(settings().resuming(run.options()));
     }
 
     public RunDriver fork(RunFolder source, long seq, @Nullable String branch) {
-        return launcher(environment(settings().resuming(RunState.read(source).options())))
-                .onBranch(branch)
-                .fork(source, seq);
+        return launcher(environmentOf(RunState.read(source))).onBranch(branch).fork(source, seq);
     }
 
     /** Resumes a run with its own options, except for those that the user has given anew. */
     public PreparedRun resume(RunFolder folder, boolean retry, @Nullable PlanSource newPlan) throws IOException {
-        return resume(folder, retry, newPlan, state -> environment(settings().resuming(state.options())));
+        return resume(folder, retry, newPlan, this::environmentOf);
     }
 
-    private PreparedRun resume(
+    PreparedRun resume(
             RunFolder folder,
             boolean retry,
             @Nullable PlanSource newPlan,
@@ -155,6 +153,14 @@ public final class RunStarter {
                                 ? launcher.run(plan.goal(), plan, false)
                                 : launcher.runForMcpClient(plan));
             }
+            case REDO ->
+                serversReworker()
+                        .redo(
+                                repository.runs().find(text),
+                                request.texts().get(1),
+                                request.texts().size() > 2 ? request.texts().get(2) : null);
+            case DROP -> serversReworker().drop(repository.runs().find(text), request.texts().get(1));
+            case ONTO -> serversReworker().onto(repository.runs().find(text), request.texts().get(1), false);
             case RESUME, RETRY ->
                 resume(
                         repository.runs().find(text),
@@ -162,6 +168,10 @@ public final class RunStarter {
                         null,
                         this::environmentForServer);
         };
+    }
+
+    private RunReworker serversReworker() {
+        return new RunReworker(repository, this, this::environmentForServer);
     }
 
     /** When a server resumes a run, the server's options must not replace the run's. */

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.support.io.Json;
+import dev.troupe.support.io.Threads;
+import dev.troupe.support.text.Durations;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Repository;
@@ -17,8 +19,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Starts each run as a process of its own, in a session of its own, so that it outlives this process and its terminal.
@@ -29,6 +36,9 @@ import java.util.regex.Pattern;
 public final class Spawner {
     private static final String MAIN_CLASS = "dev.troupe.app.cli.SpawnedMain";
     private static final int MAX_OUTPUT_CHARACTERS = 2_000;
+    /** A process replies only after it has tried a checkout or replayed a branch, which is slow in a large repository. */
+    private static final long MAX_START_MILLIS = 300_000;
+
     private static final String REFUSAL = "troupe: ";
     /** These JVM options claim a port, a file or a terminal for one process, so they are not passed on. */
     private static final Pattern NOT_SHARED = Pattern.compile(
@@ -37,6 +47,8 @@ public final class Spawner {
     private final Repository repository;
     private final List<String> flags;
     private final Consumer<String> notice;
+    private final RunChoices choices;
+    private final long maxStartMillis;
 
     /** @param flags settings for every run, as on a command line */
     public Spawner(Repository repository, List<String> flags) {
@@ -45,9 +57,25 @@ public final class Spawner {
 
     /** @param notice is told what a terminal would show at the start, such as changes that are left out */
     Spawner(Repository repository, List<String> flags, Consumer<String> notice) {
+        this(repository, flags, notice, RunChoices.NONE, MAX_START_MILLIS);
+    }
+
+    Spawner(
+            Repository repository,
+            List<String> flags,
+            Consumer<String> notice,
+            RunChoices choices,
+            long maxStartMillis) {
         this.repository = repository;
         this.flags = List.copyOf(flags);
         this.notice = notice;
+        this.choices = choices;
+        this.maxStartMillis = maxStartMillis;
+    }
+
+    /** Returns a spawner whose runs get these choices, on top of the server's settings or their own. */
+    public Spawner choosing(RunChoices chosen) {
+        return new Spawner(repository, flags, notice, chosen, maxStartMillis);
     }
 
     /** Returns the file to which a spawned run writes what it would have shown on a terminal. */
@@ -73,10 +101,15 @@ public final class Spawner {
     }
 
     private RunFolder plan(SpawnRequest.Kind kind, JsonNode plan) {
+        return spawn(kind, List.of(textOf(plan)));
+    }
+
+    /** @param plan an object, or its text in YAML or JSON */
+    public static String textOf(JsonNode plan) {
         if (!plan.isObject() && !plan.isTextual()) {
             throw new UserError("a plan is an object with 'tasks', or the text of one in YAML. Give either.");
         }
-        return spawn(kind, List.of(plan.isTextual() ? plan.asText() : plan.toPrettyString()));
+        return plan.isTextual() ? plan.asText() : plan.toPrettyString();
     }
 
     public RunFolder investigate(List<String> questions) {
@@ -90,7 +123,12 @@ public final class Spawner {
 
     /** A run that has finished is left as it is, unless {@code retry} reopens its unfinished tasks. */
     public RunFolder resume(RunFolder run, boolean retry) {
-        return spawn(retry ? SpawnRequest.Kind.RETRY : SpawnRequest.Kind.RESUME, List.of(run.id()));
+        return on(run, retry ? SpawnRequest.Kind.RETRY : SpawnRequest.Kind.RESUME, List.of());
+    }
+
+    /** @param arguments the texts that this kind takes after the run's id */
+    RunFolder on(RunFolder run, SpawnRequest.Kind kind, List<String> arguments) {
+        return spawn(kind, Stream.concat(Stream.of(run.id()), arguments.stream()).toList());
     }
 
     private RunFolder spawn(SpawnRequest.Kind kind, List<String> texts) {
@@ -100,9 +138,8 @@ public final class Spawner {
         Programs.setEnvironment(builder, repository.environment());
         SpawnReply reply;
         try {
-            Process child = builder.start();
-            send(child, Json.MAPPER.writeValueAsBytes(new SpawnRequest(kind, texts, all)));
-            reply = awaitReply(child);
+            byte[] request = Json.MAPPER.writeValueAsBytes(new SpawnRequest(kind, texts, all, choices));
+            reply = exchange(builder.start(), request);
         } catch (IOException e) {
             throw new UserError("cannot start a process for the run: " + e.getMessage() + ". Try again.", e);
         }
@@ -124,6 +161,33 @@ public final class Spawner {
                 .forEach(line::add);
         line.addAll(List.of("-cp", System.getProperty("java.class.path"), MAIN_CLASS));
         return line;
+    }
+
+    /** A process that is ended for being late has been killed like any other, so its run can be resumed. */
+    private SpawnReply exchange(Process child, byte[] request) {
+        FutureTask<SpawnReply> reply = new FutureTask<>(() -> {
+            send(child, request);
+            return awaitReply(child);
+        });
+        Threads.start("troupe-spawn", reply);
+        try {
+            return reply.get(maxStartMillis, TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+            List<ProcessHandle> helpers = child.descendants().toList();
+            child.toHandle().destroyForcibly();
+            helpers.forEach(ProcessHandle::destroy);
+            throw new UserError(
+                    "the run's process was not ready after " + Durations.exact(maxStartMillis)
+                            + ", and was ended. Try again, or do the same in a terminal, which has no such limit.",
+                    e);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof UserError refusal
+                    ? refusal
+                    : new UserError("cannot read the reply of the run's process: " + e.getCause() + ". Try again.", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new UserError("the server stopped before the run's process replied. The run may have started.", e);
+        }
     }
 
     private static void send(Process child, byte[] request) {

@@ -2,7 +2,9 @@ package dev.troupe.app.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.troupe.app.service.RunChoices;
 import dev.troupe.app.service.RunService;
+import dev.troupe.app.service.SpawnRequest;
 import dev.troupe.app.service.Spawner;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.config.document.DocumentNode;
@@ -65,7 +67,8 @@ final class RunActionsApi {
 
     JsonNode resume(ApiRequest request) {
         boolean retry = ApiRequest.field(request.body("retry"), "retry").flag();
-        return steer(request, run -> service.spawnResume(run, retry));
+        SpawnRequest.Kind kind = retry ? SpawnRequest.Kind.RETRY : SpawnRequest.Kind.RESUME;
+        return steer(request, run -> service.spawnOn(run, kind, List.of(), RunChoices.NONE));
     }
 
     private JsonNode steer(ApiRequest request, Consumer<RunFolder> action) {

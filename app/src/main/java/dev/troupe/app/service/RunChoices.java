@@ -1,0 +1,16 @@
+package dev.troupe.app.service;
+
+import dev.troupe.config.settings.Option;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a user of a server chooses for one start or resume.
+ *
+ * @param planOnly whether the run stops once it has a plan
+ * @param options values as they would be typed after each option's flag
+ * @param params the values of a plan's params
+ */
+public record RunChoices(boolean planOnly, Map<Option, List<String>> options, Map<String, String> params) {
+    public static final RunChoices NONE = new RunChoices(false, Map.of(), Map.of());
+}
