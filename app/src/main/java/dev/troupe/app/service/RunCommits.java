@@ -32,9 +32,11 @@ record RunCommits(String from, String tip, List<Commit> commits) {
         }
         String from = base;
         if (first == all.size()) {
-            // No trailer is left, as after a squash. What HEAD holds too is not the run's.
-            String shared = all.isEmpty() ? base : repository.commits().commonAncestor(run.tip(), "HEAD");
-            from = !shared.equals(run.tip()) && repository.commits().isAncestor(base, shared) ? shared : base;
+            // No trailer is left, as after a squash. What a main branch holds too is not the run's.
+            for (String line : all.isEmpty() ? List.<String>of() : mainLines(repository, state)) {
+                String shared = repository.commits().commonAncestor(run.tip(), line);
+                from = !shared.equals(run.tip()) && repository.commits().isAncestor(from, shared) ? shared : from;
+            }
         } else if (!isAsItLanded(state, all.get(first))
                 && !all.get(first).parents().isEmpty()) {
             from = all.get(first).parents().get(0);
@@ -58,7 +60,7 @@ record RunCommits(String from, String tip, List<Commit> commits) {
             if (commit.parents().size() != 2) {
                 continue;
             }
-            for (String line : mainLines(repository, commit)) {
+            for (String line : mainLines(repository, state)) {
                 String shared = repository
                         .commits()
                         .commonAncestor(line, commit.parents().get(1));
@@ -74,18 +76,15 @@ record RunCommits(String from, String tip, List<Commit> commits) {
         return from;
     }
 
-    /** Returns the tips of the main branches, and of the checkout unless that holds the merge itself. */
-    private static List<String> mainLines(Repository repository, Commit merge) {
+    /** Returns the tips of the main branches, and of the branch that the run started from. */
+    private static List<String> mainLines(Repository repository, RunState state) {
         List<String> names = new ArrayList<>(List.of("main", "master", "origin/HEAD", "origin/main", "origin/master"));
-        if (repository
-                        .git()
-                        .attempt("merge-base", "--is-ancestor", merge.id(), "HEAD")
-                        .exit()
-                == 1) {
-            names.addAll(List.of("HEAD", "HEAD@{upstream}"));
+        String started = state.start().baseBranch();
+        if (started != null) {
+            names.addAll(List.of("refs/heads/" + started, started + "@{upstream}"));
         }
         return names.stream()
-                .map(name -> repository.git().attempt("rev-parse", "--verify", "--quiet", name + "^{commit}"))
+                .map(name -> repository.git().attempt("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}"))
                 .filter(found -> found.exit() == 0)
                 .map(found -> found.output().strip())
                 .distinct()

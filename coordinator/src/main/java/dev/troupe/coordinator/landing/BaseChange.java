@@ -32,7 +32,8 @@ import java.util.stream.Stream;
  * <p>A task's commit that conflicts is taken off, and goes through the landing queue again, which sends it back to its
  * author. So that the branch keeps the plan's order, a commit also waits in that way if its task needs one that has
  * more to do, or if it changes a file of a commit that waits. With {@code keep_green} all of them do, since each must
- * be verified on the new base. The user's commits have no agent, so they are always replayed at once.
+ * be verified on the new base. The user's commits have no agent, so they are always replayed at once. So is a
+ * commit that the user has edited, since its task would run again without the edit.
  */
 final class BaseChange {
     private final LandingGit git;
@@ -50,7 +51,7 @@ final class BaseChange {
         this.run = run;
         this.base = base;
         this.keepGreen = keepGreen;
-        this.commits = new BranchCommits(history, run, List.of(run.start().base(), base));
+        this.commits = new BranchCommits(git, history, run, List.of(run.start().base(), base));
         this.baseChanges = git.changes(run.start().base(), base);
     }
 
@@ -76,8 +77,9 @@ final class BaseChange {
         Map<String, TaskState> lastToChange = new HashMap<>();
         for (CommitHistory.Commit commit : commits.all()) {
             TaskState task = commits.ownerOf(commit);
-            if (task == null || task.id().equals(AgentIds.CHAT)) {
-                refuseIfAny(replay.add(commit, task), commit);
+            String unedited = commits.unedited(commit);
+            if (task == null || task.id().equals(AgentIds.CHAT) || unedited != null) {
+                refuseIfAny(replay.add(commit, task, unedited), commit);
                 continue;
             }
             List<String> paths = task.landing().changes().stream()
@@ -91,7 +93,7 @@ final class BaseChange {
                     .filter(earlier -> mayWaitFor(task, earlier))
                     .forEach(earlier -> after.add(earlier.id()));
             boolean waits = keepOrder && (keepGreen || !after.isEmpty()) && !replay.holds(commit);
-            if (waits || !replay.add(commit, task).isEmpty()) {
+            if (waits || !replay.add(commit, task, null).isEmpty()) {
                 takenOff.add(
                         new TakenOff(task.id(), commit.id(), commit.parents().get(0), List.copyOf(after), null));
                 open.add(task.spec().id());
@@ -114,8 +116,10 @@ final class BaseChange {
         if (!conflicts.isEmpty()) {
             throw new ReplayConflict("nothing was changed, because " + commits.describe(commit)
                     + " does not replay on the new base. It conflicts in " + Text.some(conflicts, 5)
-                    + ", and no task can take it back. Rebase the run's branch yourself, or merge the new base into"
-                    + " it, and then repeat this command.");
+                    + (commits.unedited(commit) == null
+                            ? ", and no task can take it back."
+                            : ", and your edit to it would be lost if the task ran again.")
+                    + " Rebase the run's branch yourself, or merge the new base into it, and then repeat this command.");
         }
     }
 

@@ -6,6 +6,7 @@ import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.CommitHistory;
+import dev.troupe.workspace.git.Commits;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,9 +20,14 @@ final class BranchCommits {
     private final List<CommitHistory.Commit> commits;
     private final Map<String, TaskState> owners = new HashMap<>();
     private final Set<String> byPlanner = new HashSet<>();
+    private final Map<String, Boolean> edited = new HashMap<>();
+    private final LandingGit git;
+    private final RunState run;
 
     /** @param excluded the commits whose history is not the branch's own */
-    BranchCommits(CommitHistory history, RunState run, List<String> excluded) {
+    BranchCommits(LandingGit git, CommitHistory history, RunState run, List<String> excluded) {
+        this.git = git;
+        this.run = run;
         commits = history.commits(run.integration().tip(), excluded);
         if (!commits.isEmpty() && commits.get(0).parents().isEmpty()) {
             throw new UserError("the branch of " + run.id() + " no longer shares any history with the run's base, "
@@ -82,6 +88,28 @@ final class BranchCommits {
             return owner.id();
         }
         return byPlanner.contains(commit.id()) ? AgentIds.PLANNER : null;
+    }
+
+    /** If the user has edited a task's commit, returns the last one that held only the task's change, or else null. */
+    @Nullable
+    String unedited(CommitHistory.Commit commit) {
+        TaskState owner = ownerOf(commit);
+        if (owner == null) {
+            return null;
+        }
+        String original = run.rework().uneditedCommit(owner);
+        return edited.computeIfAbsent(commit.id(), id -> !isCopy(commit, original)) ? original : null;
+    }
+
+    /** Returns whether a commit makes the same change as the original, as it does after a rebase. */
+    private boolean isCopy(CommitHistory.Commit commit, String original) {
+        if (commit.id().equals(original)) {
+            return true;
+        } else if (!git.exists(original)) {
+            return false;
+        }
+        Commits.Merge copy = git.merge(original + "^", commit.parents().get(0), original);
+        return copy.clean() && git.paths(commit.id(), copy.tree()).isEmpty();
     }
 
     /** Names a commit for the user. */

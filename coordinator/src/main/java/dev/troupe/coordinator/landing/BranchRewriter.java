@@ -16,7 +16,6 @@ import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.CommitHistory;
-import dev.troupe.workspace.git.Commits;
 import dev.troupe.workspace.git.GitCommitHistory;
 import dev.troupe.workspace.git.MarkerlessConflicts;
 import dev.troupe.workspace.git.Refs;
@@ -112,7 +111,7 @@ public final class BranchRewriter {
                         requireNonNull(task.landing().commit()),
                         task.landing().changes()))
                 .toList();
-        return integrator.publish(new Job.Publish(run.integration().tip(), staged, 0));
+        return integrator.publish(new Job.Publish(run.integration().tip(), staged, 0, run.rework().removed()));
     }
 
     private BranchRewritten takeOff(RunState run, String id, Cause cause, @Nullable String advice) {
@@ -124,24 +123,23 @@ public final class BranchRewriter {
         Set<String> ids = tasks.stream().map(TaskState::id).collect(Collectors.toSet());
         String tip = run.integration().tip();
         BranchCommits commits =
-                new BranchCommits(history, run, List.of(run.start().base()));
+                new BranchCommits(git, history, run, List.of(run.start().base()));
         CommitReplay replay = new CommitReplay(git, history, commits.start(tip));
         Map<String, String> removed = new HashMap<>();
         for (CommitHistory.Commit commit : commits.all()) {
             TaskState owner = commits.ownerOf(commit);
             String author = commits.authorOf(commit);
+            String unedited = commits.unedited(commit);
             if (author != null && ids.contains(author)) {
-                if (owner != null
-                        && wasEdited(commit, requireNonNull(owner.landing().commit()))) {
+                if (unedited != null) {
                     throw new ReplayConflict("nothing was changed, because " + commits.describe(commit)
-                            + " is no longer the change that Troupe landed, "
-                            + owner.landing().commit()
+                            + " is no longer the change that Troupe landed, " + unedited
                             + ", and your edit would be lost. Move the edit to a commit of its own first.");
                 }
                 removed.put(author, commit.id());
                 continue;
             }
-            List<String> conflicts = replay.add(commit, owner);
+            List<String> conflicts = replay.add(commit, owner, unedited);
             if (!conflicts.isEmpty()) {
                 throw new ReplayConflict("nothing was changed, because " + commits.describe(commit)
                         + " does not replay without '" + id + "'. It conflicts in " + Text.some(conflicts, 5) + ". "
@@ -174,15 +172,6 @@ public final class BranchRewriter {
                 List.of(),
                 List.of(),
                 advice);
-    }
-
-    /** Returns whether a commit is more than a copy of the one that landed, such as a rebase makes. */
-    private boolean wasEdited(CommitHistory.Commit commit, String landed) {
-        if (commit.id().equals(landed)) {
-            return false;
-        }
-        Commits.Merge copy = git.merge(landed + "^", commit.parents().get(0), landed);
-        return !copy.clean() || !git.paths(commit.id(), copy.tree()).isEmpty();
     }
 
     /** Returns the task or shard of this id, or all shards of the task. */
@@ -222,7 +211,7 @@ public final class BranchRewriter {
         if (now != null && !now.equals(job.from())) {
             boolean replays = git.isAncestor(job.from(), now)
                     && history.commits(now, List.of(job.from())).stream()
-                            .allMatch(commit -> replay.add(commit, null).isEmpty());
+                            .allMatch(commit -> replay.add(commit, null, null).isEmpty());
             if (!replays) {
                 throw new UserError(branchName + " was changed while it was being rewritten, and those changes do not"
                         + " replay. Keep them on another branch (git branch mine " + branchName

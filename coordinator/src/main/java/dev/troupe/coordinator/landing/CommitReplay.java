@@ -35,14 +35,15 @@ final class CommitReplay {
      * Puts a commit on top. One whose change is already there is left out.
      *
      * @param task the task that made it, or null if it is the user's
+     * @param unedited the task's commit before the user edited it, or null if they have not
      * @return the paths that conflict, in which case nothing was added
      */
-    List<String> add(CommitHistory.Commit commit, @Nullable TaskState task) {
+    List<String> add(CommitHistory.Commit commit, @Nullable TaskState task, @Nullable String unedited) {
         String parent = commit.parents().get(0);
         if (parent.equals(top)) {
             top = commit.id();
             if (task != null && !top.equals(task.landing().commit())) {
-                replayed.add(new Replayed(task.id(), top, git.changes(parent, top)));
+                replayed.add(new Replayed(task.id(), top, git.changes(parent, top), unedited));
             }
             return List.of();
         }
@@ -63,7 +64,7 @@ final class CommitReplay {
             top = history.copy(commit, merge.tree(), parents);
         }
         if (task != null) {
-            replayed.add(new Replayed(task.id(), needed ? top : null, changes));
+            replayed.add(new Replayed(task.id(), needed ? top : null, changes, unedited));
         }
         return List.of();
     }

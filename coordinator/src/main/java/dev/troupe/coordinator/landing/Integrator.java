@@ -216,11 +216,13 @@ public final class Integrator {
                     ? List.of(new EventDraft(null, new BranchSet(top)))
                     : landing.stream().map(Integrator::landed).toList();
         }
-        List<EventDraft> facts = new ArrayList<>();
-        job.staged().stream()
+        List<Job.Staged> held = job.staged().stream()
                 .takeWhile(staged -> history.isAncestor(staged.commit(), branch.commit()))
-                .map(Integrator::landed)
-                .forEach(facts::add);
+                .toList();
+        List<EventDraft> facts =
+                new ArrayList<>(held.stream().map(Integrator::landed).toList());
+        String known = held.isEmpty() ? job.tip() : held.get(held.size() - 1).commit();
+        facts.addAll(RestoredChanges.between(history, known, branch.commit(), job.removed()));
         facts.add(new EventDraft(null, new BranchSet(branch.commit())));
         return facts;
     }

@@ -30,6 +30,11 @@ public interface LandingGit {
 
     boolean isAncestor(String ancestor, String descendant);
 
+    /** Git may have pruned a commit that no ref holds any more. */
+    default boolean exists(String commit) {
+        return isAncestor(commit, commit);
+    }
+
     void pin(String ref, String commit);
 
     Refs.@Nullable Branch branch(String name);

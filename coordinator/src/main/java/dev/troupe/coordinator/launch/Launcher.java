@@ -51,7 +51,6 @@ public final class Launcher {
     private final Repository repository;
     private final WorkerNodes.Connector cluster;
     private final Consumer<String> notice;
-    private boolean forMcpClient;
     private @Nullable RunFollows follows;
     private @Nullable String branchName;
 
@@ -83,13 +82,12 @@ public final class Launcher {
     }
 
     public RunDriver runForMcpClient(Plan plan) {
-        forMcpClient = true;
-        return run(plan.goal(), plan, false);
+        return start(RunStarted.Mode.RUN, plan.goal(), plan, false, true);
     }
 
     /** @param plan null to have the planner make one */
     public RunDriver run(String goal, @Nullable Plan plan, boolean planOnly) {
-        return start(RunStarted.Mode.RUN, goal, plan, planOnly);
+        return start(RunStarted.Mode.RUN, goal, plan, planOnly, false);
     }
 
     /** One question is split by the planner, and several get an investigator each. */
@@ -97,7 +95,7 @@ public final class Launcher {
         List<String> questions =
                 asked.stream().map(runEnvironment.secrets()::redact).toList();
         if (questions.size() == 1) {
-            return start(RunStarted.Mode.INVESTIGATE, questions.get(0), null, false);
+            return start(RunStarted.Mode.INVESTIGATE, questions.get(0), null, false, false);
         }
         String goal = IntStream.range(0, questions.size())
                 .mapToObj(i -> (i + 1) + ". " + questions.get(i))
@@ -105,7 +103,7 @@ public final class Launcher {
         List<Plan.Task> tasks = IntStream.range(0, questions.size())
                 .mapToObj(i -> Plan.Task.prompted("q" + (i + 1), true, questions.get(i)))
                 .toList();
-        return start(RunStarted.Mode.INVESTIGATE, goal, Plan.of(goal, tasks), false);
+        return start(RunStarted.Mode.INVESTIGATE, goal, Plan.of(goal, tasks), false, false);
     }
 
     public RunDriver chat() {
@@ -113,6 +111,7 @@ public final class Launcher {
                 RunStarted.Mode.CHAT,
                 "Chat",
                 Plan.of("Chat", List.of(Plan.Task.prompted(AgentIds.CHAT, false, "Talk with the user."))),
+                false,
                 false);
     }
 
@@ -123,7 +122,8 @@ public final class Launcher {
         }
     }
 
-    private RunDriver start(RunStarted.Mode mode, String goal, @Nullable Plan plan, boolean planOnly) {
+    private RunDriver start(
+            RunStarted.Mode mode, String goal, @Nullable Plan plan, boolean planOnly, boolean byMcpClient) {
         checkLength(goal);
         BackgroundActorSystem actors = BackgroundActorSystem.startInBackground();
         CompletableFuture<Void> trial = runEnvironment.trySandboxAhead();
@@ -171,7 +171,8 @@ public final class Launcher {
                             runEnvironment.settings().stored(),
                             plan,
                             planOnly,
-                            forMcpClient));
+                            byMcpClient,
+                            checkedOutBranch()));
             journal.appendNow(follows == null ? List.of(started) : List.of(started, new EventDraft(null, follows)));
             folder.announce();
             RunDriver driver = new RunDriver(runEnvironment, folder, journal, new RecoveredRun(), actors, nodes);
@@ -185,6 +186,11 @@ public final class Launcher {
             trial.join();
             throw e;
         }
+    }
+
+    private @Nullable String checkedOutBranch() {
+        String name = repository.git().text("branch", "--show-current");
+        return name.isEmpty() ? null : name;
     }
 
     /** Returns null for a run on one machine, which loads none of the cluster's classes. */

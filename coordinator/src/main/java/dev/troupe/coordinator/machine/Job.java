@@ -10,6 +10,7 @@ import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.RunState;
 import dev.troupe.workspace.worktree.ProvisionSpec;
+import dev.troupe.state.run.ReworkState;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -103,8 +104,11 @@ public sealed interface Job {
     /**
      * Move the branch from {@code tip} over the first {@code count} of the staged commits. With a count of 0, only
      * find out where the branch is. It is made if it is not there.
+     *
+     * @param removed the commits that were taken off, by task, which the user may have put back
      */
-    record Publish(String tip, List<Staged> staged, int count) implements Job {
+    record Publish(String tip, List<Staged> staged, int count, Map<String, ReworkState.Removed> removed)
+            implements Job {
         @Override
         public String key() {
             return INTEGRATION;

@@ -55,7 +55,7 @@ final class LandingQueue {
             // A fork can cut the journal inside a batch that is green only as a whole.
             List<Job.Staged> staged = staged();
             int count = now.runPolicy().keepGreen() ? greenPart(staged) : 0;
-            now.want(new Job.Publish(branch.tip(), staged, count));
+            publish(staged, count);
             return false;
         }
         if (!edits || now.runPolicy().verify().isEmpty()) {
@@ -90,8 +90,12 @@ final class LandingQueue {
         } else if (now.runPolicy().keepGreen()) {
             bisect(staged);
         } else {
-            now.want(new Job.Publish(branch.tip(), staged, staged.size()));
+            publish(staged, staged.size());
         }
+    }
+
+    private void publish(List<Job.Staged> staged, int count) {
+        now.want(new Job.Publish(branch.tip(), staged, count, now.state().rework().removed()));
     }
 
     /** Counts the staged commits up to and including the highest one that is green. */
@@ -108,7 +112,7 @@ final class LandingQueue {
     private void bisect(List<Job.Staged> staged) {
         int green = greenPart(staged);
         if (green > 0) {
-            now.want(new Job.Publish(branch.tip(), staged, green));
+            publish(staged, green);
             return;
         }
         int firstRed = IntStream.range(0, staged.size())

@@ -153,14 +153,14 @@ class IntegratorTest {
     void publishingMovesTheBranchOverOnlyAsManyCommitsAsItIsTold() throws IOException {
         List<Job.Staged> staged = stageTwo();
 
-        assertThat(integrator.publish(new Job.Publish(base, staged, 1))).containsExactly(landed(staged.get(0)));
+        assertThat(integrator.publish(new Job.Publish(base, staged, 1, Map.of()))).containsExactly(landed(staged.get(0)));
         assertThat(tip()).isEqualTo(staged.get(0).commit());
     }
 
     @Test
     void publishingAgainAfterACrashFindsWhatHasLanded() throws IOException {
         List<Job.Staged> staged = stageTwo();
-        Job.Publish job = new Job.Publish(base, staged, 2);
+        Job.Publish job = new Job.Publish(base, staged, 2, Map.of());
         integrator.publish(job);
 
         assertThat(integrator.publish(job))
@@ -176,7 +176,7 @@ class IntegratorTest {
         String users = commitOn(base, "users", "by hand");
         git.text("branch", "-f", BRANCH, users);
 
-        assertThat(integrator.publish(new Job.Publish(base, staged, 2)))
+        assertThat(integrator.publish(new Job.Publish(base, staged, 2, Map.of())))
                 .containsExactly(new EventDraft(null, new BranchSet(users)));
         assertThat(tip()).isEqualTo(users);
     }
@@ -186,7 +186,7 @@ class IntegratorTest {
         List<Job.Staged> staged = stageTwo();
         git.text("checkout", "-q", BRANCH);
 
-        assertThatThrownBy(() -> integrator.publish(new Job.Publish(base, staged, 2)))
+        assertThatThrownBy(() -> integrator.publish(new Job.Publish(base, staged, 2, Map.of())))
                 .isInstanceOf(UserError.class)
                 .hasMessageContaining("is checked out in");
         assertThat(tip()).isEqualTo(base);

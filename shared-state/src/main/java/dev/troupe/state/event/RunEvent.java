@@ -22,6 +22,7 @@ public sealed interface RunEvent extends Event {
      * @param workspace the summary of the repository that every prompt starts with
      * @param plan a plan that needs no planner
      * @param byMcpClient whether that plan came from an MCP client, and so perhaps from a model
+     * @param baseBranch the branch that was checked out, or null if there was none or the journal does not say
      */
     @EventKind("run.started")
     record RunStarted(
@@ -33,7 +34,8 @@ public sealed interface RunEvent extends Event {
             Map<String, Settings.Value> options,
             @Nullable Plan plan,
             boolean planOnly,
-            boolean byMcpClient)
+            boolean byMcpClient,
+            @Nullable String baseBranch)
             implements RunEvent {
         public enum Mode {
             RUN,
@@ -42,7 +44,7 @@ public sealed interface RunEvent extends Event {
         }
 
         public RunStarted withGoal(String other) {
-            return new RunStarted(run, mode, other, base, workspace, options, plan, planOnly, byMcpClient);
+            return new RunStarted(run, mode, other, base, workspace, options, plan, planOnly, byMcpClient, baseBranch);
         }
     }
 
@@ -174,8 +176,15 @@ public sealed interface RunEvent extends Event {
             DROP
         }
 
-        /** @param commit null if the branch has the task's change without it */
-        public record Replayed(String task, @Nullable String commit, List<FileChange> changes) {}
+        /**
+         * @param commit null if the branch has the task's change without it
+         * @param unedited if the user has edited the commit, the last one that held only the task's change
+         */
+        public record Replayed(
+                String task,
+                @Nullable String commit,
+                List<FileChange> changes,
+                @Nullable String unedited) {}
 
         /**
          * @param commit its commit on the old tip, if it had one

@@ -42,6 +42,9 @@ public final class ReworkState {
      */
     public record Carried(Plan.Task spec, String parent, String commit, List<String> after) {}
 
+    /** A task's landed commit, which was taken off the branch for good: the task was dropped, or else redone. */
+    public record Removed(String commit, List<FileChange> changes, boolean dropped) {}
+
     private @Nullable BranchRewritten last;
     private boolean moved = true;
     private boolean repairs = true;
@@ -49,6 +52,8 @@ public final class ReworkState {
     private PMap<String, Carried> carried = HashTreePMap.empty();
     private PMap<String, PSet<String>> newFiles = HashTreePMap.empty();
     private PMap<String, String> patches = HashTreePMap.empty();
+    private PMap<String, String> unedited = HashTreePMap.empty();
+    private PMap<String, Removed> removed = HashTreePMap.empty();
 
     private ReworkState() {}
 
@@ -61,6 +66,8 @@ public final class ReworkState {
         next.carried = carried;
         next.newFiles = newFiles;
         next.patches = patches;
+        next.unedited = unedited;
+        next.removed = removed;
         return next;
     }
 
@@ -99,6 +106,16 @@ public final class ReworkState {
         return patches.get(task);
     }
 
+    /** Returns the last commit of a landed task that held its change with no edit of the user's. */
+    public String uneditedCommit(TaskState task) {
+        return unedited.getOrDefault(task.id(), requireNonNull(task.landing().commit()));
+    }
+
+    /** Returns the commit that a drop or a redo last took off, by its task. */
+    public Map<String, Removed> removed() {
+        return removed;
+    }
+
     /** @param tasks the tasks before this entry */
     ReworkState apply(JournalEntry entry, TaskTable tasks) {
         Event event = entry.event();
@@ -128,6 +145,11 @@ public final class ReworkState {
             List<String> created = pathsOf(landed.changes(), false);
             newFiles.forEach((waiting, files) -> newFiles = newFiles.plus(waiting, files.plusAll(created)));
         }
+        if (event instanceof TaskLanded) {
+            Removed work = removed.get(task);
+            removed = work != null && work.dropped() ? removed.minus(task) : removed;
+            unedited = unedited.minus(task);
+        }
         if (done || event instanceof TaskSharded) {
             newFiles = newFiles.minus(task);
         }
@@ -148,8 +170,16 @@ public final class ReworkState {
         next.moved = false;
         next.repairs = rewrite.cause() != Cause.DROP;
         next.oldTips = oldTips.plus(seq, rewrite.from());
+        for (BranchRewritten.Replayed copy : rewrite.replayed()) {
+            next.unedited = copy.unedited() == null
+                    ? next.unedited.minus(copy.task())
+                    : next.unedited.plus(copy.task(), copy.unedited());
+        }
         for (TakenOff work : rewrite.takenOff()) {
             String task = work.task();
+            if (rewrite.cause() != Cause.ONTO) {
+                next.noteRemoved(tasks.get(task), work.commit(), rewrite.cause() == Cause.DROP);
+            }
             next.carried = rewrite.cause() == Cause.ONTO
                     ? next.carried.plus(
                             task,
@@ -171,6 +201,16 @@ public final class ReworkState {
             }
         }
         return next;
+    }
+
+    /** @param commit null if the task had none on the branch, as when it was taken off before */
+    private void noteRemoved(TaskState task, @Nullable String commit, boolean dropped) {
+        Removed earlier = removed.get(task.id());
+        if (commit != null) {
+            removed = removed.plus(task.id(), new Removed(commit, task.landing().changes(), dropped));
+        } else if (earlier != null) {
+            removed = removed.plus(task.id(), new Removed(earlier.commit(), earlier.changes(), dropped));
+        }
     }
 
     /** Returns the id under which a task is redone. The planner only plans, so another agent redoes its own changes. */

@@ -415,8 +415,12 @@ public final class TaskTable {
         } else if (event instanceof LandingReturned returned) {
             return put(
                     task.in(Phase.RETURNED, new Landing(landing.returns() + 1, returned, List.of(), null, List.of())));
-        } else if (event instanceof TaskLanded) {
-            return put(task.ended(new Ending(TaskStatus.DONE, null, null, false)));
+        } else if (event instanceof TaskLanded landed) {
+            // A dropped task that the user has put back on the branch lands without having been staged.
+            Landing onBranch = task.landing().commit() == null
+                    ? new Landing(0, null, List.of(), landed.commit(), landed.changes())
+                    : task.landing();
+            return put(task.in(Phase.STAGED, onBranch).ended(new Ending(TaskStatus.DONE, null, null, false)));
         }
         return this;
     }
