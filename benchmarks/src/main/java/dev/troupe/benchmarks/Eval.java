@@ -50,7 +50,10 @@ record Eval(List<EvalCase> cases, List<Mode> modes, List<String> flags) {
         if (!flags.contains("--model")) {
             throw new UserError("Name the model to evaluate.\n" + USAGE);
         }
-        return new Eval(cases.isEmpty() ? all : cases.stream().distinct().toList(), modes, flags);
+        if (cases.isEmpty()) {
+            all.stream().filter(test -> test.sourcePackage() == null).forEach(cases::add);
+        }
+        return new Eval(cases.stream().distinct().toList(), modes, flags);
     }
 
     private static EvalCase named(String name, List<EvalCase> all) {

@@ -1,5 +1,6 @@
 package dev.troupe.benchmarks;
 
+import dev.troupe.support.text.UserError;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.document.Documents;
 import java.io.IOException;
@@ -14,24 +15,26 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small repository and what to do in it, from a file in {@code benchmarks/eval}.
+ * A repository and what to do in it, from a file in {@code benchmarks/eval}.
  *
  * @param request a refactor's goal, or a question
  * @param verify the weak check that Troupe is given, as a project's own tests would be; null for a question
+ * @param sourcePackage a Python requirement, whose source archive is the repository; null if the case has its own files
  * @param check the real one, which no agent sees. It runs in the result, with a question's answer as {@code $ANSWER}.
- * @param solution a script that does the refactor, or a right answer
+ * @param solution a script that does the refactor, or a right answer; null for a published package
  */
 record EvalCase(
         String name,
         String request,
         @Nullable String verify,
         Map<String, String> files,
+        @Nullable String sourcePackage,
         String check,
-        String solution) {
+        @Nullable String solution) {
 
     static List<EvalCase> all(Path folder) throws IOException {
         List<EvalCase> cases = new ArrayList<>();
-        try (Stream<Path> files = Files.list(folder)) {
+        try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.filter(path -> path.toString().endsWith(".yaml"))
                     .sorted()
                     .toList()) {
@@ -47,7 +50,7 @@ record EvalCase(
         root.allowOnly(
                 question
                         ? List.of("question", "files", "check", "solution")
-                        : List.of("goal", "verify", "files", "check", "solution"));
+                        : List.of("goal", "verify", "files", "package", "check", "solution"));
         Map<String, String> files = new LinkedHashMap<>();
         root.get("files").fields().forEach((path, content) -> files.put(path, content.text()));
         return new EvalCase(
@@ -55,19 +58,32 @@ record EvalCase(
                 root.get(question ? "question" : "goal").text().strip(),
                 question ? null : root.get("verify").text(),
                 files,
+                root.get("package").ifPresent(DocumentNode::text),
                 root.get("check").text(),
-                root.get("solution").text());
+                root.get("solution").ifPresent(DocumentNode::text));
     }
 
     boolean isQuestion() {
         return verify == null;
     }
 
-    void writeTo(Path folder) throws IOException {
+    void writeTo(Path folder) throws IOException, InterruptedException {
+        if (sourcePackage != null) {
+            download(sourcePackage, Files.createDirectories(folder));
+        }
         for (Map.Entry<String, String> file : files.entrySet()) {
             Path path = folder.resolve(file.getKey());
             Files.createDirectories(Objects.requireNonNull(path.getParent()));
             Files.writeString(path, file.getValue());
+        }
+    }
+
+    private static void download(String requirement, Path folder) throws IOException, InterruptedException {
+        String script = "python3 -m pip download -q --no-deps --no-binary \"${0%%=*}\" \"$0\"; tar xzf *.tar.gz --strip-components 1;"
+                + " rm ${0%%=*}-*.tar.gz";
+        ProcessBuilder shell = new ProcessBuilder("bash", "-ec", script, requirement);
+        if (shell.directory(folder.toFile()).inheritIO().start().waitFor() != 0) {
+            throw new UserError("Could not download the source of " + requirement + " with pip.");
         }
     }
 

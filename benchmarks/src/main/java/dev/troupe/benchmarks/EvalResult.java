@@ -11,14 +11,16 @@ import java.util.function.ToLongFunction;
  *
  * @param run what {@code troupe --json} printed
  * @param passed whether the case's own check passed, whatever Troupe said
+ * @param calls the calls of the model, without those of the review, which one agent does not have
+ * @param uncached the input tokens of those calls that did not come from the cache
  */
-record EvalResult(String name, EvalTrial.Mode mode, JsonNode run, boolean passed, long seconds) {
+record EvalResult(String name, EvalTrial.Mode mode, JsonNode run, boolean passed, long calls, long uncached, long seconds) {
     static final String HEADING = """
-            | Case | Mode | Check | Troupe said | Tokens in | Tokens out | Cost | Seconds |
-            |---|---|---|---|---:|---:|---:|---:|""";
+            | Case | Mode | Check | Troupe said | Calls | Uncached | Tokens in | Tokens out | Cost | Seconds |
+            |---|---|---|---|---:|---:|---:|---:|---:|---:|""";
     static final String TOTALS_HEADING = """
-            | Mode | Passed | False successes | Tokens in | Tokens out | Cost | Seconds |
-            |---|---:|---:|---:|---:|---:|---:|""";
+            | Mode | Passed | False successes | Calls | Uncached | Tokens in | Tokens out | Cost | Seconds |
+            |---|---:|---:|---:|---:|---:|---:|---:|---:|""";
 
     boolean isFalseSuccess() {
         return !passed && run.path("status").asText().equals("succeeded");
@@ -46,7 +48,9 @@ record EvalResult(String name, EvalTrial.Mode mode, JsonNode run, boolean passed
                 .sum();
         return String.format(
                 Locale.ROOT,
-                "%,d | %,d | %s | %,d |",
+                "%,d | %,d | %,d | %,d | %s | %,d |",
+                sum(results, EvalResult::calls),
+                sum(results, EvalResult::uncached),
                 sum(results, result -> result.usage("input_tokens").asLong()),
                 sum(results, result -> result.usage("output_tokens").asLong()),
                 priced ? Text.dollars(dollars) : "unknown",

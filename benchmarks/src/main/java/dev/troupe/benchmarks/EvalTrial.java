@@ -35,6 +35,9 @@ final class EvalTrial {
             "TROUPE_MAX_TIME", "20m",
             "TROUPE_MAX_TOKENS", "1000000");
 
+    private static final String CALLS = "select count(*) as calls, sum(input_tokens - cached_tokens) as uncached"
+            + " from model_calls where agent is not 'review'";
+
     private final Path launcher;
     private final EvalCase test;
     private final Mode mode;
@@ -62,7 +65,9 @@ final class EvalTrial {
         long started = System.nanoTime();
         JsonNode run = troupe("run", arguments);
         long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - started);
-        return new EvalResult(test.name(), mode, run, passes(run), seconds);
+        JsonNode work = troupe("calls", List.of("sql", CALLS)).path(0);
+        return new EvalResult(
+                test.name(), mode, run, passes(run), work.path("calls").asLong(), work.path("uncached").asLong(), seconds);
     }
 
     private List<String> command() throws IOException {

@@ -22,7 +22,7 @@ class EvalTest {
     }
 
     static Stream<Named<EvalCase>> cases() throws IOException {
-        return all().stream().map(test -> Named.of(test.name(), test));
+        return all().stream().filter(test -> test.sourcePackage() == null).map(test -> Named.of(test.name(), test));
     }
 
     private static boolean passes(Path folder, String script) throws IOException, InterruptedException {
@@ -60,6 +60,16 @@ class EvalTest {
     }
 
     @Test
+    void aCaseThatDownloadsAPackageRunsOnlyIfItIsNamed() throws IOException {
+        assertThat(Eval.parse(List.of("--model=ollama/m"), all()).cases())
+                .hasSize(10)
+                .allMatch(test -> test.sourcePackage() == null);
+        assertThat(Eval.parse(List.of("--model=ollama/m", "add-peek"), all()).cases())
+                .extracting(EvalCase::sourcePackage)
+                .containsExactly("cachetools==5.5.0");
+    }
+
+    @Test
     void theModelMustBeNamed() {
         assertThatThrownBy(() -> Eval.parse(List.of(), all())).hasMessageContaining("--model");
     }
@@ -68,9 +78,9 @@ class EvalTest {
     void aSuccessThatFailsItsCheckIsCountedAsFalse() {
         String run = "{\"status\": \"succeeded\", \"usage\": {\"input_tokens\": 900, \"output_tokens\": 5}}";
         List<EvalResult> results = Stream.of(true, false)
-                .map(passed -> new EvalResult("a", Mode.SINGLE, Json.parse(run), passed, 2))
+                .map(passed -> new EvalResult("a", Mode.SINGLE, Json.parse(run), passed, 3, 400, 2))
                 .toList();
         assertThat(EvalResult.totals(Mode.SINGLE, results))
-                .isEqualTo("| single | 1 of 2 | 1 | 1,800 | 10 | unknown | 4 |");
+                .isEqualTo("| single | 1 of 2 | 1 | 6 | 800 | 1,800 | 10 | unknown | 4 |");
     }
 }
