@@ -72,8 +72,8 @@ final class DiffCommand implements Command {
     private static void printPatterns(Invocation invocation, List<DiffPattern> patterns) {
         if (invocation.json()) {
             invocation.out().json(PatternJson.of(patterns));
-        } else {
-            patterns.forEach(pattern -> invocation.out().line(pattern.text() + "\n"));
+        } else if (!patterns.isEmpty()) {
+            invocation.out().line(DiffPattern.text(patterns, Integer.MAX_VALUE));
         }
     }
 

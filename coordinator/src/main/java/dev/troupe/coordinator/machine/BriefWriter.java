@@ -48,7 +48,7 @@ final class BriefWriter {
             facts.add(
                     runPolicy.verify().isEmpty()
                             ? PromptTemplate.named("plan-verify").fill()
-                            : "Verify is set, so leave it out: " + String.join(" ; ", runPolicy.verify()));
+                            : "Verify is set, so leave it out. It runs on the result for you: " + String.join(" ; ", runPolicy.verify()));
         }
         
         if (runPolicy.provision().setup() != null) {

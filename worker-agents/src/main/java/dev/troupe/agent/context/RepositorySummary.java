@@ -33,6 +33,10 @@ public final class RepositorySummary {
     private static final int README_CHARACTERS = 800;
     private static final Pattern README = Pattern.compile("(?i)readme(\\.(md|markdown|rst|txt|adoc))?");
 
+    private static final Pattern AUXILIARY =
+            Pattern.compile("(?i)(^|/)(tests?|testdata|fixtures|docs?|examples?|vendor|third.party)/");
+    private static final Pattern INSTALLATION = Pattern.compile("(?ims)^(#+ *)?install(ation|ing)?$.*");
+
     private static final Pattern DECORATION =
             Pattern.compile("\\s*(\\[?!\\[|</?(a|img|p|div|picture|source|br)\\b|\\.\\. (\\S+ )?image::"
                     + "|:(target|alt|width|align):|[=~-]{4,}$|\\[[^]]+]: +http|(\\|\\w[^|]*\\|_? *+){1,20}$)");
@@ -87,9 +91,9 @@ public final class RepositorySummary {
         return text.toString();
     }
 
-    /** Badges and logos are left out, since many READMEs open with enough of them to fill the excerpt. */
+    /** Many READMEs open with enough badges and logos to fill the excerpt, and go on with how to install a release. */
     private static String prose(String readme) {
-        return readme.lines()
+        return INSTALLATION.matcher(readme).replaceFirst("").lines()
                 .filter(line -> !DECORATION.matcher(line).lookingAt())
                 .collect(joining("\n"))
                 .replaceAll("\n{3,}", "\n\n")
@@ -97,7 +101,7 @@ public final class RepositorySummary {
     }
 
     /**
-     * Lists the top level, and expands the largest folders while there is room. A folder that holds only a folder
+     * Lists the top level, and expands the largest folders while there is room, those of the source first. A folder that holds only a folder
      * is joined with it.
      */
     private static String layout(List<Revision.Item> items) {
@@ -111,8 +115,8 @@ public final class RepositorySummary {
         while (true) {
             Optional<String> largest = entries.keySet().stream()
                     .filter(name -> name.endsWith("/") && !tried.contains(name))
-                    .max(Comparator.comparingInt(
-                            name -> requireNonNull(entries.get(name)).size()));
+                    .max(Comparator.comparing((String name) -> !AUXILIARY.matcher(name).find())
+                            .thenComparingInt(name -> requireNonNull(entries.get(name)).size()));
             if (largest.isEmpty() || entries.size() > LAYOUT_ENTRIES) {
                 break;
             }

@@ -1,5 +1,7 @@
 package dev.troupe.agent.runtime;
 
+import org.jspecify.annotations.Nullable;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.workspace.git.DiffPattern;
@@ -7,20 +9,51 @@ import dev.troupe.workspace.git.DiffPatterns;
 import dev.troupe.workspace.git.DiffSelection;
 import dev.troupe.workspace.git.Repository;
 
-/** Shows the reviewer what a run has changed: as a diff if that is short, and otherwise by patterns. */
+/**
+ * Shows the reviewer what a run has changed. A short change is a diff. In a long one, a change that repeats is shown once,
+ * and the files with changes of their own are diffs as long as those fit, since a pattern has no lines around it.
+ */
 final class QuotedChange {
-    private static final int SHORT_DIFF_CHARACTERS = 8000;
+    private static final int SHORT_DIFF_CHARACTERS = 16_000;
+    private static final int MAX_ODD_FILES = 200;
 
     private QuotedChange() {}
 
     static String of(Repository repository, String from, String to, int maxCharacters) {
-        String patterns = DiffPattern.text(DiffPatterns.of(repository, from, to), maxCharacters);
+        DiffSelection all = DiffSelection.of(from, to);
+        List<DiffPattern> patterns = DiffPatterns.of(repository, all);
+        String examples = DiffPattern.text(patterns, maxCharacters);
         // Where few lines are alike, patterns save little and lose the order of the lines.
-        int maxBytes = Math.min(maxCharacters, Math.max(SHORT_DIFF_CHARACTERS, 2 * patterns.length()));
-        byte[] diff = DiffSelection.of(from, to)
-                .read(repository.git(), output -> output.readNBytes(maxBytes + 1), "--patch", "--irreversible-delete");
-        return diff.length <= maxBytes
-                ? "# The change\n" + new String(diff, UTF_8)
-                : "# The change, with one example of each kind of changed line\n" + patterns;
+        int room = Math.min(maxCharacters, Math.max(SHORT_DIFF_CHARACTERS, 2 * examples.length()));
+        String whole = diff(repository, all, room);
+        if (whole != null) {
+            return "# The change\n" + whole;
+        }
+        List<String> oddFiles = patterns.stream()
+                .filter(DiffPattern::isOneLine)
+                .map(pattern -> ":(literal)" + pattern.files().get(0))
+                .distinct()
+                .toList();
+        // Limited to its new path, a renamed file would look like a new one.
+        boolean renames = patterns.stream().anyMatch(pattern -> pattern.kind() == DiffPattern.Kind.RENAMED);
+        String repeated = DiffPattern.text(
+                patterns.stream().filter(pattern -> !pattern.isOneLine()).toList(), maxCharacters);
+        String odd = oddFiles.isEmpty() || oddFiles.size() > MAX_ODD_FILES || renames
+                ? null
+                : diff(repository, new DiffSelection(all.steps(), oddFiles), room - repeated.length());
+        return odd == null
+                ? "# The change, with one example of each kind of changed line\n" + examples
+                : "# The changes that repeat, with one example of each\n" + repeated
+                        + "\n\n# The files that have other changes too\n" + odd;
+    }
+
+    /** Null if it is longer than {@code maxBytes}. */
+    private static @Nullable String diff(Repository repository, DiffSelection selection, int maxBytes) {
+        byte[] diff = selection.read(
+                repository.git(),
+                output -> output.readNBytes(Math.max(0, maxBytes) + 1),
+                "--patch",
+                "--irreversible-delete");
+        return diff.length <= maxBytes ? new String(diff, UTF_8) : null;
     }
 }

@@ -1,5 +1,7 @@
 package dev.troupe.workspace.git;
 
+import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
 import dev.troupe.support.text.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,6 +16,7 @@ import java.util.List;
  */
 public record DiffPattern(Kind kind, int count, List<String> files, String before, String after) {
     private static final int MAX_NAMED_FILES = 3;
+    private static final int MAX_LINES_TOGETHER = 10;
 
     /** The first three kinds are about lines, and the others about whole files. */
     public enum Kind {
@@ -27,15 +30,16 @@ public record DiffPattern(Kind kind, int count, List<String> files, String befor
         EMPTY
     }
 
+    /** Whether this is a change to one line that no other line shares. */
+    public boolean isOneLine() {
+        return count == 1 && List.of(Kind.CHANGED, Kind.REMOVED, Kind.ADDED).contains(kind);
+    }
+
     /** Returns a heading, and the example as the lines of a patch. */
     public String text() {
-        String where =
-                Text.some(files.stream().map(file -> Text.line(file, 200)).toList(), MAX_NAMED_FILES);
-        String lines = Text.count(count, "line") + " in " + where;
+        String where = where();
         return switch (kind) {
-            case CHANGED -> lines + "\n- " + before + "\n+ " + after;
-            case REMOVED -> lines + "\n- " + before;
-            case ADDED -> lines + "\n+ " + after;
+            case CHANGED, REMOVED, ADDED -> Text.count(count, "line") + " in " + where + example();
             case DELETED -> "Deleted, with " + Text.count(count, "line") + ": " + where;
             case RENAMED ->
                 "Renamed " + Text.count(files.size(), "file") + "\n- " + Text.line(before, 200) + "\n+ "
@@ -46,22 +50,33 @@ public record DiffPattern(Kind kind, int count, List<String> files, String befor
         };
     }
 
+    private String where() {
+        return Text.some(files.stream().map(file -> Text.line(file, 200)).toList(), MAX_NAMED_FILES);
+    }
+
+    private String example() {
+        return (kind == Kind.ADDED ? "" : "\n- " + before) + (kind == Kind.REMOVED ? "" : "\n+ " + after)
+                + (kind != Kind.CHANGED && (before + after).isBlank() ? "(a blank line)" : "");
+    }
+
     /**
      * Describes patterns in about {@code maxCharacters}. If they do not all fit, the commonest and the rarest take
      * turns, and a line in the middle counts the others.
      */
     public static String text(List<DiffPattern> patterns, int maxCharacters) {
+        List<List<DiffPattern>> passages = passages(patterns);
         Deque<String> common = new ArrayDeque<>();
         Deque<String> rare = new ArrayDeque<>();
         long room = maxCharacters;
         int first = 0;
-        int last = patterns.size() - 1;
+        int last = passages.size() - 1;
         while (first <= last) {
             boolean fromStart = common.size() <= rare.size();
-            String text = patterns.get(fromStart ? first : last).text();
+            String text = textOf(passages.get(fromStart ? first : last));
             room -= text.length() + 2;
             if (room < 0) {
-                common.add("[" + Text.count(last - first + 1, "more pattern") + " left out]");
+                int left = passages.subList(first, last + 1).stream().mapToInt(List::size).sum();
+                common.add("[" + Text.count(left, "more pattern") + " left out]");
                 break;
             } else if (fromStart) {
                 common.add(text);
@@ -73,5 +88,31 @@ public record DiffPattern(Kind kind, int count, List<String> files, String befor
         }
         common.addAll(rare);
         return String.join("\n\n", common);
+    }
+
+    /** The odd lines of one file go under one heading, a few at a time, so that they read as a passage. */
+    private static List<List<DiffPattern>> passages(List<DiffPattern> patterns) {
+        List<List<DiffPattern>> passages = new ArrayList<>();
+        List<DiffPattern> open = new ArrayList<>();
+        for (DiffPattern next : patterns) {
+            if (open.isEmpty() || open.size() == MAX_LINES_TOGETHER || !next.continues(open.get(0))) {
+                open = new ArrayList<>();
+                passages.add(open);
+            }
+            open.add(next);
+        }
+        return passages;
+    }
+
+    private boolean continues(DiffPattern earlier) {
+        return isOneLine() && earlier.isOneLine() && files.equals(earlier.files);
+    }
+
+    private static String textOf(List<DiffPattern> passage) {
+        DiffPattern first = passage.get(0);
+        return passage.size() == 1
+                ? first.text()
+                : passage.size() + " odd lines in " + first.where()
+                        + passage.stream().map(DiffPattern::example).collect(joining());
     }
 }
