@@ -65,7 +65,8 @@ public final class VerdictText {
         if (verdict.has(Finding.STOPPED_EARLY)) {
             sentences.add(
                     "--allow known-failures excuses a command only if some of its tests pass, its last step is the one that"
-                            + " reports them, and every report can be read. Give the tests a verify command of their own, and pytest --continue-on-collection-errors.");
+                            + " reports them, every report can be read, and the runner does not stop at a failure. Give the tests a"
+                            + " verify command of their own with no -x, --bail or --fail-fast, and pytest --continue-on-collection-errors.");
         } else if (isAllowable(verdict)) {
             sentences.add("To accept that, use resume" + allowFlags(verdict.allowancesNeeded()) + ".");
         }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tests null if it wrote no report
  * @param explained whether failing tests can account for a failure: it ran to its last step, that step wrote a report,
- *     and every report could be read
+ *     every report could be read, and the runner did not stop at a failure
  */
 public record CommandRun(
         String command,

@@ -115,7 +115,7 @@ public final class VerdictBuilder {
                     "Verify excused " + Text.count(excused.size(), "test") + " that failed on the base too: "
                             + Text.some(excused, MAX_NAMES_IN_WARNING)
                             + ". A build may stop at its first red module, and a script at its first red step, and leave the rest unchecked."
-                            + " To make it go on, give Maven -Dmaven.test.failure.ignore, Gradle --continue or Cargo --no-fail-fast, and take -x from pytest.");
+                            + " To make it go on, give Maven -Dmaven.test.failure.ignore, Gradle --continue or Cargo --no-fail-fast.");
         }
         if (tests != null && tests.lossAllowed() && !tests.lost().isEmpty()) {
             warnings.add("Verify allowed fewer tests. Gone or skipped since the base: "

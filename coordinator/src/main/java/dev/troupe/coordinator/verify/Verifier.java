@@ -69,7 +69,7 @@ public final class Verifier {
             ShellResult result = resources.commands().setUp(where, setup, runPolicy.provision(), KEEP_BYTES);
             // What a model's setup does to tracked files is not kept, or it could rewrite the user's checks.
             if (runPolicy.isSetupVouched()) {
-                tracked.keepChanges();
+                warnOfSetup(tracked.keepChanges());
             }
             return result;
         });
@@ -88,12 +88,13 @@ public final class Verifier {
         if (runPolicy.provision().setup() != null) {
             tracked.undoChanges();
         }
+        List<String> paths = tracked.paths();
         List<CommandRun> runs = new ArrayList<>();
         for (String command : runPolicy.verify()) {
-            CommandRun run = run(command, tracked);
+            CommandRun run = run(command, tracked, paths);
             Set<String> failed = judge.newFailures(run);
             if (!failed.isEmpty() && !run.timedOut()) {
-                run = run.then(run(command, tracked));
+                run = run.then(run(command, tracked, paths));
                 failed.removeAll(judge.newFailures(run));
                 if (!failed.isEmpty()) {
                     warnings.add(
@@ -106,11 +107,19 @@ public final class Verifier {
         return runs;
     }
 
-    private CommandRun run(String command, TrackedFiles tracked) throws IOException, InterruptedException {
+    private void warnOfSetup(List<String> changed) {
+        if (!changed.isEmpty()) {
+            warnings.add("Setup changed tracked files, so verify saw content that the branch does not hold: "
+                    + Text.some(changed, MAX_NAMES) + ".");
+        }
+    }
+
+    private CommandRun run(String command, TrackedFiles tracked, List<String> paths)
+            throws IOException, InterruptedException {
         ReportFinder finder =
                 new ReportFinder(worktree.folder(), worktree.folders().reports());
         ShellResult result = execute(command, runPolicy.verifyNetwork());
-        ReportFinder.Found found = finder.collect(tracked.paths(), resources.secrets()::redact);
+        ReportFinder.Found found = finder.collect(paths, resources.secrets()::redact);
         warnings.addAll(found.faults());
         List<String> changed = tracked.undoChanges();
         if (!changed.isEmpty()) {
@@ -125,7 +134,9 @@ public final class Verifier {
                 outputOf(result),
                 result.millis(),
                 found.results(),
-                found.byLastStep() && found.faults().isEmpty());
+                found.byLastStep()
+                        && found.faults().isEmpty()
+                        && !FailFast.mayHaveStopped(command, result.output(), found.results()));
     }
 
     private ShellResult execute(String command, boolean network) throws InterruptedException {

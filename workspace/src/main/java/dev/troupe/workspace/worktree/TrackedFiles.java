@@ -29,11 +29,13 @@ public final class TrackedFiles {
         return git.fields("ls-files", "-z");
     }
 
-    /** Makes the files as they are now the known state. */
-    public void keepChanges() {
-        if (!changed().isEmpty()) {
+    /** Makes the files as they are now the known state. Returns those that differed from it. */
+    public List<String> keepChanges() {
+        List<String> changed = changed();
+        if (!changed.isEmpty()) {
             git.text("add", "--update");
         }
+        return changed;
     }
 
     /** Puts the known state back, also in the index that commands see. Returns the files that differed from it. */
