@@ -46,6 +46,28 @@ class FixedChecksTest extends ProjectTest {
     }
 
     @Test
+    void aScriptThatALoopReachesIsFixedTooAndANewOneMayJoinIt() {
+        model.on("repair.1", call("bash", "command", "echo true | tee ci/check.sh ci/new.sh"));
+
+        Result result = project.runPlan(
+                        "{verify: 'for t in ci/*.sh; do sh $t; done', tasks: {id: spoil, run: echo bad > value.txt}}",
+                        "--repairs",
+                        "1")
+                .expect(1);
+
+        assertThat(project.changed(result)).containsExactly("ci/new.sh", "value.txt");
+    }
+
+    @Test
+    void verifyNamesTheTrackedFilesThatSetupChanged() {
+        Result result = project.runPlan(
+                        "{setup: echo good > value.txt, verify: sh ci/check.sh, tasks: {id: spoil, run: echo bad > value.txt}}")
+                .expect(0);
+
+        assertThat(result.json().path("warnings").toString()).contains("Setup changed tracked files", ": value.txt.");
+    }
+
+    @Test
     void anAgentChangesItsOwnCheckOnlyIfItsScopeNamesTheFile() {
         project.commit("value.txt", "bad\n");
         model.on("work", call("write", "path", "ci/check.sh", "content", "true\n"));
@@ -114,7 +136,7 @@ class FixedChecksTest extends ProjectTest {
                 tasks: {id: work, run: touch new.txt}
                 """).expect(0);
 
-        assertThat(result.json().path("warnings")).singleElement().asString().contains("ci/check.sh, value.txt");
+        assertThat(result.json().path("warnings")).hasSize(2).last().asString().contains("ci/check.sh, value.txt");
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.troupe.coordinator.machine;
 
-import dev.troupe.coordinator.plan.PlanHelp;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +7,7 @@ import dev.troupe.agent.context.PromptTemplate;
 import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.config.settings.Limits;
 import dev.troupe.config.settings.Option;
+import dev.troupe.coordinator.plan.PlanHelp;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.event.AgentEvent.DelegationAsked;
 import dev.troupe.state.event.RunEvent;
@@ -22,8 +22,6 @@ import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Text;
 import dev.troupe.workspace.script.ScriptFiles;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Puts together what each kind of agent starts with. */
@@ -60,7 +58,7 @@ final class AssignmentBuilder {
     /** What the planner's own plan protects is not known yet. The plan's trial checks that. */
     private Bounds plannersBounds() {
         RunPolicy policy = RunPolicy.of(now.rules().settings(), List.of(), true);
-        return new Bounds(List.of(), List.of("**"), policy.protect(), ScriptFiles.of(policy.verify(), Map.of()), false);
+        return new Bounds(List.of(), List.of("**"), policy.protect(), policy.verifyScripts(), false);
     }
 
     Assignment task(TaskState task) {
@@ -83,13 +81,7 @@ final class AssignmentBuilder {
                 spec.check(),
                 task.shard() == null ? null : task.shard().folder(),
                 task.network());
-        List<String> checks = Stream.of(
-                        now.runPolicy().verify().stream(),
-                        Stream.ofNullable(spec.check()),
-                        Stream.ofNullable(spec.each()).flatMap(each -> Stream.ofNullable(each.from())))
-                .flatMap(Function.identity())
-                .toList();
-        List<String> scripts = spec.readOnly() ? List.of() : ScriptFiles.of(checks, commands.variables());
+        List<String> scripts = spec.readOnly() ? List.of() : scriptsOf(spec, commands);
         Bounds bounds = new Bounds(
                 filesOf(task), scope, now.runPolicy().protect(), scripts, !scripts.isEmpty() && isPlanners(spec));
         if (spec.prompt() == null) {
@@ -119,6 +111,20 @@ final class AssignmentBuilder {
                 ? assignment
                 : assignment.withReading(new Assignment.Reading(
                         requireNonNullElse(spec.read(), List.of()), null, roomForFiles(assignment)));
+    }
+
+    /** Returns the scripts of verify, and of the task's own check and {@code each.from}. */
+    private List<String> scriptsOf(Plan.Task spec, Assignment.Commands commands) {
+        List<String> own = Stream.concat(
+                        Stream.ofNullable(spec.check()),
+                        Stream.ofNullable(spec.each()).flatMap(each -> Stream.ofNullable(each.from())))
+                .toList();
+        RunPolicy policy = now.runPolicy();
+        return Stream.concat(
+                        policy.verifyScripts().stream(),
+                        ScriptFiles.of(own, policy.provision().variablesWith(commands.variables())).stream())
+                .distinct()
+                .toList();
     }
 
     /** Files get a quarter of the context, and less if the agent would otherwise have no room to work. */

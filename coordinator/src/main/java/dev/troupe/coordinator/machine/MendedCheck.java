@@ -1,5 +1,7 @@
 package dev.troupe.coordinator.machine;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.Plan;
@@ -8,6 +10,7 @@ import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.io.Records;
+import dev.troupe.workspace.script.ScriptFiles;
 import dev.troupe.workspace.worktree.Scope;
 import java.util.List;
 import java.util.Objects;
@@ -64,7 +67,10 @@ final class MendedCheck {
 
     /** The saved work must not have changed a script of the new check, or a file that is now protected. */
     private static boolean isWithin(AgentView agent, Assignment.Bounds bounds) {
-        Scope scope = new Scope(bounds, Set.of(), Set.copyOf(bounds.scripts()));
+        Set<String> scripts = agent.changed().stream()
+                .filter(ScriptFiles.matcher(bounds.scripts()))
+                .collect(toSet());
+        Scope scope = new Scope(bounds, Set.of(), scripts);
         return agent.assignment().bounds().files().equals(bounds.files())
                 && agent.changed().stream().allMatch(scope::allows);
     }

@@ -10,10 +10,8 @@ import dev.troupe.state.run.ReworkState;
 import dev.troupe.state.run.Rounds;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.run.TaskTable;
-import dev.troupe.workspace.script.ScriptFiles;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -106,7 +104,7 @@ final class ShardListing {
      */
     private Set<String> scriptsOutOfReach() {
         return assignments.isPlanners(task.spec())
-                ? Set.copyOf(ScriptFiles.of(now.runPolicy().verify(), Map.of()))
+                ? Set.copyOf(now.runPolicy().verifyScripts())
                 : Set.of();
     }
 }

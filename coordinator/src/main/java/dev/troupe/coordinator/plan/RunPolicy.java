@@ -8,6 +8,7 @@ import dev.troupe.state.event.RunEvent.Author;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.PlanningState.Authored;
 import dev.troupe.support.io.Records;
+import dev.troupe.workspace.script.ScriptFiles;
 import dev.troupe.workspace.shell.Sandbox;
 import dev.troupe.workspace.worktree.ProvisionSpec;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,10 @@ public record RunPolicy(
         List<String> protect,
         boolean keepGreen,
         Unvouched unvouched) {
+
+    /** A policy is made for each decision, so its commands are parsed once for the whole process. */
+    private static final Map<Map.Entry<List<String>, Map<String, String>>, List<String>> VERIFY_SCRIPTS =
+            new ConcurrentHashMap<>();
 
     /** The two are kept apart because a sandbox makes commands harmless, while copied files still need approval. */
     public record Unvouched(List<String> commands, List<String> copies) {}
@@ -97,6 +103,12 @@ public record RunPolicy(
                         copy.filter(choice -> choice.by() != Author.USER)
                                 .map(Choice::value)
                                 .orElse(List.of())));
+    }
+
+    /** Returns the scripts that verify executes, as paths and globs. */
+    public List<String> verifyScripts() {
+        return VERIFY_SCRIPTS.computeIfAbsent(
+                Map.entry(verify, provision.variables()), key -> ScriptFiles.of(key.getKey(), key.getValue()));
     }
 
     /** Whether the user wrote the setup command, or there is none. */

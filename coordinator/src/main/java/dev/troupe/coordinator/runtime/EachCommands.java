@@ -64,8 +64,7 @@ final class EachCommands {
         if (NOT_RUN.contains(result.exit())) {
             throw new UserError("Its each.from " + failure(result));
         }
-        Diagnostics diagnostics = new Diagnostics(
-                result.output(), result.exit() != 0, printed.paths().printedIn(ScriptFiles.foldersOf(command)));
+        Diagnostics diagnostics = new Diagnostics(result.output(), result.exit() != 0, printed.paths());
         String ambiguous = "could mean several files by "
                 + Text.line(Text.some(diagnostics.ambiguous(), 5), 400)
                 + ". Have it print paths from the repository's root.";
@@ -127,14 +126,14 @@ final class EachCommands {
             if (result.timedOut()) {
                 throw new UserError("Its each." + key + " " + failure(result));
             }
-            return new Printed(result, paths(worktree));
+            return new Printed(result, paths(worktree, command));
         } finally {
             resources.pool().release(worktree);
         }
     }
 
     /** In a sandbox the worktree is mounted at the checkout's path. */
-    private PrintedPaths paths(Worktree worktree) throws IOException {
+    private PrintedPaths paths(Worktree worktree, String command) throws IOException {
         List<String> roots = new ArrayList<>();
         for (Path root : List.of(worktree.folder(), resources.repository().checkout())) {
             roots.add(root.toString());
@@ -145,7 +144,8 @@ final class EachCommands {
                         .filter(Revision.Item::isFile)
                         .map(Revision.Item::path)
                         .toList(),
-                roots);
+                roots,
+                ScriptFiles.foldersOf(command));
     }
 
     private String failure(ShellResult result) {

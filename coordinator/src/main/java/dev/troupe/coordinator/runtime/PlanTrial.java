@@ -20,11 +20,9 @@ import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.GitRevision;
 import dev.troupe.workspace.git.Revision;
-import dev.troupe.workspace.script.ScriptFiles;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -53,9 +51,7 @@ final class PlanTrial {
         this.revision = new GitRevision(resources.repository(), start);
         this.usersScripts = job.runPolicy().verifyBy() == RunEvent.Author.PLANNER
                 ? Set.of()
-                : resources
-                        .scripts()
-                        .in(job.tip(), ScriptFiles.of(job.runPolicy().verify(), Map.of()));
+                : resources.scripts().in(job.tip(), job.runPolicy().verifyScripts());
     }
 
     /** A verify that it ran is recorded too, and serves as that of the base. */
@@ -119,9 +115,7 @@ final class PlanTrial {
             return List.of();
         }
         Globs protect = Globs.atAnyDepth(job.runPolicy().protect());
-        Set<String> fixed = resources
-                .scripts()
-                .in(kept.base(), ScriptFiles.of(job.runPolicy().verify(), Map.of()));
+        Set<String> fixed = resources.scripts().in(kept.base(), job.runPolicy().verifyScripts());
         return resources.repository().commits().paths(kept.base(), kept.snapshot()).stream()
                 .filter(path -> protect.matches(path) || fixed.contains(path))
                 .toList();

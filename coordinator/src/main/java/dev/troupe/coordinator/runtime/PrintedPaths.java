@@ -1,6 +1,6 @@
 package dev.troupe.coordinator.runtime;
 
-import dev.troupe.workspace.script.ScriptFiles;
+import dev.troupe.support.io.RelativePaths;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -17,10 +17,14 @@ final class PrintedPaths {
     private final Set<String> folders = new HashSet<>(Set.of(ROOT));
     private final Map<String, List<String>> byName;
     private final List<String> roots;
-    private List<String> entered = List.of();
+    private final List<String> entered;
 
-    /** @param roots the absolute paths by which the command may know the top of the repository */
-    PrintedPaths(List<String> tracked, List<String> roots) {
+    /**
+     * @param roots the absolute paths by which the command may know the top of the repository
+     * @param entered the folders that the command enters, where its relative paths are looked for first
+     */
+    PrintedPaths(List<String> tracked, List<String> roots, List<String> entered) {
+        this.entered = entered;
         this.files = Set.copyOf(tracked);
         this.byName = tracked.stream().collect(Collectors.groupingBy(PrintedPaths::name));
         this.roots = roots.stream()
@@ -34,18 +38,12 @@ final class PrintedPaths {
         }
     }
 
-    /** For the output of a command that enters these folders, where its relative paths are looked for first. */
-    PrintedPaths printedIn(List<String> subfolders) {
-        entered = subfolders;
-        return this;
-    }
-
     @Nullable
     String file(String printed) {
         List<String> inside = printed.startsWith("/")
                 ? List.of()
                 : entered.stream()
-                        .flatMap(folder -> ScriptFiles.normalized(folder + "/" + printed).stream())
+                        .flatMap(folder -> RelativePaths.normalized(folder + "/" + printed).stream())
                         .filter(files::contains)
                         .distinct()
                         .toList();
@@ -64,7 +62,7 @@ final class PrintedPaths {
 
     /** Returns the files that a relative path may mean, if the tool that printed it ran in some subfolder. */
     List<String> endingIn(String printed) {
-        return ScriptFiles.normalized(printed)
+        return RelativePaths.normalized(printed)
                 .map(tail -> byName.getOrDefault(name(tail), List.of()).stream()
                         .filter(file -> file.equals(tail) || file.endsWith("/" + tail))
                         .toList())
@@ -90,7 +88,7 @@ final class PrintedPaths {
         }
         return path.equals(".") || path.equals("./")
                 ? ROOT
-                : ScriptFiles.normalized(path).orElse(null);
+                : RelativePaths.normalized(path).orElse(null);
     }
 
     private static String name(String path) {

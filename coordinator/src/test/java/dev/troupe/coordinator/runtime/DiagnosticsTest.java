@@ -35,7 +35,8 @@ class DiagnosticsTest {
                     "store/inbox_test.go",
                     "core/src/cart.rs",
                     "core/src/prices.rs"),
-            List.of("/home/me/shop"));
+            List.of("/home/me/shop"),
+            List.of());
 
     private static Diagnostics fixture(String name) {
         return new Diagnostics(Resources.text(DiagnosticsTest.class, "/diagnostics/" + name + ".txt"), true, PATHS);
@@ -104,8 +105,8 @@ class DiagnosticsTest {
     @Test
     void aPathIsLookedForWhereTheCommandWentAndMayLookLikeAPosition() {
         PrintedPaths paths = new PrintedPaths(
-                        List.of("src/a.ts", "web/src/a.ts", "web/Copy (2).ts", "lib/src/b.ts"), List.of())
-                .printedIn(ScriptFiles.foldersOf("cd web && tsc"));
+                        List.of("src/a.ts", "web/src/a.ts", "web/Copy (2).ts", "lib/src/b.ts"), List.of(),
+                ScriptFiles.foldersOf("cd web && tsc"));
 
         assertThat(new Diagnostics("src/a.ts:1:old\nCopy (2).ts(1,14): error\nsrc/b.ts\n", false, paths).files())
                 .containsExactly("lib/src/b.ts", "web/Copy (2).ts", "web/src/a.ts");

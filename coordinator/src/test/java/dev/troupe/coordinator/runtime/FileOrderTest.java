@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class FileOrderTest {
     private static OrderPairs pairs(String output, List<String> files) {
-        return new OrderPairs(output, new PrintedPaths(files, List.of("/repo")));
+        return new OrderPairs(output, new PrintedPaths(files, List.of("/repo"), List.of()));
     }
 
     /** Each file is a shard of its own. */

@@ -93,7 +93,8 @@ final class BashParser {
         int start = lexer.position();
         List<Block> blocks = new ArrayList<>();
         List<String> words = new ArrayList<>();
-        Form form = compound(blocks);
+        List<String> loopWords = new ArrayList<>();
+        Form form = compound(blocks, loopWords);
         int end = lexer.position();
         for (lexer.skipBlanks(); ; lexer.skipBlanks()) {
             if (form != Form.SIMPLE && endsBlock()) {
@@ -113,7 +114,7 @@ final class BashParser {
             end = lexer.position();
         }
         lexer.require(end > start, "a command");
-        return new Stage(start, end, form, form == Form.SIMPLE ? words : List.of(), blocks);
+        return new Stage(start, end, form, form == Form.SIMPLE ? words : loopWords, blocks);
     }
 
     /** The file of a {@code <} joins the words, because a shell takes it for its script. */
@@ -133,8 +134,12 @@ final class BashParser {
         return false;
     }
 
-    /** Takes a compound command if one starts here. */
     private Form compound(List<Block> blocks) {
+        return compound(blocks, new ArrayList<>());
+    }
+
+    /** Takes a compound command if one starts here. */
+    private Form compound(List<Block> blocks, List<String> loopWords) {
         if (lexer.takeArithmetic()) {
             return Form.OTHER;
         } else if (lexer.take("(")) {
@@ -154,7 +159,8 @@ final class BashParser {
             blocks.add(blockUpTo("do", Role.CONDITION));
             blocks.add(blockUpTo("done", Role.BODY));
         } else if (lexer.takeKeyword("for") || lexer.takeKeyword("select")) {
-            forLoop(blocks);
+            forLoop(blocks, loopWords);
+            return Form.FOR;
         } else if (lexer.takeKeyword("[[")) {
             test(blocks);
         } else if (lexer.takeKeyword("function")) {
@@ -205,14 +211,14 @@ final class BashParser {
         }
     }
 
-    private void forLoop(List<Block> blocks) {
+    private void forLoop(List<Block> blocks, List<String> words) {
         lexer.skipBlanks();
         if (!lexer.takeArithmetic()) {
-            lexer.word(blocks);
+            words.add(lexer.word(blocks));
             lexer.skipLines();
             if (lexer.takeKeyword("in")) {
                 for (lexer.skipBlanks(); lexer.seesWord(); lexer.skipBlanks()) {
-                    lexer.word(blocks);
+                    words.add(lexer.word(blocks));
                 }
             }
         }

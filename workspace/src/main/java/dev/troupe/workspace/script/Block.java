@@ -37,7 +37,8 @@ record Block(Role role, List<Statement> statements) {
     /**
      * One command of a pipeline.
      *
-     * @param words of a simple command, without their quotes and with their expansions as written
+     * @param words those of a simple command, without their quotes and with their expansions as written. For a
+     *     {@code for} loop they are its variable and then its list.
      * @param blocks the statements inside it, in the order of the text
      */
     record Stage(int start, int end, Form form, List<String> words, List<Block> blocks) {}
@@ -48,7 +49,9 @@ record Block(Role role, List<Statement> statements) {
         SUBSHELL,
         /** An {@code if} or a {@code case}. */
         BRANCH,
-        /** A loop, a function's definition, {@code [[ ]]} or {@code (( ))}. */
+        /** A {@code for} or a {@code select}. */
+        FOR,
+        /** Another loop, a function's definition, {@code [[ ]]} or {@code (( ))}. */
         OTHER
     }
 }

@@ -1,5 +1,6 @@
 package dev.troupe.workspace.script;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.troupe.support.io.Resources;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites a plan's command so that no failure in it goes unseen.
@@ -35,6 +37,10 @@ public final class StrictScript {
     private static final Pattern FAILED_LINE = Pattern.compile("\n?\n\\[troupe: line (\\d{1,9}) failed\\]\n?");
     private static final Pattern SEARCH =
             Pattern.compile("(\\S+=\\S* )*(git( -C \\S+| --\\S+)* )?(\\S*/)?([ef]?grep|rg) ");
+
+    /** A program that starts a search once for each batch of files. The group is the search. */
+    private static final Pattern BATCHED_SEARCH = Pattern.compile(
+            "(?s)(?:\\S+=\\S* )*(?:\\S*/)?(?:xargs|find(?= .* -exec.* \\{} \\+))(?: .*?)? (?:\\S*/)?((?:[ef]?grep|rg) .*)");
 
     /** Its messages are turned off, or its last word is a glob, which may match nothing. */
     private static final Pattern FILES_MAY_BE_MISSING =
@@ -106,7 +112,7 @@ public final class StrictScript {
         Pipeline step =
                 pipelines.stream().filter(Pipeline::afterAnd).reduce(pipelines.get(0), (earlier, later) -> later);
         for (Stage stage : step.stages()) {
-            if (stage.form() == Form.OTHER) {
+            if (stage.form() == Form.OTHER || stage.form() == Form.FOR) {
                 return;
             } else if (stage.form() != Form.SIMPLE) {
                 stage.blocks().forEach(this::findLastSteps);
@@ -121,7 +127,7 @@ public final class StrictScript {
     }
 
     private void topLevel(Statement statement) {
-        statement.pipelines().forEach(pipeline -> pipeline(pipeline, false));
+        statement.pipelines().forEach(pipeline -> pipeline(pipeline, false, false));
         String source = text.substring(statement.start(), statement.end());
         boolean holdsAnd = statement.pipelines().stream()
                         .anyMatch(pipeline ->
@@ -132,23 +138,27 @@ public final class StrictScript {
         }
     }
 
-    private void pipeline(Pipeline pipeline, boolean inCondition) {
+    /** @param inNegation whether it is inside a negated group or subshell */
+    private void pipeline(Pipeline pipeline, boolean inCondition, boolean inNegation) {
+        boolean negated = inNegation || pipeline.negated();
         boolean last = lastSteps.contains(pipeline);
         boolean wrapped = last || pipeline.negated();
         insert(pipeline.start(), (wrapped ? " { " : "") + (last ? "troupe_last_step && :; " : ""));
         for (Stage stage : pipeline.stages()) {
             boolean feeds = stage.end() < pipeline.end();
             insert(stage.start(), feeds ? " ( troupe_stage && :; " : "");
+            if (negated && batchedSearch(stage) != null) {
+                insert(stage.start(), " troupe_batches " + (mustSearch(stage) ? "s " : "p "));
+            }
             boolean expectsNothing = !inCondition
                     && EMPTY_TEST.matcher(String.join(" ", stage.words())).lookingAt();
             for (Block block : stage.blocks()) {
                 if (expectsNothing && !block.statements().isEmpty()) {
                     insert(block.statements().get(0).start(), " troupe_must_exist; ");
                 }
+                boolean tested = inCondition || block.role() == Role.CONDITION;
                 for (Statement statement : block.statements()) {
-                    statement
-                            .pipelines()
-                            .forEach(inner -> pipeline(inner, inCondition || block.role() == Role.CONDITION));
+                    statement.pipelines().forEach(inner -> pipeline(inner, tested, negated && block.role() == Role.BODY));
                 }
             }
             insert(stage.end(), feeds ? " ) " : "");
@@ -164,10 +174,17 @@ public final class StrictScript {
 
     /** Whether it is a search whose author has not said that its files may be missing. */
     private boolean mustSearch(Stage stage) {
-        String words = String.join(" ", stage.words());
-        return SEARCH.matcher(words + " ").lookingAt()
+        String words = requireNonNullElse(batchedSearch(stage), String.join(" ", stage.words()));
+        return stage.form() == Form.SIMPLE
+                && SEARCH.matcher(words + " ").lookingAt()
                 && !FILES_MAY_BE_MISSING.matcher(words).find()
                 && !text.substring(stage.start(), stage.end()).contains("2>/dev/null");
+    }
+
+    /** Returns the words of the search that this stage runs through {@code xargs} or {@code find}, or null. */
+    private static @Nullable String batchedSearch(Stage stage) {
+        Matcher batched = BATCHED_SEARCH.matcher(String.join(" ", stage.words()));
+        return stage.form() == Form.SIMPLE && batched.matches() ? batched.group(1) : null;
     }
 
     private void insert(int position, String addition) {

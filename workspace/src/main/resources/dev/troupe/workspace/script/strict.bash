@@ -30,6 +30,37 @@ troupe_negated() {
   return $result
 }
 
+# Runs xargs or find, which gives one status for all batches of a search, and returns the status of a single search.
+# Each batch reports its own status on descriptor 9. Arguments: s or p as above, then the command.
+troupe_batches() {
+  local kind=$1 word waiting=1 statuses status result=1 failure=0 words=()
+  shift
+  for word; do
+    case $waiting${word##*/} in
+      1grep | 1[ef]grep | 1rg | 1git | 1sh | 1bash) words+=(sh -c 'eval "$TROUPEBATCH"' sh) && waiting=0 ;;
+    esac
+    words+=("$word")
+  done
+  if ((waiting)); then
+    env "$@"
+    return
+  fi
+  { statuses=$(env 'TROUPEBATCH="$@" 9>&-; echo $? >&9' "${words[@]}" 9>&1 >&8 8>&-) || failure=$?; } 8>&1
+  for status in $statuses; do
+    case $status in
+      0 | 141) result=0 ;;
+      1) ;;
+      *) failure=$status ;;
+    esac
+  done
+  case $kind$result$failure in
+    ??0 | ??141) return $result ;;
+    ??12[67]) return $failure ;;
+    p0*) return 0 ;;
+    *) return 2 ;;
+  esac
+}
+
 # Starts the substitution in test -z "$(...)", where a missing program would look like one that found nothing.
 troupe_must_exist() { trap 'case $? in 127) echo "not found" ;; esac' EXIT; }
 

@@ -51,6 +51,15 @@ class StrictScriptTest {
                 "! grep -E '(' a.txt",
                 "! grep old a.txt missing.txt",
                 "! grep -E '(' a.txt | grep -v test",
+                "! echo a.txt /dev/null | xargs -n 1 grep old",
+                "! echo /dev/null a.txt | LC_ALL=C xargs -n1 sh -c 'grep old $0'",
+                "! echo a.txt missing.txt | xargs -n 1 grep -s old",
+                "! (echo a.txt /dev/null | xargs -n 1 grep old)",
+                "! echo missing.txt | xargs grep old",
+                "! echo a.txt | xargs grep -E '(' | grep -v test",
+                "! echo a.txt | xargs ./missing/rg -s old",
+                "mkdir b; touch b/b.txt\n! find . -name '*.txt' -execdir grep old {} +",
+                "! find missing -type f -exec grep old {} +",
                 "test -z \"$(gofmtt -l .)\"",
                 "! (echo undefined name; exit 1) | grep undefined",
                 "! yes | grep -q y",
@@ -91,6 +100,8 @@ class StrictScriptTest {
                 "mkdir -p sub; cd sub\nv=1\necho ${PWD##*/} $v",
                 "! grep never a.txt\n! grep never a.txt | grep x\n! false",
                 "! ! true",
+                "! echo a.txt a.txt | xargs -n 1 grep -c never\n! echo a.txt | xargs -I {} grep never {} | grep .",
+                "! echo missing.txt | xargs grep -s old\n! find . -name a.txt -exec grep never {} +",
                 "! grep -qs old missing.txt\n! grep old missing.txt 2>/dev/null\n! grep -q old *.none 2>errors",
                 "test -z \"$(grep never a.txt)\" && [ -z \"$(true | cat)\" ]\necho on",
                 "if ! test -f a.txt\nthen exit 1\nfi",
@@ -128,6 +139,11 @@ class StrictScriptTest {
                 .startsWith("[Line 2 failed: false && true (a line with &&");
         assertThat(strictly("true\ngti").output()).contains("line 2: gti: command not found");
         assertThat(strictly("false").output()).isEmpty();
+    }
+
+    @Test
+    void aNegatedSearchOfNoFilesFindsNothing() throws Exception {
+        assertThat(strictly("! true | xargs -r grep old").exit()).isZero();
     }
 
     @Test
