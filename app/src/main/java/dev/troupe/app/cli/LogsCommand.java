@@ -75,8 +75,7 @@ final class LogsCommand implements Command {
                 if (!Objects.equals(agent, piece.agent())) {
                     out.line((printed ? "\n" : "") + "==> " + piece.agent() + " <==");
                 }
-                // A progress bar redraws its line after a carriage return, and here each drawing gets a line.
-                out.print(piece.text().replace("\r\n", "\n").replace('\r', '\n'));
+                out.print(RunLogs.withPlainLineEnds(piece.text()));
             }
             agent = piece.agent();
             printed = true;

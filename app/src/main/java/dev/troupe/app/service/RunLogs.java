@@ -1,6 +1,9 @@
 package dev.troupe.app.service;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.troupe.state.journal.CommandLogs;
+import dev.troupe.state.journal.LogPage;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.RunState;
@@ -16,12 +19,16 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the output of one task's commands, or of setup and verify, while another process may be writing it. */
 public final class RunLogs {
     /** @param agent the task, shard or delegate whose command printed the text, or null for setup and verify */
     public record Piece(@Nullable String agent, String text) {}
+
+    /** @param inCommand whether the log ends in the middle of a command's output */
+    public record Page(@Nullable String agent, LogPage content, boolean inCommand) {}
 
     /** Puts shard 2 before shard 10. */
     private static final Comparator<String> BY_NUMBER =
@@ -34,16 +41,20 @@ public final class RunLogs {
 
     /** @param task stands also for its shards and its delegates. One that the run cannot have is refused. */
     RunLogs(RunFolder run, @Nullable String task) {
+        this(run, task, () -> RunState.read(run));
+    }
+
+    /** @param state is asked only if the task has no output */
+    public RunLogs(RunFolder run, @Nullable String task, Supplier<RunState> state) {
         this.run = run;
         this.task = task;
         this.logs = new CommandLogs(run.logs());
         if (task != null && names().isEmpty()) {
-            checkTask(task);
+            checkTask(task, state.get());
         }
     }
 
-    private void checkTask(String id) {
-        RunState state = RunState.read(run);
+    private void checkTask(String id, RunState state) {
         Set<String> known = new TreeSet<>(state.agents().views().keySet());
         state.tasks().listed().stream().map(TaskState::id).forEach(known::add);
         state.planning().all().forEach(plan -> plan.tasks().forEach(spec -> known.add(spec.id())));
@@ -56,6 +67,27 @@ public final class RunLogs {
                     + (known.isEmpty() ? "" : " Its tasks: " + Text.some(known, 20) + ".")
                     + " For setup and verify, name no task.");
         }
+    }
+
+    /** Lists the tasks, shards and delegates that have output. */
+    public static List<String> tasksWithOutput(RunFolder run) {
+        Comparator<String> byTask = Comparator.comparing(id -> id.split("[./]", 2)[0]);
+        return new CommandLogs(run.logs())
+                .names().stream()
+                        .filter(name -> !name.equals(CommandLogs.RUN))
+                        .sorted(byTask.thenComparing(BY_NUMBER))
+                        .toList();
+    }
+
+    /** A progress bar redraws its line after a carriage return, and here each drawing gets a line. */
+    public static String withPlainLineEnds(String text) {
+        return text.replace("\r\n", "\n").replace('\r', '\n');
+    }
+
+    /** Reads a page of the task's own output or, if it has none, of the output of its first shard. */
+    public Page page(int number) throws IOException {
+        String name = names().stream().findFirst().orElse(requireNonNullElse(task, CommandLogs.RUN));
+        return new Page(task == null ? null : name, logs.page(name, number), logs.endsInCommand(name));
     }
 
     /** Gives the sink all that has been printed since the last call. */

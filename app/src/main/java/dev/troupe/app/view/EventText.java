@@ -149,6 +149,7 @@ public final class EventText {
                 RunEvent.SetupFinished.class,
                 event -> "setup" + outcome(event.exit(), event.timedOut()) + onNode(event.node()) + " ("
                         + Durations.rounded(event.millis()) + "): " + event.command());
+        on(RunEvent.VerifyStarted.class, event -> "verify started: " + event.command());
         on(VerifyFinished.class, EventText::verdict);
         on(NodeJoined.class, event -> "node " + event.node() + " joined, with " + Text.count(event.slots(), "slot"));
         on(NodeLeft.class, event -> "node " + event.node() + " left: " + event.reason());

@@ -1,6 +1,5 @@
 package dev.troupe.app.view;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -15,7 +14,6 @@ import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
-import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +25,7 @@ import java.util.regex.Pattern;
 /** Says what is left of a run and why, and suggests the commands to run next. */
 public final class NextSteps {
     private static final int MAX_LEFT = 20;
+    private static final int MAX_EXPLAINED = 3;
     private static final String MODEL = " --model PROVIDER/ID";
     private static final Pattern FLAG = Pattern.compile(" --(\\S+) (\\S+)");
 
@@ -169,7 +168,7 @@ public final class NextSteps {
     }
 
     private void addRetries() {
-        List<TaskState> left = state.tasks().unfinished();
+        List<TaskState> left = TaskFailure.causesFirst(state);
         left.stream()
                 .limit(1)
                 .filter(task -> state.agents().find(task.id()) != null)
@@ -217,22 +216,11 @@ public final class NextSteps {
     }
 
     private String left() {
-        List<TaskState> left = state.tasks().unfinished();
+        List<TaskState> left = TaskFailure.causesFirst(state);
         StringBuilder text = new StringBuilder();
-        for (TaskState task : left.stream().limit(MAX_LEFT).toList()) {
-            text.append("\n  ")
-                    .append(task.id())
-                    .append(" (")
-                    .append(task.status().label())
-                    .append("): ")
-                    .append(Text.line(
-                            requireNonNullElse(requireNonNull(task.ending()).reason(), ""), 400));
-            if (task.shard() != null) {
-                text.append("\n    files: ").append(Text.some(task.shard().files(), 3));
-            }
-            if (run.work(task) != null) {
-                text.append("\n    its work so far: ").append(run.work(task));
-            }
+        for (int i = 0; i < Math.min(left.size(), MAX_LEFT); i++) {
+            String failure = new TaskFailure(state, left.get(i)).text(run.work(left.get(i)), i < MAX_EXPLAINED);
+            text.append(("\n" + failure).replace("\n", "\n  "));
         }
         String more = left.size() > MAX_LEFT
                 ? "\n  and " + (left.size() - MAX_LEFT) + " more; troupe status " + id + " --json lists them all"

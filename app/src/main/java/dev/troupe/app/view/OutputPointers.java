@@ -17,6 +17,11 @@ final class OutputPointers {
         return FOR_AGENTS.matcher(output).replaceAll(Matcher.quoteReplacement("Read it with: " + command(run, task)));
     }
 
+    /** Also gives a line of its own to each drawing of a progress bar. */
+    static String readable(String output, String run, @Nullable String task) {
+        return forPeople(output, run, task).replaceAll("\r+\n?", "\n").strip();
+    }
+
     static String command(String run, @Nullable String task) {
         return "troupe logs " + run + (task == null ? "" : " " + task);
     }

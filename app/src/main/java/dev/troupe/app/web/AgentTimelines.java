@@ -14,6 +14,7 @@ import dev.troupe.state.event.AgentEvent.ModelFailed;
 import dev.troupe.state.event.AgentEvent.ModelReplied;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.model.Usage;
+import dev.troupe.state.run.RunState;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,13 +80,15 @@ final class AgentTimelines {
 
     private final Map<String, Timeline> agents = new LinkedHashMap<>();
     private final Map<String, Spent> models = new TreeMap<>();
+    private final LiveActivity activity = new LiveActivity();
 
-    void add(JournalEntry entry, long millis) {
+    void add(RunState state, JournalEntry entry) {
+        activity.add(state, entry);
         if (entry.agent() == null || !(entry.event() instanceof AgentEvent event)) {
             return;
         }
         Timeline timeline = agents.computeIfAbsent(entry.agent(), id -> new Timeline());
-        timeline.add(event, millis);
+        timeline.add(event, state.activeMillis());
         if (event instanceof ModelReplied replied) {
             charge(timeline, replied.reply().model(), replied.reply().usage());
         } else if (event instanceof ContextSummarised summary) {
@@ -104,6 +107,10 @@ final class AgentTimelines {
     /** Returns the agents in the order in which they started. */
     Map<String, Timeline> agents() {
         return agents;
+    }
+
+    LiveActivity activity() {
+        return activity;
     }
 
     Map<String, Spent> models() {

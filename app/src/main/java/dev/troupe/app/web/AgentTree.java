@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.app.web.AgentTimelines.Span;
 import dev.troupe.app.web.AgentTimelines.Spent;
 import dev.troupe.app.web.AgentTimelines.Timeline;
+import dev.troupe.config.document.DocumentNode;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
@@ -97,15 +98,19 @@ final class AgentTree {
     private List<String> choose(ApiRequest request) {
         String parent = request.text("parent");
         String search = request.text("search");
-        TaskStatus status = request.query("status").ifPresent(node -> node.choice(TaskStatus.class));
-        Collection<String> candidates = search == null && status == null ? roots : ids;
+        String wanted = request.text("status");
+        List<TaskStatus> statuses = Stream.ofNullable(wanted)
+                .flatMap(list -> Stream.of(list.split(",", -1)))
+                .map(label -> DocumentNode.scalar("status", label).choice(TaskStatus.class))
+                .toList();
+        Collection<String> candidates = search == null && wanted == null ? roots : ids;
         if (parent != null) {
             require(parent);
             candidates = childrenOf(parent);
         }
         Stream<String> chosen = candidates.stream()
                 .filter(id -> search == null || id.contains(search.strip().toLowerCase(Locale.ROOT)))
-                .filter(id -> status == null || status(id) == status);
+                .filter(id -> wanted == null || statuses.contains(status(id)));
         if (request.query("order").ifPresent(node -> node.choice(Order.class)) != Order.TOKENS) {
             return chosen.toList();
         }
@@ -203,6 +208,7 @@ final class AgentTree {
         if (task != null && task.shard() == null) {
             task.spec().needs().forEach(needs::add);
         }
+        json.set("provider_wait", timelines.activity().providerWait(state, subtree(id)));
         json.set("shards", RunOverview.counts(shards(id)));
         ArrayNode spans = json.putArray("spans");
         spans(id).forEach(span -> spans.addArray().add(span.from()).add(span.to()));

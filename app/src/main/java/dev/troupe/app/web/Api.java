@@ -25,6 +25,7 @@ final class Api implements AutoCloseable {
         KnowledgeApi knowledge = new KnowledgeApi(service);
         EventStreams streams = new EventStreams(cache);
         NextStepsJson steps = new NextStepsJson(service);
+        OutputApi output = new OutputApi(cache);
         routes = List.of(
                 Route.get("/api/openapi.json", request -> document()),
                 Route.get(
@@ -51,8 +52,12 @@ final class Api implements AutoCloseable {
                         RUN + "/transcript",
                         request -> TranscriptApi.page(run(request), request),
                         "agent",
+                        "last",
                         "offset",
                         "limit"),
+                Route.get(RUN + "/failures", request -> FailuresApi.page(view(request), request), "offset", "limit"),
+                Route.get(RUN + "/outputs", output::list, "search", "offset", "limit"),
+                new Route("GET", RUN + "/output", List.of("task", "page"), output::page),
                 Route.get(
                         RUN + "/journal",
                         request -> JournalApi.page(run(request), request),

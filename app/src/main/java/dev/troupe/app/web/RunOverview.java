@@ -1,16 +1,21 @@
 package dev.troupe.app.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunView;
+import dev.troupe.app.view.TaskNames;
+import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.BranchTip;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.text.Text;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
@@ -24,6 +29,9 @@ final class RunOverview {
         RunView view = run.view(branches);
         RunState state = view.state();
         JsonNode next = steps.of(view);
+        List<String> sentences = new ArrayList<>(state.warnings());
+        sentences.add(state.ended() == null ? "" : requireNonNullElse(state.ended().reason(), ""));
+        JsonNode names = TaskNames.in(state, sentences);
         return run.withTimelines(timelines -> {
             ObjectNode json = RunJson.of(view, false)
                     .put("mode", Text.label(state.start().mode()))
@@ -32,6 +40,13 @@ final class RunOverview {
             Iterator<JsonNode> approvals = json.path("approvals").iterator();
             state.approvals().values().forEach(request -> ((ObjectNode) approvals.next()).put("why", request.why()));
             json.set("next", next);
+            json.set("names", names);
+            boolean live = view.status() == RunStatus.RUNNING;
+            LiveActivity activity = timelines.activity();
+            json.set("commands", live ? activity.commands(state, run.logs()) : Json.MAPPER.createArrayNode());
+            json.set(
+                    "provider_wait",
+                    live ? activity.providerWait(state, state.agents().views().keySet().stream()) : null);
             json.set("counts", counts(state.tasks().planned()));
             run.kinds().forEach(json.putObject("kinds")::put);
             ArrayNode models = json.putArray("models");

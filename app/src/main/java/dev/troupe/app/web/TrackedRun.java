@@ -3,6 +3,7 @@ package dev.troupe.app.web;
 import dev.troupe.app.service.JournalFilter;
 import dev.troupe.app.view.RunView;
 import dev.troupe.state.event.JournalEntry;
+import dev.troupe.state.journal.CommandLogs;
 import dev.troupe.state.journal.JournalReader;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.model.RunStatus;
@@ -52,7 +53,7 @@ final class TrackedRun implements AutoCloseable {
         RunState next = RunState.fold(state, entry);
         state = next;
         index.add(entry);
-        timelines.add(entry, next.activeMillis());
+        timelines.add(next, entry);
     }
 
     synchronized RunState state() {
@@ -61,6 +62,10 @@ final class TrackedRun implements AutoCloseable {
                     + " holds no event: its files were removed. Start a new run.");
         }
         return state;
+    }
+
+    CommandLogs logs() {
+        return new CommandLogs(folder.logs());
     }
 
     synchronized boolean isLive() {

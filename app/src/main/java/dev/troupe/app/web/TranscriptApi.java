@@ -3,6 +3,7 @@ package dev.troupe.app.web;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.app.view.TaskFailure;
 import dev.troupe.app.view.Transcript;
 import dev.troupe.state.event.AgentEvent.ContextMasked;
 import dev.troupe.state.event.AgentEvent.ContextSummarised;
@@ -10,6 +11,8 @@ import dev.troupe.state.event.AgentEvent.ModelReplied;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.model.Usage;
 import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.RunState;
+import dev.troupe.state.run.TaskState;
 import dev.troupe.support.io.Json;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +35,14 @@ final class TranscriptApi {
         List<JsonNode> messages = new Transcript(entries).json().valueStream().toList();
         json.put("report", agent == null ? "" : agent.report()).put("total", messages.size());
         json.set("steps", steps(entries, messages));
-        json.putArray("messages").addAll(request.page(messages));
+        int limit = request.limit();
+        int offset = request.query("last").flag() ? Math.max(0, messages.size() - limit) : request.number("offset", 0);
+        json.put("offset", offset)
+                .putArray("messages")
+                .addAll(messages.stream().skip(offset).limit(limit).toList());
+        RunState state = run.state();
+        TaskState task = state.tasks().find(id);
+        json.set("failure", task != null && task.isUnfinished() ? new TaskFailure(state, task).toJson() : null);
         return json;
     }
 

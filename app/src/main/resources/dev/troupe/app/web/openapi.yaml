@@ -86,6 +86,17 @@ paths:
                       millis: {type: integer}
                       counts: {$ref: "#/components/schemas/Counts", description: Tasks by status.}
                       kinds: {$ref: "#/components/schemas/Counts", description: Events by kind.}
+                      names: {type: array, description: The tasks and agents that the reason and the warnings name., items: {type: string}}
+                      provider_wait: {$ref: "#/components/schemas/ProviderWait"}
+                      commands:
+                        type: array
+                        description: Up to five of the commands that are running.
+                        items:
+                          type: object
+                          properties:
+                            task: {type: [string, "null"], description: Null for setup and verify.}
+                            purpose: {enum: [setup, verify, each, run, check, tool]}
+                            command: {type: string}
                       next: {type: array, description: "What to do next, the main step first.", items: {$ref: "#/components/schemas/NextStep"}}
                       models:
                         type: array
@@ -105,7 +116,7 @@ paths:
       parameters:
         - {name: parent, in: query, description: The shards or delegates of this one., schema: {type: string}}
         - {name: search, in: query, description: "Part of an id, at any level.", schema: {type: string}}
-        - {name: status, in: query, description: At any level., schema: &status {$ref: "#/components/schemas/TaskStatus"}}
+        - {name: status, in: query, description: "A TaskStatus, or several with commas between them. At any level.", schema: {type: string}}
         - {name: order, in: query, description: "As in the plan, or most tokens first.", schema: {enum: [plan, tokens]}}
         - *offset
         - &limit {$ref: "#/components/parameters/limit"}
@@ -129,6 +140,7 @@ paths:
       summary: A page of what one agent saw and said, and the size of its context at every step.
       parameters:
         - {name: agent, in: query, required: true, schema: {type: string}}
+        - {name: last, in: query, description: "The newest messages, in place of an offset.", schema: {type: boolean}}
         - *offset
         - *limit
       responses:
@@ -141,6 +153,8 @@ paths:
                 properties:
                   agent: {$ref: "#/components/schemas/Agent"}
                   report: {type: string}
+                  failure: {$ref: "#/components/schemas/TaskFailure"}
+                  offset: {type: integer, description: That of the first message given.}
                   total: {type: integer}
                   steps:
                     type: array
@@ -163,6 +177,81 @@ paths:
                         label: {type: string}
                         text: {type: string}
                         calls: {type: array, items: {type: object}}
+        default: *error
+
+  /api/runs/{run}/failures:
+    parameters: *ofRun
+    get:
+      operationId: listFailures
+      summary: Why verify is red, and why tasks did not finish. Cancelled and skipped tasks come last.
+      parameters: [*offset, *limit]
+      responses:
+        "200":
+          description: Verify, and one page of tasks.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  verify:
+                    type: [object, "null"]
+                    description: Null unless the run's verdict is red.
+                    properties:
+                      commands: {type: array, items: {$ref: "#/components/schemas/CommandFailure"}}
+                      messages: {type: object, description: The messages of the first new failures by test., additionalProperties: {type: string}}
+                      report_label: {type: string}
+                      repairs:
+                        type: array
+                        description: The last ten.
+                        items:
+                          type: object
+                          properties:
+                            task: {type: string}
+                            status: {$ref: "#/components/schemas/TaskStatus"}
+                            changed_files: {type: integer, description: How many files it landed.}
+                            report: {type: string}
+                  total: {type: integer}
+                  tasks: {type: array, items: {$ref: "#/components/schemas/TaskFailure"}}
+        default: *error
+
+  /api/runs/{run}/outputs:
+    parameters: *ofRun
+    get:
+      operationId: listOutputs
+      summary: The tasks, shards and delegates whose commands have output.
+      parameters:
+        - {name: search, in: query, description: Part of an id., schema: {type: string}}
+        - *offset
+        - *limit
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {type: object, properties: {total: {type: integer}, tasks: {type: array, items: {type: string}}}}
+        default: *error
+
+  /api/runs/{run}/output:
+    parameters: *ofRun
+    get:
+      operationId: getOutput
+      summary: What `troupe logs` prints, in pages of about 32 KiB. The last page may be twice that.
+      parameters:
+        - {name: task, in: query, description: Setup and verify if absent. A task with no output of its own gives its first shard's., schema: {type: string}}
+        - {name: page, in: query, description: The last if absent or past the end., schema: {type: integer, minimum: 1}}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  task: {type: [string, "null"]}
+                  page: {type: integer, description: 0 if there is no output.}
+                  pages: {type: integer}
+                  running: {type: boolean, description: Whether its last command is still running.}
+                  text: {type: string}
         default: *error
 
   /api/runs/{run}/journal:
@@ -462,7 +551,7 @@ components:
             type: object
             properties:
               id: {type: string}
-              status: *status
+              status: &status {$ref: "#/components/schemas/TaskStatus"}
               limit: {enum: [steps, time, tokens, cost, null]}
               reason: *maybe
               steps: {type: integer}
@@ -484,6 +573,35 @@ components:
               why: {type: string, description: Only in the overview.}
         usage: *usage
         notices: {type: array, items: {type: string}, description: "Only when a run is started: warnings, such as changes that it leaves out."}
+    ProviderWait:
+      type: [object, "null"]
+      description: Null unless model calls are failing and being retried.
+      properties:
+        agents: {type: integer, description: How many wait.}
+        model: {type: string}
+        error: {type: string}
+        since: *time
+    CommandFailure:
+      type: [object, "null"]
+      properties:
+        heading: {type: string, description: What failed and how.}
+        command: *maybe
+        line: {type: [string, "null"], description: "Which line failed, if the command has several."}
+        output: {type: string, description: Its middle may be cut.}
+    TaskFailure:
+      type: [object, "null"]
+      properties:
+        task: {type: string}
+        status: *status
+        reason: {type: string}
+        names: {type: array, description: The tasks that the reason and the heading name., items: {type: string}}
+        files: {type: [string, "null"], description: The first of a shard's files.}
+        started: {type: boolean, description: Whether it has a transcript.}
+        command: {$ref: "#/components/schemas/CommandFailure"}
+        changed_files: {type: integer, description: How many files it changed and did not land.}
+        report: {type: [string, "null"], description: What the model said of its work.}
+        report_label: {type: string}
+        advice: *maybe
     NextStep:
       type: object
       required: [kind, purpose, command, arguments]
@@ -515,6 +633,7 @@ components:
         status: *status
         reason: *maybe
         waiting: {type: boolean, description: Whether it or one under it waits for approval.}
+        provider_wait: {$ref: "#/components/schemas/ProviderWait"}
         prompt: *maybe
         command: *maybe
         doing: {type: string, description: "Its last step, on one line."}

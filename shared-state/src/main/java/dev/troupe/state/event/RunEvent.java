@@ -256,6 +256,10 @@ public sealed interface RunEvent extends Event {
     @EventKind("task.landed")
     record TaskLanded(String commit, List<FileChange> changes) implements RunEvent {}
 
+    /** One of the verify commands starts. {@link VerifyFinished} follows the last of them. */
+    @EventKind("verify.started")
+    record VerifyStarted(String command) implements RunEvent {}
+
     /**
      * @param checks the result of each of {@code commands}, or the result of setup if that failed
      * @param tree the commit's tree. Older journals lack it.

@@ -7,6 +7,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -16,11 +17,13 @@ import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -43,6 +46,12 @@ public final class CommandLogs {
 
     private static final int SHRINK_FACTOR = 512;
     private static final int READ_BYTES = 64 * 1024;
+
+    /** The line with which the output of each command ends. */
+    private static final Pattern ENDING =
+            Pattern.compile("\\[(stopped|(exit -?\\d+|ran out of time) after [^]\\n]+)]\\n\\z");
+
+    private static final int MAX_ENDING_BYTES = 80;
 
     /** How far a reader has come. */
     public record Position(int segment, long offset) {
@@ -155,6 +164,35 @@ public final class CommandLogs {
             }
         }
         return copied;
+    }
+
+    /** @param number counts from 1. One past the end gives the last page. */
+    public LogPage page(String name, int number) throws IOException {
+        List<LogPage.Segment> kept = new ArrayList<>();
+        int expected = 0;
+        for (int segment : segments(name)) {
+            Path file = fileOf(name, segment);
+            kept.add(new LogPage.Segment(file, file.toFile().length(), segment > expected));
+            expected = segment + 1;
+        }
+        return LogPage.read(kept, number);
+    }
+
+    /** Whether the log has begun a command and lacks the line that ends one. */
+    public boolean endsInCommand(String name) {
+        List<Integer> segments = segments(name);
+        if (segments.isEmpty()) {
+            return false;
+        }
+        Path last = fileOf(name, segments.get(segments.size() - 1));
+        try (RandomAccessFile file = new RandomAccessFile(last.toFile(), "r")) {
+            long length = file.length();
+            int count = (int) Math.min(length, MAX_ENDING_BYTES);
+            return !ENDING.matcher(new String(LogPage.bytes(file, length - count, count), UTF_8))
+                    .find();
+        } catch (IOException removed) {
+            return false;
+        }
     }
 
     private List<Integer> segments(String name) {

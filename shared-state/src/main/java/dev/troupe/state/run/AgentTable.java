@@ -45,6 +45,8 @@ public final class AgentTable {
     /** The reports of agents whose finished work was sent back. The next report is added to them. */
     private PMap<String, String> earlierReports = HashTreePMap.empty();
 
+    private PMap<String, FailedCommand> failedCommands = HashTreePMap.empty();
+
     private AgentTable() {}
 
     private AgentTable copy() {
@@ -58,6 +60,7 @@ public final class AgentTable {
         next.halt = halt;
         next.usage = usage;
         next.earlierReports = earlierReports;
+        next.failedCommands = failedCommands;
         return next;
     }
 
@@ -71,6 +74,11 @@ public final class AgentTable {
 
     public PMap<String, AgentView> views() {
         return views;
+    }
+
+    /** Returns the agent's last command if that failed, and the agent has neither started anew nor finished since. */
+    public @Nullable FailedCommand failedCommand(String id) {
+        return failedCommands.get(id);
     }
 
     /** The requests that wait, by agent. */
@@ -130,6 +138,16 @@ public final class AgentTable {
         } else if (get(id).ended() == null || event instanceof AgentReopened) {
             // A cancelled agent can write a last step before its actor stops. Only its files and its usage count.
             next.change(id, next.keepingReports(id, event));
+        }
+        if (event instanceof CommandFinished command
+                && !(command.passed() && command.undone().isEmpty())) {
+            next.failedCommands =
+                    failedCommands.plus(id, FailedCommand.of(command, next.get(id).snapshot()));
+        } else if (event instanceof CommandFinished
+                || event instanceof AgentAssigned
+                || event instanceof AgentReopened
+                || (event instanceof AgentEnded end && end.status() == TaskStatus.DONE)) {
+            next.failedCommands = failedCommands.minus(id);
         }
         return next;
     }
