@@ -14,16 +14,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param heading says what failed and how, without a full stop
  * @param command null if the output is Troupe's or git's own, as for a conflict
+ * @param log the task whose log holds all of the output, or null for the log of setup and verify
  */
-public record CommandFailure(String heading, @Nullable String command, String output) {
+public record CommandFailure(
+        String heading,
+        @Nullable String command,
+        String output,
+        @Nullable String log) {
     static final int TAIL_LINES = 12;
 
     private static final Pattern FAILED_LINE = Pattern.compile("^\\[(Line \\d+ failed: .*)]$", Pattern.MULTILINE);
 
-    /** @param task null for setup or verify */
     static CommandFailure of(
-            String heading, @Nullable String command, String output, String run, @Nullable String task) {
-        return new CommandFailure(heading, command, OutputPointers.readable(output, run, task));
+            String heading, @Nullable String command, String output, String run, @Nullable String log) {
+        return new CommandFailure(heading, command, OutputPointers.readable(output, run, log), log);
     }
 
     /** Returns which line failed, if the command has several. */
@@ -55,6 +59,7 @@ public record CommandFailure(String heading, @Nullable String command, String ou
                 .put("heading", heading)
                 .put("command", command)
                 .put("line", line())
-                .put("output", output);
+                .put("output", output)
+                .put("log", log);
     }
 }

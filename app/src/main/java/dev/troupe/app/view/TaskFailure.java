@@ -78,7 +78,7 @@ public final class TaskFailure {
             boolean order = parts[0].startsWith("Its each.order");
             reason = parts[0].replaceFirst(":$", ".");
             command = inSetup
-                    ? quote("The output of setup", null, parts[1])
+                    ? quote("The output of setup", null, parts[1], null)
                     : quote("The output of each." + (order ? "order" : "from"), order ? each.order() : each.from(), parts[1]);
         }
         advice = "Mend " + (inSetup ? "the setup command" : "its each") + " in the plan, and resume with that plan.";
@@ -101,8 +101,9 @@ public final class TaskFailure {
                 ? " changed files outside its scope, which was undone"
                 : event.timedOut() ? " ran out of time" : " exited with " + event.exit();
         String since = failed.snapshot().equals(view.snapshot()) ? "" : ", before the model's last changes";
-        command = quote(what + how + since, event.command(), event.output());
-        if (event.purpose() == CommandFinished.Purpose.SETUP) {
+        boolean inSetup = event.purpose() == CommandFinished.Purpose.SETUP;
+        command = quote(what + how + since, event.command(), event.output(), inSetup ? null : task.id());
+        if (inSetup) {
             advice = "Mend the setup command, and resume with the new plan or option.";
         } else if (outOfScope) {
             advice = "Add those files to its scope, or make the command leave them alone.";
@@ -119,7 +120,7 @@ public final class TaskFailure {
 
     private void explainLanding(LandingReturned returned) {
         if (returned.conflicts().isEmpty()) {
-            command = quote("Verify was red with its change", null, returned.detail());
+            command = quote("Verify was red with its change", null, returned.detail(), null);
             // That reason goes on to quote the same output, on one line.
             reason = reason.startsWith("Its change turns verify red:") ? "Its change turns verify red." : reason;
             advice = "Mend the task so that verify passes with it alone, or turn keep_green off.";
@@ -134,7 +135,11 @@ public final class TaskFailure {
     }
 
     private CommandFailure quote(String heading, @Nullable String script, String output) {
-        return CommandFailure.of(heading, script, Text.clipMiddle(output, 2 * MAX_CHARACTERS), state.id(), task.id());
+        return quote(heading, script, output, task.id());
+    }
+
+    private CommandFailure quote(String heading, @Nullable String script, String output, @Nullable String log) {
+        return CommandFailure.of(heading, script, Text.clipMiddle(output, 2 * MAX_CHARACTERS), state.id(), log);
     }
 
     /** The report of a task that called no model is its command's output, which is shown as that. */
@@ -174,7 +179,6 @@ public final class TaskFailure {
                 .put("status", task.status().label())
                 .put("reason", reason)
                 .put("files", files.isEmpty() ? null : Text.some(files, MAX_FILES))
-                .put("started", agent != null)
                 .put("changed_files", agent == null || !agent.hasWork() ? 0 : agent.changed().size())
                 .put("report", report == null ? null : Text.clipMiddle(report, MAX_CHARACTERS))
                 .put("report_label", REPORT_LABEL)

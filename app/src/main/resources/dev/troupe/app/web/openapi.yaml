@@ -588,6 +588,7 @@ components:
         command: *maybe
         line: {type: [string, "null"], description: "Which line failed, if the command has several."}
         output: {type: string, description: Its middle may be cut.}
+        log: {type: [string, "null"], description: "The task whose output holds all of it, or null for setup and verify."}
     TaskFailure:
       type: [object, "null"]
       properties:
@@ -596,7 +597,6 @@ components:
         reason: {type: string}
         names: {type: array, description: The tasks that the reason and the heading name., items: {type: string}}
         files: {type: [string, "null"], description: The first of a shard's files.}
-        started: {type: boolean, description: Whether it has a transcript.}
         command: {$ref: "#/components/schemas/CommandFailure"}
         changed_files: {type: integer, description: How many files it changed and did not land.}
         report: {type: [string, "null"], description: What the model said of its work.}

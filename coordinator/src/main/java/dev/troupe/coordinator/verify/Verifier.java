@@ -7,6 +7,7 @@ import dev.troupe.agent.runtime.RunResources;
 import dev.troupe.coordinator.machine.Job;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.event.RunEvent.VerifyStarted;
 import dev.troupe.support.text.Durations;
 import dev.troupe.support.text.Text;
 import dev.troupe.workspace.git.Commits;
@@ -148,6 +149,7 @@ public final class Verifier {
                 network,
                 runPolicy.provision().commandMillis(),
                 KEEP_BYTES);
+        resources.commands().observer().record(new VerifyStarted(resources.secrets().redact(command)));
         return resources.commands().runStrictly(worktree, request, true);
     }
 
