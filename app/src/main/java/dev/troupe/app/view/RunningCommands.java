@@ -46,7 +46,7 @@ public final class RunningCommands {
             setups.remove(new Running(null, "setup", finished.command()));
         } else if (event instanceof RunEvent.VerifyStarted started) {
             verify = new Running(null, "verify", started.command());
-        } else if (event instanceof RunEvent.VerifyFinished) {
+        } else if (event instanceof RunEvent.VerifyFinished || event instanceof RunEvent.PlanTried) {
             verify = null;
         } else if (agent != null && event instanceof AgentEvent own) {
             ofAgents.compute(agent, (id, before) -> after(state, id, own));
