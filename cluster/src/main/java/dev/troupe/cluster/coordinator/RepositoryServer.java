@@ -16,7 +16,7 @@ import dev.troupe.support.io.Lazy;
 import dev.troupe.workspace.git.GitRevision;
 import dev.troupe.workspace.git.Packs;
 import dev.troupe.workspace.git.Repository;
-import dev.troupe.workspace.worktree.Provisioner;
+import dev.troupe.workspace.worktree.CheckoutCopier;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -121,7 +121,7 @@ final class RepositoryServer {
 
     CopiedFiles copies(FileTransfer fileTransfer, List<String> paths) throws IOException {
         List<String> parts = paths.stream()
-                .flatMap(path -> Provisioner.untrackedParts(repository, repository.git(), path).stream())
+                .flatMap(path -> CheckoutCopier.untrackedParts(repository, repository.git(), path).stream())
                 .toList();
         return new CopiedFiles(
                 parts,

@@ -9,7 +9,7 @@ import dev.troupe.config.settings.Secrets;
 import dev.troupe.support.io.Folders;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.shell.BuildSettings;
-import dev.troupe.workspace.worktree.Provisioner;
+import dev.troupe.workspace.worktree.CheckoutCopier;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,7 +94,7 @@ public final class SecretFiles {
             return List.of(named);
         }
         List<Path> files = new ArrayList<>();
-        for (String part : Provisioner.untrackedParts(repository, repository.git(), copy)) {
+        for (String part : CheckoutCopier.untrackedParts(repository, repository.git(), copy)) {
             collect(repository.checkout().resolve(part), files);
         }
         return files;

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.troupe.config.settings.Setup;
 import dev.troupe.support.io.Folders;
-import dev.troupe.support.text.UserError;
-import dev.troupe.workspace.git.Git;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.shell.SharedLayers;
 import dev.troupe.workspace.shell.ShellResult;
@@ -15,10 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -42,13 +38,13 @@ public final class Provisioner {
 
     private static final int MAX_NAMED_OUTPUTS = 1000;
 
-    private final Map<String, List<String>> toCopy = new HashMap<>();
     private final Repository repository;
     private final WorktreePool pool;
     private final Worktree worktree;
     private final IndexedFolder tree;
     private final Path slot;
     private final ProvidedFiles files;
+    private final CheckoutCopier copier;
     /** The outputs of a setup that failed, or that ran on a task's own changes. They go when that task ends. */
     private final Set<String> temporary = new HashSet<>();
 
@@ -66,6 +62,7 @@ public final class Provisioner {
         this.tree = tree;
         this.slot = slot;
         this.files = new ProvidedFiles(tree);
+        this.copier = new CheckoutCopier(repository, tree, files);
     }
 
     /** Call it when the worktree has lost all its ignored files. */
@@ -112,7 +109,7 @@ public final class Provisioner {
      */
     Optional<ShellResult> provide(ProvisionSpec provision, String base, String snapshot, boolean clean, Runner runner)
             throws IOException, InterruptedException {
-        addCopies(provision);
+        copier.addCopies(provision);
         files.restore(files::isMissing, usesOverlays());
         Setup setup = provision.setup();
         if (setup == null) {
@@ -238,7 +235,7 @@ public final class Provisioner {
         List<String> unignored = unignoredOutputs();
         tree.setupFiles().record(unignored, tree.now());
         List<String> ignored = new ArrayList<>();
-        for (String path : ignored(tree.git(), ".")) {
+        for (String path : CheckoutCopier.ignored(tree.git(), ".")) {
             if (!files.isUnchangedCopy(path)) {
                 ignored.add(path);
             }
@@ -374,37 +371,6 @@ public final class Provisioner {
         return slot.resolve("setup");
     }
 
-    private void addCopies(ProvisionSpec provision) throws IOException {
-        List<String> missing = provision.copy().stream()
-                .flatMap(path ->
-                        toCopy.computeIfAbsent(path, key -> untrackedParts(repository, tree.git(), key)).stream())
-                .map(ProvisionedPaths::bare)
-                .filter(files::isMissing)
-                .toList();
-        for (String path : missing) {
-            if (!files.hasRealParents(path)) {
-                throw new UserError("cannot copy " + path + ": " + linkAbove(path)
-                        + " is a link. Name the real path under 'copy'.");
-            }
-            Path source = repository.checkout().resolve(path);
-            if (Files.exists(source)) {
-                files.addCopy(path, source.toRealPath());
-            }
-            tree.provided().addCopy(path, tree.folder().resolve(path));
-        }
-        if (!missing.isEmpty()) {
-            tree.excludeProvided();
-        }
-    }
-
-    private String linkAbove(String path) {
-        String above = ProvidedFiles.parentOf(path);
-        while (!files.hasRealParents(above)) {
-            above = ProvidedFiles.parentOf(above);
-        }
-        return above;
-    }
-
     /**
      * Lists what setup made. Each entry becomes an ignore rule that git tries on every file, so a long list is reduced
      * to its folders.
@@ -416,34 +382,5 @@ public final class Provisioner {
                     .fields("ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory"));
         }
         return outputs;
-    }
-
-    /**
-     * Returns what to copy for a path: the path itself, or, if {@code tracker} tracks something there, the ignored
-     * files below it.
-     */
-    public static List<String> untrackedParts(Repository repository, Git tracker, String path) {
-        String pathspec = ":(literal)" + path;
-        return tracker.fields("ls-files", "-z", "--", pathspec).isEmpty()
-                ? List.of(path)
-                : ignored(repository.git(), pathspec);
-    }
-
-    private static List<String> ignored(Git git, String pathspec) {
-        return git
-                .fields(
-                        "status",
-                        "--porcelain",
-                        "-z",
-                        "--ignored=matching",
-                        "--untracked-files=normal",
-                        "--ignore-submodules=all",
-                        "--no-renames",
-                        "--",
-                        pathspec)
-                .stream()
-                .filter(line -> line.startsWith("!! "))
-                .map(line -> line.substring("!! ".length()))
-                .toList();
     }
 }
