@@ -48,7 +48,7 @@ final class BriefWriter {
             facts.add(
                     runPolicy.verify().isEmpty()
                             ? PromptTemplate.named("plan-verify").fill()
-                            : "Verify is set, so leave it out. It runs on the result for you: " + String.join(" ; ", runPolicy.verify()));
+                            : "Verify is set, so leave it out. It runs on the result for you:" + listed(runPolicy.verify()));
         }
         
         if (runPolicy.provision().setup() != null) {
@@ -73,6 +73,12 @@ final class BriefWriter {
                         state.start().goal())
                 + earlierRun(rules.contextCharacters(Assignment.Duty.PLAN, rules.plannerModel()))
                 + section("This run", "- " + String.join("\n- ", facts)).stripTrailing();
+    }
+
+    /** Commands to follow a colon in an item of a list. Several lines are indented, so that they stay within the item. */
+    static String listed(List<String> commands) {
+        String lines = String.join("\n", commands.stream().map(String::strip).toList());
+        return lines.contains("\n") ? "\n" + lines.indent(4).stripTrailing() : " " + lines;
     }
 
     String task(TaskState task, Assignment.Bounds bounds, Limits limits, int room) {
@@ -157,8 +163,7 @@ final class BriefWriter {
             lines.add("This command has been run already: " + spec.run().strip());
         }
         if (spec.check() != null) {
-            lines.add("When you report, this check runs for you, and must pass: "
-                    + spec.check().strip());
+            lines.add("When you report, this check runs for you, and must pass:" + listed(List.of(spec.check())));
         }
         if (task.shard() != null && (spec.run() != null || spec.check() != null)) {
             lines.add("There and in bash, \"$@\" stands for your files"

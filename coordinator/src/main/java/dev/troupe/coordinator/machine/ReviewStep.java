@@ -74,7 +74,7 @@ final class ReviewStep {
         facts.add(
                 verify.isEmpty()
                         ? "No command has checked the result."
-                        : "Verify has passed, so do not run it again: " + Text.clip(String.join(" ; ", verify), 1000));
+                        : "Verify has passed, so do not run it again:" + Text.clip(BriefWriter.listed(verify), 1000));
         List<String> unfinished =
                 state.tasks().unfinished().stream().map(TaskState::id).toList();
         if (!unfinished.isEmpty()) {
