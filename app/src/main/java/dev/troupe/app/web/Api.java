@@ -8,6 +8,7 @@ import dev.troupe.state.sql.SqlService;
 import dev.troupe.support.io.Json;
 import dev.troupe.support.io.Resources;
 import java.util.List;
+import java.util.stream.Stream;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 
@@ -21,12 +22,12 @@ final class Api implements AutoCloseable {
     Api(RunService service) {
         cache = new RunCache(service);
         RunActionsApi actions = new RunActionsApi(cache, service);
-        DiffApi diffs = new DiffApi(service);
+        DiffApi diffs = new DiffApi(cache, service);
         KnowledgeApi knowledge = new KnowledgeApi(service);
         EventStreams streams = new EventStreams(cache);
         NextStepsJson steps = new NextStepsJson(service);
         OutputApi output = new OutputApi(cache);
-        routes = List.of(
+        List<Route> listed = List.of(
                 Route.get("/api/openapi.json", request -> document()),
                 Route.get(
                         "/api/runs",
@@ -67,14 +68,6 @@ final class Api implements AutoCloseable {
                         "before",
                         "limit"),
                 Route.get(RUN + "/journal/{seq}", request -> JournalApi.one(run(request), request)),
-                Route.get(
-                        RUN + "/changes",
-                        request -> diffs.files(view(request), request),
-                        "agent",
-                        "search",
-                        "offset",
-                        "limit"),
-                Route.get(RUN + "/diff", request -> diffs.patch(view(request), request), "agent", "path"),
                 Route.get(RUN + "/notes", request -> knowledge.notes(run(request), request), "offset", "limit"),
                 Route.post(RUN + "/approve", request -> actions.answer(request, true)),
                 Route.post(RUN + "/deny", request -> actions.answer(request, false)),
@@ -84,6 +77,7 @@ final class Api implements AutoCloseable {
                 Route.get("/api/memories", knowledge::memories, "offset", "limit"),
                 Route.get("/api/sql", request -> Json.object().put("schema", SqlService.schema())),
                 Route.post("/api/sql", knowledge::query));
+        routes = Stream.of(listed, diffs.routes()).flatMap(List::stream).toList();
     }
 
     List<Route> routes() {

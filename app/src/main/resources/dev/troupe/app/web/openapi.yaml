@@ -301,10 +301,14 @@ paths:
     parameters: *ofRun
     get:
       operationId: listChanges
-      summary: The files that the run has changed on its branch.
+      summary: The files that the run has changed on its branch, or those of one task or agent.
       parameters:
         - &whose {name: agent, in: query, description: "Only this agent's changes, landed or not.", schema: {type: string}}
-        - {name: search, in: query, description: Part of a path., schema: {type: string}}
+        - &ofTask {name: task, in: query, description: "Only what this task, with its shards, or this shard changed.", schema: {type: string}}
+        - &byWriter {name: by, in: query, description: "Only what a model wrote, or what commands changed.", schema: {enum: [model, command]}}
+        - &undone {name: undone, in: query, description: "With task, the commit that this event took off the branch.", schema: {type: integer}}
+        - &inPath {name: search, in: query, description: Part of a path., schema: {type: string}}
+        - &ofPattern {name: pattern, in: query, description: Only the files of the pattern with this id., schema: {type: string}}
         - *offset
         - *limit
       responses:
@@ -316,7 +320,49 @@ paths:
                 type: object
                 properties:
                   total: {type: integer}
-                  files: {type: array, items: {$ref: "#/components/schemas/Change"}}
+                  on_branch: {type: [boolean, "null"], description: Whether the branch holds these changes. Null for an agent that is no task.}
+                  current: {type: boolean, description: "False if a live run has changed more since, which happens if its changes are slow to read."}
+                  tasks: {type: array, items: {type: string}, description: "The plan's tasks that have landed something, up to 1,000."}
+                  files:
+                    type: array
+                    items: {allOf: [{$ref: "#/components/schemas/Change"}, {$ref: "#/components/schemas/Authors"}]}
+        default: *error
+
+  /api/runs/{run}/patterns:
+    parameters: *ofRun
+    get:
+      operationId: listPatterns
+      summary: The lines that changed alike, with one example of each pattern.
+      parameters:
+        - *whose
+        - *ofTask
+        - *byWriter
+        - *undone
+        - *inPath
+        - {name: order, in: query, schema: {enum: [commonest, rarest], default: commonest}}
+        - *offset
+        - *limit
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  total: {type: integer}
+                  patterns:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id: {type: string}
+                        kind: {enum: [changed, removed, added, deleted, renamed, binary, mode, empty]}
+                        count: {type: integer, description: How many lines changed in this way.}
+                        before: {type: string}
+                        after: {type: string}
+                        file_count: {type: integer}
+                        files: {type: array, items: {type: string}, description: The first three.}
         default: *error
 
   /api/runs/{run}/diff:
@@ -326,19 +372,78 @@ paths:
       summary: The patch of one changed file.
       parameters:
         - *whose
+        - *ofTask
+        - *byWriter
+        - *undone
+        - *inPath
+        - *ofPattern
         - {name: path, in: query, required: true, schema: {type: string}}
       responses:
         "200":
-          description: The patch, read as UTF-8.
+          description: 'The patch. In a name or a line that is not UTF-8, each byte that is not ASCII is written like \xE9.'
           content:
             application/json:
               schema:
                 allOf:
                   - $ref: "#/components/schemas/Change"
+                  - $ref: "#/components/schemas/Authors"
                   - type: object
                     properties:
-                      patch: {type: string}
+                      patch: {type: string, description: "With task or by, it has a part for each commit that changed the file."}
                       cut: {type: boolean, description: Whether it was cut at 256 KiB.}
+                      added: {type: integer, description: "Lines, in the whole patch."}
+                      deleted: {type: integer}
+                      index: {type: [integer, "null"], description: Its place among the files that search and pattern choose.}
+                      previous: {type: [string, "null"]}
+                      next: {type: [string, "null"]}
+        default: *error
+
+  /api/runs/{run}/unlanded:
+    parameters: *ofRun
+    get:
+      operationId: listUnlanded
+      summary: The tasks whose changes are not on the branch.
+      parameters: [*offset, *limit]
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  total: {type: integer}
+                  work:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        task: {type: string}
+                        status: {enum: [failed, limit, skipped, cancelled, dropped, redone, stopped]}
+                        reason: {type: [string, "null"], description: "Why it ended, or the advice that a redo gave."}
+                        undone: {type: [integer, "null"], description: The event that took its commit off the branch.}
+        default: *error
+
+  /api/runs/{run}/source:
+    parameters: *ofRun
+    get:
+      operationId: getSource
+      summary: Lines of a tracked file in the commit that the run started from, with known secrets redacted.
+      parameters:
+        - {name: path, in: query, required: true, schema: {type: string}}
+        - *offset
+        - *limit
+      responses:
+        "200":
+          description: One page of lines, each cut at 2,000 characters.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  commit: {type: string}
+                  total: {type: integer}
+                  lines: {type: array, items: {type: string}}
         default: *error
 
   /api/runs/{run}/notes:
@@ -652,6 +757,18 @@ components:
         agent: *maybe
         kind: {type: string}
         data: {type: object}
+    Authors:
+      type: object
+      properties:
+        author_count: {type: integer}
+        authors:
+          type: array
+          description: The first 50 who changed the file, in the order in which their work landed.
+          items:
+            type: object
+            properties:
+              task: {type: [string, "null"], description: Null for a commit that no task made.}
+              by: {enum: [model, command, null]}
     Change:
       type: object
       properties:
