@@ -43,6 +43,7 @@ public final class ObjectStore {
     /** A larger object is left to git, which need not hold it in memory. */
     public static final int MAX_BYTES = 8 << 20;
 
+    private static final int MAX_RECENT_BYTES = 8 << 20;
     private static final int MAX_CONCURRENT_WRITES = 32;
     private static final ExecutorService WRITERS =
             Executors.newFixedThreadPool(MAX_CONCURRENT_WRITES, Threads.named("troupe-object-writer"));
@@ -54,6 +55,7 @@ public final class ObjectStore {
 
     private final Repository repository;
     private final BatchProcess reader;
+    private final RecentObjects recent = new RecentObjects(MAX_RECENT_BYTES);
     private final Supplier<String> author;
     private final Supplier<String> committer;
 
@@ -70,15 +72,25 @@ public final class ObjectStore {
 
     /** @param revision the id of a commit or a tree, or what {@link Commits#treeOf} makes of one */
     Stored readTree(String revision) throws IOException {
-        String suffix = Commits.treeOf("");
-        return read(revision.replace(suffix, ""), suffix);
+        return read(revision.replace(Commits.treeOf(""), ""), "tree");
     }
 
-    private Stored read(String id, String suffix) throws IOException {
+    /** @param type that of the object which the id must lead to, or "" for the object itself */
+    private Stored read(String id, String type) throws IOException {
         if (!Git.isObjectId(id)) {
             throw new IOException("not an object id: " + id);
         }
-        return reader.ask(id + suffix + "\n", output -> {
+        RecentObjects.Entry known = recent.get(id);
+        // If the file is gone, only git can tell whether the object was packed or pruned.
+        if (known != null && fileOf(id).toFile().exists()) {
+            if (type.isEmpty() || type.equals(known.type())) {
+                return new Stored(id, known.content());
+            }
+            if (type.equals("tree") && known.type().equals("commit")) {
+                return read(new String(known.content(), "tree ".length(), id.length(), UTF_8), type);
+            }
+        }
+        return reader.ask(id + (type.isEmpty() ? "" : "^{" + type + "}") + "\n", output -> {
             String[] header = BatchProcess.readUntil(output, '\n').split(" ", 2);
             if (header.length < 2 || header[1].equals("missing") || Long.parseLong(header[1]) > MAX_BYTES) {
                 throw new IOException(id + " is missing or too large");
@@ -108,7 +120,8 @@ public final class ObjectStore {
             throw new IOException("git sets the permissions in a shared repository");
         }
         String id = idOf(type, content);
-        Path file = repository.gitDirectory().resolve("objects/" + id.substring(0, 2) + "/" + id.substring(2));
+        recent.add(id, new RecentObjects.Entry(type, content));
+        Path file = fileOf(id);
         // The new time keeps git's garbage collector from taking an old object that is about to be used again.
         if (file.toFile().setLastModified(System.currentTimeMillis())) {
             return id;
@@ -136,6 +149,10 @@ public final class ObjectStore {
         return id;
     }
 
+    private Path fileOf(String id) {
+        return repository.gitDirectory().resolve("objects/" + id.substring(0, 2) + "/" + id.substring(2));
+    }
+
     /** Stores objects side by side, so that the file system can serve many of their syncs with one flush. */
     public void writeAll(String type, List<byte[]> contents) throws IOException {
         List<Callable<String>> writes = contents.stream()
@@ -157,7 +174,7 @@ public final class ObjectStore {
     String commit(String tree, String message, List<String> parents) throws IOException {
         StringBuilder text = new StringBuilder("tree " + readTree(tree).id() + "\n");
         for (String parent : parents) {
-            text.append("parent ").append(read(parent, "^{commit}").id()).append('\n');
+            text.append("parent ").append(read(parent, "commit").id()).append('\n');
         }
         text.append("author ").append(dated(author.get(), "GIT_AUTHOR_DATE"));
         text.append("\ncommitter ").append(dated(committer.get(), "GIT_COMMITTER_DATE"));
