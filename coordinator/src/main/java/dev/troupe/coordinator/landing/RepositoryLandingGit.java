@@ -70,7 +70,7 @@ record RepositoryLandingGit(Commits commits, MarkerlessConflicts conflicts, Refs
 
     @Override
     public Refs.@Nullable Branch branch(String name) {
-        return refs.branch(name);
+        return refs.branchToMove(name);
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** A run's branch, and the refs under {@code refs/troupe/} that keep its other commits from git's garbage collector. */
 public final class Refs {
     private static final String HEADS = "refs/heads/";
+    private static final String SYMBOLIC = "ref: ";
 
     /** @param checkedOutIn the working tree that has it checked out, or null */
     public record Branch(String commit, @Nullable String checkedOutIn) {}
@@ -93,10 +95,50 @@ public final class Refs {
         return null;
     }
 
+    /** Answers as {@link #branch} does, but starts no git if the branch is a loose ref that is checked out nowhere. */
+    public @Nullable Branch branchToMove(String name) {
+        try {
+            String commit = looseRef(repository.gitDirectory().resolve(HEADS + name));
+            if (Git.isObjectId(commit) && isCheckedOutNowhere(name)) {
+                return new Branch(commit, rebaseOf(name));
+            }
+        } catch (IOException leftToGit) {
+            // The refs are packed, or are stored in another way.
+        }
+        return branch(name);
+    }
+
+    /** True only if each HEAD is detached or names another branch, which is itself no symbolic ref. */
+    private boolean isCheckedOutNowhere(String name) throws IOException {
+        for (Path own : worktreeGitDirectories()) {
+            String head = looseRef(own.resolve("HEAD"));
+            if (Git.isObjectId(head)) {
+                continue;
+            }
+            if (!head.startsWith(SYMBOLIC + HEADS) || head.equalsIgnoreCase(SYMBOLIC + HEADS + name)) {
+                return false;
+            }
+            Path other = repository.gitDirectory().resolve(head.substring(SYMBOLIC.length()));
+            if (!Files.notExists(other, NOFOLLOW_LINKS) && !Git.isObjectId(looseRef(other))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String looseRef(Path file) throws IOException {
+        return Files.isSymbolicLink(file) ? "" : Files.readString(file).strip();
+    }
+
+    private List<Path> worktreeGitDirectories() {
+        Path common = repository.gitDirectory();
+        return Stream.concat(Stream.of(common), Folders.list(common.resolve("worktrees")).stream())
+                .toList();
+    }
+
     /** A rebase detaches HEAD, and fails at its end if the branch has moved. */
     private @Nullable String rebaseOf(String name) {
-        Path common = repository.gitDirectory();
-        boolean found = Stream.concat(Stream.of(common), Folders.list(common.resolve("worktrees")).stream())
+        boolean found = worktreeGitDirectories().stream()
                 .flatMap(own -> Stream.of(own.resolve("rebase-merge/head-name"), own.resolve("rebase-apply/head-name")))
                 .anyMatch(file -> holds(file, HEADS + name));
         return found ? "a working tree that is rebasing it" : null;

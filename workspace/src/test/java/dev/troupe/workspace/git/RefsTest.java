@@ -9,6 +9,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RefsTest {
     private static final String BRANCH = Refs.branchOf("run");
@@ -40,6 +42,27 @@ class RefsTest {
     void aBranchKnowsWhereItIsCheckedOut() {
         assertThat(refs.branch("main")).isEqualTo(new Refs.Branch(first, repo.checkout.toString()));
         assertThat(refs.branch(BRANCH)).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "status",
+                "pack-refs --all",
+                "branch -D troupe/run",
+                "checkout -q troupe/run",
+                "checkout -q --detach troupe/run",
+                "worktree add -q ../linked troupe/run",
+                "worktree add -q ../linked -b other",
+                "-c core.preferSymlinkRefs=true symbolic-ref HEAD refs/heads/troupe/run",
+                "symbolic-ref refs/heads/main refs/heads/troupe/run",
+                "symbolic-ref refs/heads/troupe/run refs/heads/main"
+            })
+    void aBranchToMoveIsWhatGitSays(String command) {
+        refs.swap(BRANCH, null, second);
+        repo.git(command.split(" "));
+
+        assertThat(refs.branchToMove(BRANCH)).isEqualTo(refs.branch(BRANCH));
     }
 
     @Test
