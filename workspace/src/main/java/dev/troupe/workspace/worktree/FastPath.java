@@ -11,6 +11,7 @@ import dev.troupe.workspace.git.IndexChange;
 import dev.troupe.workspace.git.ObjectStore;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.git.TreeEdits;
+import dev.troupe.workspace.worktree.Conversions.Conversion;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -137,8 +138,10 @@ final class FastPath implements AutoCloseable {
                     require(edits.size() <= MAX_FILES, "many files differ");
                     if (!edits.isEmpty()) {
                         IndexFile entries = index();
+                        Map<String, Conversion> converted = conversions.of(
+                                edits.stream().map(IndexChange::rawPath).toList());
                         for (IndexChange edit : edits) {
-                            checkOut(edit, entries);
+                            checkOut(edit, requireNonNull(converted.get(edit.rawPath())), entries);
                         }
                         entries.save();
                         watching.poll();
@@ -148,10 +151,10 @@ final class FastPath implements AutoCloseable {
                 .isPresent();
     }
 
-    private void checkOut(IndexChange edit, IndexFile entries) throws IOException {
+    private void checkOut(IndexChange edit, Conversion conversion, IndexFile entries) throws IOException {
         IndexFile.Entry entry = editable(entries, edit.rawPath());
         byte[] content = objects.read(edit.newId()).content();
-        require(!conversions.mayApply(edit.rawPath(), content), "git converts a file");
+        require(!conversion.mayChange(content), "git converts a file");
         Path file = IndexChange.resolve(tree.folder(), edit.rawPath());
         Files.delete(file);
         // The umask applies to these permissions, as it does in git.
@@ -178,11 +181,12 @@ final class FastPath implements AutoCloseable {
             for (String path : paths) {
                 editable(entries, path);
             }
+            Map<String, Conversion> converted = conversions.of(paths);
             List<IndexChange> edits = new ArrayList<>();
             List<byte[]> blobs = new ArrayList<>();
             long bytes = 0;
             for (String path : paths) {
-                Optional<Edit> edit = stage(path, entries, scope);
+                Optional<Edit> edit = stage(path, requireNonNull(converted.get(path)), entries, scope);
                 if (edit.isPresent()) {
                     edits.add(edit.get().change());
                     blobs.add(edit.get().content());
@@ -224,7 +228,8 @@ final class FastPath implements AutoCloseable {
         return written;
     }
 
-    private Optional<Edit> stage(String rawPath, IndexFile entries, Scope scope) throws IOException {
+    private Optional<Edit> stage(String rawPath, Conversion conversion, IndexFile entries, Scope scope)
+            throws IOException {
         IndexFile.Entry entry = editable(entries, rawPath);
         Path file = IndexChange.resolve(tree.folder(), rawPath);
         Map<String, Object> status = Files.readAttributes(file, "unix:mode,nlink,size", NOFOLLOW_LINKS);
@@ -232,7 +237,7 @@ final class FastPath implements AutoCloseable {
         require((bits & TYPE_BITS) == REGULAR_FILE && number(status, "nlink") == 1, "a file is or has a link");
         require(number(status, "size") <= ObjectStore.MAX_BYTES, "a file is large");
         byte[] content = Files.readAllBytes(file);
-        require(!conversions.mayApply(rawPath, content), "git converts a file");
+        require(!conversion.mayChange(content), "git converts a file");
         String mode = (bits & OWNER_EXECUTES) == 0 ? "100644" : "100755";
         String id = objects.idOf("blob", content);
         entries.update(entry, file, mode, id);
