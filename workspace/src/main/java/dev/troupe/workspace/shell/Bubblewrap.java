@@ -27,12 +27,19 @@ final class Bubblewrap implements ActiveSandbox {
     private static final String INIT = "exec 3>&2 2>/dev/null; \"$@\" 2>&3 3>&-; exit $?";
 
     /**
-     * Abstract sockets have no file to hide, and come with the host's network. From Linux 6.12 Landlock can shut out
-     * those of other processes; these are its calls create_ruleset and restrict_self.
+     * Process 1 for a command that has the host's network. It works as {@link #INIT} does, but first shuts out the abstract
+     * sockets of other processes, which have no file to hide. Landlock can do that from Linux 6.12; these are its calls
+     * create_ruleset and restrict_self.
      */
-    private static final String SCOPE_SOCKETS =
-            "my $scope = pack 'QQQ', 0, 0, 1; my $rules = syscall 444, $scope, 24, 0;"
-                    + " syscall 446, $rules, 0 if $rules >= 0; exec @ARGV";
+    private static final String SCOPING_INIT = """
+            my $scope = pack 'QQQ', 0, 0, 1;
+            my $rules = syscall 444, $scope, 24, 0;
+            syscall 446, $rules, 0 if $rules >= 0;
+            my $child = fork // exit 126;
+            exec @ARGV or exit 126 if !$child;
+            1 until wait == $child;
+            exit($? & 127 ? 128 + ($? & 127) : $? >> 8);
+            """;
 
     private final Path program;
     private final SandboxHost host;
@@ -40,7 +47,7 @@ final class Bubblewrap implements ActiveSandbox {
     private final SandboxOpenings openings;
     private final List<Path> caches;
     private final List<Path> keys;
-    private final List<String> scopeSockets;
+    private final @Nullable Path perl;
 
     Bubblewrap(Path program, SandboxHost host, Overlays overlays) {
         this(program, host, overlays, SandboxOpenings.NONE);
@@ -55,9 +62,7 @@ final class Bubblewrap implements ActiveSandbox {
                 .flatMap(cache -> (overlays == Overlays.NONE ? cache.shareable() : List.of(cache.folder())).stream());
         this.caches = Stream.concat(known, openings.writable().stream()).toList();
         this.keys = host.keys();
-        this.scopeSockets = Programs.find("perl", Map.of())
-                .map(perl -> List.of(perl.toString(), "-e", SCOPE_SOCKETS, "--"))
-                .orElse(List.of());
+        this.perl = Programs.find("perl", Map.of()).orElse(null);
     }
 
     @Override
@@ -95,11 +100,11 @@ final class Bubblewrap implements ActiveSandbox {
     @Override
     public ProcessSpec enclose(ShellCommand command, ProcessSpec plain) throws IOException {
         SandboxView view = new SandboxView(host, command.folders(), openings.readable());
-        List<String> line = new ArrayList<>(view.addCaches(caches, overlays));
+        Overlays.Pending pending = view.addCaches(caches, overlays);
         List<Path> hidden = new ArrayList<>(keys);
         hidden.addAll(HostSockets.paths());
         hidden.add(command.folders().gitDirectory());
-        view.hide(hidden);
+        List<Path> covered = view.hide(hidden);
         Map<String, String> environment = inside(plain.environment());
         String planFolder = command.variables().get(PLAN_DIR);
         if (planFolder != null) {
@@ -108,6 +113,7 @@ final class Bubblewrap implements ActiveSandbox {
             environment.put(PLAN_DIR, PLAN_FOLDER.toString());
         }
         view.addFile(REQUEST, plain.request());
+        List<String> line = new ArrayList<>(pending.wrapper(command.folders(), covered, host.environment()));
         line.add(program.toString());
         line.addAll(view.options());
         line.addAll(List.of(
@@ -128,10 +134,13 @@ final class Bubblewrap implements ActiveSandbox {
         if (command.network()) {
             line.add("--share-net");
         }
-        line.addAll(List.of("--", plain.bash().toString(), "--norc", "-p", "-c", INIT, "troupe-init"));
-        if (command.network()) {
-            line.addAll(scopeSockets);
-        }
+        // Loading a locale nearly doubles what each program before bubblewrap costs, so only those inside get the user's.
+        String locale = environment.put("LC_ALL", "C");
+        line.addAll(locale == null ? List.of("--unsetenv", "LC_ALL") : List.of("--setenv", "LC_ALL", locale));
+        line.addAll(
+                command.network() && perl != null
+                        ? List.of("--", perl.toString(), "-e", SCOPING_INIT, "--")
+                        : List.of("--", plain.bash().toString(), "--norc", "-p", "-c", INIT, "troupe-init"));
         return new ProcessSpec(
                 line, plain.bash(), REQUEST, command.folders().checkout().toRealPath(), environment);
     }

@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ final class Mounts {
     private final NavigableMap<Path, Mount> mounts = new TreeMap<>();
 
     private final Map<Path, Path> links = new TreeMap<>();
+    private final Set<Path> examined = new HashSet<>();
     private final List<Path> sealed = new ArrayList<>();
 
     Mounts() {
@@ -72,7 +75,7 @@ final class Mounts {
     }
 
     private void keepLinksTo(Path path, int hopsLeft) throws IOException {
-        for (Path step = path; step != null && hopsLeft > 0; step = step.getParent()) {
+        for (Path step = path; step != null && hopsLeft > 0 && examined.add(step); step = step.getParent()) {
             if (Files.isSymbolicLink(step)) {
                 Path link = RealPaths.inRealParent(step);
                 if (links.putIfAbsent(link, RealPaths.real(link)) == null) {

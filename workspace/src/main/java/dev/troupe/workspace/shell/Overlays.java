@@ -21,23 +21,51 @@ enum Overlays {
     /** Commands write to the user's own caches. */
     NONE;
 
-    /** Adds the caches and the shared folders to the mounts, and returns what has to go before bubblewrap. */
-    List<String> mount(List<Path> caches, CommandFolders folders, Mounts mounts, Map<String, String> environment)
-            throws IOException {
+    /**
+     * @param layers a folder that holds its upper layer, or a link to that
+     * @param lower its lower layers, topmost first
+     */
+    private record Overlay(Path layers, List<Path> lower) {}
+
+    /** The overlays that have to be mounted before bubblewrap starts. */
+    static final class Pending {
+        private final List<Overlay> overlays = new ArrayList<>();
+
+        /**
+         * Returns what has to go before bubblewrap on the command line.
+         *
+         * @param hidden what the sandbox covers. A kept overlay could still show a key that the host has deleted, which
+         *     nothing would cover, so a change here has the overlays mounted anew.
+         */
+        List<String> wrapper(CommandFolders folders, List<Path> hidden, Map<String, String> environment)
+                throws IOException {
+            if (overlays.isEmpty()) {
+                return List.of();
+            }
+            OverlayNamespace.Mounter mounter = () -> mountFirst(overlays, folders, environment);
+            OverlayNamespace kept = folders.overlayNamespace();
+            return kept == null ? mounter.prepare() : kept.enter(List.of(overlays, hidden), mounter, environment);
+        }
+    }
+
+    /** Adds the caches and the shared folders to the mounts. */
+    Pending add(List<Path> caches, CommandFolders folders, Mounts mounts) throws IOException {
+        Pending pending = new Pending();
         if (this == NONE) {
             caches.forEach(cache -> mounts.fromHost(cache, "--bind", cache.toString()));
-            return List.of();
+            return pending;
         }
         Path root = RealPaths.real(folders.cacheLayers());
         Path setupEntries = folders.layers().caches();
-        StringBuilder table = new StringBuilder();
         for (Path cache : caches) {
             String name = Hashes.shortOf(cache.toString(), 12);
             List<Path> lower = setupEntries != null && Files.isDirectory(setupEntries.resolve(name))
                     ? List.of(setupEntries.resolve(name).toRealPath(), cache)
                     : List.of(cache);
-            Files.createDirectories(root.resolve(name).resolve("upper"));
-            mounts.fromHost(cache, overlay(root.resolve(name), lower, table));
+            if (!Files.isDirectory(root.resolve(name).resolve("upper"))) {
+                Files.createDirectories(root.resolve(name).resolve("upper"));
+            }
+            mounts.fromHost(cache, options(new Overlay(root.resolve(name), lower), pending));
         }
         for (Map.Entry<String, Path> shared : folders.layers().folders().entrySet()) {
             Path upper = folders.worktree().toRealPath().resolve(shared.getKey());
@@ -47,41 +75,46 @@ enum Overlays {
                 link(layers.resolve("upper"), upper);
                 mounts.other(
                         folders.checkout().toRealPath().resolve(shared.getKey()),
-                        overlay(layers, List.of(shared.getValue().toRealPath()), table));
+                        options(new Overlay(layers, List.of(shared.getValue().toRealPath())), pending));
             }
         }
-        return table.isEmpty() ? List.of() : mountFirst(table.toString(), root, environment);
+        return pending;
     }
 
-    /**
-     * Returns bubblewrap's options for one overlay, and adds a line to the table if it must be mounted first.
-     *
-     * @param layers a folder that holds its upper layer, or a link to that
-     * @param lower its lower layers, topmost first
-     */
-    private String[] overlay(Path layers, List<Path> lower, StringBuilder table) throws IOException {
-        // A volatile overlay leaves a mark here that refuses the next mount.
-        Folders.delete(layers.resolve("work/work"));
-        Path work = Files.createDirectories(layers.resolve("work"));
+    /** Returns bubblewrap's options for one overlay, and adds that to the pending ones if it must be mounted first. */
+    private String[] options(Overlay overlay, Pending pending) throws IOException {
+        if (this == BY_UNSHARE) {
+            pending.overlays.add(overlay);
+            // Mounted aside, so that a worktree or a checkout inside a cache is still the real one.
+            return new String[] {"--bind", overlay.layers().resolve("merged").toString()};
+        }
         List<String> words = new ArrayList<>();
-        if (this == BY_BUBBLEWRAP) {
-            lower.forEach(layer -> words.addAll(0, List.of("--overlay-src", layer.toString())));
-            words.addAll(
-                    List.of("--overlay", layers.resolve("upper").toRealPath().toString(), work.toString()));
-            return words.toArray(String[]::new);
-        }
+        overlay.lower().forEach(layer -> words.addAll(0, List.of("--overlay-src", layer.toString())));
+        Path upper = overlay.layers().resolve("upper").toRealPath();
+        words.addAll(
+                List.of("--overlay", upper.toString(), emptyWorkFolder(overlay).toString()));
+        return words.toArray(String[]::new);
+    }
+
+    private static Path emptyWorkFolder(Overlay overlay) throws IOException {
+        // A volatile overlay leaves a mark here that refuses the next mount.
+        Folders.delete(overlay.layers().resolve("work/work"));
+        return Files.createDirectories(overlay.layers().resolve("work"));
+    }
+
+    /** Prepares the folders of an overlay, and returns its line of a mount table. */
+    private static String tableLine(Overlay overlay) throws IOException {
+        emptyWorkFolder(overlay);
+        Files.createDirectories(overlay.layers().resolve("merged"));
         // Relative names and links keep commas, colons and spaces out of mount's options.
-        for (int number = 0; number < lower.size(); number++) {
-            link(layers.resolve("lower" + number), lower.get(number));
-            words.add("@/lower" + number);
+        List<String> lower = new ArrayList<>();
+        for (int number = 0; number < overlay.lower().size(); number++) {
+            link(overlay.layers().resolve("lower" + number), overlay.lower().get(number));
+            lower.add("@/lower" + number);
         }
-        table.append(("overlay @/merged overlay userxattr,volatile,lowerdir=" + String.join(":", words)
+        return ("overlay @/merged overlay userxattr,volatile,lowerdir=" + String.join(":", lower)
                         + ",upperdir=@/upper,workdir=@/work 0 0\n")
-                .replace("@", String.valueOf(layers.getFileName())));
-        // Mounted aside, so that a worktree or a checkout inside a cache is still the real one.
-        return new String[] {
-            "--bind", Files.createDirectories(layers.resolve("merged")).toString()
-        };
+                .replace("@", String.valueOf(overlay.layers().getFileName()));
     }
 
     private static void link(Path link, Path target) throws IOException {
@@ -89,8 +122,13 @@ enum Overlays {
         Files.createSymbolicLink(link, target);
     }
 
-    private static List<String> mountFirst(String table, Path folder, Map<String, String> environment)
-            throws IOException {
+    private static List<String> mountFirst(
+            List<Overlay> overlays, CommandFolders folders, Map<String, String> environment) throws IOException {
+        StringBuilder table = new StringBuilder();
+        for (Overlay overlay : overlays) {
+            table.append(tableLine(overlay));
+        }
+        Path folder = RealPaths.real(folders.cacheLayers());
         Files.writeString(folder.resolve("fstab"), table);
         return List.of(
                 program("unshare", environment),

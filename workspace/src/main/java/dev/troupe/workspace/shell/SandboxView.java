@@ -102,20 +102,25 @@ final class SandboxView {
         named.add(link.resolveSibling(".").normalize());
     }
 
-    /** Adds the overlays of shared folders too. Returns what has to go before bubblewrap on the command line. */
-    List<String> addCaches(List<Path> caches, Overlays overlays) throws IOException {
+    /** Adds the overlays of shared folders too. */
+    Overlays.Pending addCaches(List<Path> caches, Overlays overlays) throws IOException {
         List<Path> open =
                 caches.stream().filter(cache -> isOpen(RealPaths.real(cache))).toList();
         named.addAll(open);
-        return overlays.mount(RealPaths.createOutermost(open.stream()), folders, mounts, host.environment());
+        return overlays.add(RealPaths.createOutermost(open.stream()), folders, mounts);
     }
 
-    /** Folders and files show as empty ones: many tools fail on a credentials file that they cannot open. */
-    void hide(List<Path> paths) throws IOException {
+    /**
+     * Folders and files show as empty ones: many tools fail on a credentials file that they cannot open.
+     *
+     * @return the places that it has covered
+     */
+    List<Path> hide(List<Path> paths) throws IOException {
         Path emptyFile = scratch.resolve("empty");
         if (!Files.exists(emptyFile)) {
             Files.write(emptyFile, new byte[0]);
         }
+        List<Path> covered = new ArrayList<>();
         paths.stream()
                 .filter(path -> path.toFile().exists())
                 .map(RealPaths::real)
@@ -125,7 +130,9 @@ final class SandboxView {
                         return;
                     }
                     blank(place, place);
+                    covered.add(place);
                 });
+        return covered;
     }
 
     /** Shows a folder of the host at another place, less the state and the hidden paths that lie in it. */

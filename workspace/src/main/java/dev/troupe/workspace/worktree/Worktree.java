@@ -6,6 +6,8 @@ import dev.troupe.support.io.Folders;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.git.UntrackedTrailers;
 import dev.troupe.workspace.shell.CommandFolders;
+import dev.troupe.workspace.shell.OverlayNamespace;
+import dev.troupe.workspace.shell.SharedLayers;
 import dev.troupe.workspace.shell.ShellResult;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,6 +33,7 @@ public final class Worktree {
     private final IndexedFolder tree;
     private final Provisioner provisioner;
     private final FastPath fastPath;
+    private final OverlayNamespace overlayNamespace = new OverlayNamespace();
 
     /** The commit that a command's git sees as HEAD. */
     private String base = "";
@@ -43,8 +46,12 @@ public final class Worktree {
     private boolean clean;
 
     private boolean wantsFastPath;
+    private boolean keepsOverlaysMounted;
     private boolean tainted;
     private boolean hasShadowGitDir;
+    /** Whether the fast path has seen all that happened since the commands' .git was made, so that none has changed it. */
+    private boolean canReuseShadowGitDir;
+
     private @Nullable List<String> files;
 
     Worktree(Repository repository, WorktreePool pool, Path slot) {
@@ -80,6 +87,7 @@ public final class Worktree {
     synchronized void close() {
         wantsFastPath = false;
         fastPath.close();
+        unmountOverlays();
     }
 
     public Path folder() {
@@ -106,6 +114,7 @@ public final class Worktree {
         boolean movedFast = !unknown && !pristine && fastPath.move(from, snapshot);
         if (unknown || pristine) {
             fastPath.stop();
+            unmountOverlays();
             tree.reset(snapshot, true);
             provisioner.forget(pristine);
             // The private build caches are deleted too, or verify could pass because of a jar that a task installed.
@@ -128,6 +137,7 @@ public final class Worktree {
         touched = false;
         tainted = false;
         hasShadowGitDir = false;
+        canReuseShadowGitDir &= movedFast;
         files = moved ? null : files;
     }
 
@@ -285,9 +295,17 @@ public final class Worktree {
     public Optional<ShellResult> prepare(ProvisionSpec provision, boolean staged, Provisioner.Runner runner)
             throws IOException, InterruptedException {
         fastPath.expectNoChange();
-        if (!hasShadowGitDir || !tree.shadowGitDir().exists()) {
+        if (!hasShadowGitDir && canReuseShadowGitDir && fastPath.isInSync()) {
+            tree.shadowGitDir().point(base, tree.indexOf(base, at));
+        } else if (!hasShadowGitDir || !tree.shadowGitDir().exists()) {
             tree.createShadowGitDir(base, at);
-            hasShadowGitDir = true;
+            canReuseShadowGitDir = true;
+        }
+        hasShadowGitDir = true;
+        if (provision.setup() != null) {
+            // Setup may write to .git, and the provisioner changes the upper layers of the caches.
+            canReuseShadowGitDir = false;
+            unmountOverlays();
         }
         Files.createDirectories(scratch());
         boolean wasClean = clean;
@@ -300,7 +318,19 @@ public final class Worktree {
             tree.shadowGitDir().point(base, tree.index());
         }
         fastPath.afterPreparing(provisioner.files().overlays().keySet());
+        if (fastPath.isInSync()
+                && provision.setup() == null
+                && provisioner.layers().equals(SharedLayers.NONE)) {
+            keepsOverlaysMounted = true;
+        } else {
+            unmountOverlays();
+        }
         return failure;
+    }
+
+    private void unmountOverlays() {
+        keepsOverlaysMounted = false;
+        overlayNamespace.close();
     }
 
     /** Call it while the files are those of the last snapshot. */
@@ -315,7 +345,8 @@ public final class Worktree {
                 repository.gitDirectory(),
                 scratch(),
                 tree.links(),
-                provisioner.layers());
+                provisioner.layers(),
+                keepsOverlaysMounted ? overlayNamespace : null);
     }
 
     private Path scratch() {

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BubblewrapTest {
     private static final String USE_GIT = """
@@ -214,6 +215,23 @@ class BubblewrapTest {
                             .exit())
                     .isZero();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCommandEndsWithItsOwnStatusAndHasTheUsersLocale(boolean network) throws Exception {
+        Shell shell = fixture.sandboxed();
+        String script = "(true &); sleep 0.05; word=é; echo \"${LC_ALL-unset} ${#word}\" >&2; exit 7";
+
+        ShellResult result = shell.run(fixture.command(script, ShellFixture.TIMEOUT_MILLIS, network));
+        assertThat(result.output()).isEqualTo("unset 1\n");
+        assertThat(result.exit()).isEqualTo(7);
+
+        fixture.environment.put("LC_ALL", "POSIX");
+        result = fixture.sandboxed()
+                .run(fixture.command("echo $LC_ALL; kill -TERM $$", ShellFixture.TIMEOUT_MILLIS, network));
+        assertThat(result.output()).isEqualTo("POSIX\n");
+        assertThat(result.exit()).isEqualTo(128 + 15);
     }
 
     @Test

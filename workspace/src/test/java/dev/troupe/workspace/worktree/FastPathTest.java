@@ -190,6 +190,32 @@ class FastPathTest {
     }
 
     @Test
+    void whatATaskOrItsCheckDoesToGitIsGoneForTheNextTask() throws Exception {
+        start();
+        runTask("echo 1 >> a.txt");
+        runTask("echo 2 >> a.txt; git branch by-task");
+        runTask("git branch --list 'by-*' >> a.txt");
+        run(fast, "git branch by-check", true);
+        runTask("git branch --list 'by-*' >> a.txt");
+        String base = tip;
+        runTask("git rev-parse HEAD >> a.txt");
+
+        assertThat(fast.isOnFastPath()).isTrue();
+        assertThat(repo.show(tip, "a.txt")).isEqualTo("The text of a.txt\n1\n2\n" + base);
+    }
+
+    @Test
+    void attributesAreFoundForMorePathsThanOneRequestHolds() throws Exception {
+        start();
+        runTask("mkdir many; for n in {100..299}; do echo a > many/a-name-that-is-long-enough-$n.txt; done");
+        runTask("sed -i s/a/b/ many/*");
+        assertThat(fast.isOnFastPath()).isTrue();
+        runTask("sed -i s/b/c/ many/*; echo quiet > many/z.up");
+        runTask("sed -i s/c/d/ many/*; echo again > many/z.up");
+        assertThat(repo.show(tip, "many/z.up")).isEqualTo("AGAIN");
+    }
+
+    @Test
     void lostEventsLeadToAScan() throws Exception {
         start();
         int queued = Integer.parseInt(Files.readAllLines(Path.of("/proc/sys/fs/inotify/max_queued_events"))
