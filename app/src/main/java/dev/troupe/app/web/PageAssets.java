@@ -17,8 +17,10 @@ final class PageAssets {
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
     /** The page's files that come from a library's jar. Each version is the one in the module's pom.xml. */
-    private static final Map<String, String> LIBRARIES =
-            Map.of("markdown-it.js", "/META-INF/resources/webjars/markdown-it/14.1.0/dist/markdown-it.min.js");
+    private static final Map<String, String> LIBRARIES = Map.of(
+            "markdown-it.js", "/META-INF/resources/webjars/markdown-it/14.1.0/dist/markdown-it.min.js",
+            "preact.js", "/META-INF/resources/webjars/preact/10.26.4/dist/preact.umd.js",
+            "preact-hooks.js", "/META-INF/resources/webjars/preact/10.26.4/hooks/dist/hooks.umd.js");
 
     private PageAssets() {}
 

@@ -15,6 +15,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +25,10 @@ import java.util.stream.Stream;
 
 /** Headless Chromium, driven through the WebDriver protocol. Both programs come from the PATH. */
 final class Browser implements AutoCloseable {
+    static final int PHONE = 390;
+    static final int DESKTOP = 1280;
+
+    static final String TAB = "\uE004";
     static final String ENTER = "\uE007";
     static final String CONTROL = "\uE009";
     static final String ESCAPE = "\uE00C";
@@ -73,6 +78,7 @@ final class Browser implements AutoCloseable {
         List<String> flags = new ArrayList<>(List.of(
                 "--headless",
                 "--disable-gpu",
+                "--hide-scrollbars",
                 "--disable-quic",
                 "--no-first-run",
                 "--disable-background-networking",
@@ -125,12 +131,78 @@ final class Browser implements AutoCloseable {
 
     /** Clicks, as a mouse does, the first match that holds this text. */
     void click(String selector, String text) throws InterruptedException {
+        post("/element/" + element(selector, text).elements().next().asText() + "/click", Map.of());
+    }
+
+    /** Clicks twice on one spot, with a pause between, so the second click meets whatever is there by then. */
+    void doubleClick(String selector, String text, int pauseMillis) throws InterruptedException {
+        Object down = Map.of("type", "pointerDown", "button", 0);
+        Object up = Map.of("type", "pointerUp", "button", 0);
+        Object move = Map.of("type", "pointerMove", "origin", element(selector, text), "x", 0, "y", 0);
+        List<Object> steps = List.of(move, down, up, Map.of("type", "pause", "duration", pauseMillis), down, up);
+        post("/actions", Map.of("actions", List.of(Map.of("type", "pointer", "id", "mouse", "actions", steps))));
+    }
+
+    private JsonNode element(String selector, String text) throws InterruptedException {
+        awaitAny(selector);
         await(selector, text);
-        JsonNode element = script("""
+        return script("""
                 const found = [...document.querySelectorAll(arguments[0])].find(e => e.textContent.includes(arguments[1]));
                 found.scrollIntoView({block: "center"});
                 return found;""", selector, text);
-        post("/element/" + element.elements().next().asText() + "/click", Map.of());
+    }
+
+    /** Waits until something matches. A selector that ends in :focus waits for the focus. */
+    void awaitAny(String selector) throws InterruptedException {
+        try {
+            Project.await(selector, () -> count(selector) > 0);
+        } catch (AssertionError e) {
+            throw new AssertionError(e.getMessage() + "\nThe page says: " + text("body") + "\n" + errors(), e);
+        }
+    }
+
+    /** Opens the run's tab that has this name in the address, and waits for its view. */
+    void tab(String name) throws InterruptedException {
+        click(".tabs a[href$='/" + name + "']", "");
+        awaitAny("#view > [data-key$='/" + name + "']");
+    }
+
+    void back() {
+        post("/back", Map.of());
+    }
+
+    void reload() {
+        post("/refresh", Map.of());
+    }
+
+    /** Returns the part of the address from its #. */
+    String hash() {
+        return script("return location.hash").asText();
+    }
+
+    /** Returns the focused element's tag, and its label or else its text, as in "button Approve". */
+    String focused() {
+        return script("const e = document.activeElement; return `${e.localName} ${e.ariaLabel ?? e.textContent}`")
+                .asText();
+    }
+
+    /** Returns the number of pixels by which the page is wider than the window. */
+    int overflow() {
+        return script("return document.documentElement.scrollWidth - document.documentElement.clientWidth")
+                .asInt();
+    }
+
+    /** Writes what the window shows as a PNG. */
+    void screenshot(Path file) throws IOException {
+        String png = devTools("Page.captureScreenshot", Map.of()).path("data").asText();
+        Files.write(file, Base64.getDecoder().decode(png));
+    }
+
+    /** Sets the system's theme, which is "light" or "dark". */
+    void theme(String name) {
+        devTools(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", name))));
     }
 
     /** Types into whatever has the focus. */
@@ -139,8 +211,15 @@ final class Browser implements AutoCloseable {
         post("/element/" + element.elements().next().asText() + "/value", Map.of("text", keys));
     }
 
+    /** The width is emulated, because Chromium makes no window as narrow as a phone. */
     void resize(int width) {
-        post("/window/rect", Map.of("width", width, "height", 900));
+        devTools(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    private JsonNode devTools(String command, Map<String, ?> parameters) {
+        return post("/goog/cdp/execute", Map.of("cmd", command, "params", parameters));
     }
 
     /** The errors on the console since the last call, less the refusals of the API and a server that has stopped. */

@@ -81,20 +81,20 @@ class PageTest extends ServedTest {
         open("");
         showsAsText("h1", MARKUP);
         showsAsText(".node", MARKUP);
-        browser.type("2");
+        browser.tab("agents");
         showsAsText(".terms", "Report" + MARKUP);
         showsAsText(".call", file);
-        browser.type("3");
+        browser.tab("journal");
         browser.click(".journal button", "1");
         showsAsText("dialog", "Event ");
         browser.type(Browser.ESCAPE);
         showsAsText(".journal", MARKUP);
-        browser.click(".tabs a", "changes");
+        browser.tab("changes");
         showsAsText(".list", file);
         showsAsText(".patch .added", MARKUP + "<U+202E>");
-        browser.type("5");
+        browser.tab("notes");
         showsAsText(".note", MARKUP + file);
-        browser.type("6");
+        browser.tab("cost");
         showsAsText(".cost", "compatible/scripted");
         browser.type("m");
         showsAsText(".note", "stale" + MARKUP);
@@ -216,7 +216,7 @@ class PageTest extends ServedTest {
         browser.await(".inner", "callers.1000");
         assertThat(browser.count("*")).isLessThan(1500);
 
-        browser.type("3");
+        browser.tab("journal");
         browser.await(".journal", "run.ended");
         assertThat(browser.count("*")).isLessThan(1500);
         browser.type("/");
@@ -255,15 +255,11 @@ class PageTest extends ServedTest {
         browser.type("t");
         assertThat(browser.script(colour).asText()).isNotEqualTo(before);
 
-        browser.resize(500);
+        browser.resize(Browser.PHONE);
         for (String tab : List.of("agents", "journal", "changes", "notes", "cost", "overview")) {
-            browser.click(".tabs a", tab);
-            Project.await(tab, () -> browser.count("#view > [data-key$=" + tab + "]") == 1);
-            assertThat(browser.script("return document.documentElement.scrollWidth - innerWidth")
-                            .asInt())
-                    .as(tab)
-                    .isNotPositive();
+            browser.tab(tab);
+            assertThat(browser.overflow()).as(tab).isNotPositive();
         }
-        browser.resize(1280);
+        browser.resize(Browser.DESKTOP);
     }
 }

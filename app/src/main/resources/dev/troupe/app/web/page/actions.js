@@ -2,7 +2,7 @@
 
 import { get, messageOf, post } from "./api.js";
 import { ask, toast } from "./dialog.js";
-import { h, update } from "./dom.js";
+import { forgetDraft, h, useDraft } from "./dom.js";
 import { refresh, toRun } from "./place.js";
 
 /** @type {Record<string, {label: string, hint: string, example: string, body: (text: string) => object}>} */
@@ -27,21 +27,26 @@ const KINDS = {
   },
 };
 
-export function startRun() {
-  const text = h("textarea", { name: "text", rows: 7, required: true, autofocus: true, "aria-label": "What to do" });
-  const hint = h("p.muted");
-  /** @param {string} kind */
-  const choose = (kind) => {
-    text.setAttribute("placeholder", KINDS[kind]?.example ?? "");
-    text.classList.toggle("mono", kind === "plan");
-    update(hint, KINDS[kind]?.hint);
-  };
+function NewRunFields() {
+  const [chosen, choose] = useDraft("new run kind", "goal");
+  const [text, setText] = useDraft("new run");
   const kinds = Object.entries(KINDS).map(([value, kind]) =>
-    h("label", {}, h("input", { type: "radio", name: "kind", value, checked: value === "goal", onchange: () => choose(value) }), kind.label));
-  choose("goal");
-  ask("New run", "Start", [h("div.choices", { role: "radiogroup", "aria-label": "Kind of run" }, kinds), text, hint], async (value) => {
+    h("label", {}, h("input", { type: "radio", name: "kind", value, checked: value === chosen, onchange: () => choose(value) }), kind.label));
+  return [
+    h("div.choices", { role: "radiogroup", "aria-label": "Kind of run" }, kinds),
+    h(chosen === "plan" ? "textarea.mono" : "textarea", {
+      name: "text", rows: 7, required: true, autofocus: true, "aria-label": "What to do", placeholder: KINDS[chosen]?.example,
+      value: text, oninput: (event) => setText(event.target.value),
+    }),
+    h("p.muted", {}, KINDS[chosen]?.hint),
+  ];
+}
+
+export function startRun() {
+  ask("New run", "Start", h(NewRunFields, {}), async (value) => {
     /** @type {Run} */
     const run = await post("runs", KINDS[value("kind")]?.body(value("text")) ?? {});
+    ["new run", "new run kind"].forEach(forgetDraft);
     if (run.notices?.length) toast(run.notices.join("\n"));
     location.hash = toRun(run.run);
   });

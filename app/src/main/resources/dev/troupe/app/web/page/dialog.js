@@ -1,7 +1,7 @@
 // Dialogs and passing messages.
 
 import { messageOf } from "./api.js";
-import { byId, h, update } from "./dom.js";
+import { byId, h, update, useState } from "./dom.js";
 import { refresh } from "./place.js";
 
 const TOAST_MILLIS = 7000;
@@ -15,16 +15,19 @@ export function toast(text) {
 }
 
 /**
- * Shows something until it is closed.
+ * Shows something until it is closed. The focus then returns to where it was.
  * @param {string} title
  * @param {...Child} content
  */
 export function show(title, ...content) {
+  const dialog = document.body.appendChild(document.createElement("dialog"));
+  dialog.ariaLabel = title;
+  dialog.addEventListener("close", () => {
+    update(dialog, null);
+    dialog.remove();
+  });
   const close = h("button.small", { type: "button", "aria-label": "Close", onclick: () => dialog.close() }, "✕");
-  const dialog = /** @type {HTMLDialogElement} */ (
-    h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, h("header", {}, h("h2", {}, title), close), content)
-  );
-  document.body.append(dialog);
+  update(dialog, [h("header", {}, h("h2", {}, title), close), content]);
   dialog.showModal();
   return dialog;
 }
@@ -37,28 +40,30 @@ export function show(title, ...content) {
  * @param {(value: (name: string) => string) => Promise<unknown>} act
  */
 export function ask(title, verb, fields, act) {
-  const problem = h("p.problem", { role: "alert" });
-  const button = h("button.primary", {}, verb);
-  const form = /** @type {HTMLFormElement} */ (
-    h("form", { onsubmit: submit, onkeydown: submitOnControlEnter }, fields, problem, h("footer", {}, button))
-  );
-  const dialog = show(title, form);
+  const dialog = show(title, h(Form, {}));
 
-  /** @param {Event} event */
-  async function submit(event) {
-    event.preventDefault();
-    if (button.ariaBusy) return;
-    button.ariaBusy = "true";
-    const values = new FormData(form);
-    try {
-      await act((name) => String(values.get(name) ?? ""));
-      dialog.close();
-      refresh();
-    } catch (error) {
-      update(problem, messageOf(error));
-    } finally {
-      button.ariaBusy = null;
-    }
+  function Form() {
+    const [problem, setProblem] = useState("");
+    const [busy, setBusy] = useState(false);
+    /** @param {Event} event */
+    const onsubmit = async (event) => {
+      event.preventDefault();
+      if (busy) return;
+      setBusy(true);
+      const values = new FormData(/** @type {HTMLFormElement} */ (event.currentTarget));
+      try {
+        await act((name) => String(values.get(name) ?? ""));
+        dialog.close();
+        refresh();
+      } catch (error) {
+        setProblem(messageOf(error));
+        setBusy(false);
+      }
+    };
+    return h("form", { onsubmit, onkeydown: submitOnControlEnter },
+      fields,
+      h("p.problem", { role: "alert" }, problem || null),
+      h("footer", {}, h("button.primary", { "aria-busy": busy && "true" }, verb)));
   }
 }
 

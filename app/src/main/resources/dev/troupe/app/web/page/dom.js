@@ -1,11 +1,25 @@
-// Builds and updates the document. Strings only ever become text nodes, never markup.
+// Builds and updates the document with Preact. Strings only ever become text nodes, never markup.
+//
+// Elements. h("p.muted", attributes, ...children) describes an element, and update(parent, children) draws it. Attributes have
+//   their HTML names, such as onclick and tabindex, and one that is false or null is left out. Give the items of a list a `key`,
+//   so that focus and state follow an item when it moves. A `data-key` is a key that a selector can find too.
+// Components. h(Editor, { run }) draws the function Editor({ run }), which may call useState, useRef, useEffect and
+//   useLayoutEffect. Define it at the top of a module. The page is drawn again each second, and each drawing resets a field to its
+//   `value` or `checked`, so keep those in state, or give `defaultValue` or `defaultChecked`.
+// Drafts. const [text, setText] = useDraft("plan") is state that outlasts a reload and a closed dialog, in this browser tab.
+//   Call forgetDraft("plan") once the text is sent.
+// Focus. focusAfterDraw(".approval", "#main") draws the page afresh, then focuses the match of the first selector that has one.
+//   Without it, focus that was on an element which a drawing removes goes to the nearest ancestor that is left.
 
-/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+export const { useEffect, useLayoutEffect, useRef, useState } = preactHooks;
 
-const HANDLERS = /** @type {const} */ (["onclick", "onsubmit", "onchange", "onkeydown"]);
-
-/** Shown, not dropped: a person who approves a command must see all of it, in its true order. */
+/** These are shown rather than dropped, because a person who approves a command must see all of it, in its true order. */
 const INVISIBLE = /[\x00-\x08\x0B-\x1F\x7F-\x9F\u202A-\u202E\u2066-\u2069]/g;
+
+/** For these attributes, false means something other than leaving them out. */
+const SWITCHES = ["checked", "spellcheck"];
+
+const DRAFT = "troupe-draft ";
 
 /** @param {string} text */
 export function visible(text) {
@@ -14,103 +28,87 @@ export function visible(text) {
     .replace(INVISIBLE, (found) => `<U+${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`);
 }
 
+// Every text passes through here, whether it is an element's child or what a component returns.
+preact.options.vnode = (/** @type {VNode} */ node) => {
+  if (typeof node.props === "string") node.props = visible(node.props);
+};
+
 /**
- * @param {string} name a tag and its classes, as in "p.muted"
- * @param {Attributes} [attributes]
+ * @template {object} [P=Attributes]
+ * @param {string | ((props: P) => Child)} name a tag and its classes, as in "p.muted", or a component
+ * @param {NoInfer<P> & {key?: string | number}} [attributes]
  * @param {...Child} children
+ * @returns {VNode}
  */
-export function h(name, attributes = {}, ...children) {
+export function h(name, attributes, ...children) {
+  if (typeof name !== "string") return preact.h(name, attributes ?? null, ...children);
   const [tag = "div", ...classes] = name.split(".");
-  return fill(document.createElement(tag), classes, attributes, children);
+  const given = Object.entries(/** @type {Attributes} */ (attributes ?? {})).filter(([key, value]) => value !== false || SWITCHES.includes(key));
+  const props = Object.fromEntries(given);
+  return preact.h(tag, { key: props["data-key"], class: classes.join(" ") || undefined, ...props }, children);
 }
 
-/**
- * @param {string} name
- * @param {Attributes} [attributes]
- * @param {...Child} children
- */
-export function svg(name, attributes = {}, ...children) {
-  const [tag = "g", ...classes] = name.split(".");
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), classes, attributes, children);
-}
+/** Preact gives an svg element and all within it their namespace. */
+export const svg = h;
 
 /**
- * @template {HTMLElement | SVGElement} E
- * @param {E} element
- * @param {string[]} classes
- * @param {Attributes} attributes
- * @param {Child[]} children
- */
-function fill(element, classes, attributes, children) {
-  element.classList.add(...classes);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") Object.assign(element, { [name]: value });
-    // The page's policy allows styles through the object model alone.
-    else if (name === "style") element.style.cssText = String(value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : String(value));
-  }
-  element.append(...nodes(children));
-  return element;
-}
-
-/**
- * A child that is absent leaves an empty node, so that its siblings keep their places when it appears.
- * @param {Child} child
- * @returns {Node[]}
- */
-function nodes(child) {
-  if (Array.isArray(child)) return child.flatMap(nodes);
-  if (child instanceof Node) return [child];
-  return [document.createTextNode(child === false || child == null ? "" : visible(String(child)))];
-}
-
-/**
- * Makes an element's children equal to these by changing only what differs. A live update thus keeps focus,
- * selection, scrolling, typed text and opened details. An element with another `data-key` is replaced whole.
- * @param {Node} parent
+ * Makes an element's children equal to these by changing only what differs.
+ * @param {Element} parent
  * @param {Child} children
  */
 export function update(parent, children) {
-  const wanted = nodes(children);
-  const present = [...parent.childNodes];
-  wanted.forEach((next, index) => {
-    const old = present[index];
-    if (!old) parent.appendChild(next);
-    else if (old.nodeName !== next.nodeName || keyOf(old) !== keyOf(next)) old.replaceWith(next);
-    else if (isElement(old) && isElement(next)) align(old, next);
-    else if (old.nodeValue !== next.nodeValue) old.nodeValue = next.nodeValue;
-  });
-  present.slice(wanted.length).forEach((old) => old.remove());
+  const focused = [];
+  for (let each = document.activeElement; each && parent.contains(each); each = each.parentElement) focused.push(each);
+  preact.render(children, parent);
+  if (document.activeElement === document.body) focus(focused.find((each) => each.isConnected), { preventScroll: true });
 }
 
 /**
- * @param {HTMLElement | SVGElement} old
- * @param {HTMLElement | SVGElement} next
+ * @param {string} name unique in the page, so it includes the run or the agent that the text is for
+ * @param {string} [initial]
+ * @returns {[string, (text: string) => void]}
  */
-function align(old, next) {
-  const before = old.getAttribute("data-value");
-  for (const name of new Set([...old.getAttributeNames(), ...next.getAttributeNames()])) {
-    const value = next.getAttribute(name);
-    if (name === "open" || value === old.getAttribute(name)) continue;
-    if (name === "style") old.style.cssText = next.style.cssText;
-    else if (value === null) old.removeAttribute(name);
-    else old.setAttribute(name, value);
+export function useDraft(name, initial = "") {
+  const [typed, setTyped] = useState(/** @type {{name: string, text: string} | null} */ (null));
+  /** @param {string} text */
+  const setText = (text) => {
+    setTyped({ name, text });
+    sessionStorage.setItem(DRAFT + name, text);
+  };
+  return [typed?.name === name ? typed.text : sessionStorage.getItem(DRAFT + name) ?? initial, setText];
+}
+
+/** @param {string} name */
+export function forgetDraft(name) {
+  sessionStorage.removeItem(DRAFT + name);
+}
+
+/** @type {string[]} */
+let wanted = [];
+
+/** @param {...string} selectors */
+export function focusAfterDraw(...selectors) {
+  wanted = selectors;
+  dispatchEvent(new Event("refresh"));
+}
+
+/** Called when the whole page has been drawn. */
+export function placeFocus() {
+  focus(wanted.map((selector) => document.querySelector(selector)).find(Boolean));
+  wanted = [];
+}
+
+/**
+ * @param {Element | null | undefined} element
+ * @param {FocusOptions} [options]
+ */
+function focus(element, options) {
+  if (!(element instanceof HTMLElement)) return;
+  if (!element.matches("a[href], button, input, select, textarea, summary, [tabindex]")) {
+    element.tabIndex = -1;
+    element.addEventListener("blur", () => element.removeAttribute("tabindex"), { once: true });
   }
-  for (const handler of HANDLERS) Object.assign(old, { [handler]: next[handler] });
-  update(old, [...next.childNodes]);
-  // A field follows the address when that changes, and the person's typing otherwise.
-  const value = next.getAttribute("data-value");
-  if (value !== before) Object.assign(old, { value });
-}
-
-/** @param {Node} node */
-function isElement(node) {
-  return node instanceof HTMLElement || node instanceof SVGElement;
-}
-
-/** @param {Node} node */
-function keyOf(node) {
-  return isElement(node) ? node.dataset.key : undefined;
+  element.focus(options);
 }
 
 /** @param {string} id */

@@ -1,50 +1,17 @@
-// What stands above every tab of a run: its goal, its figures, what waits for a person, and the tabs.
+// What stands above every tab of a run: its goal, its figures, and what waits for a person.
 
 import { actionButton, answer, cancel } from "./actions.js";
-import { agentsView } from "./agents.js";
-import { changesView } from "./changes.js";
-import { costView } from "./cost.js";
 import { h } from "./dom.js";
 import { cacheRate, compact, count, day, dollars, duration, number, sum, tokens } from "./format.js";
-import { journalView } from "./journal.js";
 import { nextSteps } from "./next.js";
-import { notesView } from "./notes.js";
-import { overviewView } from "./overview.js";
 import { agentLink, badge, progress } from "./parts.js";
-import { toRun } from "./place.js";
 
 const MAX_APPROVALS = 5;
 const MAX_WARNINGS = 10;
 
-/**
- * @typedef {object} Tab
- * @property {string} name
- * @property {(place: Place, run: Overview, current: () => boolean) => Promise<Child>} view
- * @property {(place: Place, run: Overview) => string} version the view is loaded again when this changes
- */
-
-/** @type {Tab["version"]} */
-const eachEvent = (_, run) => `${run.seq} ${run.status}`;
-
-/** @type {[Tab, ...Tab[]]} */
-export const TABS = [
-  { name: "overview", view: overviewView, version: (place, run) => `${eachEvent(place, run)} ${run.millis}` },
-  { name: "agents", view: agentsView, version: eachEvent },
-  // A search can read the whole journal, so it is not repeated while the run grows.
-  { name: "journal", view: journalView, version: (place, run) => (place.params.search ? "" : eachEvent(place, run)) },
-  { name: "changes", view: changesView, version: eachEvent },
-  { name: "notes", view: notesView, version: eachEvent },
-  { name: "cost", view: costView, version: eachEvent },
-];
-
-/**
- * @param {Place} place
- * @param {Overview} run
- */
-export function head(place, run) {
+/** @param {Overview} run */
+export function head(run) {
   const approvals = run.status === "cancelled" ? [] : run.approvals;
-  /** @type {Counts} */
-  const sizes = { journal: run.seq, notes: run.kinds["note.added"] ?? 0 };
   return [
     h("header.run", {},
       h("div", {},
@@ -59,10 +26,6 @@ export function head(place, run) {
       approvals.length > MAX_APPROVALS && h("p.muted", {}, `${number(approvals.length - MAX_APPROVALS)} more wait behind these.`)),
     nextSteps(run),
     figures(run),
-    h("nav.tabs", { "aria-label": "Views of this run" },
-      TABS.map(({ name }) =>
-        h("a", { href: toRun(run.run, name), "aria-current": name === place.tab && "page" },
-          name, Boolean(sizes[name]) && h("small", {}, compact(sizes[name] ?? 0))))),
   ];
 }
 

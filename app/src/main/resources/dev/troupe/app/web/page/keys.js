@@ -18,7 +18,7 @@ const KEYS = [
 ];
 
 export function showKeys() {
-  const rows = [["1–6", "A run's tabs"], ...KEYS, ["Ctrl Enter", "Send a form, or run a query"], ["Esc", "Close a dialog, or leave a field"]];
+  const rows = [["1–9", "A run's tabs"], ...KEYS, ["Ctrl Enter", "Send a form, or run a query"], ["Esc", "Close a dialog, or leave a field"]];
   show("Keys", h("dl.keys", {}, rows.map(([key, help]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, help)])));
 }
 

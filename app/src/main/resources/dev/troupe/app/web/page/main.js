@@ -2,13 +2,14 @@
 
 import { startRun } from "./actions.js";
 import { get, messageOf } from "./api.js";
-import { byId, h, update, visible } from "./dom.js";
-import { head, TABS } from "./head.js";
+import { byId, h, placeFocus, update, visible } from "./dom.js";
+import { head } from "./head.js";
 import { onKey } from "./keys.js";
 import { memoriesView } from "./notes.js";
 import { here, toRun } from "./place.js";
 import { listing, RUNS_A_PAGE, sidebar } from "./sidebar.js";
 import { sqlView } from "./sql.js";
+import { TABS, tabs } from "./tabs.js";
 
 const POLL_MILLIS = 1000;
 const NOTHING = { hash: "none", path: "none", version: "" };
@@ -33,6 +34,7 @@ async function draw() {
   }
   if (current()) {
     byId("view").ariaBusy = "false";
+    placeFocus();
     if (!document.hidden) timer = setTimeout(draw, POLL_MILLIS);
   }
 }
@@ -71,7 +73,7 @@ async function drawRun(place, current) {
   });
   if (!current()) return;
   if (run.run !== place.run) return location.replace(toRun(run.run, place.tab, place.params));
-  update(byId("head"), head(place, run));
+  update(byId("head"), [head(run), tabs(place, run)]);
   document.title = `${visible(run.goal.slice(0, 60)) || run.run} · ${run.status} · Troupe`;
   const tab = TABS.find((each) => each.name === place.tab) ?? TABS[0];
   await drawView(place, tab.version(place, run), current, () => tab.view(place, run, current));

@@ -43,6 +43,7 @@ function plain(text) {
  * @returns {Child[]}
  */
 function contents(tokens, decorate) {
+  /** @type {Child[]} */
   const children = [];
   for (let next = tokens.next(); !next.done && next.value.nesting >= 0; next = tokens.next()) {
     const token = next.value;

@@ -1,6 +1,6 @@
 // The pieces that several views share.
 
-import { h } from "./dom.js";
+import { h, useLayoutEffect, useRef } from "./dom.js";
 import { number, percent, sum } from "./format.js";
 import { changed, toRun } from "./place.js";
 
@@ -74,7 +74,7 @@ export function pager(place, name, size, total) {
  * @param {string | false} href false if there is no such page
  */
 export function pageLink(label, text, href) {
-  return h("a.button.small", { href, role: "link", "aria-label": label, "aria-disabled": !href && "true" }, text);
+  return h("a.button.small", { href, role: "link", tabindex: href ? 0 : -1, "aria-label": label, "aria-disabled": !href && "true" }, text);
 }
 
 /**
@@ -105,8 +105,19 @@ export function filters(place, forgotten, ...fields) {
  * @param {string} label
  */
 export function searchField(place, name, label) {
-  const value = place.params[name] ?? "";
-  return h("input", { type: "search", name, value, "data-value": value, placeholder: label, "aria-label": label, autocomplete: "off" });
+  return h(SearchField, { name, label, value: place.params[name] ?? "", address: changed(place, {}) });
+}
+
+/**
+ * The field follows the address when that changes, and the person's typing otherwise.
+ * @param {{name: string, label: string, value: string, address: string}} props
+ */
+function SearchField({ name, label, value, address }) {
+  const ref = useRef(/** @type {HTMLInputElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (ref.current) ref.current.value = value;
+  }, [address]);
+  return h("input", { ref, type: "search", name, placeholder: label, "aria-label": label, autocomplete: "off" });
 }
 
 /**
@@ -117,8 +128,8 @@ export function searchField(place, name, label) {
  */
 export function choiceField(place, name, any, choices) {
   const chosen = place.params[name] ?? "";
-  return h("select", { name, "data-value": chosen, "aria-label": name },
-    [["", any], ...choices].map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+  return h("select", { name, value: chosen, "aria-label": name },
+    [["", any], ...choices].map(([value, label]) => h("option", { value }, label)));
 }
 
 /**

@@ -5,7 +5,7 @@ import { queryOf } from "./api.js";
 /** @returns {Place} */
 export function here() {
   const [path = "", query = ""] = location.hash.replace(/^#\/?/, "").split("?");
-  const [section = "", run = "", tab = ""] = path.split("/").map((part) => part.replace(/[^a-z0-9]/g, ""));
+  const [section = "", run = "", tab = ""] = path.split("/").map((part) => part.replace(/[^a-z0-9-]/g, ""));
   return { path, section, run, tab: tab || "overview", params: Object.fromEntries(new URLSearchParams(query)) };
 }
 

@@ -2,50 +2,56 @@
 
 import { get, messageOf, post } from "./api.js";
 import { submitOnControlEnter } from "./dialog.js";
-import { byId, h, update } from "./dom.js";
+import { h, useDraft, useRef, useState } from "./dom.js";
 import { count } from "./format.js";
 import { card, empty, table } from "./parts.js";
 
 const MAX_CELLS = 10_000;
 const MAX_CELL_CHARACTERS = 2000;
 
-let query = "select id, status, steps, input_tokens, report\nfrom tasks where run = current_run()";
-let latest = 0;
+const FIRST_QUERY = "select id, status, steps, input_tokens, report\nfrom tasks where run = current_run()";
 
 export async function sqlView() {
   /** @type {{schema: string}} */
   const { schema } = await get("sql");
   const [tables = "", examples = ""] = schema.split("\nExamples:\n");
+  return [h("h1", {}, "SQL"), h(Console, { examples }), card("Tables", null, h("pre.padded", {}, tables.trim()))];
+}
+
+/** @param {{examples: string}} props */
+function Console({ examples }) {
+  const [draft, setDraft] = useDraft("sql", FIRST_QUERY);
+  const [output, setOutput] = useState(/** @type {Child} */ (null));
+  const latest = useRef(0);
+  /** @param {string} query */
+  const send = async (query) => {
+    const turn = ++latest.current;
+    setOutput(empty("Running…"));
+    const content = await post("sql", { query }).then(rows, (error) => h("p.problem", {}, messageOf(error)));
+    if (turn === latest.current) setOutput(content);
+  };
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    run(editor().value);
+    send(draft);
+  };
+  /** @param {string} query */
+  const tryExample = (query) => {
+    setDraft(query);
+    send(query);
   };
   return [
-    h("h1", {}, "SQL"),
     h("form.card.console", { onsubmit, onkeydown: submitOnControlEnter },
-      h("textarea.mono", { id: "query", rows: 5, required: true, spellcheck: "false", "aria-label": "Query" }, query),
+      h("textarea.mono", {
+        id: "query", rows: 5, required: true, spellcheck: false, "aria-label": "Query",
+        value: draft, oninput: (event) => setDraft(event.target.value),
+      }),
       h("div.buttons", {},
         h("button.primary", {}, "Run query"),
         [...examples.matchAll(/-- (.+)\n\s*(.+)/g)].map(([, label, example = ""]) =>
-          h("button.small", { type: "button", onclick: () => run((editor().value = example)) }, label)))),
-    h("div", { id: "rows", "aria-live": "polite" }),
-    card("Tables", null, h("pre.padded", {}, tables.trim())),
+          h("button.small", { type: "button", onclick: () => tryExample(example) }, label)))),
+    h("div", { id: "rows", "aria-live": "polite" }, output),
   ];
-}
-
-function editor() {
-  return /** @type {HTMLTextAreaElement} */ (byId("query"));
-}
-
-/** @param {string} text */
-async function run(text) {
-  const turn = ++latest;
-  const output = byId("rows");
-  query = text;
-  update(output, empty("Running…"));
-  const content = await post("sql", { query }).then(rows, (error) => h("p.problem", {}, messageOf(error)));
-  if (turn === latest) update(output, content);
 }
 
 /** @param {Rows} answer */

@@ -2,7 +2,7 @@
 
 type Counts = Record<string, number>;
 type Params = Record<string, string | number | null | undefined>;
-type Child = Node | string | number | null | undefined | false | Child[];
+type Child = VNode | string | number | null | undefined | false | Child[];
 
 interface Usage { input_tokens: number; cached_tokens: number; output_tokens: number; cost_usd: number | null }
 interface Spent { calls: number; usage: Usage }
