@@ -82,4 +82,18 @@ class DiffPatternsTest {
                     .containsExactly("[a, b] new(a b)", "[crlf] new(1)\\r", "[space] new(rm / tmp)");
         }
     }
+
+    @Test
+    void aFinalNewlineAndBytesThatAreNotUtf8ShowInTheirPatterns(@TempDir Path folder) throws Exception {
+        try (Project project = new Project(folder)) {
+            project.init("both", "old", "end", "last\n", "latin", new byte[] {-23, '\n'}, "é", "old é\n");
+            project.commit("both", "new", "end", "last", "latin", new byte[] {-24, '\n'}, "é", "new é\n");
+            List<DiffPattern> patterns = DiffPatterns.of(
+                    Repository.find(project.repo, project.environment),
+                    project.git("rev-parse", "HEAD^"),
+                    project.git("rev-parse", "HEAD"));
+            assertThat(patterns.stream().map(found -> found.files() + " " + found.after()))
+                    .containsExactly("[both, é] new", "[end] last [no newline at the end]", "[latin] \\xE8");
+        }
+    }
 }

@@ -1,6 +1,6 @@
 package dev.troupe.workspace.git;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.troupe.support.io.Hashes;
 import dev.troupe.support.text.Text;
@@ -29,6 +29,7 @@ public final class DiffPatterns {
     private static final int MAX_LINES_AHEAD = 8;
     private static final double MIN_LIKENESS = 0.4;
     private static final String NO_MODE = "000000";
+    private static final String NO_NEWLINE = " [no newline at the end]";
 
     private record ChangedFile(String oldMode, String newMode, char status, String from, String path) {}
 
@@ -66,6 +67,8 @@ public final class DiffPatterns {
     private final List<String> added = new ArrayList<>();
     private ChangedFile file = new ChangedFile("", "", 'M', "", "");
     private boolean inHunk;
+    private boolean oldLacksNewline;
+    private boolean newLacksNewline;
 
     private DiffPatterns(Predicate<String> wanted) {
         this.wanted = wanted;
@@ -87,12 +90,12 @@ public final class DiffPatterns {
 
     /** For each pair of commits, git lists the files with NUL between the fields, and then gives their patches. */
     private List<DiffPattern> read(InputStream output) throws IOException {
-        Reader reader = new BufferedReader(new InputStreamReader(output, UTF_8));
+        Reader reader = new BufferedReader(new InputStreamReader(output, ISO_8859_1));
         for (int first = reader.read(); first >= 0; first = reader.read()) {
             if (first == ':') {
                 listed(reader);
             } else if (first != 0 && first != '\n') {
-                patchLine((char) first, upTo('\n', reader));
+                patchLine((char) first, EscapedBytes.shown(upTo('\n', reader)));
             }
         }
         endHunk();
@@ -118,8 +121,8 @@ public final class DiffPatterns {
     private void listed(Reader reader) throws IOException {
         String[] fields = upTo('\0', reader).split(" ", -1);
         char status = fields[4].charAt(0);
-        String from = upTo('\0', reader);
-        String path = status == 'R' ? upTo('\0', reader) : from;
+        String from = EscapedBytes.decoded(upTo('\0', reader));
+        String path = status == 'R' ? EscapedBytes.decoded(upTo('\0', reader)) : from;
         if (status == 'T') {
             // A file that became a link, or the reverse, has two patches.
             waiting.add(new ChangedFile(fields[0], NO_MODE, 'M', from, path));
@@ -134,6 +137,10 @@ public final class DiffPatterns {
             } else {
                 (first == '-' ? removed : added).add(rest);
             }
+        } else if (inHunk && first == '\\') {
+            // Git's note is about the line before it, and a hunk has its removed lines first.
+            oldLacksNewline |= added.isEmpty();
+            newLacksNewline |= !added.isEmpty();
         } else if (first == '@') {
             endHunk();
             inHunk = true;
@@ -172,13 +179,24 @@ public final class DiffPatterns {
                 count(Kind.REMOVED, line.strip(), 1, line, "");
             } else {
                 added.subList(next, partner).forEach(this::countAdded);
-                count(Kind.CHANGED, LineEdit.signature(line, added.get(partner)), 1, line, added.get(partner));
+                countChanged(i, partner);
                 next = partner + 1;
             }
         }
         added.subList(next, added.size()).forEach(this::countAdded);
         removed.clear();
         added.clear();
+        oldLacksNewline = false;
+        newLacksNewline = false;
+    }
+
+    /** A missing final newline is spelled out if only one of the two lines lacks it. */
+    private void countChanged(int inRemoved, int inAdded) {
+        boolean oldLacks = oldLacksNewline && inRemoved == removed.size() - 1;
+        boolean newLacks = newLacksNewline && inAdded == added.size() - 1;
+        String before = removed.get(inRemoved) + (oldLacks && !newLacks ? NO_NEWLINE : "");
+        String after = added.get(inAdded) + (newLacks && !oldLacks ? NO_NEWLINE : "");
+        count(Kind.CHANGED, LineEdit.signature(before, after), 1, before, after);
     }
 
     /** Returns the added line that is most like a removed one, or -1 if none is or it suits the next removed line better. */
