@@ -3,6 +3,7 @@
 import { startRun } from "./actions.js";
 import { show } from "./dialog.js";
 import { h } from "./dom.js";
+import { stepFile } from "./patch.js";
 import { switchTheme } from "./theme.js";
 
 /** @type {[key: string, help: string, act: () => unknown][]} */
@@ -11,6 +12,8 @@ const KEYS = [
   ["j", "The next older run", () => stepRun(1)],
   ["k", "The next newer run", () => stepRun(-1)],
   ["/", "Search in this view", () => all("#view input[type=search], #view textarea")[0]?.focus()],
+  ["]", "The next changed file", () => stepFile("Next file")],
+  ["[", "The previous changed file", () => stepFile("Previous file")],
   ["m", "Memories", () => (location.hash = "#/memories")],
   ["s", "SQL", () => (location.hash = "#/sql")],
   ["t", "Light or dark", switchTheme],

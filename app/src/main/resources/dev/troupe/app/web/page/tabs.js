@@ -1,7 +1,7 @@
 // The tabs of a run, in their order. The keys 1 to 9 open them.
 
 import { agentsView } from "./agents.js";
-import { changesView } from "./changes.js";
+import { changesVersion, changesView } from "./changes.js";
 import { costView } from "./cost.js";
 import { h } from "./dom.js";
 import { compact } from "./format.js";
@@ -31,7 +31,7 @@ const unlessSearched = (place, run) => (place.params.search ? "" : eachEvent(pla
 /** @type {[Tab, ...Tab[]]} */
 export const TABS = [
   { name: "overview", label: "Overview", view: overviewView, version: (place, run) => `${eachEvent(place, run)} ${run.millis}` },
-  { name: "changes", label: "Changes", view: changesView, version: eachEvent },
+  { name: "changes", label: "Changes", view: changesView, version: changesVersion },
   { name: "agents", label: "Agents", view: agentsView, version: eachEvent },
   { name: "journal", label: "Journal", view: journalView, version: unlessSearched, size: (run) => run.seq },
   { name: "notes", label: "Notes", view: notesView, version: eachEvent, size: (run) => run.kinds["note.added"] },
