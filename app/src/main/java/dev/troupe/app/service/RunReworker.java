@@ -41,7 +41,7 @@ public final class RunReworker {
                     + "' names none in this repository. Give a branch, a tag or a commit's id, after a git fetch if"
                     + " it is a remote's.");
         }
-        RecoveredRun recovered = read(folder);
+        RecoveredRun recovered = RunStarter.readStopped(folder);
         return commit.equals(recovered.state().start().base())
                 ? starter.resume(folder, retry, null, environmentOf)
                 : rework(folder, recovered, retry, new Rework.Onto(commit));
@@ -53,18 +53,11 @@ public final class RunReworker {
             throw new UserError("the text for the agent is 1 to " + Text.count(MAX_ADVICE_CHARACTERS, "character")
                     + ". Leave it out to run the task as it is.");
         }
-        return rework(folder, read(folder), false, new Rework.Redo(task, advice == null ? null : advice.strip()));
+        return rework(folder, RunStarter.readStopped(folder), false, new Rework.Redo(task, advice == null ? null : advice.strip()));
     }
 
     public PreparedRun drop(RunFolder folder, String task) {
-        return rework(folder, read(folder), false, new Rework.Drop(task));
-    }
-
-    private static RecoveredRun read(RunFolder folder) {
-        if (folder.isLive()) {
-            throw Launcher.stillRunning(folder);
-        }
-        return RecoveredRun.read(folder);
+        return rework(folder, RunStarter.readStopped(folder), false, new Rework.Drop(task));
     }
 
     private PreparedRun rework(RunFolder folder, RecoveredRun recovered, boolean retry, Rework request) {

@@ -79,6 +79,11 @@ public final class RunService {
         locks.holding(run, () -> new Spawner(repository, settingFlags).choosing(choices).on(run, kind, arguments));
     }
 
+    /** Returns a new source of previews. It has a cache, so a server keeps one. */
+    public RunPreviews previews() {
+        return new RunPreviews(repository, settingFlags);
+    }
+
     // Steering
 
     public void answer(RunFolder run, String approval, boolean granted) {

@@ -1,9 +1,6 @@
 package dev.troupe.app.service;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.troupe.cluster.coordinator.ClusterNodes;
-import dev.troupe.config.document.Documents;
 import dev.troupe.config.settings.Configuration;
 import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.Settings;
@@ -11,18 +8,15 @@ import dev.troupe.coordinator.launch.Launcher;
 import dev.troupe.coordinator.launch.RecoveredRun;
 import dev.troupe.coordinator.launch.RunDriver;
 import dev.troupe.coordinator.launch.RunEnvironment;
-import dev.troupe.coordinator.plan.PlanParams;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.RunState;
-import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.shell.SandboxOpenings;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -107,10 +101,7 @@ public final class RunStarter {
             @Nullable PlanSource newPlan,
             Function<RunState, RunEnvironment> environmentOf)
             throws IOException {
-        if (folder.isLive()) {
-            throw Launcher.stillRunning(folder);
-        }
-        RecoveredRun recovered = RecoveredRun.read(folder);
+        RecoveredRun recovered = readStopped(folder);
         RunState state = recovered.state();
         RunEnvironment environment = environmentOf.apply(state);
         Launcher launcher = launcher(environment);
@@ -123,9 +114,7 @@ public final class RunStarter {
                     state.start().goal(),
                     state.tasks().done(),
                     !policy.verify().isEmpty(),
-                    state.planning().all().stream()
-                            .flatMap(earlier -> Stream.ofNullable(earlier.overrides()))
-                            .reduce(Map.of(), (older, newer) -> newer));
+                    overridesOf(state));
         } else if (!retry && state.start().mode() != RunStarted.Mode.CHAT && launcher.isFinished(state)) {
             return new PreparedRun(folder, state, null);
         }
@@ -134,73 +123,26 @@ public final class RunStarter {
 
     /** Prepares the run that a server has asked this process for. */
     public PreparedRun prepare(SpawnRequest request) throws IOException {
-        String text = request.texts().get(0);
-        return switch (request.kind()) {
-            case GOAL ->
-                PreparedRun.of(launcher(withWaitingApprovals(environment())).run(text, null, false));
-            case QUESTIONS ->
-                PreparedRun.of(launcher(withWaitingApprovals(environment())).investigate(request.texts()));
-            case PLAN, MCP_PLAN -> {
-                RunEnvironment environment = withWaitingApprovals(environment());
-                Plan plan = environment.readPlan(
-                        new PlanParams(Documents.parse(text.getBytes(UTF_8), "plan"), Map.of(), Map.of()),
-                        "Carry out the plan",
-                        Set.of(),
-                        false);
-                Launcher launcher = launcher(withVerifyOf(plan, environment));
-                yield PreparedRun.of(
-                        request.kind() == SpawnRequest.Kind.PLAN
-                                ? launcher.run(plan.goal(), plan, false)
-                                : launcher.runForMcpClient(plan));
-            }
-            case REDO ->
-                serversReworker()
-                        .redo(
-                                repository.runs().find(text),
-                                request.texts().get(1),
-                                request.texts().size() > 2 ? request.texts().get(2) : null);
-            case DROP -> serversReworker().drop(repository.runs().find(text), request.texts().get(1));
-            case ONTO -> serversReworker().onto(repository.runs().find(text), request.texts().get(1), false);
-            case RESUME, RETRY ->
-                resume(
-                        repository.runs().find(text),
-                        request.kind() == SpawnRequest.Kind.RETRY,
-                        null,
-                        this::environmentForServer);
-        };
+        return new SpawnHandler(repository, this, request).prepare();
     }
 
-    private RunReworker serversReworker() {
-        return new RunReworker(repository, this, this::environmentForServer);
+    /** Returns an environment with a run's own options, which the flags of this process do not replace. */
+    RunEnvironment unchangedEnvironmentOf(RunState run) {
+        return environment(settings().resumingUnchanged(run.options()));
     }
 
-    /** When a server resumes a run, the server's options must not replace the run's. */
-    private RunEnvironment environmentForServer(RunState run) {
-        if (run.start().mode() == RunStarted.Mode.CHAT) {
-            throw new UserError(
-                    run.id() + " is a chat, which needs a terminal. Continue it with: troupe resume " + run.id());
+    static RecoveredRun readStopped(RunFolder folder) {
+        if (folder.isLive()) {
+            throw Launcher.stillRunning(folder);
         }
-        return withWaitingApprovals(environment(settings().resumingUnchanged(run.options())));
+        return RecoveredRun.read(folder);
     }
 
-    /**
-     * Adds the plan's verify to the server's. The server's flag would otherwise replace it, unknown to the plan's
-     * sender.
-     */
-    private static RunEnvironment withVerifyOf(Plan plan, RunEnvironment environment) {
-        Settings settings = environment.settings();
-        if (plan.verify() == null || !settings.isGiven(Option.VERIFY)) {
-            return environment;
-        }
-        List<String> both = Stream.concat(plan.verify().stream(), settings.texts(Option.VERIFY).stream())
-                .distinct()
-                .toList();
-        return environment.with(settings.with(Option.VERIFY, both));
-    }
-
-    /** A spawned run has nobody to ask, so its requests for approval wait for an answer from another process. */
-    private static RunEnvironment withWaitingApprovals(RunEnvironment environment) {
-        return environment.settings().isSet(Option.APPROVE) ? environment : environment.with(Option.APPROVE, "ask");
+    /** Returns the values of {@code --set} that the run has had so far. */
+    static Map<String, String> overridesOf(RunState run) {
+        return run.planning().all().stream()
+                .flatMap(earlier -> Stream.ofNullable(earlier.overrides()))
+                .reduce(Map.of(), (older, newer) -> newer);
     }
 
     private Settings settings() {

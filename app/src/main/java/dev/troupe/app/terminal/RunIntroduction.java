@@ -1,14 +1,12 @@
 package dev.troupe.app.terminal;
 
 import dev.troupe.app.view.EventText;
+import dev.troupe.app.view.SettingsView;
 import dev.troupe.config.settings.Option;
-import dev.troupe.config.settings.SandboxMode;
-import dev.troupe.config.settings.Settings;
 import dev.troupe.coordinator.launch.RunEnvironment;
 import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.run.PlanningState;
 import dev.troupe.state.run.RunState;
-import dev.troupe.support.text.Durations;
 import dev.troupe.support.text.Text;
 import java.util.Optional;
 
@@ -17,10 +15,8 @@ record RunIntroduction(RunEnvironment runEnvironment) {
     void print(Printer err, RunState state) {
         err.line("Run " + state.id() + ": " + Text.line(state.start().goal(), 100));
         String model = runEnvironment.models().defaultModel();
-        err.line("  Sandbox: "
-                + (runEnvironment.settings().sandbox() == SandboxMode.OFF
-                        ? "off"
-                        : runEnvironment.sandbox().description()));
+        SettingsView settings = new SettingsView(runEnvironment);
+        err.line("  Sandbox: " + settings.sandbox());
         Optional.ofNullable(runEnvironment.sandbox().warning()).ifPresent(warning -> err.line("  Warning: " + warning));
         if (model != null) {
             err.line("  Model:   " + model);
@@ -29,7 +25,7 @@ record RunIntroduction(RunEnvironment runEnvironment) {
             err.line("  Cluster: tasks go to the nodes of "
                     + String.join(", ", runEnvironment.settings().texts(Option.JOIN)) + ", and use their sandboxes");
         }
-        err.line("  Budget:  " + budget());
+        err.line("  Budget:  " + settings.budget());
         Optional.ofNullable(state.rework().pending())
                 .ifPresent(rewrite -> err.line("  Branch:  " + EventText.of(rewrite)));
         PlanningState.Authored plan = state.planning().proposed();
@@ -39,20 +35,5 @@ record RunIntroduction(RunEnvironment runEnvironment) {
                 && !runEnvironment.sandbox().active()) {
             err.line("  Warning: with no sandbox, 'network: false' cannot be enforced.");
         }
-    }
-
-    String budget() {
-        Settings settings = runEnvironment.settings();
-        String model = runEnvironment.models().defaultModel();
-        String time = Durations.exact(settings.amount(Option.MAX_TIME));
-        if (model == null) {
-            return time;
-        }
-        String cost = Text.dollars(settings.dollars(Option.MAX_COST))
-                + (runEnvironment.models().hasCosts(model)
-                        ? ""
-                        : " if the server reports costs (the price is unknown)");
-        return time + ", " + Text.count(settings.amount(Option.MAX_TOKENS), "token") + ", "
-                + Text.count(settings.count(Option.MAX_AGENTS), "agent") + ", " + cost;
     }
 }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.troupe.app.view.SettingsView;
 import dev.troupe.app.view.ShardCountsView;
 import dev.troupe.coordinator.launch.RunEnvironment;
 import dev.troupe.coordinator.machine.Job;
 import dev.troupe.coordinator.machine.RunInput;
 import dev.troupe.coordinator.plan.PlanWriter;
-import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.coordinator.runtime.ShardCounts;
 import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.event.RunEvent;
@@ -17,7 +17,6 @@ import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.PlanningState;
 import dev.troupe.support.text.UserError;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -54,9 +53,10 @@ final class TerminalApprover {
 
     private RunInput answerPlan(Job.Ask ask, Plan plan, ShardCounts counts) throws IOException, InterruptedException {
         PlanningState.Authored proposed = requireNonNull(ask.state().planning().proposed());
+        SettingsView settings = new SettingsView(runEnvironment);
         err.line("\n" + PlanWriter.yaml(plan).indent(4) + "\n" + ShardCountsView.text(counts) + "\n\nNetwork: "
-                + network(proposed, requireNonNull(ask.runPolicy())) + "\nBudget: "
-                + new RunIntroduction(runEnvironment).budget());
+                + settings.network(proposed, requireNonNull(ask.runPolicy())) + "\nBudget: "
+                + settings.budget());
         // A person's own plan is a file that they can edit themselves.
         boolean editable = proposed.by() == RunEvent.Author.PLANNER;
         String question =
@@ -74,23 +74,6 @@ final class TerminalApprover {
                 err.line("The plan is unchanged: " + e.getMessage() + "\nAnswer e to go on with your edits.");
             }
         }
-    }
-
-    private String network(PlanningState.Authored proposed, RunPolicy policy) {
-        if (!runEnvironment.sandbox().active()) {
-            return "open to every command, since there is no sandbox";
-        }
-        List<String> users = new ArrayList<>();
-        if (proposed.network() || policy.provision().networkForTasks()) {
-            users.add("the tasks' commands");
-        }
-        if (policy.provision().setup() != null && policy.provision().network()) {
-            users.add("setup");
-        }
-        if (!policy.verify().isEmpty() && policy.verifyNetwork()) {
-            users.add("verify");
-        }
-        return users.isEmpty() ? "off" : "on for " + String.join(", ", users);
     }
 
     private boolean approvesCommand(Job.Ask ask) throws InterruptedException {

@@ -2,10 +2,10 @@ package dev.troupe.app.view;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import dev.troupe.app.view.NextStep.Kind;
 import dev.troupe.config.settings.Allowance;
+import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.Settings;
 import dev.troupe.coordinator.machine.VerdictText;
 import dev.troupe.state.event.AgentEvent.AgentBlocked;
@@ -20,14 +20,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /** Says what is left of a run and why, and suggests the commands to run next. */
 public final class NextSteps {
     private static final int MAX_LEFT = 20;
     private static final int MAX_EXPLAINED = 3;
     private static final String MODEL = " --model PROVIDER/ID";
-    private static final Pattern FLAG = Pattern.compile(" --(\\S+) (\\S+)");
 
     private final RunView run;
     private final RunState state;
@@ -108,20 +106,16 @@ public final class NextSteps {
     }
 
     private void addResume() {
-        String higher = new HigherLimits(state).ofRun(requireNonNullElse(run.reason(), ""));
+        Map<Option, String> limits = new HigherLimits(state).ofRun();
+        String higher = HigherLimits.flags(limits);
         if (run.status() == RunStatus.PLANNED) {
             add(Kind.RUN_PLAN, "resume", higher, "run the plan as it is");
         } else if (reasonHolds(AgentBlocked.NEEDS_MODEL)) {
             add(Kind.NAME_MODEL, "resume", higher + MODEL, "go on with a model", Map.of("retry", false));
         } else {
             String purpose = higher.isEmpty() ? "go on from here" : "go on with a higher limit";
-            add(Kind.RESUME, "resume", higher, purpose, Map.of("limits", limits(higher)));
+            add(Kind.RESUME, "resume", higher, purpose, Map.of("limits", HigherLimits.named(limits)));
         }
-    }
-
-    /** Turns flags such as {@code --max-cost 4} into their names and values. */
-    private static Map<String, String> limits(String flags) {
-        return FLAG.matcher(flags).results().collect(toMap(flag -> flag.group(1), flag -> flag.group(2)));
     }
 
     private void addReviewAndHandover(String branch, Supplier<List<String>> remotes) {
@@ -203,7 +197,8 @@ public final class NextSteps {
                     Map.of("retry", true));
             return;
         }
-        String higher = new HigherLimits(state).ofAgents();
+        Map<Option, String> limits = new HigherLimits(state).ofAgents();
+        String higher = HigherLimits.flags(limits);
         String purpose = left.isEmpty() && verdict != null
                 ? "verify again, and repair; if the command is at fault, add --verify with the right one"
                 : "try what is left again" + (higher.isEmpty() ? "" : ", with a higher limit")
@@ -212,7 +207,7 @@ public final class NextSteps {
                                 : state.start().mode() == RunStarted.Mode.RUN
                                         ? "; to replace it, add --plan with a file"
                                         : "");
-        add(Kind.RETRY, "resume", " --retry" + higher, purpose, Map.of("limits", limits(higher)));
+        add(Kind.RETRY, "resume", " --retry" + higher, purpose, Map.of("limits", HigherLimits.named(limits)));
     }
 
     private String left() {
@@ -233,7 +228,7 @@ public final class NextSteps {
                 .limit(MAX_LEFT)
                 .map(waiting -> "Approval " + waiting.getValue().id() + " waits for " + waiting.getKey() + ", because "
                         + waiting.getValue().why() + ":\n"
-                        + waiting.getValue().command().indent(4).stripTrailing())
+                        + waiting.getValue().labelled().indent(4).stripTrailing())
                 .collect(joining("\n"));
     }
 }

@@ -1,5 +1,6 @@
 package dev.troupe.app.view;
 
+import dev.troupe.coordinator.machine.RunMachine;
 import dev.troupe.state.event.RunEvent.NodeJoined;
 import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
@@ -55,7 +56,7 @@ public record RunView(
     @Nullable
     String reason() {
         if (state.ended() != null) {
-            return state.ended().reason();
+            return RunMachine.reasonNow(state, state.ended());
         }
         return status == RunStatus.INTERRUPTED ? "Its process ended before it did." : null;
     }

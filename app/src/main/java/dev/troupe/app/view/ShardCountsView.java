@@ -1,5 +1,6 @@
 package dev.troupe.app.view;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -27,7 +28,7 @@ public final class ShardCountsView {
 
     public static String text(ShardCounts counts) {
         TextTable table = new TextTable().row("TASK", "SHARDS", "FILES");
-        counts.tasks().forEach(task -> table.row(task.id(), number(task.shards()), number(task.files())));
+        counts.tasks().forEach(task -> addRow(table, task));
         String warnings = counts.warnings().stream()
                 .map(warning -> "\n  - " + Text.line(warning, 1000))
                 .collect(joining());
@@ -35,7 +36,16 @@ public final class ShardCountsView {
                 table.toString().indent(2).stripTrailing(), warnings.isEmpty() ? "" : "Warnings:" + warnings);
     }
 
-    private static String number(@Nullable Integer count) {
-        return count == null ? "-" : Text.number(count);
+    /** Says why a task has no counts, or returns null if it has them. */
+    static @Nullable String whyUnknown(ShardCounts.Task task) {
+        return task.waitsFor() == null ? null : "not known until its " + task.waitsFor() + " has run";
+    }
+
+    private static void addRow(TextTable table, ShardCounts.Task task) {
+        if (task.shards() == null || task.files() == null) {
+            table.row(task.id(), requireNonNull(whyUnknown(task)), "");
+        } else {
+            table.row(task.id(), Text.number(task.shards()), Text.number(task.files()));
+        }
     }
 }

@@ -24,6 +24,7 @@ final class Api implements AutoCloseable {
         RunActionsApi actions = new RunActionsApi(cache, service);
         DiffApi diffs = new DiffApi(cache, service);
         KnowledgeApi knowledge = new KnowledgeApi(service);
+        PlanApi plans = new PlanApi(service.previews());
         EventStreams streams = new EventStreams(cache);
         NextStepsJson steps = new NextStepsJson(service);
         OutputApi output = new OutputApi(cache);
@@ -37,6 +38,9 @@ final class Api implements AutoCloseable {
                         "offset",
                         "limit"),
                 Route.post("/api/runs", actions::start),
+                Route.get("/api/settings", request -> plans.settingsOfNewRun()),
+                Route.get(RUN + "/settings", request -> plans.settings(run(request).state())),
+                Route.get(RUN + "/plan", request -> plans.plan(run(request).state(), request), "offset", "limit"),
                 Route.get(RUN, request -> RunJson.of(view(request), true)),
                 new Route("GET", RUN + "/events", List.of(), streams::send),
                 Route.get(RUN + "/overview", request -> RunOverview.of(run(request), service.branches(), steps)),

@@ -13,6 +13,7 @@ import dev.troupe.support.io.Json;
 import dev.troupe.support.text.UserError;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Starts and steers runs. Each action answers with the run as it then stands. */
 final class RunActionsApi {
@@ -25,13 +26,17 @@ final class RunActionsApi {
     }
 
     JsonNode start(ApiRequest request) {
-        JsonNode body = request.body("goal", "questions", "plan");
-        if (body.valueStream().filter(value -> !value.isNull()).count() != 1) {
+        JsonNode body = request.body("goal", "questions", "plan", "plan_only", "options", "params");
+        if (Stream.of("goal", "questions", "plan").filter(body::hasNonNull).count() != 1) {
             throw new UserError(
                     "a run starts from exactly one of goal, questions and plan, as in: {\"goal\": \"Replace OldLog with Log\"}");
         }
         ArrayNode notices = Json.MAPPER.createArrayNode();
-        Spawner spawner = service.spawner(notices::add);
+        RunChoices choices = ChoicesReader.read(body);
+        if (choices.planOnly() && body.hasNonNull("questions")) {
+            throw new UserError("plan_only goes with a goal or a plan. Questions change nothing, and start at once.");
+        }
+        Spawner spawner = service.spawner(notices::add).choosing(choices);
         RunFolder run;
         if (body.hasNonNull("goal")) {
             run = spawner.run(ApiRequest.field(body, "goal").text());
@@ -66,9 +71,12 @@ final class RunActionsApi {
     }
 
     JsonNode resume(ApiRequest request) {
-        boolean retry = ApiRequest.field(request.body("retry"), "retry").flag();
+        JsonNode body = request.body("retry", "plan", "plan_only", "options", "params");
+        boolean retry = ApiRequest.field(body, "retry").flag();
+        RunChoices choices = ChoicesReader.read(body);
+        List<String> plan = body.hasNonNull("plan") ? List.of(Spawner.textOf(body.get("plan"))) : List.of();
         SpawnRequest.Kind kind = retry ? SpawnRequest.Kind.RETRY : SpawnRequest.Kind.RESUME;
-        return steer(request, run -> service.spawnOn(run, kind, List.of(), RunChoices.NONE));
+        return steer(request, run -> service.spawnOn(run, kind, plan, choices));
     }
 
     private JsonNode steer(ApiRequest request, Consumer<RunFolder> action) {

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.troupe.app.view.PlanView;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunView;
 import dev.troupe.app.view.TaskNames;
+import dev.troupe.state.event.AgentEvent.ApprovalRequested;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.BranchTip;
@@ -38,7 +40,12 @@ final class RunOverview {
                     .put("seq", state.seq())
                     .put("millis", run.millis());
             Iterator<JsonNode> approvals = json.path("approvals").iterator();
-            state.approvals().values().forEach(request -> ((ObjectNode) approvals.next()).put("why", request.why()));
+            for (ApprovalRequested request : state.approvals().values()) {
+                ((ObjectNode) approvals.next())
+                        .put("why", request.why())
+                        .set("items", Json.MAPPER.valueToTree(request.items()));
+            }
+            json.set("plan", PlanView.summary(state));
             json.set("next", next);
             json.set("names", names);
             boolean live = view.status() == RunStatus.RUNNING;

@@ -35,12 +35,15 @@ paths:
           application/json:
             schema:
               type: object
-              description: Exactly one of the three.
+              description: Exactly one of goal, questions and plan.
               additionalProperties: false
               properties:
                 goal: {type: string}
                 questions: {type: array, minItems: 1, items: {type: string}}
                 plan: {type: [object, string], description: "A plan, or its text in YAML."}
+                plan_only: {type: boolean, description: "Stop with the status planned, before any task starts."}
+                options: {$ref: "#/components/schemas/Options", description: "Its verify runs as well as the server's and the plan's."}
+                params: &params {type: object, additionalProperties: {type: string}, description: Values for the params of the plan.}
       responses: &run
         "200": {description: The run as it now stands., content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}}
         default: *error
@@ -51,6 +54,42 @@ paths:
       operationId: getRun
       summary: What `troupe status --json` prints.
       responses: *run
+
+  /api/settings:
+    get:
+      operationId: getSettings
+      summary: The settings that a new run would have.
+      responses: &settings
+        "200": {description: The settings., content: {application/json: {schema: {$ref: "#/components/schemas/Settings"}}}}
+        default: *error
+
+  /api/runs/{run}/settings:
+    parameters: *ofRun
+    get:
+      operationId: getRunSettings
+      summary: The settings that a resume would keep, and the plan as a text to edit.
+      responses: *settings
+
+  /api/runs/{run}/plan:
+    parameters: *ofRun
+    get:
+      operationId: getPlan
+      summary: The newest plan, with a page of its tasks and their counts. No command of the plan runs for this.
+      parameters: [*offset, {$ref: "#/components/parameters/limit"}]
+      responses:
+        "200":
+          description: The plan.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/PlanSummary"
+                  - type: object
+                    properties:
+                      counting: {type: boolean, description: Whether files are still being counted. Ask again for the counts.}
+                      settings: {$ref: "#/components/schemas/Settings"}
+                      plan: {$ref: "#/components/schemas/Plan"}
+        default: *error
 
   /api/runs/{run}/events:
     parameters: *ofRun
@@ -82,6 +121,7 @@ paths:
                     required: [mode, seq, millis, counts, kinds, models, next]
                     properties:
                       mode: {enum: [run, investigate, chat]}
+                      plan: {$ref: "#/components/schemas/PlanSummary"}
                       seq: {type: integer, description: That of the last event.}
                       millis: {type: integer}
                       counts: {$ref: "#/components/schemas/Counts", description: Tasks by status.}
@@ -524,7 +564,17 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: {type: object, additionalProperties: false, properties: {retry: {type: boolean}}}
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                retry: {type: boolean}
+                plan: {type: [object, string], description: Replaces the unfinished tasks. Its commands count as the user's.}
+                plan_only: {type: boolean, description: "For a run that was only planned: take the changes, and do not start."}
+                options:
+                  $ref: "#/components/schemas/Options"
+                  description: Each replaces the run's own. A limit that would stop the run again at once is refused.
+                params: *params
       responses: *run
 
   /api/memories:
@@ -595,6 +645,91 @@ components:
           schema: {type: object, required: [error], properties: {error: {type: string, description: The cause and the cure.}}}
   schemas:
     TaskStatus: {enum: [pending, running, done, failed, limit, skipped, cancelled, dropped]}
+    Options:
+      type: object
+      description: Values as they are typed after the flags of the same names.
+      additionalProperties: false
+      properties:
+        max-cost: &typed {type: [string, number]}
+        max-tokens: *typed
+        max-time: *typed
+        max-agents: *typed
+        agent-steps: *typed
+        agent-cost: *typed
+        agent-tokens: *typed
+        agent-time: *typed
+        sample: *typed
+        verify: *texts
+        allow: {type: array, items: {enum: [fewer-tests, known-failures]}}
+    Settings:
+      type: object
+      properties:
+        model: *maybe
+        planner_model: *maybe
+        stronger_model: *maybe
+        budget: {type: string, description: "The limits of the whole run, in words."}
+        agent_limits: {type: string, description: "The limits of each agent, in words."}
+        limits: {type: object, additionalProperties: {type: string}, description: "Each limit, by its name among the Options."}
+        parallel: {type: integer}
+        sandbox: {type: string}
+        sandbox_warning: *maybe
+        network: {type: string, description: "Which commands have the network, in words."}
+        approve: {enum: [ask, auto, never]}
+        verify: *texts
+        verify_by_flag: {type: boolean, description: "Whether a flag gave verify. If a config file did, a new run's own replaces it."}
+        plan: {type: [string, "null"], description: "Only for a run: its newest plan in YAML."}
+    ApprovalItems:
+      type: [array, "null"]
+      items:
+        type: object
+        properties:
+          label: {type: string, description: "Such as setup, or check of api."}
+          text: {type: string}
+          command: {type: boolean, description: Whether the text is a command that would run.}
+    PlanSummary:
+      type: object
+      properties:
+        state: {enum: [none, proposed, accepted]}
+        tasks: {type: integer}
+        plan_only: {type: boolean, description: Whether the run stops at its plan and waits to be started.}
+    Plan:
+      type: [object, "null"]
+      description: Its setup, copy, protect and allow are those in force, wherever they were given.
+      properties:
+        by: {enum: [user, planner, repository]}
+        goal: {type: string}
+        guide: {type: string}
+        keep_changes: {type: boolean}
+        keep_green: {type: boolean}
+        setup: {type: [object, "null"], properties: {run: {type: string}, when: *texts, network: {type: [boolean, "null"]}}}
+        params: {type: [object, "null"], additionalProperties: {type: string}}
+        assumptions: *texts
+        copy: *texts
+        protect: *texts
+        allow: *texts
+        needs_approval: {$ref: "#/components/schemas/ApprovalItems"}
+        trial: {type: array, items: {type: string}, description: What failed when the planner's plan was tried.}
+        warnings: *texts
+        tasks:
+          type: array
+          items:
+            type: object
+            description: The keys of a task as a plan file has them, and its counts.
+            additionalProperties: {type: [string, boolean, object, array], items: {type: string}}
+            properties:
+              id: {type: string}
+              each: {type: object}
+              limits: {type: object}
+              shards: {type: [integer, "null"], description: "Null if the task has no each, or is not counted."}
+              files: {type: [integer, "null"]}
+              uncounted: {type: [string, "null"], description: Says which command has to run before the counts are known.}
+              learnt:
+                type: [object, "null"]
+                properties:
+                  run: {type: string}
+                  shards: {type: integer, description: Those that the command finished with no model.}
+                  files_by_command: {type: integer}
+                  files_by_model: {type: integer}
     Counts: {type: object, additionalProperties: {type: integer}}
     Usage:
       type: object
@@ -676,6 +811,7 @@ components:
               agent: {type: string}
               command: {type: string}
               why: {type: string, description: Only in the overview.}
+              items: {$ref: "#/components/schemas/ApprovalItems", description: "Only in the overview. Null unless a plan is to be approved."}
         usage: *usage
         notices: {type: array, items: {type: string}, description: "Only when a run is started: warnings, such as changes that it leaves out."}
     ProviderWait:

@@ -229,7 +229,7 @@ final class NodeConnection {
     private AgentEvent withNodeName(AgentEvent event, boolean failedHere) {
         return event instanceof AgentBlocked block
                         && (failedHere || block.reason().equals(Throwables.DISK_FULL))
-                ? new AgentBlocked("On the node " + name + ": " + block.reason(), block.everyone())
+                ? new AgentBlocked("On the node " + name + ": " + block.reason(), block.everyone(), block.limit())
                 : event;
     }
 

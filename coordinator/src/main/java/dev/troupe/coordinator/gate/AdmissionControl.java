@@ -170,8 +170,7 @@ public final class AdmissionControl {
         }
         OptionalInt output = budget.reserve(claim);
         if (output.isEmpty()) {
-            String refusal = budget.refusal(claim);
-            return refusal == null ? null : new ModelGate.Refused(refusal, false);
+            return budget.refusal(claim);
         }
         sentAt.put(claim, now);
         if (pace.isFailing() && probe == null) {

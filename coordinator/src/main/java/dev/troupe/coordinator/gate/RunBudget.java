@@ -3,9 +3,11 @@ package dev.troupe.coordinator.gate;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.runtime.ModelGate.Claim;
+import dev.troupe.agent.runtime.ModelGate.Refused;
 import dev.troupe.config.models.ModelInfo;
 import dev.troupe.config.settings.Option;
 import dev.troupe.config.settings.Settings;
+import dev.troupe.state.model.LimitReached;
 import dev.troupe.state.model.Usage;
 import dev.troupe.support.text.Text;
 import java.util.HashMap;
@@ -71,18 +73,30 @@ final class RunBudget {
 
     /** Why a claim that does not fit now never will, or null if calls in flight may leave room. */
     @Nullable
-    String refusal(Claim claim) {
+    Refused refusal(Claim claim) {
         if (isFull(claim)) {
-            return "The run has its limit of " + Text.count(maxAgents, "agent") + ". Raise it with --max-agents.";
+            return new Refused(
+                    "The run has its limit of " + Text.count(maxAgents, "agent") + ". Raise it with --max-agents.",
+                    false,
+                    new LimitReached(LimitReached.Kind.AGENTS, agents.size() + 1.0));
         }
         if (!reserved.isEmpty()) {
             return null;
         }
-        return byTokens(claim) <= byDollars(claim)
-                ? "The run's budget of " + Text.count(maxTokens, "token")
-                        + " has no room for another call. Raise it with --max-tokens."
-                : "The run's budget of " + Text.dollars(maxDollars)
-                        + " has no room for another call. Raise it with --max-cost.";
+        int output = Math.min(claim.outputTokens(), MIN_OUTPUT_TOKENS);
+        if (byTokens(claim) <= byDollars(claim)) {
+            return new Refused(
+                    "The run's budget of " + Text.count(maxTokens, "token")
+                            + " has no room for another call. Raise it with --max-tokens.",
+                    false,
+                    new LimitReached(LimitReached.Kind.TOKENS, (double) (spentTokens + claim.inputTokens() + output)));
+        }
+        return new Refused(
+                "The run's budget of " + Text.dollars(maxDollars)
+                        + " has no room for another call. Raise it with --max-cost.",
+                false,
+                new LimitReached(
+                        LimitReached.Kind.COST, spentDollars + infoOf(claim).maxCost(claim.inputTokens(), output)));
     }
 
     /** Returns whether the claim was in flight. */

@@ -53,6 +53,7 @@ public final class Launcher {
     private final Consumer<String> notice;
     private @Nullable RunFollows follows;
     private @Nullable String branchName;
+    private boolean stopsAtPlan;
 
     /** @param notice hears what the user should know */
     public Launcher(RunEnvironment runEnvironment, WorkerNodes.Connector cluster, Consumer<String> notice) {
@@ -79,6 +80,11 @@ public final class Launcher {
     public Launcher following(RunFollows earlier) {
         follows = earlier;
         return this;
+    }
+
+    /** Makes the run that this launcher resumes next stop again once it has a plan. */
+    public void stoppingAtPlan() {
+        stopsAtPlan = true;
     }
 
     public RunDriver runForMcpClient(Plan plan) {
@@ -256,7 +262,7 @@ public final class Launcher {
                 folder,
                 journal,
                 recovered,
-                new RunResumed(folder.id(), runEnvironment.settings().stored(), retry, plan, goal));
+                new RunResumed(folder.id(), runEnvironment.settings().stored(), retry, plan, goal, stopsAtPlan));
     }
 
     /** Resumes a run after a change to the work that has landed. If the change is refused, nothing is recorded. */
@@ -366,8 +372,9 @@ public final class Launcher {
         WorkerNodes nodes = null;
         try {
             runEnvironment.checkNoSecretInOptions();
-            nodes = joinCluster(
-                    run.start().mode(), run.start().base(), run.nodes().known());
+            nodes = resumed.planOnly()
+                    ? null
+                    : joinCluster(run.start().mode(), run.start().base(), run.nodes().known());
             journal.appendNow(events);
             RunDriver driver = new RunDriver(
                     runEnvironment, folder, journal, recovered, BackgroundActorSystem.startInBackground(), nodes);

@@ -17,10 +17,12 @@ import dev.troupe.config.settings.SandboxMode;
 import dev.troupe.config.settings.Secrets;
 import dev.troupe.config.settings.Settings;
 import dev.troupe.config.settings.Setup;
+import dev.troupe.coordinator.machine.PlanApproval;
 import dev.troupe.coordinator.machine.RunRules;
 import dev.troupe.coordinator.plan.PlanConstraints;
 import dev.troupe.coordinator.plan.PlanParams;
 import dev.troupe.coordinator.plan.PlanReader;
+import dev.troupe.state.event.AgentEvent.ApprovalRequested;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.RunState;
 import dev.troupe.support.io.Folders;
@@ -226,6 +228,11 @@ public final class RunEnvironment {
                 models::info,
                 this::checkModel,
                 externalTools);
+    }
+
+    /** Returns what a person will be asked to approve before the run's proposed plan starts, if it has one. */
+    public List<ApprovalRequested.Item> approvalsOfPlan(RunState run) {
+        return run.planning().proposed() == null ? List.of() : PlanApproval.pending(run, rules(List.of()));
     }
 
     /** Reads a person's plan. */

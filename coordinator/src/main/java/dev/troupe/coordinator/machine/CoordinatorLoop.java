@@ -4,6 +4,7 @@ import dev.troupe.state.event.AgentEvent.AgentEnded;
 import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.event.RunEvent.RunEnded;
+import dev.troupe.state.model.LimitReached;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.RunState;
@@ -96,7 +97,11 @@ public final class CoordinatorLoop<S> {
      */
     public void start(List<RunInput> waiting, long millisLeft) {
         inputs.addAll(waiting);
-        RunEnded late = new RunEnded(RunStatus.PAUSED, "The run has used its time. Raise it with --max-time.", false);
+        RunEnded late = new RunEnded(
+                RunStatus.PAUSED,
+                "The run has used its time. Raise it with --max-time.",
+                false,
+                new LimitReached(LimitReached.Kind.TIME, state.activeMillis() + Math.max(0, millisLeft) + 1.0));
         if (millisLeft <= 0) {
             stop = late;
         } else {

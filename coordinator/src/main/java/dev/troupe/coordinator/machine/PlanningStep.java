@@ -1,25 +1,27 @@
 package dev.troupe.coordinator.machine;
 
-import dev.troupe.agent.tool.PlanHelpTool;
-import dev.troupe.agent.tool.Tool;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.agent.context.PromptTemplate;
+import dev.troupe.agent.tool.PlanHelpTool;
 import dev.troupe.agent.tool.SubmitPlanTool;
+import dev.troupe.agent.tool.Tool;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.settings.ApprovalMode;
 import dev.troupe.config.settings.Option;
 import dev.troupe.coordinator.plan.PlanConstraints;
-import dev.troupe.coordinator.plan.PlanReader;
 import dev.troupe.coordinator.plan.PlanHelp;
+import dev.troupe.coordinator.plan.PlanReader;
 import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
 import dev.troupe.state.event.AgentEvent.AgentEnded;
 import dev.troupe.state.event.AgentEvent.ApprovalRequested;
+import dev.troupe.state.event.AgentEvent.ApprovalRequested.Item;
 import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.Author;
 import dev.troupe.state.event.RunEvent.PlanAccepted;
@@ -106,7 +108,7 @@ final class PlanningStep {
             return;
         }
         ApprovalMode policy = now.rules().settings().approve();
-        Set<String> concerns = approval.concerns(
+        Set<Item> concerns = approval.concerns(
                 planning.trial() == null ? List.of() : planning.trial().scripts());
         boolean shown = policy == ApprovalMode.ASK
                 && now.rules().attended()
@@ -118,11 +120,19 @@ final class PlanningStep {
                     null,
                     new ApprovalRequested(
                             "plan-" + now.state().seq(),
-                            concerns.isEmpty() ? "(the plan)" : String.join("\n", concerns),
-                            approval.why()));
+                            concerns.isEmpty() ? "(the plan)" : lines(concerns, "\n"),
+                            approval.why(),
+                            List.copyOf(concerns)));
         } else {
             accept(proposed);
         }
+    }
+
+    private static String lines(Set<Item> items, String separator) {
+        return items.stream()
+                .map(item -> item.command() ? item.text() : item.line())
+                .distinct()
+                .collect(joining(separator));
     }
 
     /**
@@ -228,11 +238,11 @@ final class PlanningStep {
                 throw new UserError(
                         "Each of these tasks is done already, so this plan would drop the unfinished work. Add a task for it, or call give_up.");
             }
-            Set<String> concerns =
+            Set<Item> concerns =
                     new PlanApproval(then, new PlanningState.Authored(plan, Author.PLANNER)).concerns(List.of());
             if (rules.settings().approve() == ApprovalMode.NEVER && !state.planOnly() && !concerns.isEmpty()) {
                 throw new UserError("This run approves nothing, so leave these out: "
-                        + Text.clip(String.join("; ", concerns), 600));
+                        + Text.clip(lines(concerns, "; "), 600));
             }
             return plan;
         });

@@ -21,7 +21,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what a run does next, from its state alone. A resume is a decision like any other.
@@ -36,6 +38,8 @@ public final class RunMachine {
      * record of its cause.
      */
     public record Decision(List<EventDraft> events, List<Job> jobs) {}
+
+    private static final Pattern WAITING = Pattern.compile("[\\d,]+ requests? waits? for approval\\.$");
 
     private final RunRules rules;
 
@@ -90,7 +94,7 @@ public final class RunMachine {
         if (state.isCancelled()) {
             return Optional.of(new RunEnded(RunStatus.CANCELLED, "The user cancelled it.", false));
         }
-        return state.agents().halt().map(block -> new RunEnded(RunStatus.PAUSED, block.reason(), false));
+        return state.agents().halt().map(block -> new RunEnded(RunStatus.PAUSED, block.reason(), false, block.limit()));
     }
 
     private static void take(DecisionContext now, RunInput input) {
@@ -128,7 +132,7 @@ public final class RunMachine {
                 && now.jobs().isEmpty()
                 && !awaitsUser(now.state())
                 && !ShardGate.pause(now)) {
-            now.end(RunStatus.PAUSED, whyStuck(now.state()));
+            now.emit(null, pauseOf(now.state()));
         }
     }
 
@@ -155,19 +159,36 @@ public final class RunMachine {
                 && chat.status() != TaskStatus.RUNNING;
     }
 
-    private static String whyStuck(RunState state) {
-        List<String> reasons = new ArrayList<>(state.agents().blocked().values().stream()
-                .map(AgentBlocked::reason)
-                .distinct()
-                .limit(1)
-                .toList());
+    /** Returns the reason for a run's end. Requests can be answered while it is paused, so their count is made afresh. */
+    public static @Nullable String reasonNow(RunState state, RunEnded end) {
+        return end.status() != RunStatus.PAUSED || end.reason() == null
+                ? end.reason()
+                : WAITING.matcher(end.reason())
+                        .replaceFirst(describeWaiting(state.approvals().size()));
+    }
+
+    private static String describeWaiting(int requests) {
+        return requests == 0
+                ? "Every request for approval has been answered."
+                : Text.count(requests, "request") + (requests == 1 ? " waits" : " wait") + " for approval.";
+    }
+
+    /** Returns the end of a run that can do nothing, because its agents are blocked or wait for approval. */
+    private static RunEnded pauseOf(RunState state) {
+        Optional<AgentBlocked> block = state.agents().blocked().values().stream().findFirst();
+        List<String> reasons = new ArrayList<>();
+        block.ifPresent(first -> reasons.add(first.reason()));
         int waiting = state.approvals().size();
         if (waiting > 0) {
-            reasons.add(Text.count(waiting, "request") + (waiting == 1 ? " waits" : " wait") + " for approval.");
+            reasons.add(describeWaiting(waiting));
         }
         if (reasons.isEmpty()) {
             throw new IllegalStateException("the run can do nothing, and nothing holds it up");
         }
-        return String.join(" ", reasons);
+        return new RunEnded(
+                RunStatus.PAUSED,
+                String.join(" ", reasons),
+                false,
+                block.map(AgentBlocked::limit).orElse(null));
     }
 }

@@ -1,6 +1,8 @@
 package dev.troupe.coordinator.plan;
 
 import dev.troupe.state.model.Plan;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.nodes.Tag;
@@ -9,6 +11,11 @@ import org.yaml.snakeyaml.representer.Representer;
 /** Writes a plan as YAML that a person can edit and {@link PlanReader} reads back the same. */
 public final class PlanWriter {
     private PlanWriter() {}
+
+    /** Returns a task's keys and values as a plan file has them. */
+    public static Map<String, @Nullable Object> fields(Plan.Task task) {
+        return PlanKeys.TASK.write(task);
+    }
 
     public static String yaml(Plan plan) {
         DumperOptions options = new DumperOptions();

@@ -17,9 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** How many shards and files each task of a plan would have on one commit. */
 public record ShardCounts(List<Task> tasks, List<String> warnings) {
-    /** A task with no {@code each} is one shard with no files. Both counts are null if they are not known. */
+    /**
+     * A task with no {@code each} is one shard with no files.
+     *
+     * @param waitsFor the key of the command that has to run before the counts are known. They are null until then.
+     */
     public record Task(
-            String id, @Nullable Integer shards, @Nullable Integer files) {}
+            String id,
+            @Nullable Integer shards,
+            @Nullable Integer files,
+            @Nullable String waitsFor) {}
 
     /** @param mayRunCommands whether {@code each.from} and {@code each.order} may run, after the policy's setup */
     public static ShardCounts of(
@@ -30,9 +37,9 @@ public record ShardCounts(List<Task> tasks, List<String> warnings) {
         for (Plan.Task task : plan.tasks()) {
             Plan.Each each = task.each();
             if (each == null) {
-                tasks.add(new Task(task.id(), 1, 0));
+                tasks.add(new Task(task.id(), 1, 0, null));
             } else if (!mayRunCommands && !task.eachCommands().isEmpty()) {
-                tasks.add(new Task(task.id(), null, null));
+                tasks.add(new Task(task.id(), null, null, each.from() == null ? "each.order" : "each.from"));
             } else {
                 Job.ListShards job = new Job.ListShards(
                         task.id(),
@@ -69,6 +76,7 @@ public record ShardCounts(List<Task> tasks, List<String> warnings) {
         return new Task(
                 task.id(),
                 shards.size(),
-                shards.stream().mapToInt(shard -> shard.files().size()).sum());
+                shards.stream().mapToInt(shard -> shard.files().size()).sum(),
+                null);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.troupe.config.settings.Limits;
 import dev.troupe.state.model.Assignment;
+import dev.troupe.state.model.LimitReached;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.model.Reply;
 import dev.troupe.state.model.TaskStatus;
@@ -243,8 +244,32 @@ public sealed interface AgentEvent extends Event {
     @EventKind("note.added")
     record NoteAdded(String text, Map<String, String> files, boolean remember) implements AgentEvent {}
 
+    /** @param items the parts of a plan that are to be approved, which {@code command} lists as text. Null for one command. */
     @EventKind("approval.requested")
-    record ApprovalRequested(String id, String command, String why) implements AgentEvent {}
+    record ApprovalRequested(
+            String id, String command, String why, @Nullable List<Item> items) implements AgentEvent {
+        public ApprovalRequested(String id, String command, String why) {
+            this(id, command, why, null);
+        }
+
+        /** @param label what the text is, such as {@code setup} or {@code check of api} */
+        public record Item(String label, String text, boolean command) {
+            public Item(String label, String text) {
+                this(label, text, false);
+            }
+
+            public String line() {
+                return label + ": " + text;
+            }
+        }
+
+        /** Returns what is to be approved, with a label before each part of a plan. */
+        public String labelled() {
+            return items == null || items.isEmpty()
+                    ? command
+                    : String.join("\n", items.stream().map(Item::line).toList());
+        }
+    }
 
     @EventKind("approval.answered")
     record ApprovalAnswered(String id, boolean granted) implements AgentEvent {}
@@ -264,11 +289,17 @@ public sealed interface AgentEvent extends Event {
      * The agent cannot continue until the run is resumed.
      *
      * @param everyone whether the cause blocks all other agents too
+     * @param limit the limit of the run that is the cause, or null
      */
     @EventKind("agent.blocked")
-    record AgentBlocked(String reason, boolean everyone) implements AgentEvent {
+    record AgentBlocked(
+            String reason, boolean everyone, @Nullable LimitReached limit) implements AgentEvent {
         /** The reason ends with this text if the agent has to call a model and none is set. */
         public static final String NEEDS_MODEL = " needs a model, and none is set. Name one with --model PROVIDER/ID.";
+
+        public AgentBlocked(String reason, boolean everyone) {
+            this(reason, everyone, null);
+        }
     }
 
     /**

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.troupe.config.settings.Allowance;
 import dev.troupe.config.settings.Settings;
 import dev.troupe.state.model.FileChange;
+import dev.troupe.state.model.LimitReached;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.model.TaskStatus;
@@ -52,6 +53,7 @@ public sealed interface RunEvent extends Event {
      * A process resumes the run. After a fork, {@code run} is the new id.
      *
      * @param goal the run's goal from now on, or null if the goal is unchanged
+     * @param planOnly whether the run stops again once it has a plan
      */
     @EventKind("run.resumed")
     record RunResumed(
@@ -59,9 +61,11 @@ public sealed interface RunEvent extends Event {
             Map<String, Settings.Value> options,
             boolean retry,
             @Nullable Plan plan,
-            @Nullable String goal) implements RunEvent {
+            @Nullable String goal,
+            boolean planOnly)
+            implements RunEvent {
         public RunResumed(String run, Map<String, Settings.Value> options, boolean retry, @Nullable Plan plan) {
-            this(run, options, retry, plan, null);
+            this(run, options, retry, plan, null, false);
         }
     }
 
@@ -439,9 +443,18 @@ public sealed interface RunEvent extends Event {
      * The process that drives the run stops.
      *
      * @param refused whether it stops because the run's configuration cannot work
+     * @param limit the limit that paused it, or null
      */
     @EventKind("run.ended")
-    record RunEnded(RunStatus status, @Nullable String reason, boolean refused) implements RunEvent {}
+    record RunEnded(
+            RunStatus status,
+            @Nullable String reason,
+            boolean refused,
+            @Nullable LimitReached limit) implements RunEvent {
+        public RunEnded(RunStatus status, @Nullable String reason, boolean refused) {
+            this(status, reason, refused, null);
+        }
+    }
 
     /**
      * The run's branch was divided into pieces, whose branches are made next.

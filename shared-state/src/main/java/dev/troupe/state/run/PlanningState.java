@@ -68,6 +68,11 @@ public record PlanningState(
                 .toList();
     }
 
+    /** Returns the proposed plan, or else the last accepted one, or null if there is neither. */
+    public @Nullable Authored newest() {
+        return proposed != null || accepted.isEmpty() ? proposed : accepted.get(accepted.size() - 1);
+    }
+
     /** Returns the guide of the newest accepted plan that has one, or "". */
     public String guide() {
         return accepted.stream()

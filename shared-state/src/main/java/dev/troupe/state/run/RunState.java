@@ -219,7 +219,7 @@ public final class RunState {
         id = resumed.run();
         start = resumed.goal() == null ? start : start.withGoal(resumed.goal());
         options = resumed.options();
-        planOnly = false;
+        planOnly = resumed.planOnly();
         chatClosed = false;
         cancelled = false;
         repairGaveUp = afresh || status(false).isFinal() ? null : repairGaveUp;

@@ -46,7 +46,7 @@ final class ModelCalls {
         gate.admit(claim)
                 .thenAccept(admission -> {
                     if (admission instanceof ModelGate.Refused refused) {
-                        facts.complete(List.of(new AgentBlocked(refused.reason(), refused.everyone())));
+                        facts.complete(List.of(new AgentBlocked(refused.reason(), refused.everyone(), refused.limit())));
                     } else if (!facts.isDone()) {
                         send(claim, call, request.withOutput(((ModelGate.Admitted) admission).outputTokens()), facts);
                     }

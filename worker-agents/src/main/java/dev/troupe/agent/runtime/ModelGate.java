@@ -1,6 +1,7 @@
 package dev.troupe.agent.runtime;
 
 import dev.troupe.agent.model.ModelOutcome;
+import dev.troupe.state.model.LimitReached;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,12 @@ public interface ModelGate {
     record Admitted(int outputTokens) implements Admission {}
 
     /** @param everyone whether no other agent will be admitted either */
-    record Refused(String reason, boolean everyone) implements Admission {}
+    record Refused(
+            String reason, boolean everyone, @Nullable LimitReached limit) implements Admission {
+        public Refused(String reason, boolean everyone) {
+            this(reason, everyone, null);
+        }
+    }
 
     /** An agent has one claim at a time, and settles each, whether or not it was admitted. */
     CompletableFuture<Admission> admit(Claim claim);
