@@ -9,6 +9,9 @@ import { loadTranscript, transcript } from "./transcript.js";
 
 const AGENTS_A_PAGE = 50;
 
+/** @type {[string, string][]} */
+const STATUS_CHOICES = [...TASK_STATUSES, "failed,limit"].map((each) => [each, each.replace(",", " or ")]);
+
 /**
  * @param {Place} place
  * @param {Overview} run
@@ -23,7 +26,7 @@ export async function agentsView(place, run) {
     h("section.card.picker", {},
       filters(place, ["offset"],
         searchField(place, "search", "Find an agent"),
-        choiceField(place, "status", "Any", TASK_STATUSES.map((each) => [each, each]))),
+        choiceField(place, "status", "Any", STATUS_CHOICES)),
       parent !== undefined && h("a.back", { href: changed(place, { parent: null, offset: null }) }, `‹ Out of ${parent}`),
       h("nav.list", { "aria-label": "Agents" }, page.agents.map((agent) => item(place, run, agent, agent.id === chosen))),
       page.total === 0 && empty("No agent matches."),
@@ -40,8 +43,10 @@ export async function agentsView(place, run) {
 function item(place, run, agent, current) {
   const shards = sum(agent.shards);
   const into = shards ? { parent: agent.id, offset: null, search: null } : {};
-  return h("a", { href: changed(place, { agent: agent.id, from: null, at: null, ...into }), "aria-current": current && "true" },
+  return h("a", { href: changed(place, { agent: agent.id, from: null, at: null, paged: null, ...into }), "aria-current": current && "true" },
     dot(statusOf(agent, run)),
     h("span.mono", {}, agent.id),
-    h("small", {}, shards ? `${number(shards)} ›` : agent.calls > 0 && compact(tokens(agent.usage))));
+    agent.provider_wait && run.status === "running"
+      ? h("small", { title: agent.provider_wait.error }, `waits for the provider${shards ? " ›" : ""}`)
+      : h("small", {}, shards ? `${number(shards)} ›` : agent.calls > 0 && compact(tokens(agent.usage))));
 }

@@ -89,11 +89,12 @@ function edge(from, to) {
 function node(run, task, style) {
   const shards = sum(task.shards);
   const status = statusOf(task, run);
-  const href = toRun(run.run, "agents", shards ? { parent: task.id } : { agent: task.id });
+  const failed = ["failed", "limit"].filter((each) => task.shards[each]).join(",");
+  const href = toRun(run.run, "agents", shards ? { parent: task.id, status: failed } : { agent: task.id });
   const about = task.prompt ?? task.command ?? "";
   const title = task.needs.length ? `${about}\nNeeds: ${task.needs.join(", ")}` : about;
   return h("a.node", { href, style, title, "data-status": status },
     h("span.name", {}, dot(status), h("b", {}, task.id),
       h("small", {}, shards ? `${number(task.shards.done ?? 0)}/${count(shards, "shard")}` : status)),
-    shards ? progress(task.shards) : h("small.about", {}, task.reason ?? about));
+    shards ? progress(task.shards) : h("small.about", {}, task.provider_wait && status === "waiting" ? "for the provider" : task.reason ?? about));
 }

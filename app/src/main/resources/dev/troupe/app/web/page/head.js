@@ -1,13 +1,13 @@
 // What stands above every tab of a run: its goal, its figures, and what waits for a person.
 
 import { actionButton, answer, cancel } from "./actions.js";
+import { atWork, banners } from "./activity.js";
 import { h } from "./dom.js";
 import { cacheRate, compact, count, day, dollars, duration, number, sum, tokens } from "./format.js";
 import { nextSteps } from "./next.js";
 import { agentLink, badge, progress } from "./parts.js";
 
 const MAX_APPROVALS = 5;
-const MAX_WARNINGS = 10;
 
 /** @param {Overview} run */
 export function head(run) {
@@ -18,9 +18,7 @@ export function head(run) {
         h("h1", { title: run.goal.slice(0, 2000) }, run.goal.slice(0, 2000) || run.run),
         h("p.facts", {}, badge(run.status), h("span.mono", {}, run.branch ?? run.run), h("span", {}, `from ${run.base.slice(0, 8)}`), h("span", {}, day(run.started)))),
       h("div.buttons", {}, buttons(run))),
-    run.reason !== null && h("p.reason", { "data-status": run.status }, run.reason),
-    run.warnings.slice(0, MAX_WARNINGS).map((text) => h("p.reason.warning", { "data-status": "paused" }, `Warning: ${text}`)),
-    run.warnings.length > MAX_WARNINGS && h("p.muted", {}, `${number(run.warnings.length - MAX_WARNINGS)} more warnings are in the journal.`),
+    banners(run),
     h("div.approvals", {},
       approvals.slice(0, MAX_APPROVALS).map((each) => approval(run, each)),
       approvals.length > MAX_APPROVALS && h("p.muted", {}, `${number(approvals.length - MAX_APPROVALS)} more wait behind these.`)),
@@ -60,7 +58,7 @@ function figures(run) {
   const small = (text) => h("small", {}, text);
   return h("dl.figures", {},
     figure("Tasks done", `${number(run.counts.done ?? 0)} of ${number(sum(run.counts))}`, progress(run.counts)),
-    figure("Time", duration(run.millis), small(run.status === "running" ? `${number(run.counts.running ?? 0)} at work` : count(run.seq, "event"))),
+    figure("Time", duration(run.millis), small(run.status === "running" ? atWork(run) : count(run.seq, "event"))),
     figure("Tokens", compact(tokens(run.usage)), small(`${cacheRate(run.usage)} of input cached`)),
     figure("Cost", dollars(run.usage.cost_usd), small(count(calls, "model call"))),
     figure("Verify", h("span.verdict", { "data-status": verdict }, run.verified === null ? "–" : verdict),

@@ -3,6 +3,7 @@
 import { get, messageOf } from "./api.js";
 import { show, toast } from "./dialog.js";
 import { h } from "./dom.js";
+import { fieldValue } from "./fields.js";
 import { clock, number } from "./format.js";
 import { agentLink, choiceField, empty, filters, pageLink, searchField, table } from "./parts.js";
 import { changed } from "./place.js";
@@ -68,7 +69,7 @@ async function showEvent(run, seq) {
     const fields = Object.entries({ time: event.time, agent: event.agent ?? "–", ...event.data });
     show(`Event ${seq}: ${event.kind}`, h("dl.terms", { tabindex: 0 },
       fields.map(([name, value]) =>
-        h("div", {}, h("dt", {}, name), h("dd", {}, h("pre", {}, typeof value === "string" ? value : JSON.stringify(value, null, 2)))))));
+        h("div", {}, h("dt", {}, name), h("dd", {}, fieldValue(run, event.agent, value))))));
   } catch (error) {
     toast(messageOf(error));
   }

@@ -1,16 +1,18 @@
-// The first tab: the result, the task graph and the timeline.
+// The first tab: what runs, what failed, the result, the task graph and the timeline.
 
+import { runningCommands, WARNINGS_IN_HEAD } from "./activity.js";
 import { get } from "./api.js";
 import { h } from "./dom.js";
-import { number } from "./format.js";
+import { FAILURES_A_PAGE, tests, unfinishedTasks, verifyFailure } from "./failures.js";
 import { graph } from "./graph.js";
+import { outputLink, withTaskLinks } from "./links.js";
 import { badge, card, empty, offsetOf, pager } from "./parts.js";
 import { toRun } from "./place.js";
 import { timeline, UNFOLDED_ROWS } from "./timeline.js";
 
 const TASKS_A_PAGE = 40;
 const MAX_CITATIONS = 100;
-const MAX_TEST_NAMES = 50;
+const REMARKS_A_PAGE = 20;
 
 /**
  * @param {Place} place
@@ -19,51 +21,78 @@ const MAX_TEST_NAMES = 50;
 export async function overviewView(place, run) {
   const path = `runs/${run.run}/agents`;
   const { open } = place.params;
-  /** @type {[Agents, Agents | null]} */
-  const [top, inner] = await Promise.all([
+  /** @type {[Agents, Agents | null, Failures]} */
+  const [top, inner, failures] = await Promise.all([
     get(path, { offset: offsetOf(place, "offset"), limit: TASKS_A_PAGE }),
     open ? get(path, { parent: open, offset: offsetOf(place, "inner"), limit: UNFOLDED_ROWS }) : null,
+    get(`runs/${run.run}/failures`, { offset: offsetOf(place, "failure"), limit: FAILURES_A_PAGE }),
   ]);
-  if (top.total === 0) return [result(run), empty("No task has started.")];
+  const above = [
+    runningCommands(run),
+    unfinishedTasks(place, run, failures),
+    failures.verify && verifyFailure(run, failures.verify),
+    result(run),
+    review(place, run),
+    run.assumptions.length > 0 && remarks(place, "Assumptions", "assumption", run.assumptions, (text) => text),
+    warnings(place, run),
+  ];
+  if (top.total === 0) return [above, empty("No task has started.")];
   const tasks = top.agents.filter((agent) => agent.task);
   const pages = () => pager(place, "offset", TASKS_A_PAGE, top.total);
   return [
-    result(run),
+    above,
     tasks.length > 0 && card("Tasks", pages(), graph(run, tasks)),
     card("Timeline", pages(), timeline(place, run, top, inner)),
   ];
 }
 
-/** @param {Tests} compared */
-function tests(compared) {
-  /** @param {TestCounts} counts */
-  const tally = (counts) => `${number(counts.passed)} passed, ${number(counts.failed)} failed, ${number(counts.skipped)} skipped`;
-  /** @type {(label: string, names: string[]) => Child} */
-  const list = (label, names) => names.length > 0 &&
-    h("p.chips", {}, h("b", {}, label), names.slice(0, MAX_TEST_NAMES).map((name) => h("code", {}, name)),
-      names.length > MAX_TEST_NAMES && h("span.muted", {}, "and more"));
-  return [
-    h("p.tests", {}, h("b", {}, "Tests: "), tally(compared.result), h("span.muted", {}, ` (on the base ${tally(compared.base)})`)),
-    list("New failures", compared.new_failures),
-    list("Gone or skipped", compared.lost),
-    list("Failed on the base too", compared.known_failures),
-  ];
+/**
+ * The head of the run shows the first few.
+ * @param {Place} place
+ * @param {Overview} run
+ */
+function warnings(place, run) {
+  return run.warnings.length > WARNINGS_IN_HEAD &&
+    remarks(place, "Warnings", "warning", run.warnings, (text) => withTaskLinks(run, text, run.names));
+}
+
+/**
+ * @param {Place} place
+ * @param {Overview} run
+ */
+function review(place, run) {
+  return run.review && remarks(place, "Review", "finding", run.review.findings, ({ path, line, text }) => [
+    h("a.mono", { href: toRun(run.run, "changes", { path }) }, line === null ? path : `${path}:${line}`), ` ${text}`,
+  ], run.review.summary);
+}
+
+/**
+ * A card with a list that is shown a page at a time.
+ * @template T
+ * @param {Place} place
+ * @param {string} title
+ * @param {string} name the parameter that holds the offset. The page scrolls to the card if the address sets it to 0.
+ * @param {T[]} items
+ * @param {(item: T) => Child} show
+ * @param {string} [lead] goes before the items
+ */
+function remarks(place, title, name, items, show, lead) {
+  const offset = offsetOf(place, name);
+  return card(title, pager(place, name, REMARKS_A_PAGE, items.length),
+    h(`ul.remarks.${name}s`, { "data-target": place.params[name] === "0" },
+      lead && h("li", {}, lead),
+      items.slice(offset, offset + REMARKS_A_PAGE).map((item) => h("li", {}, show(item)))));
 }
 
 /** @param {Overview} run */
 function result(run) {
   if (!["succeeded", "failed"].includes(run.status) || !run.summary) return null;
-  const changes = run.branch !== null && run.status === "succeeded" && run.mode !== "investigate";
-  return card(run.mode === "investigate" ? "Answer" : "Result", changes && h("code", {}, `troupe apply ${run.run}`),
+  return card(run.mode === "investigate" ? "Answer" : "Result", null,
     h("div.padded", {},
       h("p.prose", {}, run.summary),
       run.checks.map((check) => h("p.check", {}, badge(check.passed ? "passed" : "red"), h("code", {}, check.command),
-        h("a", { href: toRun(run.run, "journal", { kind: "verify.finished" }) }, "Output"))),
-      run.tests && tests(run.tests),
-      run.assumptions.map((text) => h("p", {}, h("b", {}, "Assumed: "), text)),
-      run.review && h("p.prose", {}, h("b", {}, "Review: "), run.review.summary),
-      run.review && run.review.findings.map((found) =>
-        h("p", {}, h("code", {}, found.line === null ? found.path : `${found.path}:${found.line}`), ` ${found.text}`)),
+        outputLink(run, null, "a", "Output"))),
+      run.tests && run.verified !== false && tests(run.tests),
       run.citations.length > 0 && h("p.chips", {},
         run.citations.slice(0, MAX_CITATIONS).map((cited) =>
           h(cited.valid ? "code" : "code.invalid", { title: cited.text ?? "" }, `${cited.path}:${cited.line}${cited.valid ? "" : " (not found)"}`)))));

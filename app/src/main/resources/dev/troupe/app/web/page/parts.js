@@ -22,6 +22,7 @@ export const empty = (...text) => h("p.empty", {}, text);
  */
 export function statusOf(agent, run) {
   if (agent.waiting && run.status !== "cancelled") return "waiting";
+  if (agent.provider_wait && run.status === "running") return "waiting";
   return agent.status === "running" && run.status !== "running" ? "stopped" : agent.status;
 }
 

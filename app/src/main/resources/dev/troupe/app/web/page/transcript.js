@@ -1,10 +1,14 @@
 // One agent: where it stands, the size of its context at each step, and all that it saw and said.
 
 import { cancel, tell } from "./actions.js";
+import { providerWait } from "./activity.js";
 import { get } from "./api.js";
 import { h } from "./dom.js";
+import { explanation } from "./failures.js";
+import { FollowBox } from "./follow.js";
 import { cacheRate, compact, count, dollars, number, percent, sum, tokens } from "./format.js";
-import { agentLink, badge, card, offsetOf, pager, progress, statusOf } from "./parts.js";
+import { outputLink, withOutputLinks } from "./links.js";
+import { agentLink, badge, card, offsetOf, pageLink, pager, progress, statusOf } from "./parts.js";
 import { changed, toRun } from "./place.js";
 
 const MESSAGES_A_PAGE = 50;
@@ -13,14 +17,32 @@ const MAX_BARS = 200;
 /** Longer text starts folded. */
 const OPEN_CHARACTERS = 700;
 
+/** The run and the agent that were last seen live. That transcript stays at its end after the agent has ended. */
+let followed = "";
+
+/** @type {(place: Place, run: Run, agent: string) => boolean} */
+const follows = (place, run, agent) => followed === `${run.run} ${agent}` && !isPaged(place);
+
+/** @param {Place} place */
+const isPaged = ({ params }) => Boolean(params.paged || params.from || params.at);
+
+/** @type {(run: Run, agent: Agent) => boolean} */
+const isLive = (run, agent) => run.status === "running" && ["pending", "running"].includes(agent.status);
+
 /**
  * @param {Place} place
  * @param {Overview} run
  * @param {string} agent
  * @returns {Promise<Transcript>}
  */
-export function loadTranscript(place, run, agent) {
-  return get(`runs/${run.run}/transcript`, { agent, offset: offsetOf(place, "from"), limit: MESSAGES_A_PAGE });
+export async function loadTranscript(place, run, agent) {
+  /** @type {(last: boolean) => Promise<Transcript>} */
+  const load = (last) =>
+    get(`runs/${run.run}/transcript`, { agent, last: last ? "true" : null, offset: offsetOf(place, "from"), limit: MESSAGES_A_PAGE });
+  const last = follows(place, run, agent) || (run.status === "running" && !isPaged(place));
+  const loaded = await load(last);
+  if (isLive(run, loaded.agent)) followed = `${run.run} ${agent}`;
+  return last && loaded.offset > 0 && !follows(place, run, agent) ? load(false) : loaded;
 }
 
 /**
@@ -29,14 +51,24 @@ export function loadTranscript(place, run, agent) {
  * @param {Transcript} loaded
  */
 export function transcript(place, run, loaded) {
-  const pinned = { ...place, params: { ...place.params, agent: loaded.agent.id, at: "" } };
-  const pages = () => pager(pinned, "from", MESSAGES_A_PAGE, loaded.total);
+  const { agent, offset, total, messages } = loaded;
+  const following = follows(place, run, agent.id);
+  const pinned = { ...place, params: { ...place.params, agent: agent.id, at: "", paged: "1", from: String(offset || "") } };
+  const follow = isLive(run, agent) && changed(pinned, { from: null, paged: null });
   return [
-    about(pinned, run, loaded),
+    about({ ...place, params: { ...place.params, agent: agent.id, at: "" } }, run, loaded),
     loaded.steps.length > 0 && context(pinned, loaded.steps),
-    loaded.total > 0 && card("Transcript", pages(),
-      h("div.messages", {}, loaded.messages.map((each) => message(each, place.params.at === String(each.seq)))),
-      pages()),
+    total > 0 && card("Transcript",
+      [follow && pageLink("Follow", following ? "Following" : "Follow", !following && follow), pager(pinned, "from", MESSAGES_A_PAGE, total)],
+      h(FollowBox, {
+        label: "Messages",
+        follows: following,
+        position: offset,
+        stay: changed(pinned, {}),
+        follow: offset + messages.length === total && follow,
+        content: h("div.messages", {},
+          messages.map((each, index) => message(run, agent.id, each, offset + index, place.params.at === String(each.seq)))),
+      })),
   ];
 }
 
@@ -45,19 +77,21 @@ export function transcript(place, run, loaded) {
  * @param {Overview} run
  * @param {Transcript} loaded
  */
-function about(place, run, { agent, report, total }) {
+function about(place, run, { agent, report, total, failure }) {
   const shards = sum(agent.shards);
   const open = ["pending", "running"].includes(agent.status) && !["succeeded", "failed", "cancelled"].includes(run.status);
   const listens = !shards && (!agent.task || agent.prompt !== null);
   const into = changed(place, { parent: agent.id, offset: null, search: null, status: null });
+  const outcome = failure ? [] : [["Reason", agent.reason], ["Report", report]];
   return card([h("span.mono", {}, agent.id), badge(statusOf(agent, run))],
     [
       open && listens && h("button.small", { type: "button", onclick: () => tell(run, agent.id) }, "Tell"),
       open && agent.task && h("button.small", { type: "button", onclick: () => cancel(run, agent.id) }, "Cancel task"),
       total > 0 && !shards && h("a.button.small", { href: toRun(run.run, "changes", { agent: agent.id }) }, "Changes"),
+      total > 0 && outputLink(run, agent.id, "a.button.small", "Output"),
       total > 0 && h("a.button.small", { href: toRun(run.run, "journal", { agent: agent.id }) }, "Events"),
     ],
-    h("div.padded", {},
+    h("div.padded.failure", {},
       h("p.facts", {},
         agent.parent !== null && h("span", {}, "under ", agentLink(run, agent.parent)),
         agent.children > 0 && h("a", { href: into }, count(agent.children, shards ? "shard" : "delegate")),
@@ -66,9 +100,11 @@ function about(place, run, { agent, report, total }) {
         h("span", {}, `${compact(tokens(agent.usage))} tokens, ${cacheRate(agent.usage)} cached`),
         agent.usage.cost_usd !== null && h("span", {}, dollars(agent.usage.cost_usd))),
       shards > 0 && progress(agent.shards),
+      run.status === "running" && providerWait(agent.provider_wait),
       h("dl.terms", {},
-        [["Task", agent.prompt], ["Command", agent.command], ["Reason", agent.reason], ["Report", report]].map(([name, text]) =>
-          Boolean(text) && h("div", {}, h("dt", {}, name), h(name === "Command" ? "dd.prose.mono" : "dd.prose", {}, text))))));
+        [["Task", agent.prompt], ["Command", agent.command], ...outcome].map(([name, text]) => text &&
+          h("div", {}, h("dt", {}, name), h(name === "Command" ? "dd.prose.mono" : "dd.prose", {}, withOutputLinks(run, text, agent.id))))),
+      failure && explanation(run, failure)));
 }
 
 /**
@@ -95,15 +131,20 @@ function context(place, steps) {
 }
 
 /**
+ * @param {Run} run
+ * @param {string} agent
  * @param {Message} said
+ * @param {number} index its place in the whole transcript
  * @param {boolean} target
  */
-function message(said, target) {
-  const trouble = said.label.endsWith("error");
-  return h("article.message", { "data-key": said.seq, "data-role": said.role, "data-target": target, "data-trouble": trouble, "data-reduced": said.label === "context" || said.label.startsWith("in place of") },
+function message(run, agent, said, index, target) {
+  const trouble = said.label.endsWith("error") || ["failure", "model.failed"].includes(said.label);
+  const reduced = said.label === "context" || said.label.startsWith("in place of");
+  const content = said.text.trimEnd();
+  return h("article.message", { key: index, "data-role": said.role, "data-target": target, "data-trouble": trouble, "data-reduced": reduced },
     h("header", {}, h("b", {}, said.role), h("small", {}, said.label)),
     h("div", {},
-      said.text.trim() !== "" && text(said.text.trimEnd(), said.role === "assistant" ? "p.prose" : "pre"),
+      content !== "" && text(content, said.role === "assistant" ? "p.prose" : "pre", withOutputLinks(run, content, agent)),
       (said.calls ?? []).map((call) =>
         h("div.call", {}, h("b.mono", {}, call.name), text(call.malformed ?? argumentsOf(call), "pre")))));
 }
@@ -118,9 +159,10 @@ function argumentsOf(call) {
 /**
  * @param {string} content
  * @param {string} tag
+ * @param {Child} [shown] the content with its links
  */
-function text(content, tag) {
-  if (content.length <= OPEN_CHARACTERS) return h(tag, {}, content);
+function text(content, tag, shown = content) {
+  if (content.length <= OPEN_CHARACTERS) return h(tag, {}, shown);
   const start = content.trimStart().slice(0, 160).split("\n")[0];
-  return h("details", {}, h("summary", {}, h("span", {}, start), h("small", {}, count(content.length, "character"))), h(tag, {}, content));
+  return h("details", {}, h("summary", {}, h("span", {}, start), h("small", {}, count(content.length, "character"))), h(tag, {}, shown));
 }
