@@ -7,6 +7,7 @@ import { h } from "./dom.js";
 import { compact } from "./format.js";
 import { journalView } from "./journal.js";
 import { notesView } from "./notes.js";
+import { outputView } from "./output.js";
 import { overviewView } from "./overview.js";
 import { toRun } from "./place.js";
 
@@ -23,6 +24,12 @@ import { toRun } from "./place.js";
 const eachEvent = (_, run) => `${run.seq} ${run.status}`;
 
 /**
+ * While a run is live, its time passes and its commands print with no event.
+ * @type {Tab["version"]}
+ */
+const eachPoll = (place, run) => `${eachEvent(place, run)} ${run.millis}`;
+
+/**
  * A search can read the whole journal, so it is not repeated while the run grows.
  * @type {Tab["version"]}
  */
@@ -30,9 +37,10 @@ const unlessSearched = (place, run) => (place.params.search ? "" : eachEvent(pla
 
 /** @type {[Tab, ...Tab[]]} */
 export const TABS = [
-  { name: "overview", label: "Overview", view: overviewView, version: (place, run) => `${eachEvent(place, run)} ${run.millis}` },
+  { name: "overview", label: "Overview", view: overviewView, version: eachPoll },
   { name: "changes", label: "Changes", view: changesView, version: changesVersion },
   { name: "agents", label: "Agents", view: agentsView, version: eachEvent },
+  { name: "output", label: "Output", view: outputView, version: eachPoll },
   { name: "journal", label: "Journal", view: journalView, version: unlessSearched, size: (run) => run.seq },
   { name: "notes", label: "Notes", view: notesView, version: eachEvent, size: (run) => run.kinds["note.added"] },
   { name: "cost", label: "Cost", view: costView, version: eachEvent },
