@@ -60,20 +60,17 @@ final class TaskCommands {
         Assignment.Commands commands = state.assignment().commands();
 
         boolean hadOverlays = worktree.hasOverlays();
-        ShellResult result = resources
-                .commands()
-                .runStrictly(
-                        worktree,
-                        new CommandRunner.Request(
-                                state.id(),
-                                effect.command(),
-                                filesOf(state, worktree),
-                                provision.variablesWith(commands.variables()),
-                                (commands.network() && (isCheck || !commands.runOffline()))
-                                        || provision.networkForTasks(),
-                                provision.commandMillis(),
-                                effect.keepBytes()),
-                        false);
+        IgnoredWork ignored = new IgnoredWork(resources, provision, state, worktree);
+        List<String> suspects = isCheck ? ignored.suspects() : List.of();
+        CommandRunner.Request request = new CommandRunner.Request(
+                state.id(),
+                effect.command(),
+                filesOf(state, worktree),
+                provision.variablesWith(commands.variables()),
+                (commands.network() && (isCheck || !commands.runOffline())) || provision.networkForTasks(),
+                provision.commandMillis(),
+                effect.keepBytes());
+        ShellResult result = resources.commands().runStrictly(worktree, request, false);
         if (result.exit() != 0 && hadOverlays && !worktree.hasOverlays()) {
             // It may have failed only because it could not delete or rename a mounted folder.
             worktree.moveTo(state.base(), state.snapshot(), true);
@@ -91,13 +88,19 @@ final class TaskCommands {
                 worktree.moveTo(state.base(), state.snapshot(), true);
                 return run(state, worktree, effect);
             }
-            return finished(effect.purpose(), effect.command(), result, snapshot);
+            return finished(effect.purpose(), effect.command(), result, ignored.addTo(snapshot, folder -> true));
+        }
+        Snapshot left = Snapshot.UNCHANGED;
+        if (!suspects.isEmpty() && IgnoredWork.hasPassed(result)) {
+            IgnoredWork.Outcome outcome = ignored.confirm(result, request, suspects);
+            result = outcome.result();
+            left = left.withUnrecorded(outcome.unlanded());
         }
         // What a check leaves behind is not the task's work. If no agent goes on here, the next lease cleans up.
         if (result.exit() != 0 && state.assignment().brief() != null) {
             worktree.restore();
         }
-        return finished(effect.purpose(), effect.command(), result, Snapshot.UNCHANGED);
+        return finished(effect.purpose(), effect.command(), result, left);
     }
 
     /**

@@ -157,7 +157,16 @@ final class ToolRunner implements ToolContext {
 
     @Override
     public Snapshot snapshot(@Nullable String path) throws IOException {
-        return state.isReadOnly() ? Snapshot.UNCHANGED : resources.snapshot(state, scope(), worktree(), path);
+        if (state.isReadOnly()) {
+            return Snapshot.UNCHANGED;
+        }
+        Snapshot snapshot = resources.snapshot(state, scope(), worktree(), path);
+        // A folder of packages is too large to search after each step, unless the command names it.
+        String command = use.call().arguments().toString();
+        return path != null
+                ? snapshot
+                : new IgnoredWork(resources, provision, state, worktree())
+                        .addTo(snapshot, folder -> command.contains(folder.substring(folder.lastIndexOf('/') + 1)));
     }
 
     @Override

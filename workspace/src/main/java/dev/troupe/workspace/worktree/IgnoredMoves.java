@@ -300,13 +300,13 @@ final class IgnoredMoves {
     }
 
     /** The name up to its first dot, which a compiler keeps. */
-    private static String stemOf(String path) {
+    static String stemOf(String path) {
         String name = nameOf(path);
         int dot = name.indexOf('.', 1);
         return dot < 0 ? name : name.substring(0, dot);
     }
 
-    private static String extensionOf(String path) {
+    static String extensionOf(String path) {
         String name = nameOf(path);
         return name.lastIndexOf('.') > 0 ? name.substring(name.lastIndexOf('.')) : "";
     }

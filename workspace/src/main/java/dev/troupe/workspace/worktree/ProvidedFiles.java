@@ -20,6 +20,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the files that {@code copy} and {@code setup} gave one worktree equal to their originals. A large ignored folder
@@ -60,6 +61,29 @@ final class ProvidedFiles {
     boolean isUnchangedCopy(String path) throws IOException {
         Instant since = equalAt.get(bare(path));
         return copies.containsKey(bare(path)) && since != null && !changedAfter(inTree(bare(path)), since);
+    }
+
+    /** Returns where this file or folder came from, or null if neither copy nor a kept setup provides its place. */
+    @Nullable
+    Path originalOf(String path) {
+        for (String root = path; !root.isEmpty(); root = parentOf(root)) {
+            Path original = outputs.getOrDefault(root, copies.get(root));
+            if (original != null) {
+                return root.equals(path) ? original : original.resolve(path.substring(root.length() + 1));
+            }
+        }
+        return null;
+    }
+
+    /** Whether a file has not been written since its place was last made equal to its original. */
+    boolean isUntouched(String path, FileStat stat) {
+        for (String root = path; !root.isEmpty(); root = parentOf(root)) {
+            Instant since = equalAt.get(root);
+            if (since != null) {
+                return !stat.changed().isAfter(since);
+            }
+        }
+        return false;
     }
 
     private static boolean changedAfter(Path path, Instant time) throws IOException {

@@ -1,6 +1,7 @@
 package dev.troupe.workspace.worktree;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,15 @@ import org.jspecify.annotations.Nullable;
 public record Snapshot(
         @Nullable String commit, List<String> changed, List<String> undone, String complaint, List<String> unrecorded) {
     public static final Snapshot UNCHANGED = refused("");
+
+    public Snapshot withUnrecorded(List<String> more) {
+        return new Snapshot(
+                commit,
+                changed,
+                undone,
+                complaint,
+                Stream.concat(unrecorded.stream(), more.stream()).distinct().toList());
+    }
 
     /** Nothing of the call was kept. */
     public static Snapshot refused(String complaint) {

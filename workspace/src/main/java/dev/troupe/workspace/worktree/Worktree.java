@@ -33,6 +33,7 @@ public final class Worktree {
     private final IndexedFolder tree;
     private final Provisioner provisioner;
     private final FastPath fastPath;
+    private final IgnoredSources ignoredSources;
     private final OverlayNamespace overlayNamespace = new OverlayNamespace();
 
     /** The commit that a command's git sees as HEAD. */
@@ -64,6 +65,7 @@ public final class Worktree {
                 repository, slot.resolve("tree").resolve(name), slot.resolve("store"), slot.resolve("links"));
         this.provisioner = new Provisioner(repository, pool, this, tree, slot);
         this.fastPath = new FastPath(repository, tree);
+        this.ignoredSources = new IgnoredSources(tree, provisioner.files(), fastPath, pool.ignoredFindings());
     }
 
     /** Call it if more commands are likely to follow, so that those which only edit files can do without a scan. */
@@ -132,6 +134,7 @@ public final class Worktree {
             fastPath.restart();
         }
         tree.handOver(unknown || pristine, !newBase.equals(snapshot));
+        ignoredSources.startTask();
         base = newBase;
         at = snapshot;
         touched = false;
@@ -178,6 +181,7 @@ public final class Worktree {
         }
         ChangeStager.Staged staged = new ChangeStager(tree, base, at, scope).stage(only);
         tainted = staged.tainted();
+        ignoredSources.afterSnapshot(only == null ? List.of() : staged.unrecorded());
         String commit =
                 staged.changed().isEmpty() ? null : commit(tree.git().text("write-tree"), staged.untracked(), ref);
         if (!staged.strays().isEmpty() || (only == null && !staged.complaint().isEmpty())) {
@@ -336,6 +340,10 @@ public final class Worktree {
     /** Call it while the files are those of the last snapshot. */
     public TrackedFiles trackedFiles() {
         return new TrackedFiles(tree, base);
+    }
+
+    public IgnoredSources ignoredSources() {
+        return ignoredSources;
     }
 
     public CommandFolders folders() {

@@ -47,6 +47,7 @@ public final class WorktreePool implements AutoCloseable {
     private final Path folder;
     private final Sandbox sandbox;
     private final SetupResults setupResults;
+    private final IgnoredSources.Findings ignoredFindings = new IgnoredSources.Findings();
     private final List<Slot> slots = new ArrayList<>();
     private final List<Worktree> all = new ArrayList<>();
     private final Deque<Worktree> free = new ArrayDeque<>();
@@ -99,6 +100,10 @@ public final class WorktreePool implements AutoCloseable {
 
     SetupResults setupResults() {
         return setupResults;
+    }
+
+    IgnoredSources.Findings ignoredFindings() {
+        return ignoredFindings;
     }
 
     boolean usesOverlays() {
