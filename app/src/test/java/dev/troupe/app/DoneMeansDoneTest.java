@@ -13,6 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a task, a plan and a repair count as done, and the commands that go on when they are not. */
@@ -83,6 +84,35 @@ class DoneMeansDoneTest extends ProjectTest {
                         .path("warnings")
                         .toString())
                 .contains("dropped the task 'hard'");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"other, hard.txt, 0, dropped the task", "other, easy.txt, 1, dropped the task", "hard, easy.txt, 0, does not pass"})
+    void theCheckOfAReplacedTaskRunsOnTheResult(String successor, String file, int code, String warning) {
+        model.on(
+                "planner",
+                plan(Map.of("id", "hard", "run", "false", "check", "test -f hard.txt")),
+                plan(Map.of("id", successor, "run", "touch " + file)));
+
+        Result result = project.troupe("run", "Do it", "--json").expect(code);
+
+        assertThat(result.json().path("warnings").toString()).contains(warning);
+        assertThat(result.task("hard").path("reason").asText().contains("its check fails on the result"))
+                .isEqualTo(code == 1);
+        assertThat(project.changed(result)).containsExactly(file);
+    }
+
+    @Test
+    void eachDroppedShardIsCheckedWithItsOwnFiles() {
+        Map<String, Object> each = Map.of("glob", "*.txt", "per", 1);
+        model.on(
+                "planner",
+                plan(Map.of("id", "all", "each", each, "run", "false", "check", "grep -q new \"$@\"")),
+                plan(Map.of("id", "one", "run", "echo new > a.txt")));
+
+        assertThat(project.troupe("run", "Do it", "--json").expect(1).statuses())
+                .containsEntry("all.1", "cancelled")
+                .containsEntry("all.2", "failed");
     }
 
     @Test

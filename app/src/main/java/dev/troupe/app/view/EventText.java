@@ -110,6 +110,9 @@ public final class EventText {
                 event -> "the sample has run; the rest is " + Text.count(event.shards(), "shard") + ", at about "
                         + Text.count(event.tokens(), "token"));
         on(AgentEvent.CommandLearnt.class, event -> "learnt the command: " + event.command());
+        on(
+                RunEvent.TaskRechecked.class,
+                event -> "its old check " + (event.passed() ? "passes" : "fails") + " on the result");
         on(RunEvent.TaskAbandoned.class, event -> "failed: " + event.reason());
         on(BranchSet.class, event -> "the branch is at " + commit(event.commit()));
         on(

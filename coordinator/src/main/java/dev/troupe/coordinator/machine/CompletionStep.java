@@ -3,17 +3,20 @@ package dev.troupe.coordinator.machine;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.config.settings.Option;
+import dev.troupe.state.event.AgentEvent;
 import dev.troupe.state.event.AgentEvent.AgentReopened;
 import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.event.RunEvent.TaskAdded;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
+import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.PlanReplacement;
 import dev.troupe.state.run.PlanningState;
+import dev.troupe.state.run.ReplacedWork;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Text;
@@ -40,6 +43,13 @@ final class CompletionStep {
             answer();
         } else if (unfinished.isEmpty() && !state.replacedWork().successors().isEmpty()) {
             state.replacedWork().successors().forEach(this::abandon);
+        } else if (unfinished.isEmpty() && !state.replacedWork().checks().isEmpty()) {
+            now.want(new Job.Recheck(
+                    state.integration().tip(),
+                    state.replacedWork().checks().values().stream()
+                            .map(this::oldCheck)
+                            .toList(),
+                    now.runPolicy().provision()));
         } else if (mayReplan()) {
             String tip = state.integration().tip();
             now.emit(
@@ -70,6 +80,22 @@ final class CompletionStep {
                 new RunEvent.TaskAbandoned((instead + " "
                                 + before.replace(PlanReplacement.REASON, "").strip())
                         .strip()));
+    }
+
+    /** A check that the planner has mended, or whose program is missing, may itself be what was wrong. */
+    private Job.Recheck.OldCheck oldCheck(ReplacedWork.OldCheck old) {
+        TaskState task = old.task();
+        String reason = task.ending() == null ? "" : requireNonNullElse(task.ending().reason(), "");
+        return new Job.Recheck.OldCheck(
+                task.id(),
+                new Assignment.Commands(
+                        null,
+                        task.spec().check(),
+                        task.shard() == null ? null : task.shard().folder(),
+                        task.network()),
+                task.shard() != null,
+                new AssignmentBuilder(now).filesOf(task),
+                !old.rewritten() && !reason.contains(AgentEvent.AgentEnded.MISSING_PROGRAM));
     }
 
     private boolean mayReplan() {

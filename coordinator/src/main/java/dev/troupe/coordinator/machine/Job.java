@@ -37,6 +37,7 @@ public sealed interface Job {
 
     /**
      * @param taken files that no new shard may have, such as those that earlier shards of this task have dealt with
+     * @param scripts the paths and globs of scripts that no shard may have either
      * @param room how many more tasks the run may have
      * @param network whether {@code from} and {@code order} may use the network
      * @param mayBeEmpty whether the task is done if there is no file, and has not failed
@@ -50,6 +51,7 @@ public sealed interface Job {
             int moves,
             List<String> protect,
             Set<String> taken,
+            List<String> scripts,
             int room,
             ProvisionSpec provision,
             boolean network,
@@ -165,6 +167,21 @@ public sealed interface Job {
         @Override
         public String key() {
             return "verify " + commit;
+        }
+    }
+
+    /** Run on the result the checks that a new plan has taken away from unfinished tasks. */
+    record Recheck(String commit, List<OldCheck> checks, ProvisionSpec provision) implements Job {
+        /**
+         * @param files a shard's files, by the names that they have now
+         * @param binding whether its task fails if it is red. Otherwise that is a warning.
+         */
+        public record OldCheck(
+                String task, Assignment.Commands commands, boolean ofShard, List<String> files, boolean binding) {}
+
+        @Override
+        public String key() {
+            return "recheck";
         }
     }
 

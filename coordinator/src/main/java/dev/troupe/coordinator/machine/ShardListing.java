@@ -49,6 +49,7 @@ final class ShardListing {
                 branch.moves().size(),
                 task.spec().readOnly() ? List.of() : now.runPolicy().protect(),
                 taken,
+                scriptsOutOfReach(),
                 Scheduler.MAX_TASKS - tasks.size(),
                 now.runPolicy().provision(),
                 task.network(),
@@ -78,7 +79,7 @@ final class ShardListing {
     }
 
     private Set<String> taken(boolean catchesUp) {
-        Set<String> files = new HashSet<>(task.spec().hasRounds() ? scriptsOutOfReach() : Set.of());
+        Set<String> files = new HashSet<>();
         now.state().tasks().shardsOf(task.id()).stream()
                 .filter(shard -> keepsItsFiles(shard, catchesUp))
                 .forEach(shard -> files.addAll(assignments.filesOf(shard)));
@@ -102,9 +103,9 @@ final class ShardListing {
      * A shard can change a script of verify that is among its files. What a planner's {@code from} will print cannot be
      * approved in advance, so it gets no such script.
      */
-    private Set<String> scriptsOutOfReach() {
-        return assignments.isPlanners(task.spec())
-                ? Set.copyOf(now.runPolicy().verifyScripts())
-                : Set.of();
+    private List<String> scriptsOutOfReach() {
+        return task.spec().hasRounds() && assignments.isPlanners(task.spec())
+                ? now.runPolicy().verifyScripts()
+                : List.of();
     }
 }

@@ -13,6 +13,7 @@ import dev.troupe.support.glob.Globs;
 import dev.troupe.support.text.Text;
 import dev.troupe.workspace.git.GitRevision;
 import dev.troupe.workspace.git.Revision;
+import dev.troupe.workspace.script.ScriptFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -185,12 +186,14 @@ final class EachFiles {
 
     /** The matching files that are neither protected nor in a shard already. */
     private List<Revision.Item> open(Predicate<String> matches) {
+        Predicate<String> isScript = ScriptFiles.matcher(job.scripts());
         return items.stream()
                 .filter(item -> item.isFile()
                         && candidates.test(item.path())
                         && matches.test(item.path())
                         && !protect.matches(item.path())
                         && (job.only() == null || job.only().contains(item.path()))
+                        && !isScript.test(item.path())
                         && !job.taken().contains(item.path()))
                 .toList();
     }

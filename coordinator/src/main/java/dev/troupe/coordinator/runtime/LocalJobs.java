@@ -8,6 +8,7 @@ import dev.troupe.coordinator.landing.Integrator;
 import dev.troupe.coordinator.machine.Job;
 import dev.troupe.coordinator.machine.RunInput;
 import dev.troupe.coordinator.plan.RunPolicy;
+import dev.troupe.coordinator.verify.Rechecker;
 import dev.troupe.coordinator.verify.Verifier;
 import dev.troupe.state.event.EventDraft;
 import java.io.IOException;
@@ -61,6 +62,8 @@ public final class LocalJobs implements Jobs {
                 listener.verifying(trial.commands().purpose());
             }
             return new PlanTrial(resources, trial).run();
+        } else if (job instanceof Job.Recheck recheck) {
+            return new Rechecker(resources, recheck).run();
         } else if (job instanceof Job.Verify verify) {
             listener.verifying(verify.purpose());
 

@@ -184,6 +184,7 @@ final class PlanTrial {
                 0,
                 task.readOnly() ? List.of() : job.runPolicy().protect(),
                 Set.of(),
+                List.of(),
                 0,
                 job.runPolicy().provision(),
                 Boolean.TRUE.equals(job.plan().network()),

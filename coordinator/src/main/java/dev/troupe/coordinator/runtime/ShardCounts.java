@@ -48,6 +48,7 @@ public record ShardCounts(List<Task> tasks, List<String> warnings) {
                         0,
                         task.readOnly() ? List.of() : policy.protect(),
                         Set.of(),
+                        List.of(),
                         Integer.MAX_VALUE,
                         policy.provision(),
                         requireNonNullElse(plan.network(), true),

@@ -63,6 +63,10 @@ final class FakeWork {
             return new RunInput.Facts(integrator.bounce(bounce));
         } else if (job instanceof Job.TryPlan trial) {
             return new RunInput.Facts(tryPlan(trial));
+        } else if (job instanceof Job.Recheck recheck) {
+            return new RunInput.Facts(recheck.checks().stream()
+                    .map(old -> new EventDraft(old.task(), new RunEvent.TaskRechecked("check", true)))
+                    .toList());
         } else if (job instanceof Job.ListShards shards) {
             return new RunInput.Facts(List.of(new EventDraft(shards.task(), list(shards))));
         }

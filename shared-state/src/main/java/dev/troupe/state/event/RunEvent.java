@@ -370,9 +370,13 @@ public sealed interface RunEvent extends Event {
         }
     }
 
-    /** A new plan replaced this task, but nothing landed in its place, so the task counts as failed. */
+    /** A new plan replaced this task, but nothing landed in its place or its check is still red, so it has failed. */
     @EventKind("task.abandoned")
     record TaskAbandoned(String reason) implements RunEvent {}
+
+    /** The check of a task that a new plan dropped or rewrote has run on the result. */
+    @EventKind("task.rechecked")
+    record TaskRechecked(String command, boolean passed) implements RunEvent {}
 
     /** A task that the coordinator adds itself: a round of repair, or the answer. */
     @EventKind("task.added")

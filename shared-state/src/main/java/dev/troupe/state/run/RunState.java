@@ -308,6 +308,8 @@ public final class RunState {
             replacedWork = replacedWork.landed(task.spec().id());
         } else if (event instanceof RunEvent.TaskAbandoned) {
             replacedWork = replacedWork.abandoned(agent);
+        } else if (event instanceof RunEvent.TaskRechecked) {
+            replacedWork = replacedWork.rechecked(agent);
         } else if (event instanceof AgentEvent.AgentEnded end
                 && end.gaveUp()
                 && AgentIds.isRepair(agent)
