@@ -21,7 +21,7 @@ final class RewrittenTasks {
     private RewrittenTasks() {}
 
     static TaskTable of(TaskTable before, BranchRewritten rewrite) {
-        TaskTable next = before.unstaged();
+        TaskTable next = TaskResets.unstaged(before);
         for (Replayed replayed : rewrite.replayed()) {
             TaskState task = next.get(replayed.task());
             TaskState.Landing landing = new TaskState.Landing(

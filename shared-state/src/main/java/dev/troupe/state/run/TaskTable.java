@@ -3,14 +3,8 @@ package dev.troupe.state.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.state.event.AgentEvent;
-import dev.troupe.state.event.AgentEvent.AgentAssigned;
-import dev.troupe.state.event.AgentEvent.AgentEnded;
-import dev.troupe.state.event.AgentEvent.AgentReopened;
 import dev.troupe.state.event.Event;
 import dev.troupe.state.event.RunEvent;
-import dev.troupe.state.event.RunEvent.LandingDeferred;
-import dev.troupe.state.event.RunEvent.LandingReturned;
-import dev.troupe.state.event.RunEvent.LandingStaged;
 import dev.troupe.state.event.RunEvent.TaskClosed;
 import dev.troupe.state.event.RunEvent.TaskLanded;
 import dev.troupe.state.event.RunEvent.TaskSharded;
@@ -65,31 +59,10 @@ public final class TaskTable {
         MENDING
     }
 
-    /**
-     * The shards of one task: how many there have been, how many are open, and how many are unfinished.
-     *
-     * @param reporting those that are done and have a report
-     */
-    private record Tally(int count, int open, int unfinished, TreePMap<Long, TaskState> reporting) {
-        static final Tally NONE = new Tally(0, 0, 0, TreePMap.empty());
-
-        Tally plus(TaskState shard, int sign) {
-            return new Tally(
-                    count + sign,
-                    open + (shard.phase() == Phase.ENDED ? 0 : sign),
-                    unfinished + (shard.isUnfinished() ? sign : 0),
-                    shard.isDone() ? reporting : reporting.minus(shard.order()));
-        }
-
-        Tally reported(TaskState shard) {
-            return new Tally(count, open, unfinished, reporting.plus(shard.order(), shard));
-        }
-    }
-
     private PMap<String, TaskState> byId = HashTreePMap.empty();
     private Map<Phase, TreePMap<Long, TaskState>> byPhase = new EnumMap<>(Phase.class);
     private Map<Group, TreePMap<Long, TaskState>> byGroup = new EnumMap<>(Group.class);
-    private PMap<String, Tally> tallies = HashTreePMap.empty();
+    private PMap<String, ShardTally> tallies = HashTreePMap.empty();
     private DependencyIndex needs = DependencyIndex.NONE;
     private ShardOrder shardOrder = ShardOrder.NONE;
     private PMap<String, Rounds> rounds = HashTreePMap.empty();
@@ -231,6 +204,12 @@ public final class TaskTable {
         return next;
     }
 
+    TaskTable withRounds(String id, Rounds changed) {
+        TaskTable next = copy();
+        next.rounds = rounds.plus(id, changed);
+        return next;
+    }
+
     private void store(TaskState task) {
         TaskState old = byId.get(task.id());
         if (old != null) {
@@ -238,7 +217,7 @@ public final class TaskTable {
         }
         byPhase.put(task.phase(), index(byPhase, task.phase()).plus(task.order(), task));
         if (task.shard() != null) {
-            Tally tally = tally(task.spec().id()).plus(task, 1);
+            ShardTally tally = tally(task.spec().id()).plus(task, 1);
             tallies = tallies.plus(task.spec().id(), old == null ? tally : tally.plus(old, -1));
         }
         byId = byId.plus(task.id(), task);
@@ -385,44 +364,12 @@ public final class TaskTable {
 
     /** Returns a new copy that the caller may change, or this table if the event changes nothing. */
     private TaskTable after(TaskState task, Event event, AgentTable agents) {
-        Landing landing = task.landing();
-        if (event instanceof AgentAssigned || event instanceof AgentReopened) {
-            return put(task.in(Phase.WORKING));
-        } else if (event instanceof AgentEnded end && task.phase() == Phase.WORKING) {
-            boolean lands =
-                    end.status() == TaskStatus.DONE && agents.get(task.id()).hasWork();
-            return put(
-                    lands
-                            ? task.in(Phase.QUEUED)
-                            : task.ended(new Ending(end.status(), end.limit(), end.reason(), false)));
-        } else if (event instanceof RunEvent.TaskRequeued) {
-            return put(task.in(Phase.QUEUED));
-        } else if (event instanceof TaskSharded sharded) {
+        if (event instanceof TaskSharded sharded) {
             return shard(task, sharded);
         } else if (event instanceof RunEvent.CancelAsked && task.phase() == Phase.SHARDED) {
-            TaskTable next = copy();
-            next.rounds = rounds.plus(task.id(), roundsOf(task.id()).withCancelled(true));
-            return next;
-        } else if (event instanceof TaskClosed closed) {
-            return put(task.ended(new Ending(closed.status(), null, closed.reason(), false)));
-        } else if (event instanceof RunEvent.TaskAbandoned abandoned) {
-            return put(task.ended(new Ending(TaskStatus.FAILED, null, abandoned.reason(), false)));
-        } else if (event instanceof LandingStaged staged) {
-            return put(task.in(
-                    Phase.STAGED, new Landing(landing.returns(), null, List.of(), staged.commit(), staged.changes())));
-        } else if (event instanceof LandingDeferred deferred) {
-            return put(task.in(Phase.QUEUED, new Landing(landing.returns(), null, deferred.paths(), null, List.of())));
-        } else if (event instanceof LandingReturned returned) {
-            return put(
-                    task.in(Phase.RETURNED, new Landing(landing.returns() + 1, returned, List.of(), null, List.of())));
-        } else if (event instanceof TaskLanded landed) {
-            // A dropped task that the user has put back on the branch lands without having been staged.
-            Landing onBranch = task.landing().commit() == null
-                    ? new Landing(0, null, List.of(), landed.commit(), landed.changes())
-                    : task.landing();
-            return put(task.in(Phase.STAGED, onBranch).ended(new Ending(TaskStatus.DONE, null, null, false)));
+            return withRounds(task.id(), roundsOf(task.id()).withCancelled(true));
         }
-        return this;
+        return TaskTransition.after(task, event, agents).map(this::put).orElse(this);
     }
 
     private TaskTable shard(TaskState parent, TaskSharded sharded) {
@@ -440,41 +387,11 @@ public final class TaskTable {
         return next;
     }
 
-    TaskTable unstaged() {
-        TaskTable next = this;
-        for (TaskState task : in(Phase.STAGED)) {
-            next = next.put(
-                    task.in(Phase.QUEUED, new Landing(task.landing().returns(), null, List.of(), null, List.of())));
-        }
-        return next;
-    }
-
-    /** Reopens the unfinished tasks. If an answer was written without those tasks, it is written again. */
-    TaskTable retried() {
-        TaskTable next = this;
-        for (TaskState task : in(Phase.ENDED)) {
-            // The planner's own work is retried by asking it for a new plan.
-            if (task.isUnfinished()
-                    && !AgentIds.isRepair(task.id())
-                    && !task.id().equals(AgentIds.PLANNER)) {
-                next = next.put(task.reopened());
-                String parent = task.spec().id();
-                next.rounds = next.rounds.plus(
-                        parent,
-                        task.shard() == null
-                                ? Rounds.NONE
-                                : next.roundsOf(parent).withCancelled(false));
-            }
-        }
-        TaskState answer = find(AgentIds.ANSWER);
-        return (answer == null || next == this ? next : next.put(answer.reopened())).withNeeds();
-    }
-
     private static <K> TreePMap<Long, TaskState> index(Map<K, TreePMap<Long, TaskState>> indexes, K key) {
         return indexes.getOrDefault(key, TreePMap.empty());
     }
 
-    private Tally tally(String id) {
-        return tallies.getOrDefault(id, Tally.NONE);
+    private ShardTally tally(String id) {
+        return tallies.getOrDefault(id, ShardTally.NONE);
     }
 }
