@@ -66,7 +66,7 @@ class ChangesPageTest extends ServedTest {
         open("changes");
         browser.await(".patch .deleted", "-oneCRLF");
         assertThat(browser.text(".patch .added")).isEqualTo("+oneLF\n+twoLF");
-        assertThat(browser.text(".authors")).contains("tidy, with a command");
+        assertThat(browser.text(".authors")).contains("tidy, with a command", "Redo", "Drop");
         browser.script("document.querySelectorAll('.files a')[1].focus()");
         browser.type(Browser.ENTER);
         browser.await("#patch-title:focus", "b-blank");
@@ -133,5 +133,48 @@ class ChangesPageTest extends ServedTest {
         browser.await(".patch .added", "+half");
         assertThat(browser.text(".unlanded")).contains("Not on the branch", "failed");
         assertThat(browser.text(".file .badge")).isEqualTo("not on the branch");
+    }
+
+    @Test
+    void anAnswerIsMarkdownThatStaysTextAndItsCitationsOpen() throws InterruptedException {
+        project.commit("src/__init__.py", lines("value = %d\n", 100));
+        model.on("q.", say("It is **seen**.")).on("answer", say("""
+                ## Found
+                - It is **set** in `src/__init__.py:40`, and not in gone.py:4.
+                - <img src=x onerror=alert(1)> ![plot](http://127.0.0.1/plot.png) [run](javascript:alert(1)) [doc](/api/runs)
+
+                | Name | Count |
+                |---|--:|
+                | value | 100 |
+
+                > See src/__init__.py:2.
+
+                ```
+                <u>code</u>
+                ```
+                """));
+        project.troupe("investigate", "Where?", "How?").expect(0);
+        project.commit("src/__init__.py", "later\n");
+
+        open("overview");
+        browser.await(".markdown h4", "Found");
+        assertThat(browser.text(".markdown :is(strong, td, pre)")).isEqualTo("set\nvalue\n100\n<u>code</u>");
+        assertThat(browser.text(".markdown")).contains("<img src=x onerror=alert(1)>", "doc (/api/runs)");
+        assertThat(browser.count(".markdown :is(img, u)")).isZero();
+        assertThat(browser.text(".markdown a").lines())
+                .containsExactly("src/__init__.py:40", "Image: plot", "src/__init__.py:2");
+        assertThat(browser.text(".citation")).contains("src/__init__.py:40value = 40", "gone.py:4not found");
+        browser.click(".markdown a", ":40");
+        browser.await(".source .cited", "value = 40");
+        browser.awaitAny("#citation-1:focus");
+        browser.click(".source a", "Later");
+        browser.await(".source .patch", "value = 80");
+        browser.reload();
+        browser.await(".source .patch", "value = 80");
+        browser.resize(Browser.PHONE);
+        assertThat(browser.overflow()).isZero();
+
+        open("agents?agent=q1");
+        browser.await(".markdown strong", "seen");
     }
 }

@@ -168,7 +168,7 @@ class PageTest extends ServedTest {
 
         browser.type("Why?\n\nHow?" + Browser.CONTROL + Browser.ENTER);
 
-        browser.await(".chips", "README.md:1gone.txt:4 (not found)");
+        browser.await(".citations", "README.md:1A small project.gone.txt:4not found");
         assertThat(browser.text(".node b").lines()).containsExactly("q1", "q2", "answer");
         api.awaitStatus("succeeded");
     }

@@ -1,4 +1,4 @@
-// An investigation's answer, and the lines that it cites.
+// A run's summary, which for an investigation is its answer, and the lines that it cites.
 
 import { get, messageOf } from "./api.js";
 import { focusAfterDraw, h, useEffect, useState } from "./dom.js";

@@ -7,6 +7,7 @@ import { badge, card, choiceField, empty, filters, offsetOf, pager, searchField 
 import { focusPatch, patchCard, toFile } from "./patch.js";
 import { patternsCard } from "./patterns.js";
 import { changed, toRun } from "./place.js";
+import { reworkButtons } from "./rework.js";
 
 const FILES_A_PAGE = 100;
 const WORK_A_PAGE = 50;
@@ -119,6 +120,7 @@ function selection(place, run, page, unlanded) {
       pattern && h("span", {}, "with one pattern"),
       pattern && h("a", { href: changed(place, { ...FORGOTTEN, view: "patterns" }) }, "All patterns"),
       task && h("a", { href: toRun(run.run, "changes") }, "All changes"),
+      task && (page.on_branch || work) && h("span.buttons", {}, reworkButtons(run, task, work?.status)),
       !page.current && h("span", {}, "More has landed since, and will show shortly.")),
     page.on_branch === false && page.total > 0 && h("p.unlanded", { role: "note" },
       h("b", {}, "Not on the branch. "), undone ? "This work landed and was then taken off. " : "This work has not landed. ",

@@ -3,6 +3,7 @@
 import { h, useLayoutEffect, useRef } from "./dom.js";
 import { count, number } from "./format.js";
 import { outputLink, withOutputLinks, withTaskLinks } from "./links.js";
+import { markdown } from "./markdown.js";
 import { agentLink, badge, card, pager } from "./parts.js";
 import { toRun } from "./place.js";
 
@@ -58,7 +59,7 @@ export function explanation(run, failure) {
 }
 
 /** @type {(label: string, text: string) => Child} */
-const report = (label, text) => h("blockquote.report", {}, h("small", {}, label), h("p.prose", {}, text));
+const report = (label, text) => h("blockquote.report", {}, h("small", {}, label), markdown(text));
 
 /**
  * @param {Run} run

@@ -59,8 +59,6 @@ function contents(tokens, decorate) {
  */
 function element(token, children) {
   if (token.hidden) return children;
-  // In text about code, __init__ is a name far more often than it is emphasis.
-  if (token.markup === "__") return ["__", children, "__"];
   switch (token.type) {
     case "link_open":
       return link(token.attrGet("href") ?? "", children);
@@ -84,7 +82,7 @@ function element(token, children) {
 function leaf(token, decorate) {
   switch (token.type) {
     case "inline":
-      return contents((token.children ?? []).values(), decorate);
+      return contents(withUnderscores(token.children ?? []).values(), decorate);
     case "code_inline":
       return h("code", {}, decorate(token.content));
     case "fence":
@@ -100,6 +98,22 @@ function leaf(token, decorate) {
     default:
       return decorate(token.content);
   }
+}
+
+/**
+ * In text about code, __init__ is a name far more often than it is emphasis, so it joins the text around it.
+ * @param {Token[]} tokens
+ */
+function withUnderscores(tokens) {
+  /** @type {Token[]} */
+  const joined = [];
+  for (const token of tokens) {
+    if (token.markup === "__") Object.assign(token, { type: "text", nesting: 0, content: "__" });
+    const last = joined.at(-1);
+    if (last?.type === "text" && token.type === "text") last.content += token.content;
+    else joined.push(token);
+  }
+  return joined;
 }
 
 /**

@@ -1,17 +1,18 @@
 // The first tab: what runs, what failed, the result, the task graph and the timeline.
 
 import { runningCommands, WARNINGS_IN_HEAD } from "./activity.js";
+import { answer } from "./answer.js";
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { FAILURES_A_PAGE, tests, unfinishedTasks, verifyFailure } from "./failures.js";
 import { graph } from "./graph.js";
 import { outputLink, withTaskLinks } from "./links.js";
+import { markdown } from "./markdown.js";
 import { badge, card, empty, offsetOf, pager } from "./parts.js";
 import { toRun } from "./place.js";
 import { timeline, UNFOLDED_ROWS } from "./timeline.js";
 
 const TASKS_A_PAGE = 40;
-const MAX_CITATIONS = 100;
 const REMARKS_A_PAGE = 20;
 
 /**
@@ -31,7 +32,7 @@ export async function overviewView(place, run) {
     runningCommands(run),
     unfinishedTasks(place, run, failures),
     failures.verify && verifyFailure(run, failures.verify),
-    result(run),
+    result(place, run),
     review(place, run),
     run.assumptions.length > 0 && remarks(place, "Assumptions", "assumption", run.assumptions, (text) => text),
     warnings(place, run),
@@ -62,7 +63,7 @@ function warnings(place, run) {
  */
 function review(place, run) {
   return run.review && remarks(place, "Review", "finding", run.review.findings, ({ path, line, text }) => [
-    h("a.mono", { href: toRun(run.run, "changes", { path }) }, line === null ? path : `${path}:${line}`), ` ${text}`,
+    h("a.mono", { href: toRun(run.run, "changes", { path, at: line }) }, line === null ? path : `${path}:${line}`), ` ${text}`,
   ], run.review.summary);
 }
 
@@ -80,20 +81,20 @@ function remarks(place, title, name, items, show, lead) {
   const offset = offsetOf(place, name);
   return card(title, pager(place, name, REMARKS_A_PAGE, items.length),
     h(`ul.remarks.${name}s`, { "data-target": place.params[name] === "0" },
-      lead && h("li", {}, lead),
+      lead && h("li", {}, markdown(lead)),
       items.slice(offset, offset + REMARKS_A_PAGE).map((item) => h("li", {}, show(item)))));
 }
 
-/** @param {Overview} run */
-function result(run) {
+/**
+ * @param {Place} place
+ * @param {Overview} run
+ */
+function result(place, run) {
   if (!["succeeded", "failed"].includes(run.status) || !run.summary) return null;
   return card(run.mode === "investigate" ? "Answer" : "Result", null,
     h("div.padded", {},
-      h("p.prose", {}, run.summary),
+      answer(place, run),
       run.checks.map((check) => h("p.check", {}, badge(check.passed ? "passed" : "red"), h("code", {}, check.command),
         outputLink(run, null, "a", "Output"))),
-      run.tests && run.verified !== false && tests(run.tests),
-      run.citations.length > 0 && h("p.chips", {},
-        run.citations.slice(0, MAX_CITATIONS).map((cited) =>
-          h(cited.valid ? "code" : "code.invalid", { title: cited.text ?? "" }, `${cited.path}:${cited.line}${cited.valid ? "" : " (not found)"}`)))));
+      run.tests && run.verified !== false && tests(run.tests)));
 }

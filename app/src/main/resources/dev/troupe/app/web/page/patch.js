@@ -5,6 +5,7 @@ import { number } from "./format.js";
 import { markedLine } from "./line-marks.js";
 import { offsetOf, pageLink, pager } from "./parts.js";
 import { changed, toRun } from "./place.js";
+import { reworkButtons } from "./rework.js";
 
 const LINES_A_PAGE = 1000;
 const FILE_KINDS = new Map([["100644", "file"], ["100755", "executable file"], ["120000", "symbolic link"], ["160000", "submodule"]]);
@@ -45,10 +46,10 @@ export const toFile = (place, path) => changed(place, { view: null, path, offset
  */
 export function patchCard(place, run, file, onBranch) {
   const lines = parse(file.patch, file.cut);
-  const { agent, task, by, at } = place.params;
+  const { agent, task = agent, by, undone, at } = place.params;
   const findings = onBranch ? (run.review?.findings ?? []).filter((found) => found.path === file.path) : [];
   // A finding's line is a line of the branch's tip, and only the patch of the whole run ends there.
-  const placed = agent || task || by ? [] : findings;
+  const placed = task || by ? [] : findings;
   const target = lines.findIndex((line) => line.now === Number(at));
   const offset = place.params.line || target < 0 ? offsetOf(place, "line") : target - (target % LINES_A_PAGE);
   const shown = lines.slice(offset, offset + LINES_A_PAGE);
@@ -63,10 +64,10 @@ export function patchCard(place, run, file, onBranch) {
         h("b.change", { "data-change": "deleted" }, `−${number(file.deleted)}`),
         file.cut && h("span.badge", { "data-status": "limit" }, "cut"),
         h("nav.buttons.steps", { "aria-label": "Other files" },
-          pageLink("Next file", "Next file", file.next !== null && toFile(place, file.next)),
           pageLink("Previous file", "Previous file", file.previous !== null && toFile(place, file.previous)),
+          pageLink("Next file", "Next file", file.next !== null && toFile(place, file.next)),
           h("button.small", { type: "button", onclick: () => focusAfterDraw(".files [aria-current]", ".files a") }, "To the list")))),
-    authors(run, file),
+    authors(run, file, onBranch === true),
     findings.filter((found) => !inline.includes(found)).map((found) => finding(found, false)),
     h("div.patch", { key: file.path },
       ends.size === 1 && ends.has(true) && h("div.meta", {}, "These lines end in CRLF"),
@@ -76,15 +77,16 @@ export function patchCard(place, run, file, onBranch) {
       ])),
     h("div", { onclick: focusPatch },
       pager({ ...place, params: { ...place.params, at: "", line: String(offset) } }, "line", LINES_A_PAGE, lines.length)),
-    file.cut && h("p.cut", {}, "The patch is cut here, and the counts above are for all of it. To read the rest, use ",
-      h("code", {}, onBranch ? `troupe diff ${run.run}` : "git"), "."));
+    file.cut && h("p.cut", {}, "The patch is cut here, and the counts above are for all of it. ",
+      onBranch !== null && !undone && ["To read the rest: ", h("code", {}, `troupe diff ${run.run}${task ? ` --task ${task}` : ""}`)]));
 }
 
 /**
  * @param {Overview} run
  * @param {ChangedFile} file
+ * @param {boolean} landed
  */
-function authors(run, file) {
+function authors(run, file, landed) {
   const more = file.author_count - file.authors.length;
   return h("ul.authors", { "aria-label": "Changed by" },
     file.authors.map(({ task, by }) => h("li", { key: `${task} ${by}` },
@@ -92,6 +94,7 @@ function authors(run, file) {
         h("span", {}, "Changed by ", h("a.mono", { href: toRun(run.run, "changes", { task, path: file.path }) }, task),
           by && (by === "model" ? ", written by a model" : ", with a command")),
         h("a", { href: toRun(run.run, "agents", { agent: task }), "aria-label": `Transcript of ${task}` }, "Transcript"),
+        landed && h("span.buttons", {}, reworkButtons(run, task)),
       ])),
     more > 0 && h("li", {}, `and ${number(more)} more`));
 }

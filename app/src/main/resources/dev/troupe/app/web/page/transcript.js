@@ -8,6 +8,7 @@ import { explanation } from "./failures.js";
 import { FollowBox } from "./follow.js";
 import { cacheRate, compact, count, dollars, number, percent, sum, tokens } from "./format.js";
 import { outputLink, withOutputLinks } from "./links.js";
+import { markdown } from "./markdown.js";
 import { agentLink, badge, card, offsetOf, pageLink, pager, progress, statusOf } from "./parts.js";
 import { changed, toRun } from "./place.js";
 
@@ -82,7 +83,7 @@ function about(place, run, { agent, report, total, failure }) {
   const open = ["pending", "running"].includes(agent.status) && !["succeeded", "failed", "cancelled"].includes(run.status);
   const listens = !shards && (!agent.task || agent.prompt !== null);
   const into = changed(place, { parent: agent.id, offset: null, search: null, status: null });
-  const outcome = failure ? [] : [["Reason", agent.reason], ["Report", report]];
+  const outcome = failure ? [] : [["Reason", agent.reason]];
   return card([h("span.mono", {}, agent.id), badge(statusOf(agent, run))],
     [
       open && listens && h("button.small", { type: "button", onclick: () => tell(run, agent.id) }, "Tell"),
@@ -103,7 +104,9 @@ function about(place, run, { agent, report, total, failure }) {
       run.status === "running" && providerWait(agent.provider_wait),
       h("dl.terms", {},
         [["Task", agent.prompt], ["Command", agent.command], ...outcome].map(([name, text]) => text &&
-          h("div", {}, h("dt", {}, name), h(name === "Command" ? "dd.prose.mono" : "dd.prose", {}, withOutputLinks(run, text, agent.id))))),
+          h("div", {}, h("dt", {}, name), h(name === "Command" ? "dd.prose.mono" : "dd.prose", {}, withOutputLinks(run, text, agent.id)))),
+        !failure && report !== "" &&
+          h("div", {}, h("dt", {}, "Report"), h("dd", {}, markdown(report, (text) => withOutputLinks(run, text, agent.id))))),
       failure && explanation(run, failure)));
 }
 
