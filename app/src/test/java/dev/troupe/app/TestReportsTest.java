@@ -66,6 +66,16 @@ class TestReportsTest extends ProjectTest {
     }
 
     @Test
+    void aRunnerThatStopsAtAKnownFailureIsNotExcused() {
+        project.commit("tests/broken", "false\n");
+
+        Result result = run("sh test.sh out/TEST-suite.xml --fail-fast", "touch new.txt", "--allow", "known-failures")
+                .expect(1);
+
+        assertThat(result.text("reason")).contains("does not stop at a failure");
+    }
+
+    @Test
     void aNewFailureIsRedWhateverTheExitCodeAndIsShownEverywhere() {
         FakeModelServer model = project.serve();
         Result result = run("sh test.sh \"$TROUPE_REPORTS/r.xml\" || true", "echo bad > value.txt", "--repairs", "1")
