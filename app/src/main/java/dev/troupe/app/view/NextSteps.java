@@ -77,9 +77,7 @@ public final class NextSteps {
                             task -> !state.failures().stopping(task.spec().id()).isEmpty())) {
                 addRetries();
             }
-        } else if (run.status() == RunStatus.FAILED
-                || (run.status() == RunStatus.CANCELLED
-                        && !state.tasks().unfinished().isEmpty())) {
+        } else if (run.status() == RunStatus.FAILED || run.status() == RunStatus.CANCELLED) {
             addRetries();
         }
         if (run.verdictIsStale() && run.status().isFinal()) {

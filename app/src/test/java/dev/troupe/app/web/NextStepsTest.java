@@ -1,5 +1,7 @@
 package dev.troupe.app.web;
 
+import static dev.troupe.agent.model.FakeReply.call;
+import static dev.troupe.agent.model.FakeReply.rawCall;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -28,6 +30,19 @@ class NextStepsTest extends ProjectTest {
         assertThat(next.at("/1/arguments/commits").asInt()).isEqualTo(1);
         assertThat(next.at("/3/command").asText()).endsWith(" --remote upstream");
         assertThat(project.troupe("status").out()).contains(next.at("/3/command").asText());
+    }
+
+    @Test
+    void aRunThatWasCancelledBeforeItsFirstTaskCanBeRetried() {
+        project.init().serve().on("planner", rawCall("submit_plan", "{\"tasks\": [{\"id\": \"work\", \"prompt\": \"Work.\"}]}"))
+                .on("work", call("write", "path", "new.txt", "content", "one"));
+        String plan = project.scratch.resolve("plan.yaml").toString();
+        project.troupe("run", "Add a file", "--plan-only", plan, "--review", "off").expect(0);
+        project.troupe("cancel", "latest").expect(0);
+
+        assertThat(Served.column(next(), "kind")).startsWith("retry");
+        assertThat(project.changed(project.troupe("resume", "--retry", "--json").expect(0)))
+                .containsExactly("new.txt");
     }
 
     @Test

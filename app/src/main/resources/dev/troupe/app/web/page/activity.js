@@ -34,7 +34,7 @@ export function providerWait(wait) {
   return wait && h("p.reason.provider", { "data-status": "waiting" },
     h("b", {}, `Waiting for the provider since ${clock(wait.since)}`),
     ` (${duration(Math.max(1000, Math.round((Date.now() - Date.parse(wait.since)) / 1000) * 1000))}).`,
-    ` ${count(wait.agents, "agent")} will try again. The last error of ${wait.model}: ${wait.error}`);
+    ` ${count(wait.agents, "agent")} will try again. The last error: ${wait.error}`);
 }
 
 /** @param {Overview} run */

@@ -35,7 +35,7 @@ export async function outputView(place, run) {
       pages(place, output),
       output.pages === 0
         ? empty(output.task === null ? "Neither setup nor verify has output. Choose a task." : "No output of this task is stored.")
-        : h(FollowBox, {
+        : h("div", { "data-target": page === undefined }, h(FollowBox, {
           key: output.task ?? "",
           label: "Output",
           follows: page === undefined,
@@ -43,7 +43,7 @@ export async function outputView(place, run) {
           stay: changed(place, { page: output.page }),
           follow: output.running && output.page === output.pages && changed(place, { page: null }),
           content: h("pre.log", {}, output.text),
-        })));
+        }))));
 }
 
 /**
