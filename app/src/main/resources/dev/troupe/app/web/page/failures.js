@@ -20,7 +20,7 @@ export function verifyFailure(run, verify) {
       run.tests && tests(run.tests, verify.messages),
       verify.repairs.length > 0 && h("b", {}, "Repairs that were tried"),
       verify.repairs.map((repair) => h("div.repair", { key: repair.task },
-        h("p.facts", {}, agentLink(run, repair.task), badge(repair.status),
+        h("p.facts", {}, agentLink(run, repair.task), repair.status !== "done" && badge(repair.status),
           repair.changed_files > 0
             ? h("a", { href: toRun(run.run, "changes", { agent: repair.task }) }, `${count(repair.changed_files, "file")} changed`)
             : h("span", {}, "landed no change")),
