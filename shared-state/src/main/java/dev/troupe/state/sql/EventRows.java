@@ -22,7 +22,6 @@ import dev.troupe.state.event.RunEvent.RunEnded;
 import dev.troupe.state.event.RunEvent.TaskClosed;
 import dev.troupe.state.event.RunEvent.TaskLanded;
 import dev.troupe.state.event.RunEvent.TaskSharded;
-import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.Reply;
 import dev.troupe.state.model.ToolCall;
 import dev.troupe.state.model.Usage;
@@ -62,10 +61,12 @@ final class EventRows {
 
     private final ProjectionDatabase database;
     private final String run;
+    private final FileChangeRows fileChanges;
 
     EventRows(ProjectionDatabase database, String run) {
         this.database = database;
         this.run = run;
+        this.fileChanges = new FileChangeRows(database, run);
     }
 
     static void putFiles(ProjectionDatabase database, String run, long seq, Map<String, String> files)
@@ -94,18 +95,12 @@ final class EventRows {
             database.put("_notes", run, entry.seq(), entry.time(), entry.agent(), ValueClipping.prose(note.text()));
             putFiles(database, run, entry.seq(), note.files());
         } else if (event instanceof TaskLanded landed) {
-            for (FileChange change : landed.changes()) {
-                database.put(
-                        "_file_changes",
-                        run,
-                        entry.seq(),
-                        entry.time(),
-                        entry.agent(),
-                        change.path(),
-                        Text.label(change.type()),
-                        change.from(),
-                        landed.commit());
-            }
+            fileChanges.put(
+                    new FileChangeRows.Landing(entry.seq(), entry.time(), entry.agent()),
+                    landed.commit(),
+                    landed.changes());
+        } else if (event instanceof RunEvent.BranchRewritten rewrite) {
+            fileChanges.rewrite(rewrite);
         }
     }
 

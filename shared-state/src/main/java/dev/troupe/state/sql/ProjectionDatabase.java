@@ -24,7 +24,7 @@ final class ProjectionDatabase implements AutoCloseable {
      * Raise this number when a change to the code gives other rows for the same journal. A change to the tables or
      * views is noticed without it.
      */
-    private static final int ROWS_VERSION = 2;
+    private static final int ROWS_VERSION = 3;
 
     private static final int VERSION = (SqlSchema.STORED + ROWS_VERSION).hashCode() | 1;
     private static final int BUSY_MILLIS = 30_000;

@@ -1,7 +1,5 @@
 package dev.troupe.state.sql;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.event.RunEvent.RunEnded;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
@@ -9,6 +7,7 @@ import dev.troupe.state.journal.JournalReader;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.model.Usage;
 import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.BranchTip;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.state.sql.Projection.Mark;
@@ -112,7 +111,7 @@ final class RunProjector implements AutoCloseable {
                 usage.cachedTokens(),
                 usage.outputTokens(),
                 usage.costUsd(),
-                verdict == null ? null : requireNonNullElse(verdict.tree(), verdict.commit()),
+                verdict == null ? null : BranchTip.subjectOf(verdict),
                 verdict == null || verdict.tests() == null
                         ? null
                         : verdict.tests().toJson(MAX_LISTED).toString(),

@@ -65,7 +65,7 @@ final class SqlFunctions {
     /** Whether a run's branch still holds the tree or commit that its verdict is about. */
     private String isCurrent(String run, String judged) {
         BranchTip tip = judged.isEmpty() ? null : tips.apply(run);
-        return tip == null || judged.equals(tip.tree()) || judged.equals(tip.commit()) ? "yes" : "no";
+        return tip == null || tip.matches(judged) ? "yes" : "no";
     }
 
     /**
