@@ -16,6 +16,7 @@ import dev.troupe.support.io.Json;
 import dev.troupe.support.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -33,11 +34,6 @@ final class AgentTree {
     static final int MAX_SPANS = 64;
 
     private static final int MAX_TEXT_CHARACTERS = 400;
-
-    private enum Order {
-        PLAN,
-        TOKENS
-    }
 
     private final RunState state;
     private final AgentTimelines timelines;
@@ -108,16 +104,16 @@ final class AgentTree {
             require(parent);
             candidates = childrenOf(parent);
         }
-        Stream<String> chosen = candidates.stream()
+        List<String> chosen = candidates.stream()
                 .filter(id -> search == null || id.contains(search.strip().toLowerCase(Locale.ROOT)))
-                .filter(id -> wanted == null || statuses.contains(status(id)));
-        if (request.query("order").ifPresent(node -> node.choice(Order.class)) != Order.TOKENS) {
-            return chosen.toList();
-        }
-        Map<String, Long> tokens = new HashMap<>();
-        return chosen.sorted(Comparator.comparing(id ->
-                        tokens.computeIfAbsent(id, key -> -spent(key).usage().tokens())))
+                .filter(id -> wanted == null || statuses.contains(status(id)))
                 .toList();
+        AgentOrder order = request.query("order").ifPresent(node -> node.choice(AgentOrder.class));
+        List<String> sorted = new ArrayList<>(order == null ? chosen : order.sort(chosen, this::spent));
+        if (request.query("reverse").flag()) {
+            Collections.reverse(sorted);
+        }
+        return sorted;
     }
 
     private List<String> childrenOf(String id) {

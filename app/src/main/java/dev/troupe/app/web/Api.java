@@ -51,6 +51,7 @@ final class Api implements AutoCloseable {
                         "search",
                         "status",
                         "order",
+                        "reverse",
                         "offset",
                         "limit"),
                 Route.get(
@@ -67,6 +68,8 @@ final class Api implements AutoCloseable {
                         RUN + "/journal",
                         request -> JournalApi.page(run(request), request),
                         "agent",
+                        "under",
+                        "failed",
                         "kind",
                         "search",
                         "before",

@@ -28,7 +28,10 @@ final class JournalApi {
                 : Pattern.compile(search, Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
         int limit = request.limit();
         int max = words == null ? limit : MAX_SEARCHED_EVENTS;
-        JournalFilter filter = JournalFilter.of(request.text("agent"), request.text("kind"));
+        EventIndex.Filter filter = new EventIndex.Filter(
+                JournalFilter.of(request.text("agent"), request.text("kind")),
+                request.text("under"),
+                request.query("failed").flag());
         int[] seqs = run.select(filter, request.number("before", Integer.MAX_VALUE), max + 1);
         int end = Math.min(seqs.length, max);
         ArrayNode events = Json.MAPPER.createArrayNode();
@@ -45,6 +48,7 @@ final class JournalApi {
                         .put("time", Instant.ofEpochMilli(entry.time()).toString())
                         .put("agent", entry.agent())
                         .put("kind", entry.kind())
+                        .put("failed", FailedEvents.includes(entry.event()))
                         .put("text", EventText.of(entry.event()));
             }
         }

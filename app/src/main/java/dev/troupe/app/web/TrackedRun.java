@@ -94,6 +94,10 @@ final class TrackedRun implements AutoCloseable {
 
     /** Returns up to {@code max} seqs below {@code before} whose events pass the filter, highest first. */
     synchronized int[] select(JournalFilter filter, int before, int max) {
+        return select(new EventIndex.Filter(filter, null, false), before, max);
+    }
+
+    synchronized int[] select(EventIndex.Filter filter, int before, int max) {
         return index.select(filter, before, max);
     }
 

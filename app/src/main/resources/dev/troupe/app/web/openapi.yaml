@@ -157,7 +157,11 @@ paths:
         - {name: parent, in: query, description: The shards or delegates of this one., schema: {type: string}}
         - {name: search, in: query, description: "Part of an id, at any level.", schema: {type: string}}
         - {name: status, in: query, description: "A TaskStatus, or several with commas between them. At any level.", schema: {type: string}}
-        - {name: order, in: query, description: "As in the plan, or most tokens first.", schema: {enum: [plan, tokens]}}
+        - name: order
+          in: query
+          description: As in the plan, or with the largest figure first. `cached` is the share of input that was cached.
+          schema: {enum: [plan, tokens, calls, input, cached, output, cost]}
+        - {name: reverse, in: query, description: Turns the order round., schema: {type: boolean}}
         - *offset
         - &limit {$ref: "#/components/parameters/limit"}
       responses:
@@ -301,6 +305,8 @@ paths:
       summary: Events as a line each, newest first.
       parameters:
         - {name: agent, in: query, schema: {type: string}}
+        - {name: under, in: query, description: "An agent or a task, with its shards and delegates.", schema: {type: string}}
+        - {name: failed, in: query, description: Only the events that record a failure., schema: {type: boolean}}
         - {name: kind, in: query, description: "A kind such as note.added, or a family such as tool.", schema: {type: string}}
         - {name: search, in: query, description: "Literal text in any case, anywhere in an event. One request searches 20,000 events.", schema: {type: string}}
         - {name: before, in: query, description: Only events below this seq., schema: {type: integer, minimum: 0}}
@@ -323,6 +329,7 @@ paths:
                         time: &time {type: string, format: date-time}
                         agent: &maybe {type: [string, "null"]}
                         kind: {type: string}
+                        failed: {type: boolean, description: "Whether it records a failure, even one that was mended later."}
                         text: {type: string}
         default: *error
 

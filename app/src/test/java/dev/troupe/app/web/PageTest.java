@@ -85,7 +85,7 @@ class PageTest extends ServedTest {
         showsAsText(".terms", "Report" + MARKUP);
         showsAsText(".call", file);
         browser.tab("journal");
-        browser.click(".journal button", "1");
+        browser.click(".journal td:first-child a", "1");
         showsAsText("dialog", "Event ");
         browser.type(Browser.ESCAPE);
         showsAsText(".journal", MARKUP);

@@ -46,6 +46,12 @@ public final class AgentIds {
         return dot < 0 || depth(id) > 0 ? List.of(id) : List.of(id, id.substring(0, dot));
     }
 
+    /** Whether an agent is {@code ancestor} itself, or one of its shards or delegates at any depth. */
+    public static boolean isWithin(String id, String ancestor) {
+        return id.startsWith(ancestor)
+                && (id.length() == ancestor.length() || "./".indexOf(id.charAt(ancestor.length())) >= 0);
+    }
+
     /** How many delegations lie between an agent and its task. */
     public static int depth(String id) {
         return (int) id.chars().filter(c -> c == '/').count();

@@ -3,14 +3,14 @@
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { compact, number, sum, tokens } from "./format.js";
-import { choiceField, dot, empty, filters, offsetOf, pager, searchField, statusOf, TASK_STATUSES } from "./parts.js";
+import { badge, choiceField, dot, empty, filters, offsetOf, pager, searchField, statusOf, TASK_STATUSES } from "./parts.js";
 import { changed } from "./place.js";
 import { loadTranscript, transcript } from "./transcript.js";
 
 const AGENTS_A_PAGE = 50;
 
 /** @type {[string, string][]} */
-const STATUS_CHOICES = [...TASK_STATUSES, "failed,limit"].map((each) => [each, each.replace(",", " or ")]);
+const STATUS_CHOICES = ["failed,limit", ...TASK_STATUSES].map((each) => [each, each.includes(",") ? "Failures" : each]);
 
 /**
  * @param {Place} place
@@ -43,9 +43,14 @@ export async function agentsView(place, run) {
 function item(place, run, agent, current) {
   const shards = sum(agent.shards);
   const into = shards ? { parent: agent.id, offset: null, search: null } : {};
-  return h("a", { href: changed(place, { agent: agent.id, from: null, at: null, paged: null, ...into }), "aria-current": current && "true" },
+  const href = changed(place, { agent: agent.id, from: null, at: null, paged: null, ...into });
+  const failedShards = (agent.shards.failed ?? 0) + (agent.shards.limit ?? 0);
+  return h("a", { key: agent.id, href, "aria-current": current && "true" },
     dot(statusOf(agent, run)),
     h("span.mono", {}, agent.id),
+    failedShards > 0
+      ? h("span.badge", { "data-status": "failed" }, `${number(failedShards)} failed`)
+      : ["failed", "limit"].includes(agent.status) && badge(agent.status),
     agent.provider_wait && run.status === "running"
       ? h("small", { title: agent.provider_wait.error }, `waits for the provider${shards ? " ›" : ""}`)
       : h("small", {}, shards ? `${number(shards)} ›` : agent.calls > 0 && compact(tokens(agent.usage))));

@@ -44,9 +44,19 @@ async function send(path, request) {
   if (response.status === 401) {
     throw new Error("This tab has no valid token. Open the whole address that troupe serve printed.");
   }
-  const json = await response.json();
+  const json = parse(await response.text());
   if (!response.ok) throw new Error(json.error);
   return json;
+}
+
+/**
+ * An integer that a JavaScript number would round is kept as the text of its digits.
+ * @param {string} text
+ */
+function parse(text) {
+  /** @type {(key: string, value: unknown, context?: {source?: string}) => unknown} */
+  const exact = (_, value, context) => (!Number.isSafeInteger(value) && /^-?\d+$/.test(context?.source ?? "") ? context?.source : value);
+  return JSON.parse(text, /\d{16}/.test(text) ? exact : undefined);
 }
 
 /** @param {unknown} error */

@@ -2,6 +2,7 @@
 
 const WHOLE = new Intl.NumberFormat("en");
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const TINY = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
 const CLOCK = new Intl.DateTimeFormat("en", { timeStyle: "medium", hourCycle: "h23" });
 const DAY = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 
@@ -40,7 +41,16 @@ export const cacheRate = (usage) => `${Math.round(percent(usage.cached_tokens, u
 
 /** @param {number | null} amount null if a price is unknown */
 export function dollars(amount) {
-  return amount === null ? "unknown" : `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
+  return amount === null || (amount > 0 && amount < 0.01) ? exactDollars(amount) : `$${amount.toFixed(2)}`;
+}
+
+/**
+ * Gives hundredths of a cent, and more digits for an amount that would look like nothing.
+ * @param {number | null} amount null if a price is unknown
+ */
+export function exactDollars(amount) {
+  if (amount === null) return "unknown";
+  return `$${amount > 0 && amount < 0.0001 ? TINY.format(amount) : amount.toFixed(4)}`;
 }
 
 /** @param {number} millis */

@@ -5,8 +5,8 @@ import { get, messageOf } from "./api.js";
 import { byId, h, placeFocus, update, visible } from "./dom.js";
 import { head } from "./head.js";
 import { onKey } from "./keys.js";
-import { memoriesView } from "./notes.js";
-import { here, toRun } from "./place.js";
+import { memoriesView, staleCheck } from "./notes.js";
+import { here, reloads, toRun } from "./place.js";
 import { listing, RUNS_A_PAGE, sidebar } from "./sidebar.js";
 import { sqlView } from "./sql.js";
 import { TABS, tabs } from "./tabs.js";
@@ -53,8 +53,8 @@ async function drawPlace(place, current) {
   if (!view && runs[0]) return location.replace(toRun(runs[0].run));
   update(byId("head"), []);
   document.title = "Troupe";
-  // Memories change with no sign in the list of runs, so they are always loaded again.
-  await drawView(place, view === memoriesView ? String(latest) : "", current, async () => (view ? view(place) : welcome()));
+  const version = view === memoriesView ? staleCheck() : runs[0]?.run ?? "";
+  await drawView(place, version, current, async () => (view ? view(place) : welcome()));
 }
 
 /**
@@ -76,7 +76,7 @@ async function drawRun(place, current) {
   update(byId("head"), [head(run), tabs(place, run)]);
   document.title = `${visible(run.goal.slice(0, 60)) || run.run} · ${run.status} · Troupe`;
   const tab = TABS.find((each) => each.name === place.tab) ?? TABS[0];
-  await drawView(place, tab.version(place, run), current, () => tab.view(place, run, current));
+  await drawView(place, tab.name === "notes" ? staleCheck() : tab.version(place, run), current, () => tab.view(place, run, current));
 }
 
 /**
@@ -87,6 +87,7 @@ async function drawRun(place, current) {
  */
 async function drawView(place, version, current, load) {
   const hash = location.hash;
+  version += ` ${reloads}`;
   if (shown.hash === hash && shown.version === version) return;
   const content = await load().catch((error) => {
     version = "failed";

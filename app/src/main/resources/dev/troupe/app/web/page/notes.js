@@ -8,7 +8,11 @@ import { toRun } from "./place.js";
 
 const NOTES_A_PAGE = 50;
 const MAX_FILES = 20;
+const RECHECK_MILLIS = 3000;
 const STALE = "Stale: one of its files is different in your checkout.";
+
+/** An edit of the checkout makes a note stale with no event, so these views are loaded again whenever this value changes. */
+export const staleCheck = () => String(Math.floor(Date.now() / RECHECK_MILLIS));
 
 /**
  * @param {Place} place
@@ -45,7 +49,7 @@ export async function memoriesView(place) {
  * @param {...Child} facts
  */
 function note(said, ...facts) {
-  return h("article.note", {},
+  return h("article.note", { key: `${said.time} ${said.text}` },
     h("p.facts", {}, facts, h("span", {}, day(said.time)), said.stale && badge("stale")),
     h("p.prose", {}, said.text),
     said.files.length > 0 && h("p.chips", {},

@@ -2,7 +2,7 @@
 
 import { h, useLayoutEffect, useRef } from "./dom.js";
 import { number, percent, sum } from "./format.js";
-import { changed, toRun } from "./place.js";
+import { changed, go, toRun } from "./place.js";
 
 export const TASK_STATUSES = ["done", "running", "failed", "limit", "cancelled", "dropped", "skipped", "pending"];
 
@@ -85,7 +85,8 @@ export function pageLink(label, text, href) {
 export const offsetOf = (place, name) => Math.max(0, Math.floor(Number(place.params[name])) || 0);
 
 /**
- * A form whose fields are parameters of the address. It applies on Enter, and when a field is changed and left.
+ * A form whose fields are parameters of the address. It applies on Enter, and when a choice is made.
+ * Leaving a field does not apply it, because that would undo the Back or the click with which the person left.
  * @param {Place} place
  * @param {string[]} forgotten parameters that a new filter makes meaningless
  * @param {...Child} fields
@@ -95,9 +96,11 @@ export function filters(place, forgotten, ...fields) {
   const apply = (event) => {
     event.preventDefault();
     const values = [...new FormData(/** @type {HTMLFormElement} */ (event.currentTarget))];
-    location.hash = changed(place, Object.fromEntries([...forgotten.map((name) => [name, null]), ...values]));
+    go(changed(place, Object.fromEntries([...forgotten.map((name) => [name, null]), ...values])));
   };
-  return h("form.filters", { role: "search", onsubmit: apply, onchange: apply }, fields, h("button", { hidden: true }, "Apply"));
+  /** @param {Event} event */
+  const onchange = (event) => event.target instanceof HTMLSelectElement && apply(event);
+  return h("form.filters", { role: "search", onsubmit: apply, onchange }, fields, h("button", { hidden: true }, "Apply"));
 }
 
 /**
@@ -118,7 +121,9 @@ function SearchField({ name, label, value, address }) {
   useLayoutEffect(() => {
     if (ref.current) ref.current.value = value;
   }, [address]);
-  return h("input", { ref, type: "search", name, placeholder: label, "aria-label": label, autocomplete: "off" });
+  // The button with which a browser clears the field sends this event.
+  const onsearch = () => value !== "" && ref.current?.value === "" && ref.current.form?.requestSubmit();
+  return h("input", { ref, onsearch, type: "search", name, placeholder: label, "aria-label": label, autocomplete: "off" });
 }
 
 /**
@@ -129,20 +134,23 @@ function SearchField({ name, label, value, address }) {
  */
 export function choiceField(place, name, any, choices) {
   const chosen = place.params[name] ?? "";
+  const unlisted = chosen === "" || choices.some(([value]) => value === chosen) ? [] : [[chosen, chosen]];
   return h("select", { name, value: chosen, "aria-label": name },
-    [["", any], ...choices].map(([value, label]) => h("option", { value }, label)));
+    [["", any], ...choices, ...unlisted].map(([value, label]) => h("option", { value }, label)));
 }
 
 /**
  * @param {string} name the table's class
  * @param {string[]} heads one that starts with # is of a column of numbers
  * @param {Child[][]} rows
+ * @param {(string | number)[]} [keys] one for each row, so that the focus stays with its row when others are added
  */
-export function table(name, heads, rows) {
+export function table(name, heads, rows, keys) {
   /** @type {(tag: string, column: number) => string} */
   const aligned = (tag, column) => (heads[column]?.startsWith("#") ? `${tag}.number` : tag);
   return h("div.scroll", { tabindex: 0 },
     h(`table.${name}`, {},
       h("thead", {}, h("tr", {}, heads.map((head, column) => h(aligned("th", column), { scope: "col" }, head.replace(/^[# ]/, ""))))),
-      h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell, column) => h(aligned("td", column), {}, cell)))))));
+      h("tbody", {},
+        rows.map((cells, row) => h("tr", { key: keys?.[row] }, cells.map((cell, column) => h(aligned("td", column), {}, cell)))))));
 }

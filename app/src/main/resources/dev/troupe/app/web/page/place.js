@@ -4,9 +4,9 @@ import { queryOf } from "./api.js";
 
 /** @returns {Place} */
 export function here() {
-  const [path = "", query = ""] = location.hash.replace(/^#\/?/, "").split("?");
+  const [path = "", ...query] = location.hash.replace(/^#\/?/, "").split("?");
   const [section = "", run = "", tab = ""] = path.split("/").map((part) => part.replace(/[^a-z0-9-]/g, ""));
-  return { path, section, run, tab: tab || "overview", params: Object.fromEntries(new URLSearchParams(query)) };
+  return { path, section, run, tab: tab || "overview", params: Object.fromEntries(new URLSearchParams(query.join("?"))) };
 }
 
 /**
@@ -25,6 +25,22 @@ export function toRun(run, tab = "overview", params = {}) {
  */
 export function changed(place, changes) {
   return `#/${place.path}${queryOf({ ...place.params, ...changes })}`;
+}
+
+/** How many times a person has asked for a view to be loaded again. */
+export let reloads = 0;
+
+/**
+ * Goes to an address. If the page is there already, its view is loaded again.
+ * @param {string} address
+ */
+export function go(address) {
+  if (address !== changed(here(), {})) {
+    location.hash = address;
+  } else {
+    reloads++;
+    refresh();
+  }
 }
 
 /** Asks for the page to be drawn again, after something that the address does not show. */

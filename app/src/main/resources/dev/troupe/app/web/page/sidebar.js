@@ -1,7 +1,8 @@
 // The list of runs, and the way to everything else.
 
 import { startRun } from "./actions.js";
-import { h } from "./dom.js";
+import { queryOf } from "./api.js";
+import { byId, h, useState } from "./dom.js";
 import { day } from "./format.js";
 import { showKeys } from "./keys.js";
 import { dot } from "./parts.js";
@@ -16,20 +17,38 @@ export const listing = { offset: 0 };
  * @param {Run[]} runs one more than a page, if there are older ones
  */
 export function sidebar(place, runs) {
-  /** @type {(section: string, label: string) => Child} */
-  const link = (section, label) => h("a", { href: `#/${section}`, "aria-current": place.section === section && "page" }, label);
+  return h(Sidebar, { place, runs });
+}
+
+/**
+ * In a narrow window the runs and the tools are behind a button, until a link among them is followed.
+ * @param {{place: Place, runs: Run[]}} props
+ */
+function Sidebar({ place, runs }) {
+  const [open, setOpen] = useState(false);
+  /** @param {Event} event */
+  const onclick = (event) => {
+    if (open && /** @type {Element} */ (event.target).closest("a")) {
+      setOpen(false);
+      byId("main").focus();
+    }
+  };
+  /** @type {(section: string, label: string, params?: Params) => Child} */
+  const link = (section, label, params = {}) =>
+    h("a", { href: `#/${section}${queryOf(params)}`, "aria-current": place.section === section && "page" }, label);
   return [
     h("div.brand", {},
       h("img", { src: "/page/icon.svg", alt: "", width: 24, height: 24 }),
       h("strong", {}, "Troupe"),
-      h("button.primary.small", { type: "button", onclick: startRun }, "New run")),
-    h("nav.runs", { "aria-label": "Runs" },
+      h("button.primary.small", { type: "button", onclick: () => startRun() }, "New run"),
+      h("button.small.menu", { type: "button", "aria-expanded": String(open), onclick: () => setOpen(!open) }, "Menu")),
+    h("nav.runs", { "aria-label": "Runs", onclick },
       listing.offset > 0 && turn("Newer runs", -RUNS_A_PAGE),
       runs.slice(0, RUNS_A_PAGE).map((run) => item(run, run.run === place.run)),
       runs.length > RUNS_A_PAGE && turn("Older runs", RUNS_A_PAGE)),
-    h("nav.tools", { "aria-label": "Tools" },
+    h("nav.tools", { "aria-label": "Tools", onclick },
       link("memories", "Memories"),
-      link("sql", "SQL"),
+      link("sql", "SQL", { run: place.run }),
       h("button", { type: "button", onclick: switchTheme }, "Theme"),
       h("button", { type: "button", onclick: showKeys }, "Keys")),
   ];
@@ -41,7 +60,7 @@ export function sidebar(place, runs) {
  */
 function item(run, current) {
   const waits = run.approvals.length > 0 && run.status !== "cancelled";
-  return h("a", { href: toRun(run.run), "aria-current": current && "page" },
+  return h("a", { key: run.run, href: toRun(run.run), "aria-current": current && "page" },
     dot(waits ? "waiting" : run.status),
     h("span.goal", {}, run.goal.slice(0, 200) || run.run),
     h("small", {}, `${waits ? "needs approval" : run.status} · ${day(run.started)}`));
@@ -56,5 +75,5 @@ function turn(label, by) {
     listing.offset += by;
     refresh();
   };
-  return h("button.small", { type: "button", onclick }, label);
+  return h("button.small", { key: label, type: "button", onclick }, label);
 }

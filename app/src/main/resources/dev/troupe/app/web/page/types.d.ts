@@ -47,7 +47,7 @@ interface Step extends Omit<Usage, "cost_usd"> { seq: number; message: number; r
 interface Call { name: string; arguments: Record<string, unknown>; malformed?: string }
 interface Message { seq: number; role: string; label: string; text: string; calls?: Call[] }
 interface Transcript { agent: Agent; report: string; total: number; steps: Step[]; messages: Message[] }
-interface Line { seq: number; time: string; agent: string | null; kind: string; text: string }
+interface Line { seq: number; time: string; agent: string | null; kind: string; failed: boolean; text: string }
 interface Lines { before: number | null; events: Line[] }
 interface Change { path: string; change: string; from: string | null }
 interface Note { text: string; time: string; files: string[]; stale: boolean }
