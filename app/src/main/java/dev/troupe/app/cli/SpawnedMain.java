@@ -2,6 +2,7 @@ package dev.troupe.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.troupe.app.service.HandoverWorker;
 import dev.troupe.app.service.PreparedRun;
 import dev.troupe.app.service.SpawnOutput;
 import dev.troupe.app.service.SpawnRequest;
@@ -50,6 +51,10 @@ public final class SpawnedMain {
     }
 
     private int carryOut(Invocation invocation) throws IOException, InterruptedException {
+        if (HandoverWorker.takes(request)) {
+            HandoverWorker.carryOut(invocation.repository(), invocation.starter(), request, output);
+            return ExitCode.OK;
+        }
         PreparedRun run = invocation.starter().prepare(request);
         output.answer(run.folder());
         RunDriver driver = run.driver();

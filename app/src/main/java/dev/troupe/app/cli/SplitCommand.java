@@ -37,7 +37,7 @@ final class SplitCommand implements Command {
         }
         Splitter.By by = invocation.option(BY).choice(Splitter.By.class);
         int maxFiles =
-                invocation.has(MAX_FILES) ? (int) invocation.option(MAX_FILES).whole(1, 1_000_000) : Integer.MAX_VALUE;
+                invocation.has(MAX_FILES) ? (int) invocation.option(MAX_FILES).whole(1, Splitter.MAX_FILES) : Integer.MAX_VALUE;
         RunFolder run = invocation.service().findWithBranch(invocation.runName());
         List<Splitter.VerifiedPiece> pieces =
                 new Splitter(invocation.starter().environment(), invocation.err()::line).split(run, by, maxFiles);

@@ -32,6 +32,10 @@ final class FileOwners {
         return new FileOwners(null);
     }
 
+    boolean hasFile() {
+        return rules != null;
+    }
+
     void requireFile() {
         if (rules == null) {
             throw new UserError("the run's base has no CODEOWNERS file (looked for " + String.join(", ", PLACES)

@@ -2,6 +2,7 @@ package dev.troupe.app.service;
 
 import dev.troupe.state.event.Event;
 import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.event.RunEvent.BranchPushed;
 import dev.troupe.state.event.RunEvent.PieceVerified;
 import dev.troupe.state.event.RunEvent.PullRequestSaved;
 import dev.troupe.state.event.RunEvent.PushStarted;
@@ -12,22 +13,30 @@ import dev.troupe.state.journal.JournalReader;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.workspace.git.Refs;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code split} and {@code publish} have done to a run, by its journal. A fork inherits none of it. */
-final class HandoverState {
+/**
+ * What {@code split} and {@code publish} have done to a run, by its journal. A fork inherits none of it. One thread may
+ * apply events while others read.
+ */
+public final class HandoverState {
     private final String run;
     private final List<Piece> everyPiece = new ArrayList<>();
     private final List<VerifyFinished> verdicts = new ArrayList<>();
     private final List<PushStarted> pushes = new ArrayList<>();
     private final Set<String> pullRequests = new HashSet<>();
+    private final Map<String, PushStarted> lastPushes = new HashMap<>();
+    private final Map<String, String> lastPullRequests = new HashMap<>();
     private @Nullable RunSplit split;
+    private long seq;
     private boolean own;
 
-    private HandoverState(String run) {
+    public HandoverState(String run) {
         this.run = run;
     }
 
@@ -39,7 +48,9 @@ final class HandoverState {
         return state;
     }
 
-    void apply(Event event) {
+    /** Takes in the journal's next event. */
+    public synchronized void apply(Event event) {
+        seq++;
         if (event instanceof RunEvent.RunStarted started) {
             own = started.run().equals(run);
         } else if (event instanceof RunEvent.RunResumed resumed) {
@@ -51,32 +62,47 @@ final class HandoverState {
             verdicts.add(verified.verdict());
         } else if (own && event instanceof PushStarted push) {
             pushes.add(push);
+        } else if (own && event instanceof BranchPushed pushed && !pushes.isEmpty()) {
+            lastPushes.put(pushed.branch(), pushes.get(pushes.size() - 1));
         } else if (own && event instanceof PullRequestSaved saved) {
             pullRequests.add(saved.url());
+            lastPullRequests.put(saved.branch(), saved.url());
         }
     }
 
+    synchronized long seq() {
+        return seq;
+    }
+
+    /** Returns the last push of a branch that is known to have ended well, or null. */
+    synchronized @Nullable PushStarted lastPush(String branch) {
+        return lastPushes.get(branch);
+    }
+
+    /** Returns the address of the pull request that was last saved for a branch, or null. */
+    synchronized @Nullable String pullRequest(String branch) {
+        return lastPullRequests.get(branch);
+    }
+
     /** Returns the last split, or null. */
-    @Nullable
-    RunSplit split() {
+    synchronized @Nullable RunSplit split() {
         return split;
     }
 
     /** Whether this run has opened or updated the pull request at this address. */
-    boolean saved(String url) {
+    synchronized boolean saved(String url) {
         return pullRequests.contains(url);
     }
 
     /** Whether a split has put this commit on this branch. */
-    boolean made(String branch, String commit) {
+    synchronized boolean made(String branch, String commit) {
         return everyPiece.stream()
                 .anyMatch(
                         piece -> piece.branch().equals(branch) && piece.commit().equals(commit));
     }
 
     /** Returns the last verdict of these commands on a piece's files, or null. */
-    @Nullable
-    VerifyFinished verdict(Piece piece, List<String> commands) {
+    synchronized @Nullable VerifyFinished verdict(Piece piece, List<String> commands) {
         return verdicts.stream()
                 .filter(verdict -> piece.tree().equals(verdict.tree()) && commands.equals(verdict.commands()))
                 .reduce((older, newer) -> newer)
@@ -84,12 +110,12 @@ final class HandoverState {
     }
 
     /** Returns every push that began, whether or not it is known to have ended. */
-    List<PushStarted> pushes() {
+    synchronized List<PushStarted> pushes() {
         return pushes;
     }
 
     /** Deletes the branches of pieces, except those to keep and those that the user has moved or checked out. */
-    void deletePieceBranches(Refs refs, Set<String> keep) {
+    synchronized void deletePieceBranches(Refs refs, Set<String> keep) {
         everyPiece.stream()
                 .map(Piece::branch)
                 .distinct()

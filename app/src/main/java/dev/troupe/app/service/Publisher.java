@@ -82,37 +82,68 @@ public final class Publisher {
         this.notice = notice;
         this.writer = new ReportWriter(repository, run.view());
         this.own = new RunChanges(repository, run.view()).commits();
-        this.programs = new UserPrograms(
-                repository, Files.createDirectories(run.folder().path().resolve("pull-requests")));
+        this.programs = new UserPrograms(repository, Files.createDirectories(textFolder(run.folder())));
         this.remote = new Remote(repository, programs, request.remote());
     }
 
     static Result publish(Repository repository, RunFolder folder, Request request, Consumer<String> notice)
             throws IOException, InterruptedException {
         try (HeldRun run = HeldRun.open(repository, folder)) {
-            checkVerified(run.view());
-            return new Publisher(repository, run, request, notice).publishAll();
+            return publish(repository, run, request, notice);
         }
     }
 
-    private static void checkVerified(RunView view) {
-        RunState state = view.state();
-        if (view.status() != RunStatus.SUCCEEDED) {
-            throw new UserError("the run " + state.id() + " has not succeeded ("
-                    + view.status().label() + "), so it is not published. See what is left with: troupe status "
-                    + state.id());
-        } else if (view.verdictIsStale()
-                || (state.verdict() == null
-                        && !view.tip().equals(state.integration().tip()))) {
-            throw new UserError(view.branch()
-                    + " has moved since the run verified it. Verify it again with: troupe resume " + state.id());
+    static Result publish(Repository repository, HeldRun run, Request request, Consumer<String> notice)
+            throws IOException, InterruptedException {
+        checkReady(run.view());
+        return new Publisher(repository, run, request, notice).publishAll();
+    }
+
+    static void checkReady(RunView view) {
+        String obstacle = obstacle(view);
+        if (obstacle != null) {
+            throw new UserError(obstacle
+                    + (view.status() != RunStatus.SUCCEEDED
+                            ? " See what is left with: troupe status " + view.state().id()
+                            : hasMoved(view) ? " Verify it again with: troupe resume " + view.state().id() : ""));
         }
+    }
+
+    /** Returns why a run cannot be published, or null if it can. */
+    static @Nullable String obstacle(RunView view) {
+        String run = "the run " + view.state().id();
+        if (view.status() != RunStatus.SUCCEEDED) {
+            return run + " has not succeeded (" + view.status().label() + "), so it is not published.";
+        } else if (view.branch() == null) {
+            return run + " has no branch, so there is nothing to publish.";
+        } else if (hasMoved(view)) {
+            return view.branch() + " has moved since the run verified it.";
+        }
+        return view.tip().equals(view.state().start().base())
+                ? run + " has changed nothing, so there is nothing to publish."
+                : null;
+    }
+
+    static boolean hasMoved(RunView view) {
+        RunState state = view.state();
+        return view.verdictIsStale()
+                || (state.verdict() == null
+                        && !view.tip().equals(state.integration().tip()));
+    }
+
+    /** Returns the file to which a publish writes the text of a branch's pull request. */
+    static Path textFile(RunFolder run, String branch) {
+        return textFolder(run).resolve(branch.replace('/', '-') + ".md");
+    }
+
+    private static Path textFolder(RunFolder run) {
+        return run.path().resolve("pull-requests");
     }
 
     private Result publishAll() throws IOException, InterruptedException {
         List<Proposal> proposals = proposals();
         for (Proposal proposal : proposals) {
-            Path text = programs.scratch().resolve(proposal.branch().replace('/', '-') + ".md");
+            Path text = textFile(run.folder(), proposal.branch());
             Files.write(text, (proposal.body() + "\n").getBytes(UTF_8));
             published.put(
                     proposal.branch(), new Published(proposal.branch(), proposal.title(), Status.UNPUSHED, null, text));

@@ -52,6 +52,7 @@ final class SpawnHandler {
             case PLAN, MCP_PLAN -> startPlan(texts.get(0));
             case RESUME, RETRY -> resume(run(), optionalText(1));
             case REDO -> reworker.redo(run(), texts.get(1), optionalText(2));
+            case SPLIT, PUBLISH -> throw new IllegalArgumentException(request.kind() + " drives no run");
             case DROP -> reworker.drop(run(), texts.get(1));
             case ONTO -> reworker.onto(run(), texts.get(1), false);
         };

@@ -25,6 +25,10 @@ public record SpawnRequest(Kind kind, List<String> texts, List<String> flags, Ru
         /** The texts are the run's id and a task. */
         DROP,
         /** The texts are the run's id and the ref that becomes its base. */
-        ONTO
+        ONTO,
+        /** The texts are the run's id and a {@link Splitter.Request} in JSON. */
+        SPLIT,
+        /** The texts are the run's id and a {@link Publisher.Request} in JSON. */
+        PUBLISH
     }
 }

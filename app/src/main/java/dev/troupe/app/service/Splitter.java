@@ -31,10 +31,15 @@ import org.jspecify.annotations.Nullable;
  * branch moves, and each verdict as it comes, so a call after a kill repeats only what was cut off.
  */
 public final class Splitter {
+    /** The highest limit that can be set on the files of a piece. */
+    public static final int MAX_FILES = 1_000_000;
+
     public enum By {
         OWNER,
         FOLDER
     }
+
+    public record Request(By by, int maxFiles) {}
 
     /** @param verdict null if no verify command was green on the base */
     public record VerifiedPiece(Piece piece, @Nullable VerifyFinished verdict) {}
@@ -52,22 +57,26 @@ public final class Splitter {
     /** Returns the pieces, each after those that it needs. */
     public List<VerifiedPiece> split(RunFolder folder, By by, int maxFiles) throws IOException, InterruptedException {
         try (HeldRun run = HeldRun.open(repository, folder)) {
-            RunSplit split = layOut(run, by, maxFiles);
-            split.pieces().forEach(piece -> checkFree(run, piece));
-            if (!split.equals(run.handover().split())) {
-                run.append(split);
-            }
-            Refs refs = repository.refs();
-            for (Piece piece : split.pieces()) {
-                refs.clearBranchLock(piece.branch());
-                Refs.Branch now = refs.branch(piece.branch());
-                refs.swap(piece.branch(), now == null ? null : now.commit(), piece.commit());
-            }
-            run.handover()
-                    .deletePieceBranches(
-                            refs, split.pieces().stream().map(Piece::branch).collect(Collectors.toSet()));
-            return verify(run, split.pieces());
+            return split(run, new Request(by, maxFiles));
         }
+    }
+
+    List<VerifiedPiece> split(HeldRun run, Request request) throws IOException, InterruptedException {
+        RunSplit split = layOut(run, request.by(), request.maxFiles());
+        split.pieces().forEach(piece -> checkFree(run, piece));
+        if (!split.equals(run.handover().split())) {
+            run.append(split);
+        }
+        Refs refs = repository.refs();
+        for (Piece piece : split.pieces()) {
+            refs.clearBranchLock(piece.branch());
+            Refs.Branch now = refs.branch(piece.branch());
+            refs.swap(piece.branch(), now == null ? null : now.commit(), piece.commit());
+        }
+        run.handover()
+                .deletePieceBranches(
+                        refs, split.pieces().stream().map(Piece::branch).collect(Collectors.toSet()));
+        return verify(run, split.pieces());
     }
 
     private RunSplit layOut(HeldRun run, By by, int maxFiles) throws IOException {

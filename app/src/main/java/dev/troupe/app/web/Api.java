@@ -84,7 +84,7 @@ final class Api implements AutoCloseable {
                 Route.get("/api/memories", knowledge::memories, "offset", "limit"),
                 Route.get("/api/sql", request -> Json.object().put("schema", SqlService.schema())),
                 Route.post("/api/sql", knowledge::query));
-        routes = Stream.of(listed, diffs.routes()).flatMap(List::stream).toList();
+        routes = Stream.of(listed, new HandoverApi(cache, service).routes(), diffs.routes()).flatMap(List::stream).toList();
     }
 
     List<Route> routes() {

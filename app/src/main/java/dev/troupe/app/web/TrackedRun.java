@@ -1,5 +1,6 @@
 package dev.troupe.app.web;
 
+import dev.troupe.app.service.HandoverState;
 import dev.troupe.app.service.JournalFilter;
 import dev.troupe.app.view.RunView;
 import dev.troupe.state.event.JournalEntry;
@@ -29,6 +30,7 @@ final class TrackedRun implements AutoCloseable {
     private final JournalReader reader;
     private final EventIndex index = new EventIndex();
     private final AgentTimelines timelines = new AgentTimelines();
+    private final HandoverState handover;
     private @Nullable RunState state;
     private String stamp = "";
     private boolean live;
@@ -37,6 +39,7 @@ final class TrackedRun implements AutoCloseable {
     TrackedRun(RunFolder folder) {
         this.folder = folder;
         this.reader = folder.reader();
+        this.handover = new HandoverState(folder.id());
     }
 
     /** The lock is checked before the journal is read, so a run that ends meanwhile is not shown as interrupted. */
@@ -53,6 +56,7 @@ final class TrackedRun implements AutoCloseable {
         RunState next = RunState.fold(state, entry);
         state = next;
         index.add(entry);
+        handover.apply(entry.event());
         timelines.add(next, entry);
     }
 
@@ -66,6 +70,10 @@ final class TrackedRun implements AutoCloseable {
 
     CommandLogs logs() {
         return new CommandLogs(folder.logs());
+    }
+
+    HandoverState handover() {
+        return handover;
     }
 
     synchronized boolean isLive() {

@@ -584,6 +584,118 @@ paths:
                 params: *params
       responses: *run
 
+  /api/runs/{run}/redo:
+    parameters: *ofRun
+    post:
+      operationId: redo
+      summary: Takes a task or a shard off the branch and runs it again, in a process of its own. A refusal changes nothing.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [task]
+              properties:
+                task: {type: string}
+                text: {type: string, maxLength: 8000, description: What to do differently. An agent then takes the task.}
+      responses: *run
+
+  /api/runs/{run}/drop:
+    parameters: *ofRun
+    post:
+      operationId: drop
+      summary: Takes a task or a shard off the branch and verifies what is left, in a process of its own. A refusal changes nothing.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [task]
+              properties: {task: {type: string}}
+      responses: *run
+
+  /api/runs/{run}/onto:
+    parameters: *ofRun
+    post:
+      operationId: moveOnto
+      summary: Does what `troupe resume --onto` does, in a process of its own. A refusal changes nothing.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [ref]
+              properties: {ref: {type: string, description: "A branch, a tag or a commit."}}
+      responses: *run
+
+  /api/runs/{run}/report:
+    parameters: *ofRun
+    get:
+      operationId: getReport
+      summary: The title of the pull request, and its text in Markdown. It reads the whole change.
+      parameters:
+        - {name: piece, in: query, description: A piece's branch. The whole run if absent., schema: {type: string}}
+      responses:
+        "200":
+          description: The text.
+          content:
+            application/json:
+              schema: {type: object, properties: {run: {type: string}, title: {type: string}, body: {type: string}}}
+        default: *error
+
+  /api/runs/{run}/handover:
+    parameters: *ofRun
+    get:
+      operationId: getHandover
+      summary: Whether the run can be published, its pieces, and what was pushed. No remote is asked.
+      responses: &handover
+        "200": {description: As it now stands., content: {application/json: {schema: {$ref: "#/components/schemas/Handover"}}}}
+        default: *error
+
+  /api/runs/{run}/split:
+    parameters: *ofRun
+    post:
+      operationId: split
+      summary: Starts a split in a process of its own, and answers at once. Follow it in the handover's `job`.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [by]
+              properties:
+                by: {enum: [owner, folder]}
+                max_files: {type: integer, minimum: 1, maximum: 1000000}
+      responses: *handover
+
+  /api/runs/{run}/publish:
+    parameters: *ofRun
+    post:
+      operationId: publish
+      summary: Starts to push and to open draft pull requests, and answers at once. Follow it in the handover's `job`.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                remote: {type: string, default: origin}
+                base: {type: string, description: The branch to merge into.}
+                whole: {type: boolean, description: Publishes the run's own branch although it was split.}
+      responses: *handover
+
+  /api/runs/{run}/handover/stop:
+    parameters: *ofRun
+    post:
+      operationId: stopHandover
+      summary: Asks the split or the publish that is under way to stop.
+      responses: *handover
+
   /api/memories:
     get:
       operationId: listMemories
@@ -892,6 +1004,53 @@ components:
         spans: {type: array, maxItems: 64, description: "When it worked: from and to, in milliseconds.", items: {type: array, items: {type: integer}}}
         calls: {type: integer}
         usage: *usage
+    Handover:
+      type: object
+      properties:
+        ready: {type: boolean, description: Whether the run can be published.}
+        reason: {type: [string, "null"], description: Why it cannot.}
+        moved: {type: boolean, description: Whether the branch has changed since the run verified it.}
+        commit: {type: string}
+        gh: {type: boolean, description: Whether gh is installed.}
+        codeowners: {type: boolean, description: Whether the base has a CODEOWNERS file.}
+        remotes:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              urls: {type: array, items: {type: string}, description: "Where a push goes, without any password or token."}
+        published: {$ref: "#/components/schemas/Publication"}
+        pieces_stale: {type: boolean, description: Whether the branch has changed since it was split.}
+        pieces:
+          type: array
+          maxItems: 500
+          items:
+            type: object
+            properties:
+              branch: {type: string}
+              title: {type: string}
+              files: {type: integer}
+              owners: *texts
+              needs: *texts
+              verdict: {enum: [none, pending, passed, failed], description: It is none if no verify command was green on the base.}
+              failure: {type: [string, "null"], description: What a red verify printed.}
+              published: {$ref: "#/components/schemas/Publication"}
+        job:
+          type: [object, "null"]
+          description: The last split or publish that a server started, unless the run has changed since.
+          properties:
+            kind: {enum: [split, publish]}
+            state: {enum: [running, finished, interrupted]}
+            notices: *texts
+            problems: *texts
+    Publication:
+      type: object
+      properties:
+        remote: {type: [string, "null"], description: Where the branch was last pushed.}
+        current: {type: boolean, description: Whether that push was of its present commit.}
+        url: {type: [string, "null"], description: Its pull request.}
+        text: {type: [string, "null"], description: "The file with its text, if it was pushed and has no pull request."}
     Event:
       type: object
       properties:

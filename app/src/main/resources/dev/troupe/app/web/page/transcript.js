@@ -11,6 +11,7 @@ import { outputLink, withOutputLinks } from "./links.js";
 import { markdown } from "./markdown.js";
 import { agentLink, badge, card, offsetOf, pageLink, pager, progress, statusOf } from "./parts.js";
 import { changed, toRun } from "./place.js";
+import { reworkButtons } from "./rework.js";
 
 const MESSAGES_A_PAGE = 50;
 const MAX_BARS = 200;
@@ -88,6 +89,7 @@ function about(place, run, { agent, report, total, failure }) {
     [
       open && listens && h("button.small", { type: "button", onclick: () => tell(run, agent.id) }, "Tell"),
       open && agent.task && h("button.small", { type: "button", onclick: () => cancel(run, agent.id) }, "Cancel task"),
+      agent.task && reworkButtons(run, agent.id, agent.status),
       total > 0 && !shards && h("a.button.small", { href: toRun(run.run, "changes", { agent: agent.id }) }, "Changes"),
       total > 0 && outputLink(run, agent.id, "a.button.small", "Output"),
       total > 0 && h("a.button.small", { href: toRun(run.run, "journal", { agent: agent.id }) }, "Events"),
