@@ -48,7 +48,7 @@ final class BriefWriter {
             facts.add(
                     runPolicy.verify().isEmpty()
                             ? PromptTemplate.named("plan-verify").fill()
-                            : "Verify is set, so leave it out. It runs on the result for you:" + listed(runPolicy.verify()));
+                            : "Verify is set, so leave it out. You will not see it run, so test your own changes first:" + listed(runPolicy.verify()));
         }
         
         if (runPolicy.provision().setup() != null) {

@@ -69,7 +69,7 @@ final class ReviewStep {
         Limits limits = now.rules().settings().agentLimits();
         List<String> facts = new ArrayList<>();
         facts.add("Your files are the result. For more of the change: git diff "
-                + state.start().base() + " HEAD -- PATH");
+                + state.start().base() + " HEAD -- PATH (or --stat)");
         List<String> verify = now.runPolicy().verify();
         facts.add(
                 verify.isEmpty()
@@ -80,7 +80,7 @@ final class ReviewStep {
         if (!unfinished.isEmpty()) {
             facts.add("The user knows that these tasks did not finish: " + Text.some(unfinished, 20));
         }
-        state.planning().assumptions().forEach(text -> facts.add("The plan assumes: " + Text.line(text, 1000)));
+        state.planning().assumptions().forEach(text -> facts.add("The user is told of this choice: " + Text.line(text, 1000)));
         facts.add("Limits: " + BriefWriter.limits(limits));
         Assignment assignment = new Assignment(
                 Assignment.Duty.REVIEW,
