@@ -3,8 +3,6 @@ package dev.troupe.workspace.worktree;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.workspace.git.IndexChange;
@@ -13,11 +11,8 @@ import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.git.TreeEdits;
 import dev.troupe.workspace.worktree.Conversions.Conversion;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -60,6 +55,7 @@ final class FastPath implements AutoCloseable {
     private final ObjectStore objects;
     private final TreeEdits trees;
     private final Conversions conversions;
+    private final CheckoutWriter writer = new CheckoutWriter();
     private @Nullable FolderWatcher watcher;
     private @Nullable IndexFile index;
     /** Whether the files were those of the index when the watcher last answered. */
@@ -156,15 +152,7 @@ final class FastPath implements AutoCloseable {
         byte[] content = objects.read(edit.newId()).content();
         require(!conversion.mayChange(content), "git converts a file");
         Path file = IndexChange.resolve(tree.folder(), edit.rawPath());
-        Files.delete(file);
-        // The umask applies to these permissions, as it does in git.
-        String permissions = edit.isExecutable() ? "rwxrwxrwx" : "rw-rw-rw-";
-        try (OutputStream out = Channels.newOutputStream(Files.newByteChannel(
-                file,
-                Set.of(CREATE_NEW, WRITE),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))))) {
-            out.write(content);
-        }
+        writer.replace(file, content, edit.isExecutable());
         entries.update(entry, file, edit.newMode(), edit.newId());
     }
 
