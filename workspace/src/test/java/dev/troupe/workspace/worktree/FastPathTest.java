@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.troupe.config.settings.Setup;
 import dev.troupe.state.model.Assignment;
 import dev.troupe.support.io.Folders;
 import dev.troupe.workspace.git.Git;
 import dev.troupe.workspace.git.Refs;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.git.RepositoryFixture;
+import dev.troupe.workspace.shell.ShellResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -213,6 +215,25 @@ class FastPathTest {
         runTask("sed -i s/b/c/ many/*; echo quiet > many/z.up");
         runTask("sed -i s/c/d/ many/*; echo again > many/z.up");
         assertThat(repo.show(tip, "many/z.up")).isEqualTo("AGAIN");
+    }
+
+    @Test
+    void overlaysStayMountedOnlyWhileNothingElseChangesTheirLayers() throws Exception {
+        start();
+        runTask("echo 1 >> a.txt");
+        assertThat(fast.folders().overlayNamespace()).isNotNull();
+        fast.moveTo(tip, tip, true);
+        assertThat(fast.folders().overlayNamespace()).isNull();
+
+        runTask("echo 2 >> a.txt");
+        ProvisionSpec withSetup =
+                new ProvisionSpec(new Setup("true", List.of(), null), false, List.of(), 60_000, false, Map.of());
+        assertThat(fast.prepare(withSetup, false, (where, command) -> {
+                    assertThat(where.folders().overlayNamespace()).isNull();
+                    return new ShellResult(0, false, "", 0);
+                }))
+                .isEmpty();
+        assertThat(fast.folders().overlayNamespace()).isNull();
     }
 
     @Test
