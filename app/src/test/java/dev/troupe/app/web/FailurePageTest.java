@@ -24,7 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** How the page shows failures, waits and output. */
 class FailurePageTest extends ServedTest {
     private static final String AT_END =
-            "const box = document.querySelector('.follow'); return box.scrollTop > 0 && box.scrollHeight - box.scrollTop - box.clientHeight < 2";
+            "const box = document.querySelector('.follow');"
+                    + "return box.scrollTop > 0 && box.scrollHeight - box.scrollTop - box.clientHeight < 2";
 
     private static Browser browser;
 
@@ -140,7 +141,7 @@ class FailurePageTest extends ServedTest {
 
         open("overview");
         browser.await(".assumptions", "Only a.txt is meant.");
-        assertThat(browser.text(".findings a[href$='changes?path=a.txt']")).isEqualTo("a.txt:1");
+        assertThat(browser.text(".findings a[href*='changes?path=a.txt']")).isEqualTo("a.txt:1");
         assertThat(browser.text(".warning a")).startsWith("planner");
         fitsAPhone("review");
         browser.click("#head a", "more warnings");

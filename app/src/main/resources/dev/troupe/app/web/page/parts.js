@@ -58,7 +58,8 @@ export function progress(counts) {
 export function pager(place, name, size, total) {
   const offset = offsetOf(place, name);
   if (total <= size && offset === 0) return null;
-  const last = Math.max(0, Math.floor((total - 1) / size) * size);
+  const showsEnd = offset < total && offset + size >= total;
+  const last = showsEnd ? offset : Math.max(0, Math.floor((total - 1) / size) * size);
   /** @type {(label: string, sign: string, to: number) => Child} */
   const step = (label, sign, to) => pageLink(label, sign, to !== offset && changed(place, { [name]: to || null }));
   return h("nav.pager", { "aria-label": "Pages" },
