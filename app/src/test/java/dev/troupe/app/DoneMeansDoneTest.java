@@ -180,7 +180,7 @@ class DoneMeansDoneTest extends ProjectTest {
 
         project.troupe("run", "Do it").expect(0);
 
-        assertThat(project.journal("--kind", "verify")).hasSize(2);
+        assertThat(project.journal("--kind", "verify.finished")).hasSize(2);
     }
 
     @Test

@@ -46,6 +46,9 @@ final class FakeGit implements LandingGit, CommitHistory {
     }
 
     Commit get(String name) {
+        if (name.endsWith("^")) {
+            return get(get(name.substring(0, name.length() - 1)).parent());
+        }
         return objects.get(name.endsWith("}") ? name.substring(0, name.indexOf('^')) : name);
     }
 
