@@ -102,7 +102,7 @@ class InspectingPageTest extends ServedTest {
         project.commit("a.txt", "a", "b.txt", "b");
         project.runPlan("""
                 tasks:
-                  - {id: move, each: {glob: "*.txt", per: 1}, run: "true", check: 'test "$1" = a.txt', limits: {steps: 6}}
+                  - {id: move, each: {glob: "*.txt", per: 1}, prompt: Move., check: 'grep -q a "$@"', limits: {steps: 6}}
                   - {id: move-more, run: "true"}
                 """).expect(1);
         assertThat(Served.column(api.get("/runs/latest/journal?agent=move").ok().path("events"), "agent"))
