@@ -1,5 +1,7 @@
 package dev.troupe.app;
 
+import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
 import static dev.troupe.agent.model.FakeReply.call;
 import static dev.troupe.agent.model.FakeReply.say;
 import static dev.troupe.agent.model.FakeReply.together;
@@ -52,6 +54,22 @@ class StepEconomyTest {
         assertThat(first.text())
                 .containsOnlyOnce("Use digits")
                 .contains("lines 2-3 of 4\n```\nTwo\nthree\n```", "Not tracked as regular files: gone.py");
+    }
+
+    @Test
+    void ofALongFileOnlyTheStartAndTheMatchesAreQuoted() {
+        String lines = IntStream.rangeClosed(1, 400)
+                .mapToObj(n -> n == 200 || n == 210 || n == 400 ? "OldLog " + n : "line " + n + ".")
+                .collect(joining("\r\n"));
+        project.commit("long.py", lines, "short.py", "OldLog\n" + "x\n".repeat(150) + "The end.\n")
+                .serve()
+                .on("port.1", call("write", "path", "long.py", "content", "Log\n"));
+        project.runPlan("tasks: [{id: port, each: {grep: OldLog}, prompt: Port it.}]");
+        assertThat(project.model.requests().get(0).text())
+                .contains("lines 1-40 of 400", "lines 188-222 of 400", "lines 388-400 of 400", "The end.")
+                .contains("matches of OldLog are shown of: long.py")
+                .doesNotContain("line 100.");
+        assertThat(project.model.requests().get(1).news()).contains("edit");
     }
 
     @Test

@@ -110,7 +110,9 @@ final class AssignmentBuilder {
         return spec.read() == null && task.shard() == null
                 ? assignment
                 : assignment.withReading(new Assignment.Reading(
-                        requireNonNullElse(spec.read(), List.of()), null, roomForFiles(assignment)));
+                        requireNonNullElse(spec.read(), List.of()),
+ spec.each() == null ? null : spec.each().grep(),
+ null, roomForFiles(assignment)));
     }
 
     /** Returns the scripts of verify, and of the task's own check and {@code each.from}. */

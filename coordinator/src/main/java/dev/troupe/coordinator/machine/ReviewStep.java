@@ -94,6 +94,6 @@ final class ReviewStep {
                 now.rules().plannerModel(),
                 null);
         return assignment.withReading(
-                new Assignment.Reading(List.of(), state.start().base(), builder.roomForFiles(assignment)));
+                new Assignment.Reading(List.of(), null, state.start().base(), builder.roomForFiles(assignment)));
     }
 }

@@ -1,5 +1,7 @@
 package dev.troupe.agent.runtime;
 
+import dev.troupe.agent.files.SearchPatterns;
+import dev.troupe.agent.files.MatchingPassages;
 import static java.util.Objects.requireNonNull;
 
 import dev.troupe.agent.files.TextFile;
@@ -31,6 +33,7 @@ final class QuotedFiles {
     private final Assignment.Reading reading;
     private final StringBuilder quotes = new StringBuilder();
     private final Set<String> leftOut = new LinkedHashSet<>();
+    private final Set<String> excerpted = new LinkedHashSet<>();
 
     private QuotedFiles(AgentState state, Assignment.Reading reading) {
         this.state = state;
@@ -65,16 +68,35 @@ final class QuotedFiles {
                 leftOut.add(item.path());
             } else {
                 FileRange whole = FileRange.whole(item.path());
-                if (!ranges.contains(whole) || !quote(whole, text)) {
+                List<FileRange> all = ranges.contains(whole) ? partsToShow(whole, text) : List.of();
+                boolean quotedWhole = false;
+                for (FileRange range : all) {
+                    quotedWhole |= quote(range, text) && range.equals(whole);
+                }
+                if (!quotedWhole) {
                     ranges.stream().filter(range -> !range.equals(whole)).forEach(range -> quote(range, text));
                 }
             }
         });
         wanted.stream().skip(MAX_FILES).forEach(range -> leftOut.add(range.path()));
         return ((quotes.isEmpty() ? "" : "# Files as they are now, so you need not read them\n" + quotes)
-                        + remark("Not shown, so read them if you need them: ", leftOut)
+                        + remark("Only the start and the matches of " + Text.line(String.valueOf(reading.grep()), 200) + " are shown of: ", excerpted)
+ + remark("Not shown, so read them if you need them: ", leftOut)
                         + remark("Not tracked as regular files: ", byPath.keySet()))
                 .strip();
+    }
+
+    /** A failed command may complain of any line, and a file that the task's {@code read} names is wanted whole. */
+    private List<FileRange> partsToShow(FileRange whole, String text) {
+        if (reading.grep() == null || state.failureOutput().contains(whole.path()) || reading.files().contains(whole.path())) {
+            return List.of(whole);
+        }
+        List<FileRange> parts =
+                MatchingPassages.of(whole.path(), text, SearchPatterns.compile(reading.grep(), Pattern.MULTILINE));
+        if (!parts.contains(whole)) {
+            excerpted.add(whole.path());
+        }
+        return parts;
     }
 
     /** After a command, most of a shard's files are usually right. If the failure names some, only those are quoted. */
