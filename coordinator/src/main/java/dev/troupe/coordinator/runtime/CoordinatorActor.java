@@ -1,7 +1,5 @@
 package dev.troupe.coordinator.runtime;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.troupe.agent.runtime.AgentActor;
 import dev.troupe.agent.runtime.JournalNoteFeed;
 import dev.troupe.agent.runtime.Throwables;
@@ -46,6 +44,8 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
 
     /** Ends all work now. It can be resumed. */
     public record Stop(RunStatus status, String reason) implements Command {}
+
+    private record TimeUp(RunEnded end) implements Command {}
 
     private record Committed(List<JournalEntry> entries) implements Command {}
 
@@ -120,6 +120,7 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
                 .onMessage(Ready.class, ready -> step(loop::onReady))
                 .onMessage(Submit.class, submit -> step(() -> loop.onInput(submit.input(), submit.replyTo())))
                 .onMessage(Stop.class, stop -> stop(stop.status(), stop.reason()))
+                .onMessage(TimeUp.class, late -> step(() -> loop.onStop(late.end())))
                 .onMessage(JobDone.class, job -> step(() -> loop.onJobDone(job.key(), job.outcome())))
                 .onMessage(JobFailed.class, this::onJobFailed)
                 .onMessage(JobCancelled.class, job -> this)
@@ -179,9 +180,7 @@ public final class CoordinatorActor extends AbstractBehavior<CoordinatorActor.Co
 
     @Override
     public void stopAfter(long millis, RunEnded end) {
-        timers.startSingleTimer(
-                new Stop(end.status(), requireNonNull(end.reason())),
-                Duration.ofMillis(Math.min(millis, MAX_TIMER_MILLIS)));
+        timers.startSingleTimer(new TimeUp(end), Duration.ofMillis(Math.min(millis, MAX_TIMER_MILLIS)));
     }
 
     @Override
