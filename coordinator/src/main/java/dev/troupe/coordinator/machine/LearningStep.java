@@ -24,6 +24,8 @@ import java.util.stream.Stream;
 
 /** Has agents solve a few shards of a task with {@code learn}, and one more agent turn their diffs into a command. */
 final class LearningStep {
+    private static final int MAX_NAMED_FILES = 12;
+
     private static final int EXAMPLES = 3;
     /** While no example has changed a file, more are tried, up to this many. */
     private static final int MAX_EXAMPLES = 9;
@@ -124,12 +126,17 @@ final class LearningStep {
         Limits limits = now.rules().settings().agentLimits();
         boolean offline =
                 now.rules().sandboxed() && !network() && !now.rules().settings().flag(Option.NETWORK);
+        List<String> unsolved = pendingShards(now.state(), task)
+                .flatMap(pending -> requireNonNull(pending.shard()).files().stream())
+                .toList();
         String brief = PromptTemplate.named("brief-learn")
                 .fill(
                         "prompt",
                         prompt,
                         "check",
-                        requireNonNull(spec.check()).strip(),
+                        BriefWriter.listed(List.of(requireNonNull(spec.check()))),
+                        "files",
+                        Text.some(unsolved, MAX_NAMED_FILES),
                         "left",
                         Text.count(pendingShards(now.state(), task).count(), "shard"),
                         "network",
