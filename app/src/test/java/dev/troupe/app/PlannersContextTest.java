@@ -62,7 +62,7 @@ class PlannersContextTest {
         for (int i = 0; i < 30; i++) {
             files.addAll(List.of("tests/case" + i + ".toml", "", "shop/part" + i / 2 + ".py", ""));
         }
-        project.commit(files.toArray(String[]::new)).serve().on("planner", TASK);
+        project.commit(files.toArray()).serve().on("planner", TASK);
         project.troupe("run", "Add b", "--review", "off").expect(0);
         assertThat(project.model.requests().get(0).system())
                 .contains("shop/part14.py", "tests/ (30)", "A shop.")
@@ -75,7 +75,7 @@ class PlannersContextTest {
         for (int i = 0; i < 200; i++) {
             files.addAll(List.of("m" + i + ".py", "OldLog.write(item" + i + ")\n"));
         }
-        project.commit(files.toArray(String[]::new)).serve().on("planner", call("bash", "command", command), KEEP);
+        project.commit(files.toArray()).serve().on("planner", call("bash", "command", command), KEEP);
         project.troupe("run", "Replace OldLog").expect(0);
         return project.model.requests().get(2).text();
     }

@@ -67,7 +67,7 @@ class StepEconomyTest {
         project.runPlan("tasks: [{id: port, each: {grep: OldLog}, prompt: Port it.}]");
         assertThat(project.model.requests().get(0).text())
                 .contains("lines 1-40 of 400", "lines 188-222 of 400", "lines 388-400 of 400", "The end.")
-                .contains("matches of OldLog are shown of: long.py")
+                .contains("every match of OldLog: long.py")
                 .doesNotContain("line 100.");
         assertThat(project.model.requests().get(1).news()).contains("edit");
     }

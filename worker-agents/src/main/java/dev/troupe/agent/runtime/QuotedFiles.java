@@ -72,6 +72,7 @@ final class QuotedFiles {
                 boolean quotedWhole = false;
                 for (FileRange range : all) {
                     quotedWhole |= quote(range, text) && range.equals(whole);
+ if (!range.equals(whole)) { excerpted.add(item.path()); }
                 }
                 if (!quotedWhole) {
                     ranges.stream().filter(range -> !range.equals(whole)).forEach(range -> quote(range, text));
@@ -79,8 +80,10 @@ final class QuotedFiles {
             }
         });
         wanted.stream().skip(MAX_FILES).forEach(range -> leftOut.add(range.path()));
-        return ((quotes.isEmpty() ? "" : "# Files as they are now, so you need not read them\n" + quotes)
-                        + remark("Only the start and the matches of " + Text.line(String.valueOf(reading.grep()), 200) + " are shown of: ", excerpted)
+        excerpted.removeAll(leftOut);
+        return ((quotes.isEmpty() ? "" : "# Files as they are now, so you need not read them\n"
+ + remark("Shown only at the start and around every match of " + Text.line(String.valueOf(reading.grep()), 200) + ": ", excerpted) + quotes)
+                        
  + remark("Not shown, so read them if you need them: ", leftOut)
                         + remark("Not tracked as regular files: ", byPath.keySet()))
                 .strip();
@@ -93,9 +96,6 @@ final class QuotedFiles {
         }
         List<FileRange> parts =
                 MatchingPassages.of(whole.path(), text, SearchPatterns.compile(reading.grep(), Pattern.MULTILINE));
-        if (!parts.contains(whole)) {
-            excerpted.add(whole.path());
-        }
         return parts;
     }
 
