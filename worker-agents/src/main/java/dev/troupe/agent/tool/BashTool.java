@@ -17,8 +17,7 @@ final class BashTool extends Tool {
 
     private static final String DEFINITION = """
             {"description": "Run a command. Each starts afresh at the repository's root, with no input, and \
-            no process outlives it. What you keep in /tmp (use mktemp) lasts between commands. New files in the \
-            repository are kept unless git ignores them, and show as staged.",
+            no process outlives it. What you keep in /tmp (use mktemp) lasts between commands.",
              "parameters": {"type": "object", "properties": {
                "command": {"type": "string"},
                "timeout": {"type": "integer", "description": "Seconds, default 300"},
