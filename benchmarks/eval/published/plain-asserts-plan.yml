@@ -1,4 +1,4 @@
-# The case plain-asserts as a person's plan, in which agents teach a command: troupe run --plan plain-asserts.plan
+# The case plain-asserts as a person's plan, in which agents teach a command: troupe run --plan plain-asserts-plan.yml
 goal: Use plain assert statements in the tests.
 verify:
   - python3 -B -m pytest -q -p no:cacheprovider test --ignore-glob='*/test_code.py' --ignore-glob='*/test_code_long.py'
