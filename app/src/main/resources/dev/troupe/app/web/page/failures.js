@@ -36,7 +36,8 @@ export function unfinishedTasks(place, run, failures) {
   return failures.total > 0 &&
     card(`${count(failures.total, "task")} did not finish`, pager(place, "failure", FAILURES_A_PAGE, failures.total),
       failures.tasks.map((failure) => h("article.padded.failure", { key: failure.task },
-        h("p.facts", {}, h("b", {}, agentLink(run, failure.task)), badge(failure.status), failure.files && h("span.mono", {}, failure.files)),
+        h("p.facts", {}, h("b", {}, agentLink(run, failure.task)), badge(failure.status),
+          failure.files && h("span.mono", {}, failure.files)),
         explanation(run, failure))));
 }
 

@@ -78,7 +78,8 @@ function edge(from, to) {
   const detour = to.column - from.column > 1
     ? `C${x1 + bend},${y1} ${x1 + bend},${lane} ${x1 + GAP_ACROSS},${lane} H${x2 - GAP_ACROSS} C${x2 - bend},${lane}`
     : `C${x1 + bend},${y1}`;
-  return svg("path", { d: `M${x1},${y1} ${detour} ${x2 - bend},${y2} ${x2 - 6},${y2} H${x2} m-6,-4 l5,4 l-5,4`, "data-status": from.task.status });
+  return svg("path", { d: `M${x1},${y1} ${detour} ${x2 - bend},${y2} ${x2 - 6},${y2} H${x2} m-6,-4 l5,4 l-5,4`,
+    "data-status": from.task.status });
 }
 
 /**
@@ -96,5 +97,6 @@ function node(run, task, style) {
   return h("a.node", { href, style, title, "data-status": status },
     h("span.name", {}, dot(status), h("b", {}, task.id),
       h("small", {}, shards ? `${number(task.shards.done ?? 0)}/${count(shards, "shard")}` : status)),
-    shards ? progress(task.shards) : h("small.about", {}, task.provider_wait && status === "waiting" ? "for the provider" : task.reason ?? about));
+    shards ? progress(task.shards) : h("small.about", {},
+      task.provider_wait && status === "waiting" ? "for the provider" : task.reason ?? about));
 }

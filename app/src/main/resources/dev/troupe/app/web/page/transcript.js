@@ -61,7 +61,8 @@ export function transcript(place, run, loaded) {
     about({ ...place, params: { ...place.params, agent: agent.id, at: "" } }, run, loaded),
     loaded.steps.length > 0 && context(pinned, loaded.steps),
     total > 0 && card("Transcript",
-      [follow && pageLink("Follow", following ? "Following" : "Follow", !following && follow), pager(pinned, "from", MESSAGES_A_PAGE, total)],
+      [follow && pageLink("Follow", following ? "Following" : "Follow", !following && follow),
+        pager(pinned, "from", MESSAGES_A_PAGE, total)],
       h(FollowBox, {
         label: "Messages",
         follows: following,
@@ -146,7 +147,8 @@ function message(run, agent, said, index, target) {
   const trouble = said.label.endsWith("error") || ["failure", "model.failed"].includes(said.label);
   const reduced = said.label === "context" || said.label.startsWith("in place of");
   const content = said.text.trimEnd();
-  return h("article.message", { key: index, "data-role": said.role, "data-target": target, "data-trouble": trouble, "data-reduced": reduced },
+  return h("article.message",
+    { key: index, "data-role": said.role, "data-target": target, "data-trouble": trouble, "data-reduced": reduced },
     h("header", {}, h("b", {}, said.role), h("small", {}, said.label)),
     h("div", {},
       content !== "" && text(content, said.role === "assistant" ? "p.prose" : "pre", withOutputLinks(run, content, agent)),
