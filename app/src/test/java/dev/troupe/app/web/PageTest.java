@@ -136,6 +136,8 @@ class PageTest extends ServedTest {
         browser.await("h1", "No runs yet");
 
         browser.type("n");
+        browser.click("dialog label", "Start at once");
+        browser.click("dialog textarea", "");
         browser.type("Tidy up" + Browser.CONTROL + Browser.ENTER);
         browser.await(".graph .node[data-status=running]", "doomed");
         assertThat(browser.count(".graph path")).isEqualTo(1);
@@ -184,7 +186,7 @@ class PageTest extends ServedTest {
 
         browser.click(".approval:has(a[href$=bad]) button", "Deny");
         Project.await("the denial", () -> browser.count(".approval") == 1);
-        browser.click(".approval button", "Approve");
+        browser.click(".approval button:not([aria-disabled])", "Approve");
 
         browser.await(".run .badge", "succeeded");
         api.awaitStatus("succeeded");
@@ -201,6 +203,7 @@ class PageTest extends ServedTest {
         browser.click(".run button", "Cancel run");
         browser.click("dialog footer button", "Cancel this run");
         browser.click(".next button", "Retry unfinished");
+        browser.click("dialog footer button", "Retry");
 
         browser.await(".run .badge", "succeeded");
         api.awaitStatus("succeeded");

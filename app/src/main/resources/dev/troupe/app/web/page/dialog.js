@@ -1,8 +1,6 @@
 // Dialogs and passing messages.
 
-import { messageOf } from "./api.js";
-import { byId, h, update, useLayoutEffect, useRef, useState } from "./dom.js";
-import { refresh } from "./place.js";
+import { byId, h, update, useLayoutEffect, useRef } from "./dom.js";
 
 const TOAST_MILLIS = 7000;
 let toastTimer = 0;
@@ -59,41 +57,6 @@ function header(title) {
   return h("header", {},
     h("h2", {}, title),
     h("button.small", { type: "button", "aria-label": "Close", onclick: (event) => event.target.closest("dialog").close() }, "✕"));
-}
-
-/**
- * Asks, then acts. A refusal is shown in the dialog, which keeps what was typed.
- * @param {string} title
- * @param {string} verb the label of the button
- * @param {Child} fields
- * @param {(value: (name: string) => string) => Promise<unknown>} act
- */
-export function ask(title, verb, fields, act) {
-  const dialog = show(title, h(Form, {}));
-
-  function Form() {
-    const [problem, setProblem] = useState("");
-    const [busy, setBusy] = useState(false);
-    /** @param {Event} event */
-    const onsubmit = async (event) => {
-      event.preventDefault();
-      if (busy) return;
-      setBusy(true);
-      const values = new FormData(/** @type {HTMLFormElement} */ (event.currentTarget));
-      try {
-        await act((name) => String(values.get(name) ?? ""));
-        dialog.close();
-        refresh();
-      } catch (error) {
-        setProblem(messageOf(error));
-        setBusy(false);
-      }
-    };
-    return h("form", { onsubmit, onkeydown: submitOnControlEnter },
-      fields,
-      h("p.problem", { role: "alert" }, problem || null),
-      h("footer", {}, h("button.primary", { "aria-busy": busy && "true" }, verb)));
-  }
 }
 
 /** @param {KeyboardEvent} event on a form */

@@ -1,17 +1,15 @@
 // What stands above every tab of a run: its goal, its figures, and what waits for a person.
 
-import { actionButton, answer, cancel } from "./actions.js";
+import { cancel } from "./actions.js";
 import { atWork, banners } from "./activity.js";
+import { Approvals } from "./approvals.js";
 import { h } from "./dom.js";
 import { cacheRate, compact, count, day, dollars, duration, number, sum, tokens } from "./format.js";
 import { nextSteps } from "./next.js";
-import { agentLink, badge, progress } from "./parts.js";
-
-const MAX_APPROVALS = 5;
+import { badge, progress } from "./parts.js";
 
 /** @param {Overview} run */
 export function head(run) {
-  const approvals = run.status === "cancelled" ? [] : run.approvals;
   return [
     h("header.run", {},
       h("div", {},
@@ -19,9 +17,7 @@ export function head(run) {
         h("p.facts", {}, badge(run.status), h("span.mono", {}, run.branch ?? run.run), h("span", {}, `from ${run.base.slice(0, 8)}`), h("span", {}, day(run.started)))),
       h("div.buttons", {}, buttons(run))),
     banners(run),
-    h("div.approvals", {},
-      approvals.slice(0, MAX_APPROVALS).map((each) => approval(run, each)),
-      approvals.length > MAX_APPROVALS && h("p.muted", {}, `${number(approvals.length - MAX_APPROVALS)} more wait behind these.`)),
+    h(Approvals, { key: `approvals ${run.run}`, run }),
     nextSteps(run),
     figures(run),
   ];
@@ -29,23 +25,10 @@ export function head(run) {
 
 /** @param {Overview} run */
 function buttons(run) {
-  const resumable = ["paused", "interrupted", "planned"].includes(run.status);
+  const resumable = ["paused", "interrupted"].includes(run.status);
   return [
     (resumable || run.status === "running") && h("button", { type: "button", onclick: () => cancel(run) }, "Cancel run"),
   ];
-}
-
-/**
- * @param {Overview} run
- * @param {Approval} request
- */
-function approval(run, request) {
-  return h("section.approval", { "data-key": request.id },
-    h("p", {}, agentLink(run, request.agent), " asks for approval ", h("span.muted", {}, `(${request.why})`)),
-    h("pre", {}, request.command),
-    h("div.buttons", {},
-      actionButton("button.primary", `approve ${request.id}`, "Approve", () => answer(run, request, "approve")),
-      actionButton("button", `deny ${request.id}`, "Deny", () => answer(run, request, "deny"))));
 }
 
 /** @param {Overview} run */
@@ -57,7 +40,9 @@ function figures(run) {
   /** @param {string} text */
   const small = (text) => h("small", {}, text);
   return h("dl.figures", {},
-    figure("Tasks done", `${number(run.counts.done ?? 0)} of ${number(sum(run.counts))}`, progress(run.counts)),
+    sum(run.counts) > 0
+      ? figure("Tasks done", `${number(run.counts.done ?? 0)} of ${number(sum(run.counts))}`, progress(run.counts))
+      : figure("Tasks", run.plan.tasks ? `${number(run.plan.tasks)} planned` : "–", small(run.plan.tasks ? "none started" : "none planned")),
     figure("Time", duration(run.millis), small(run.status === "running" ? atWork(run) : count(run.seq, "event"))),
     figure("Tokens", compact(tokens(run.usage)), small(`${cacheRate(run.usage)} of input cached`)),
     figure("Cost", dollars(run.usage.cost_usd), small(count(calls, "model call"))),

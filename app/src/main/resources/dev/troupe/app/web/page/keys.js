@@ -1,8 +1,8 @@
 // Shortcuts. Each does what a link or a button does, so Tab and Enter reach everything too.
 
-import { startRun } from "./actions.js";
 import { show } from "./dialog.js";
 import { h } from "./dom.js";
+import { startRun } from "./new-run.js";
 import { stepFile } from "./patch.js";
 import { switchTheme } from "./theme.js";
 

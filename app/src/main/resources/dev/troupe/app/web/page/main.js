@@ -1,10 +1,10 @@
 // Draws the page from the address and the API: when the address changes, after an action, and once a second.
 
-import { startRun } from "./actions.js";
 import { get, messageOf } from "./api.js";
 import { byId, h, placeFocus, update, visible } from "./dom.js";
 import { head } from "./head.js";
 import { onKey } from "./keys.js";
+import { startRun } from "./new-run.js";
 import { memoriesView, staleCheck } from "./notes.js";
 import { here, reloads, toRun } from "./place.js";
 import { listing, RUNS_A_PAGE, sidebar } from "./sidebar.js";

@@ -1,8 +1,8 @@
 // What to do next with a run. The server decides on the steps and words them, as it does for the terminal.
 
-import { actionButton, resume } from "./actions.js";
 import { h } from "./dom.js";
 import { toRun } from "./place.js";
+import { RESUME_CONTROLS } from "./resume.js";
 
 /** The other steps are folded away. */
 const MAX_SHOWN = 2;
@@ -17,10 +17,6 @@ const MAX_SHOWN = 2;
 const link = (label, tab, params = () => ({})) => (step, run, look) =>
   h(`a.button${look}`, { href: toRun(run.run, tab, params(step)) }, label);
 
-/** @type {(label: string, retry: boolean) => Control} */
-const resuming = (label, retry) => (step, run, look) =>
-  actionButton(`button${look}`, `${step.kind} ${run.run}`, label, () => resume(run, retry));
-
 /**
  * The control of each kind of step. A kind that has no entry shows its command.
  * @type {Record<string, Control>}
@@ -29,10 +25,7 @@ const CONTROLS = {
   approve: () => null,
   journal: () => null,
 
-  run_plan: resuming("Resume", false),
-  resume: resuming("Resume", false),
-  verify: resuming("Verify again", false),
-  retry: resuming("Retry unfinished", true),
+  ...RESUME_CONTROLS,
 
   transcript: link("Transcript", "agents", (step) => ({ agent: step.arguments.task })),
   logs: link("Output", "output", (step) => ({ task: step.arguments.task })),

@@ -1,8 +1,9 @@
 // The dialogs that split a run and publish it.
 
 import { get, messageOf, post } from "./api.js";
-import { ask, toast } from "./dialog.js";
+import { toast } from "./dialog.js";
 import { h, useState } from "./dom.js";
+import { ask } from "./form.js";
 import { count } from "./format.js";
 import { toRun } from "./place.js";
 

@@ -1,6 +1,6 @@
 // The Pull request tab: whether the run is ready, its pieces, what was published, and the text.
 
-import { actionButton, resume } from "./actions.js";
+import { actionButton } from "./actions.js";
 import { get, post } from "./api.js";
 import { h } from "./dom.js";
 import { count, number } from "./format.js";
@@ -8,6 +8,7 @@ import { card, offsetOf, pager } from "./parts.js";
 import { changed } from "./place.js";
 import { jobs, publish, split } from "./publish.js";
 import { copyButton, ReportCard } from "./report.js";
+import { resume } from "./resume.js";
 import { catchUp } from "./rework.js";
 
 const PIECES_A_PAGE = 20;
@@ -76,7 +77,7 @@ function readiness(run, handover) {
         (published.remote ?? published.url) !== null && h("p.published", {}, publication(published)),
         h("div.job", { role: "status" }, job && jobLines(run, handover, job)),
         idle && h("div.buttons", {},
-          moved && actionButton("button.primary", `verify-again ${run.run}`, "Verify again", () => resume(run, false)),
+          moved && actionButton("button.primary", `verify-again ${run.run}`, "Verify again", () => resume(run)),
           ready && remotes.length > 0 && button("button.primary", "Publish…", () => publish(run)),
           ready && button("button", handover.pieces.length > 0 ? "Split again…" : "Split…", () => split(run)),
           button("button", "Catch up…", () => catchUp(run, drift?.arguments.onto ?? ""))))));

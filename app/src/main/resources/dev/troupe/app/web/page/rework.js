@@ -1,8 +1,9 @@
 // Changes work that has landed: redo, drop, and the move onto a new base.
 
 import { post } from "./api.js";
-import { ask, toast } from "./dialog.js";
+import { toast } from "./dialog.js";
 import { forgetDraft, h, useDraft } from "./dom.js";
+import { ask } from "./form.js";
 
 const MAX_ADVICE_CHARACTERS = 8000;
 const ENDED = ["done", "failed", "limit", "cancelled", "dropped", "skipped"];

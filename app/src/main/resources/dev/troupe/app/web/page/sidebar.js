@@ -1,10 +1,10 @@
 // The list of runs, and the way to everything else.
 
-import { startRun } from "./actions.js";
 import { queryOf } from "./api.js";
 import { byId, h, useState } from "./dom.js";
 import { day } from "./format.js";
 import { showKeys } from "./keys.js";
+import { startRun } from "./new-run.js";
 import { dot } from "./parts.js";
 import { refresh, toRun } from "./place.js";
 import { switchTheme } from "./theme.js";

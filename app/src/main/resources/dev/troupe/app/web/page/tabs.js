@@ -10,6 +10,7 @@ import { notesView } from "./notes.js";
 import { outputView } from "./output.js";
 import { overviewView } from "./overview.js";
 import { toRun } from "./place.js";
+import { planVersion, planView } from "./plan.js";
 
 /**
  * @typedef {object} Tab
@@ -38,6 +39,7 @@ const unlessSearched = (place, run) => (place.params.search ? "" : eachEvent(pla
 /** @type {[Tab, ...Tab[]]} */
 export const TABS = [
   { name: "overview", label: "Overview", view: overviewView, version: eachPoll },
+  { name: "plan", label: "Plan", view: planView, version: planVersion },
   { name: "changes", label: "Changes", view: changesView, version: changesVersion },
   { name: "agents", label: "Agents", view: agentsView, version: eachEvent },
   { name: "output", label: "Output", view: outputView, version: eachPoll },

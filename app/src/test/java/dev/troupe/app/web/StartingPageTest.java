@@ -1,0 +1,177 @@
+package dev.troupe.app.web;
+
+import static dev.troupe.agent.model.FakeReply.call;
+import static dev.troupe.agent.model.FakeReply.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.troupe.app.Project;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Starting, resuming and approving on the page. */
+class StartingPageTest extends ServedTest {
+    private static final String SEND = Browser.CONTROL + Browser.ENTER;
+    private static final String READY = ".approval button:not([aria-disabled])";
+
+    private static Browser browser;
+
+    @BeforeAll
+    static void startBrowser(@TempDir Path profile) throws IOException {
+        browser = new Browser(profile);
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    @AfterEach
+    void leave() {
+        List<String> errors = browser.errors();
+        browser.open("about:blank");
+        assertThat(errors).as("the console").isEmpty();
+    }
+
+    private static String valueOf(String field) throws InterruptedException {
+        String selector = "dialog [name='" + field + "']";
+        browser.awaitAny(selector);
+        return browser.script("return document.querySelector(arguments[0]).value", selector)
+                .asText();
+    }
+
+    private static void replace(String field, String text) throws InterruptedException {
+        browser.click("dialog [name='" + field + "']", "");
+        browser.script("document.activeElement.select()");
+        browser.type(text);
+    }
+
+    @Test
+    void aGoalIsPlannedThenApprovedSampledAndFinished() throws InterruptedException {
+        project.commit("a.py", "old\n", "b.py", "old\n", "c.py", "old\n");
+        api.close();
+        api = new Served(project, "--approve=ask");
+        Map<String, ?> task = Map.of(
+                "id", "rename",
+                "prompt", "Replace old with new. Keep the rest.",
+                "run", "sed -i s/old/new/ \"$@\"",
+                "check", "grep -q new \"$@\"",
+                "each", Map.of("glob", List.of("*.py"), "per", 1));
+        model.on("planner", call("submit_plan", "assumptions", List.of("Docs stay."), "tasks", List.of(task)));
+        browser.open(api.server.url());
+        browser.click("#view button", "Start a run");
+        browser.await("dialog .settings", "compatible/scripted");
+        browser.type("Rename old to new");
+        replace("verify", "! grep old *.py");
+        browser.click("dialog summary", "budget");
+        replace("max-tokens", "2M");
+        browser.type(SEND);
+
+        browser.await(".plan-task", "3 files in 3 shards");
+        browser.await(".decision", "Start this plan?");
+        assertThat(browser.text("#view")).contains("Keep the rest.", "Docs stay.", "! grep old *.py", "2,000,000 tokens");
+        assertThat(browser.text(".plan-task .badge").lines()).containsExactly("needs approval", "needs approval");
+        assertThat(browser.text(".figures")).contains("1 planned").doesNotContain("0 of 0");
+
+        browser.click(".decision button", "Sample");
+        replace("shards", "1" + Browser.ENTER);
+        browser.await(".run .badge", "paused");
+        assertThat(browser.text(".approval dt").lines()).containsExactly("run of rename", "check of rename");
+        browser.click(READY, "Approve");
+        browser.await(".decision", "The rest is 2 shards");
+
+        browser.click(".decision button", "Go on");
+        api.awaitStatus("succeeded");
+        assertThat(project.changed(project.troupe("status", "--json"))).containsExactly("a.py", "b.py", "c.py");
+    }
+
+    @Test
+    void aTypedPlanOutlastsEscapeAReloadAndItsRefusalAndIsThenEditedAndDiscarded() throws InterruptedException {
+        String plan = "{params: {name: null}, tasks: {id: add, run: touch $name}}";
+        browser.open(api.server.url());
+        browser.click("#view button", "Start a run");
+        browser.type(plan);
+        browser.click("dialog .choices label", "Plan");
+        browser.type(Browser.ESCAPE);
+        browser.reload();
+        browser.click("#view button", "Start a run");
+        assertThat(valueOf("text")).isEqualTo(plan);
+        browser.type(SEND);
+        browser.await("dialog textarea + .problem", "'name' has no default");
+
+        replace("params", "name=a.txt" + SEND);
+        browser.await(".plan-columns", "name=a.txt");
+        browser.click(".decision button", "Edit the plan");
+        replace("plan", "tasks: {id: other, run: touch b.txt}");
+        browser.type(SEND);
+        browser.await(".plan-task", "touch b.txt");
+        api.awaitStatus("planned");
+        browser.tab("overview");
+        browser.click(".next a", "Read and start the plan");
+        browser.click(".decision button", "Discard");
+        browser.click("dialog footer button", "Discard");
+
+        browser.await(".decision", "This plan was discarded");
+        assertThat(project.git("branch", "--list", "troupe/*")).isEmpty();
+        browser.click("#sidebar button", "New run");
+        assertThat(valueOf("text")).isEmpty();
+    }
+
+    @Test
+    void aResumeAndARetryAskForTheLimitThatWasMet() throws InterruptedException {
+        model.on("work", call("write", "path", "a.txt", "content", "a"), call("read", "path", "a.txt"), say("Done."));
+        project.runPlan("tasks: {id: work, prompt: Work.}", "--max-tokens", "100", "--agent-steps", "1")
+                .expect(3);
+        browser.open(api.server.url());
+        browser.click(".next button", "Resume");
+        assertThat(valueOf("max-tokens")).isEqualTo("500100");
+        replace("max-tokens", "101" + Browser.ENTER);
+        browser.await("dialog .problem", "--max-tokens 101 would pause the run again at once");
+        replace("max-tokens", "1M" + Browser.ENTER);
+
+        browser.click(".next button", "Retry unfinished");
+        assertThat(valueOf("agent-steps")).isEqualTo("11");
+        browser.click("dialog summary", "Mend verify");
+        replace("verify 0", "test -f a.txt");
+        browser.type(SEND);
+
+        browser.await(".run .badge", "succeeded");
+        api.awaitStatus("succeeded");
+        assertThat(api.get("/runs/latest").ok().at("/checks/0/command").asText())
+                .isEqualTo("test -f a.txt");
+    }
+
+    @Test
+    void oneGestureAnswersOneRequestAndTheCountFollows() throws InterruptedException {
+        model.on("t.", call("bash", "command", "true"));
+        project.runPlan(
+                        "tasks: [{id: t1, prompt: A}, {id: t2, prompt: B}, {id: t3, prompt: C}, {id: t4, prompt: D}]",
+                        "--approve",
+                        "ask")
+                .expect(3);
+        browser.open(api.server.url());
+        browser.await(".approvals h2", "(4)");
+
+        for (int pauseMillis : List.of(80, 400)) {
+            browser.doubleClick(READY, "Approve", pauseMillis);
+            browser.awaitAny(".approvals h2:focus");
+        }
+        browser.awaitAny(READY);
+        browser.script("document.querySelector(arguments[0]).focus()", READY);
+        browser.type(Browser.ENTER + Browser.ENTER);
+        Project.await("one card", () -> browser.count(".approval") == 1);
+        browser.awaitAny(".approvals h2:focus");
+        browser.type(Browser.ENTER);
+
+        browser.await(".approvals h2", "(1)");
+        assertThat(api.get("/runs/latest").ok().path("reason").asText()).isEqualTo("1 request waits for approval.");
+    }
+}
