@@ -2,6 +2,8 @@
 
 import { h } from "./dom.js";
 import { toRun } from "./place.js";
+import { publish, split } from "./publish.js";
+import { catchUp } from "./rework.js";
 import { RESUME_CONTROLS } from "./resume.js";
 
 /** The other steps are folded away. */
@@ -31,6 +33,12 @@ const CONTROLS = {
   logs: link("Output", "output", (step) => ({ task: step.arguments.task })),
 
   diff: link("Review the changes", "changes"),
+
+  catch_up: (step, run, look) =>
+    h(`button${look}`, { type: "button", onclick: () => catchUp(run, step.arguments.onto ?? "") }, "Catch up…"),
+  report: link("Pull request", "pull-request"),
+  split: (_, run, look) => h(`button${look}`, { type: "button", onclick: () => split(run) }, "Split…"),
+  publish: (_, run, look) => h(`button${look}`, { type: "button", onclick: () => publish(run) }, "Publish…"),
 };
 
 /** Only a terminal can carry on a chat, so these steps of a chat show their commands. */

@@ -10,6 +10,7 @@ import { notesView } from "./notes.js";
 import { outputView } from "./output.js";
 import { overviewView } from "./overview.js";
 import { toRun } from "./place.js";
+import { pullRequestVersion, pullRequestView } from "./pull-request.js";
 import { planVersion, planView } from "./plan.js";
 
 /**
@@ -41,6 +42,7 @@ export const TABS = [
   { name: "overview", label: "Overview", view: overviewView, version: eachPoll },
   { name: "plan", label: "Plan", view: planView, version: planVersion },
   { name: "changes", label: "Changes", view: changesView, version: changesVersion },
+  { name: "pull-request", label: "Pull request", view: pullRequestView, version: pullRequestVersion },
   { name: "agents", label: "Agents", view: agentsView, version: eachEvent },
   { name: "output", label: "Output", view: outputView, version: eachPoll },
   { name: "journal", label: "Journal", view: journalView, version: unlessSearched, size: (run) => run.seq },
