@@ -76,7 +76,7 @@ async function drawRun(place, current) {
   update(byId("head"), [head(run), tabs(place, run)]);
   document.title = `${visible(run.goal.slice(0, 60)) || run.run} · ${run.status} · Troupe`;
   const tab = TABS.find((each) => each.name === place.tab) ?? TABS[0];
-  await drawView(place, tab.name === "notes" ? staleCheck() : tab.version(place, run), current, () => tab.view(place, run, current));
+  await drawView(place, tab.version(place, run), current, () => tab.view(place, run, current));
 }
 
 /**
@@ -95,9 +95,20 @@ async function drawView(place, version, current, load) {
   });
   if (!current()) return;
   update(byId("view"), h("div.stack", { "data-key": place.path }, content));
-  if (shown.path !== place.path) scrollTo(0, 0);
+  if (shown.path !== place.path) scrollToView(place);
   if (shown.hash !== hash) document.querySelector("[data-target]")?.scrollIntoView({ block: "center" });
   shown = { hash, path: place.path, version };
+}
+
+/**
+ * On a phone the head of a run can fill the screen, so a change of tab keeps the tabs and the start of the view in sight.
+ * @param {Place} place
+ */
+function scrollToView(place) {
+  const tabBar = shown.path.split("/")[1] === place.run ? document.querySelector(".tabs") : null;
+  const top = tabBar?.getBoundingClientRect().top ?? 0;
+  if (!tabBar) scrollTo(0, 0);
+  else if (top < 0 || top > innerHeight / 2) tabBar.scrollIntoView();
 }
 
 function welcome() {

@@ -6,7 +6,7 @@ import { costView } from "./cost.js";
 import { h } from "./dom.js";
 import { compact } from "./format.js";
 import { journalView } from "./journal.js";
-import { notesView } from "./notes.js";
+import { notesView, staleCheck } from "./notes.js";
 import { outputView } from "./output.js";
 import { overviewView } from "./overview.js";
 import { toRun } from "./place.js";
@@ -46,7 +46,7 @@ export const TABS = [
   { name: "agents", label: "Agents", view: agentsView, version: eachEvent },
   { name: "output", label: "Output", view: outputView, version: eachPoll },
   { name: "journal", label: "Journal", view: journalView, version: unlessSearched, size: (run) => run.seq },
-  { name: "notes", label: "Notes", view: notesView, version: eachEvent, size: (run) => run.kinds["note.added"] },
+  { name: "notes", label: "Notes", view: notesView, version: staleCheck, size: (run) => run.kinds["note.added"] },
   { name: "cost", label: "Cost", view: costView, version: eachEvent },
 ];
 
