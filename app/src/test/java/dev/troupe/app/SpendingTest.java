@@ -45,6 +45,17 @@ class SpendingTest extends ProjectTest {
     }
 
     @Test
+    void aCommandThatChangesAStatementsDepthIsRefused() {
+        FakeModelServer model = prepare()
+                .on("calls\\.\\d+", BY_HAND)
+                .on("calls.learn", submit(CODEMOD + "; perl -pi -e 's/^/ /' \"$@\""), submit(CODEMOD));
+
+        project.runPlan(LEARN).expect(0);
+
+        assertThat(model.of("calls.learn").get(1).news()).contains("got 1 file wrong");
+    }
+
+    @Test
     void onlyACommandThatRepeatsTheExamplesWithinTheirBoundsDoesTheOtherShards() {
         FakeModelServer model = prepare()
                 .on("calls\\.\\d+", BY_HAND)

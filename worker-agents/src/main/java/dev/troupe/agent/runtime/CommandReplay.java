@@ -29,7 +29,7 @@ import java.util.TreeSet;
 
 /**
  * Proves a learnt command. It runs on each example's starting files just as it would for a shard. Each file must come
- * out as the example's agent left it, blank space aside, or be untouched, and at least half must come out right.
+ * out as the example's agent left it, layout aside, or be untouched, and at least half must come out right.
  */
 final class CommandReplay {
     private static final int OUTPUT_BYTES = 2000;
@@ -115,8 +115,8 @@ final class CommandReplay {
         List<String> differing = commits.paths(example.solution(), outcome).stream()
                 .filter(touched::contains)
                 .toList();
-        Map<String, String> wanted = withoutBlankSpace(example.solution(), differing);
-        Map<String, String> got = withoutBlankSpace(outcome, differing);
+        Map<String, String> wanted = withoutLayout(example.solution(), differing);
+        Map<String, String> got = withoutLayout(outcome, differing);
         for (String path : solved) {
             if (touched.contains(path)) {
                 right++;
@@ -129,8 +129,8 @@ final class CommandReplay {
                 .toList();
     }
 
-    /** Returns what must be equal in two versions of each path. Only a text file may differ in its blank space. */
-    private Map<String, String> withoutBlankSpace(String commit, List<String> paths) {
+    /** Returns what must be equal in two versions of each path. Only a text file may differ in its layout. */
+    private Map<String, String> withoutLayout(String commit, List<String> paths) {
         Map<String, String> versions = new HashMap<>();
         if (paths.isEmpty()) {
             return versions;
@@ -141,7 +141,7 @@ final class CommandReplay {
         revision.forEach(items.stream().filter(Revision.Item::isFile).toList(), (item, content) -> {
             String text = new String(content, ISO_8859_1);
             if (text.indexOf('\0') < 0 && content.length < GitRevision.MAX_FILE_BYTES) {
-                versions.put(item.path(), item.mode() + " " + text.replaceAll("\\s+", ""));
+                versions.put(item.path(), item.mode() + " " + String.join("\0", SourceTokens.of(item.path(), text)));
             }
         });
         return versions;
