@@ -25,7 +25,7 @@ class IgnoredWorkTest extends ProjectTest {
 
     @BeforeEach
     void repository() {
-        model = project.init(".gitignore", "gen/\nbuild/\nlib/\nnode_modules/\n*.log\n", "src/app.ts", "old\n")
+        model = project.init(".gitignore", "gen/\nbuild/\nlib/\nnode_modules/\n*.log\n*.o\n*.dat\n.data/\n/tool\n", "src/app.ts", "old\n")
                 .serve();
     }
 
@@ -40,8 +40,11 @@ class IgnoredWorkTest extends ProjectTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"src/gen/x.py", "src/build/app.ts", "node_modules/p/index.js"})
-    void aCheckThatNeedsAnIgnoredSourceFailsByName(String path) {
+    @ValueSource(strings = {
+        "src/gen/x.py", "src/build/app.ts", "node_modules/p/index.js", "src/gen/defaults.json", "src/gen/app.json",
+        "src/gen/VERSION", "table.dat", ".data/rows.csv", "node_modules/p/new.json"
+    })
+    void aCheckThatNeedsAnIgnoredFileFailsByName(String path) {
         Result result = run(Map.of(
                         "run", "mkdir -p $(dirname %s); echo new > %s".formatted(path, path),
                         "check", "grep -q new " + path))
@@ -81,6 +84,8 @@ class IgnoredWorkTest extends ProjectTest {
         "mkdir build; touch build/bundle.js, test -f build/bundle.js",
         "mkdir lib; touch lib/app.js, test -f lib/app.js",
         "mkdir lib; cp src/app.ts lib, test -f lib/app.ts",
+        "touch src/x.o, test -f src/x.o",
+        "cp /bin/sh tool, test -x tool",
         "touch src/run.log, test -f src/run.log",
         "mkdir node_modules/.cache; touch node_modules/.cache/a.js, test -f node_modules/.cache/a.js",
         GENERATE + ", " + GENERATE
@@ -90,6 +95,38 @@ class IgnoredWorkTest extends ProjectTest {
                 .expect(0);
 
         assertThat(warnings(result)).isEqualTo("[]");
+    }
+
+    @Test
+    void whatSetupMadeIsNoFault() {
+        Result result = project.runPlan("""
+                        setup: echo 1 > table.dat
+                        tasks: [{id: a, run: touch a}, {id: b, needs: a, run: touch b, check: test -f table.dat}]
+                        """).expect(0);
+
+        assertThat(warnings(result)).isEqualTo("[]");
+    }
+
+    @Test
+    void aCheckThatWasClearedRunsOnceWithoutTheFilesAndStillFindsOneThatIsNeeded() {
+        project.commit("m/1", "", "m/2", "", "m/3", "");
+        model.on("work.3", call("bash", "command", "git add -f m/3.dat"), say("Done."));
+
+        // The check of the second shard fails if it ever runs beside the file, and that of the third needs the file.
+        Result result = project.runPlan("""
+                        tasks:
+                          id: work
+                          each: {glob: 'm/?', per: 1}
+                          run: echo new > $1; touch $1.dat
+                          prompt: Mend it.
+                          scope: ['m/*.dat']
+                          check: case $1 in *2) test ! -f $1.dat;; *3) test -f $1.dat;; esac
+                        """, "--parallel", "1").expect(0);
+
+        assertThat(model.of("work.2")).isEmpty();
+        assertThat(model.of("work.3").get(0).news()).contains("The check ran without m/3.dat");
+        assertThat(project.changed(result)).containsExactly("m/1", "m/2", "m/3", "m/3.dat");
+        assertThat(warnings(result)).contains("m/2.dat did not land");
     }
 
     @Test

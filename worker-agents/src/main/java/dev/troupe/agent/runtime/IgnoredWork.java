@@ -17,6 +17,9 @@ import java.util.function.Predicate;
  * <p>A check that has passed beside such files runs again in a clean worktree, which holds only what would land. If it
  * fails there, the cause may also be missing build output. So it runs once more with just those files added, and only
  * if it then passes are they to blame. A task with no check gets a warning that names the files.
+ *
+ * <p>A check that this has cleared once does not run twice again. From then on such files are set aside before it runs,
+ * so that a tool which leaves a new file in each shard costs nothing.
  */
 final class IgnoredWork {
     private static final int MAX_RECORDED_PATHS = 100;
@@ -55,6 +58,25 @@ final class IgnoredWork {
         return state.isReadOnly() ? List.of() : sources.find(folder -> true);
     }
 
+    boolean canSetAside(CommandRunner.Request check, List<String> suspects) {
+        return sources.canSetAside(check.script(), suspects);
+    }
+
+    /** Runs a check without these files. If it fails, the task gets its own files back, so that an agent can add them. */
+    Outcome runWithout(Worktree worktree, CommandRunner.Request check, List<String> suspects)
+            throws IOException, InterruptedException {
+        List<String> own = sources.ofThisTask(suspects);
+        sources.setAside(suspects);
+        ShellResult result = resources.commands().runStrictly(worktree, check, false);
+        List<String> missing = sources.putBack(own);
+        if (!hasPassed(result)) {
+            return new Outcome(missing.isEmpty() ? result : naming("The check ran without ", missing, result), List.of());
+        }
+        Outcome outcome = new Outcome(result, own(missing, !state.snapshot().equals(state.base())));
+        sources.discard(missing);
+        return outcome;
+    }
+
     /** Returns how a check that has passed beside these files ends without them. */
     Outcome confirm(ShellResult passed, CommandRunner.Request check, List<String> suspects)
             throws IOException, InterruptedException {
@@ -71,14 +93,16 @@ final class IgnoredWork {
             if (hasPassed(without) || missing.isEmpty()) {
                 Outcome outcome = new Outcome(passed, own(missing, hasWork));
                 sources.discard(missing);
+                sources.markCleared(check.script());
                 return outcome;
             }
             clean.restore();
             sources.copyTo(clean.ignoredSources(), missing);
             if (hasPassed(resources.commands().runStrictly(clean, check, false))) {
-                return new Outcome(blaming(missing, without), List.of());
+                return new Outcome(naming("The check passes only with ", missing, without), List.of());
             }
             sources.takeForOutput(missing);
+            sources.markCleared(check.script());
             return new Outcome(passed, own(missing, hasWork));
         } finally {
             resources.pool().release(clean);
@@ -89,17 +113,17 @@ final class IgnoredWork {
         return result.exit() == 0 && !result.timedOut();
     }
 
-    private static ShellResult blaming(List<String> files, ShellResult without) {
-        String reason = "The check passes only with " + Text.some(files, MAX_NAMES)
-                + ", which git ignores, so that cannot land. Add a source file with git add -f, or have the check build it.";
+    private static ShellResult naming(String opening, List<String> files, ShellResult without) {
+        String reason = opening + Text.some(files, MAX_NAMES)
+                + ", which git ignores, so that cannot land. Add a file that it needs with git add -f, or have the check build it.";
         return new ShellResult(
                 without.exit(), without.timedOut(), without.output().stripTrailing() + "\n" + reason, without.millis());
     }
 
     /** A task that has nothing else to show is always told of its files. */
     private List<String> own(List<String> paths, boolean hasWork) {
-        return sources.ofThisTask(paths, hasWork).stream()
-                .limit(MAX_RECORDED_PATHS)
-                .toList();
+        List<String> own = sources.ofThisTask(paths);
+        List<String> unreported = sources.markReported(own);
+        return (hasWork ? unreported : own).stream().limit(MAX_RECORDED_PATHS).toList();
     }
 }

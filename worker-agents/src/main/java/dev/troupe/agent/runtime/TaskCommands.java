@@ -70,7 +70,11 @@ final class TaskCommands {
                 (commands.network() && (isCheck || !commands.runOffline())) || provision.networkForTasks(),
                 provision.commandMillis(),
                 effect.keepBytes());
-        ShellResult result = resources.commands().runStrictly(worktree, request, false);
+        boolean setsAside = ignored.canSetAside(request, suspects);
+        IgnoredWork.Outcome outcome = setsAside
+                ? ignored.runWithout(worktree, request, suspects)
+                : new IgnoredWork.Outcome(resources.commands().runStrictly(worktree, request, false), List.of());
+        ShellResult result = outcome.result();
         if (result.exit() != 0 && hadOverlays && !worktree.hasOverlays()) {
             // It may have failed only because it could not delete or rename a mounted folder.
             worktree.moveTo(state.base(), state.snapshot(), true);
@@ -90,17 +94,15 @@ final class TaskCommands {
             }
             return finished(effect.purpose(), effect.command(), result, ignored.addTo(snapshot, folder -> true));
         }
-        Snapshot left = Snapshot.UNCHANGED;
-        if (!suspects.isEmpty() && IgnoredWork.hasPassed(result)) {
-            IgnoredWork.Outcome outcome = ignored.confirm(result, request, suspects);
+        if (!setsAside && !suspects.isEmpty() && IgnoredWork.hasPassed(result)) {
+            outcome = ignored.confirm(result, request, suspects);
             result = outcome.result();
-            left = left.withUnrecorded(outcome.unlanded());
         }
         // What a check leaves behind is not the task's work. If no agent goes on here, the next lease cleans up.
         if (result.exit() != 0 && state.assignment().brief() != null) {
             worktree.restore();
         }
-        return finished(effect.purpose(), effect.command(), result, left);
+        return finished(effect.purpose(), effect.command(), result, Snapshot.UNCHANGED.withUnrecorded(outcome.unlanded()));
     }
 
     /**

@@ -31,10 +31,11 @@ public final class IgnoredSources {
      *
      * @param outputs those that are no longer suspected
      * @param reported those that some task has been warned of
+     * @param clearedChecks the checks that were once tried without such files, and did not turn out to need them
      */
-    record Findings(Set<String> outputs, Set<String> reported) {
+    record Findings(Set<String> outputs, Set<String> reported, Set<String> clearedChecks) {
         Findings() {
-            this(ConcurrentHashMap.newKeySet(), ConcurrentHashMap.newKeySet());
+            this(ConcurrentHashMap.newKeySet(), ConcurrentHashMap.newKeySet(), ConcurrentHashMap.newKeySet());
         }
     }
 
@@ -42,6 +43,7 @@ public final class IgnoredSources {
     private final ProvidedFiles provided;
     private final FastPath fastPath;
     private final Findings findings;
+    private final Path aside;
 
     /** What this task's agent wrote with a file tool, which is no build output wherever it lies. */
     private final Set<String> written = new TreeSet<>();
@@ -49,11 +51,12 @@ public final class IgnoredSources {
     /** Whether the last scan found nothing, and only the fast path has recorded changes since. */
     private boolean knownEmpty = true;
 
-    IgnoredSources(IndexedFolder tree, ProvidedFiles provided, FastPath fastPath, Findings findings) {
+    IgnoredSources(IndexedFolder tree, ProvidedFiles provided, FastPath fastPath, Findings findings, Path aside) {
         this.tree = tree;
         this.provided = provided;
         this.fastPath = fastPath;
         this.findings = findings;
+        this.aside = aside;
     }
 
     void startTask() {
@@ -110,7 +113,10 @@ public final class IgnoredSources {
             for (String entry : BuildOutput.holdsPackages(path) ? List.<String>of() : entriesOf(path)) {
                 search(entry, output, mayBeEdited, found);
             }
-        } else if (output.isOfSourceKind(path) && isFile(path) && !output.isDerived(path)) {
+        } else if (!findings.outputs().contains(path)
+                && isFile(path)
+                && !output.isOutputFile(path)
+                && !output.isDerived(path)) {
             found.add(path);
         }
     }
@@ -127,7 +133,7 @@ public final class IgnoredSources {
         } else if (!tree.setupFiles().cameAfter(stat) && !provided.isUntouched(path, stat) && isFile(path)) {
             Path original = provided.originalOf(path);
             boolean existed = original != null && Files.isRegularFile(original) && Files.isReadable(original);
-            if (existed ? Files.mismatch(original, inTree(path)) >= 0 : output.isOfSourceKind(path)) {
+            if (existed ? Files.mismatch(original, inTree(path)) >= 0 : !output.isOutputFile(path)) {
                 edits.add(path);
             }
         }
@@ -141,20 +147,20 @@ public final class IgnoredSources {
                         .toList();
     }
 
-    /**
-     * Returns those of the files that this task wrote.
-     *
-     * @param once whether to leave out a path that was returned before, as one is that a generator writes in each shard
-     */
-    public List<String> ofThisTask(List<String> paths, boolean once) {
+    /** Returns those of the files that this task wrote. */
+    public List<String> ofThisTask(List<String> paths) {
         Instant start = tree.inheritedAt();
         return paths.stream()
                 .filter(path -> {
                     FileStat stat = FileStat.of(inTree(path));
                     return stat != null && (start == null || !stat.changed().isBefore(start));
                 })
-                .filter(path -> findings.reported().add(path) || !once)
                 .toList();
+    }
+
+    /** Returns the paths that no task was warned of before, which leaves out one that a generator writes in each shard. */
+    public List<String> markReported(List<String> paths) {
+        return paths.stream().filter(findings.reported()::add).toList();
     }
 
     /** Returns those of the files that the other worktree lacks, or has as they were provided and not as they are here. */
@@ -176,6 +182,46 @@ public final class IgnoredSources {
     /** Stops suspecting the files, because running a check without them shows nothing. */
     public void takeForOutput(List<String> paths) {
         paths.stream().filter(path -> !tree.provided().holds(path)).forEach(findings.outputs()::add);
+    }
+
+    public void markCleared(String check) {
+        findings.clearedChecks().add(check);
+    }
+
+    /** Whether the check has done without such files before, and none of these is an edit to a provided file. */
+    public boolean canSetAside(String check, List<String> paths) {
+        return !paths.isEmpty()
+                && findings.clearedChecks().contains(check)
+                && paths.stream().noneMatch(tree.provided()::holds);
+    }
+
+    /** Moves the files out of the worktree. Those of the last call that were not put back are deleted. */
+    public void setAside(List<String> paths) throws IOException {
+        Folders.delete(aside);
+        for (String path : paths) {
+            if (isFile(path)) {
+                move(inTree(path), aside.resolve(path));
+            }
+        }
+    }
+
+    /** Moves back files that were set aside, and returns them. One that has been made again since is left as it is. */
+    public List<String> putBack(List<String> paths) throws IOException {
+        List<String> back = new ArrayList<>();
+        for (String path : paths) {
+            if (provided.hasRealParents(path)
+                    && Files.notExists(inTree(path), NOFOLLOW_LINKS)
+                    && Files.exists(aside.resolve(path))) {
+                move(aside.resolve(path), inTree(path));
+                back.add(path);
+            }
+        }
+        return back;
+    }
+
+    private static void move(Path from, Path to) throws IOException {
+        Files.createDirectories(requireNonNull(to.getParent()));
+        Files.move(from, to);
     }
 
     public void copyTo(IgnoredSources other, List<String> paths) throws IOException {
