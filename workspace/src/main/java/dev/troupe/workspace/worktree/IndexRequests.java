@@ -41,6 +41,12 @@ record IndexRequests(List<String> forced, List<String> untracked, List<IndexChan
         }
         Git git = tree.git().withIndex(index.get()).withVariable("GIT_NO_LAZY_FETCH", "1");
         List<IndexChange> staged = new ArrayList<>(IndexChange.since(git, base));
+        if (staged.stream().anyMatch(IndexChange::isRemoval)) {
+            // Git lists a path with an unresolved conflict as it lists a removal, though the path is still tracked.
+            Set<String> unmerged =
+                    new HashSet<>(git.fields("diff-index", "--cached", "-z", "--name-only", "--diff-filter=U", base));
+            staged.removeIf(change -> unmerged.contains(change.path()));
+        }
         tree.untracked()
                 .retainAll(staged.stream()
                         .filter(IndexChange::isRemoval)
