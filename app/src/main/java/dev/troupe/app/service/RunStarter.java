@@ -115,7 +115,9 @@ public final class RunStarter {
                     state.tasks().done(),
                     !policy.verify().isEmpty(),
                     overridesOf(state));
-        } else if (!retry && state.start().mode() != RunStarted.Mode.CHAT && launcher.isFinished(state)) {
+        } else if (!retry
+                && state.start().mode() != RunStarted.Mode.CHAT
+                && launcher.isFinished(state, settings().origin(Option.REVIEW) == Settings.Origin.FLAG)) {
             return new PreparedRun(folder, state, null);
         }
         return PreparedRun.of(launcher.resume(folder, recovered, retry, plan));

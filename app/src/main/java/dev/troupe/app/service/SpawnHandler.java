@@ -95,7 +95,7 @@ final class SpawnHandler {
             environment = withVerifyOf(plan, environment, requireNonNullElse(replaced, List.of()));
         }
         Launcher launcher = starter.launcher(environment);
-        if (plan == null && !retry && launcher.isFinished(state)) {
+        if (plan == null && !retry && launcher.isFinished(state, choices.options().containsKey(Option.REVIEW))) {
             return new PreparedRun(folder, state, null);
         }
         // A run that stopped before its plan was ready, or was discarded, has a plan that nobody has agreed to.

@@ -64,7 +64,7 @@ public final class HigherLimits {
                 .filter(task -> task.status() == TaskStatus.LIMIT && !metItsOwnLimit(task))
                 .forEach(task -> met.add(limitOf(task)));
         AgentView planner = state.agents().find(AgentIds.PLANNER);
-        if (state.planning().accepted().isEmpty()
+        if ((state.planning().accepted().isEmpty() || state.planning().exhausted())
                 && planner != null
                 && planner.ended() != null
                 && planner.ended().limit() != null) {

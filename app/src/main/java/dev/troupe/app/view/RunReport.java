@@ -3,12 +3,13 @@ package dev.troupe.app.view;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.state.event.AgentEvent.AgentTold.Coverage;
 import dev.troupe.state.event.RunEvent.RunSplit.Piece;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.model.Usage;
+import dev.troupe.state.run.Review;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Durations;
@@ -167,17 +168,29 @@ public final class RunReport {
     }
 
     private String review() {
-        JsonNode review = RunJson.of(run, false).path("review");
+        Review review = run.review();
+        if (review == null) {
+            return "";
+        }
         return RunText.paragraphs(
-                review.isObject()
-                        ? "A model read the whole change: "
-                                + Markdown.prose(review.path("summary").asText(""), 100 + maxItems * 32)
-                        : "",
-                list(review.path("findings")
-                        .valueStream()
-                        .map(finding -> Markdown.code(finding.path("path").asText()
-                                        + (finding.hasNonNull("line") ? ":" + finding.path("line") : ""))
-                                + ": " + Markdown.prose(finding.path("text").asText(), 500))));
+                reviewLead(review) + Markdown.prose(review.summary(), 200 + maxItems * 32),
+                list(review.findings().stream()
+                        .map(finding -> Markdown.code(finding.place()) + ": " + Markdown.prose(finding.text(), 500))));
+    }
+
+    /** The summary itself says if the review did not finish, or covers only a part of the change. */
+    private static String reviewLead(Review review) {
+        Coverage coverage = review.coverage();
+        if (!review.isDone()) {
+            return "";
+        } else if (coverage == null) {
+            return "A model reviewed the change: ";
+        }
+        return switch (coverage) {
+            case DIFF -> "A model was shown the diff of every file: ";
+            case PATTERNS -> "A model was shown one example of each kind of changed line: ";
+            case PART -> "A model reviewed the result. ";
+        };
     }
 
     private String left() {

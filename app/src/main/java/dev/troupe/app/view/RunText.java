@@ -129,7 +129,8 @@ public final class RunText {
                         .limit(MAX_ROWS)
                         .map(finding -> "\n  - " + Text.line(finding.place() + ": " + finding.text(), 1000))
                         .collect(joining())
-                + (more > 0 ? "\n  and " + more + " more; --json lists them all" : "");
+                + (more > 0 ? "\n  and " + more + " more; --json lists them all" : "")
+                + (review.wasGivenUp() ? "\n  Try it again with: troupe resume " + state.id() + " --review on" : "");
     }
 
     private String assumptions() {

@@ -105,7 +105,10 @@ public record RunView(
             }
         }
         if (tasks.isEmpty()) {
-            return "No task has started.";
+            AgentView planner = state.agents().find(AgentIds.PLANNER);
+            return planner != null && planner.hasWork()
+                    ? "The planner has changed files, and nothing has landed."
+                    : "No task has started.";
         }
         int withoutModel = files.size() - byModel.size();
         String share = withoutModel == 0

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.troupe.agent.context.RepositorySummary;
 import dev.troupe.config.settings.Option;
+import dev.troupe.config.settings.ReviewMode;
 import dev.troupe.coordinator.landing.BranchRewriter;
 import dev.troupe.coordinator.landing.Integrator;
 import dev.troupe.coordinator.landing.Rework;
@@ -22,6 +23,7 @@ import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.state.run.AgentIds;
+import dev.troupe.state.run.Review;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.io.Folders;
@@ -213,9 +215,16 @@ public final class Launcher {
         return cluster.join(Path.of(folder), runEnvironment.settings(), known, notice);
     }
 
-    /** Whether a resume would do nothing but say again how the run ended. */
-    public boolean isFinished(RunState run) {
-
+    /**
+     * Whether a resume would do nothing but say again how the run ended.
+     *
+     * @param reviewGiven whether this resume has a {@code --review} of its own, and not only the run's stored one
+     */
+    public boolean isFinished(RunState run, boolean reviewGiven) {
+        Review review = run.review();
+        if (reviewGiven && runEnvironment.settings().review() == ReviewMode.ON && review != null && review.wasGivenUp()) {
+            return false;
+        }
         Refs.Branch branch = repository.refs().branch(repository.runs().branchOf(run.id()));
         boolean sameBranch =
                 branch == null || branch.commit().equals(run.integration().tip());

@@ -72,7 +72,21 @@ final class BriefWriter {
                         now.isInvestigation() ? "The question" : "The goal",
                         state.start().goal())
                 + earlierRun(rules.contextCharacters(Assignment.Duty.PLAN, rules.plannerModel()))
-                + section("This run", "- " + String.join("\n- ", facts)).stripTrailing();
+                + (section("This run", "- " + String.join("\n- ", facts))
+                                + section("An earlier attempt", plannersEarlierAttempt()))
+                        .stripTrailing();
+    }
+
+    private String plannersEarlierAttempt() {
+        AgentView before = state.agents().find(AgentIds.PLANNER);
+        if (before == null || before.ended() == null || !before.hasWork()) {
+            return "";
+        }
+        return requireNonNullElse(before.ended().reason(), "Its plan was not approved.") + "\n"
+                + Text.clipMiddle(before.report(), 2000) + "\n"
+                + (state.plannerKeepsItsFiles()
+                        ? "Your files hold its changes, which now count as yours. See them with git diff HEAD, and go on from there."
+                        : PlannersWork.recovery(state));
     }
 
     /** Commands to follow a colon in an item of a list. Several lines are indented, so that they stay within the item. */
@@ -312,6 +326,7 @@ final class BriefWriter {
 
     String replan(List<TaskState> unfinished) {
         String done = Text.some(state.tasks().done(), 100);
+        String recovery = PlannersWork.recovery(state);
         return PromptTemplate.named("replan")
                 .fill(
                         "done",
@@ -324,7 +339,8 @@ final class BriefWriter {
                                                                 Assignment.Duty.PLAN,
                                                                 now.rules().plannerModel())
                                                 / 4)
-                                .strip());
+                                .strip()
+                                + (recovery.isEmpty() ? "" : "\n\n" + recovery));
     }
 
     String returned(TaskState task, LandingReturned returned) {

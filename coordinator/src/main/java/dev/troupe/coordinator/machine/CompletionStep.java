@@ -157,6 +157,10 @@ final class CompletionStep {
             reasons.add(Text.count(unfinished.size(), "task") + " did not finish: "
                     + Text.some(unfinished.stream().map(TaskState::id).toList(), 5) + ".");
         }
+        String unsubmitted = PlannersWork.describeUnsubmitted(state);
+        if (!unfinished.isEmpty() && !unsubmitted.isEmpty()) {
+            reasons.add("No new plan was accepted. " + unsubmitted);
+        }
         if (verdict != null && !verdict.green()) {
             String repairs =
                     state.repairsSinceRetry() > 0 ? " after " + Text.count(state.repairsSinceRetry(), "repair") : "";

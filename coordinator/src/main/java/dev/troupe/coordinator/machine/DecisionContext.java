@@ -88,6 +88,7 @@ final class DecisionContext {
     void end(RunStatus status, @Nullable String reason) {
         if (status.isFinal()) {
             warnOfUnreadMessages();
+            PlannersWork.warnOfDiscarded(this);
         }
         emit(null, new RunEnded(status, reason, false));
     }

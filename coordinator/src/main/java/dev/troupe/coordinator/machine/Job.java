@@ -140,6 +140,7 @@ public sealed interface Job {
      * @param commands the job that tries the plan's setup and verify commands on the base, or null
      * @param commandsWait whether those, or the commands of its {@code each} keys, need approval first
      * @param kept the planner's own changes, if the plan keeps them
+     * @param discarded the planner's own changes, if it has any and the plan does not keep them
      */
     record TryPlan(
             Plan plan,
@@ -147,7 +148,8 @@ public sealed interface Job {
             String tip,
             @Nullable Verify commands,
             boolean commandsWait,
-            @Nullable Kept kept)
+            @Nullable Changes kept,
+            @Nullable Changes discarded)
             implements Job {
         @Override
         public String key() {
@@ -156,7 +158,7 @@ public sealed interface Job {
     }
 
     /** The planner's own changes, as the commits before and after them. */
-    record Kept(String base, String snapshot) {}
+    record Changes(String base, String snapshot) {}
 
     /** @param base the verdict on the run's base, to compare with. It is null when the base itself is verified. */
     record Verify(

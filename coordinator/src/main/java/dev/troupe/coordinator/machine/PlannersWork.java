@@ -1,12 +1,16 @@
 package dev.troupe.coordinator.machine;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.agent.context.PromptTemplate;
 import dev.troupe.agent.tool.Caller;
 import dev.troupe.state.event.RunEvent.LandingReturned;
 import dev.troupe.state.event.RunEvent.TaskClosed;
 import dev.troupe.state.model.TaskStatus;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
+import dev.troupe.state.run.PlannersChanges;
+import dev.troupe.state.run.RefNames;
+import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
@@ -51,6 +55,40 @@ final class PlannersWork {
                     new TaskClosed(TaskStatus.SKIPPED, "It needs the planner's changes, which did not land."));
         }
         return own.isUnfinished() || own.ending() == null;
+    }
+
+    /** Warns once of each set of changes that a plan left out without saying so, and that no task has made up for. */
+    static void warnOfDiscarded(DecisionContext now) {
+        for (PlannersChanges.Forgotten lost : now.state().plannersChanges().forgotten()) {
+            String ref = RefNames.discarded(now.state().id(), lost.snapshot());
+            if (now.state().warnings().stream().noneMatch(warning -> warning.contains(ref))) {
+                now.warn("The planner changed files that its plan did not keep and no task changed. These changes are"
+                        + " not on the branch, but in " + ref + ": " + Text.some(lost.paths(), 20) + ".");
+            }
+        }
+    }
+
+    /** Returns a sentence on where the changes of a planner that ended with no plan are, or "" if there are none. */
+    static String describeUnsubmitted(RunState state) {
+        AgentView planner = state.agents().find(AgentIds.PLANNER);
+        if (planner == null || !planner.hasWork() || !state.planning().exhausted()) {
+            return "";
+        }
+        return "The planner's changes so far are in " + RefNames.work(state.id(), AgentIds.PLANNER, planner.attempt()) + ".";
+    }
+
+    /** Tells the planner how to get back changes of its own that are not on the branch, or returns "" if all are. */
+    static String recovery(RunState state) {
+        AgentView planner = state.agents().find(AgentIds.PLANNER);
+        TaskState own = state.tasks().find(AgentIds.PLANNER);
+        if (planner == null
+                || !planner.hasWork()
+                || (own != null
+                        && own.isDoneOrDropped()
+                        && planner.snapshot().equals(state.plannersChanges().kept()))) {
+            return "";
+        }
+        return PromptTemplate.named("plan-recover").fill("base", planner.base(), "snapshot", planner.snapshot());
     }
 
     /** The planner is not reopened as a task's agent is. It hears this reason when it is asked for a new plan. */

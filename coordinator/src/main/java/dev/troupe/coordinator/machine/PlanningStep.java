@@ -78,11 +78,15 @@ final class PlanningStep {
         } else if (planning.denied()) {
             now.end(RunStatus.CANCELLED, "The plan was not approved.");
         } else if (planning.exhausted() && planner != null && planner.ended() != null) {
+            String work = PlannersWork.describeUnsubmitted(now.state());
             now.end(
                     RunStatus.FAILED,
-                    "The planner made no plan. " + planner.ended().reason() + cure(planner.ended()));
+                    "The planner made no plan. " + planner.ended().reason() + cure(planner.ended())
+                            + (work.isEmpty() ? "" : " " + work + " A retry goes on from them."));
         } else {
-            now.emit(AgentIds.PLANNER, new AgentAssigned(new AssignmentBuilder(now).planner()));
+            String files =
+                    now.state().plannerKeepsItsFiles() ? requireNonNull(planner).snapshot() : null;
+            now.emit(AgentIds.PLANNER, new AgentAssigned(new AssignmentBuilder(now).planner(), files));
         }
         return false;
     }
@@ -91,6 +95,8 @@ final class PlanningStep {
     private String cure(AgentEnded ending) {
         if (ending.status() == TaskStatus.CANCELLED) {
             return "";
+        } else if (ending.limit() != null) {
+            return " Resume with --retry and a higher --agent-" + ending.limit() + ".";
         }
         return " If the model is too weak to plan, name another with --planner-model, or "
                 + (now.isInvestigation()
@@ -146,8 +152,11 @@ final class PlanningStep {
                 || planning.approved()
                 || approval.concernsOfTrial().isEmpty();
         // A planner that has heard of a trial can change more files and let its plan stand.
-        String kept = proposed.plan().keepChanges() ? requireNonNull(planner).snapshot() : null;
-        if (trial == null || (trial.commandsWait() && mayRun) || !Objects.equals(kept, trial.kept())) {
+        AgentView author = requireNonNull(planner);
+        Job.Changes changes = new Job.Changes(author.base(), author.snapshot());
+        boolean keeps = proposed.plan().keepChanges();
+        String snapshot = keeps || author.hasWork() ? author.snapshot() : null;
+        if (trial == null || (trial.commandsWait() && mayRun) || !Objects.equals(snapshot, trial.snapshot())) {
             boolean hasCommands = !approval.newCommands().isEmpty();
             Job.Verify commands =
                     new Job.Verify(now.state().start().base(), VerifyFinished.Purpose.BASE, approval.runPolicy(), null);
@@ -157,7 +166,8 @@ final class PlanningStep {
                     now.state().integration().tip(),
                     hasCommands && mayRun ? commands : null,
                     !approval.commandsOfTrial().isEmpty() && !mayRun,
-                    kept == null ? null : new Job.Kept(requireNonNull(planner).base(), kept)));
+                    keeps ? changes : null,
+                    !keeps && author.hasWork() ? changes : null));
             return false;
         }
         List<String> problems = new ArrayList<>(trial.problems());
@@ -168,7 +178,6 @@ final class PlanningStep {
         if (problems.isEmpty() || planning.heardTrial()) {
             return true;
         }
-        AgentView author = requireNonNull(planner);
         String message = PromptTemplate.named("plan-tried").fill("problems", String.join("\n\n", problems));
         now.emit(
                 AgentIds.PLANNER,

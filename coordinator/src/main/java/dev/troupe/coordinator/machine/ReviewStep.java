@@ -51,7 +51,7 @@ final class ReviewStep {
             return true;
         }
         Review review = state.review();
-        if (review == null || !review.commit().equals(tip)) {
+        if (review == null || review.retried() || !review.commit().equals(tip)) {
             now.emit(state.tasks().find(AGENT) == null ? AGENT : OTHER_AGENT, new AgentAssigned(assignment()));
             return false;
         }
@@ -81,6 +81,11 @@ final class ReviewStep {
             facts.add("The user knows that these tasks did not finish: " + Text.some(unfinished, 20));
         }
         state.planning().assumptions().forEach(text -> facts.add("The user is told of this choice: " + Text.line(text, 1000)));
+        state.plannersChanges()
+                .forgotten()
+                .forEach(lost -> facts.add("The planner's own changes to " + Text.clip(Text.some(lost.paths(), 20), 1000)
+                        + " were discarded, so see whether the goal needs them: git diff " + state.start().base() + " "
+                        + lost.snapshot() + " -- PATH"));
         facts.add("Limits: " + BriefWriter.limits(limits));
         Assignment assignment = new Assignment(
                 Assignment.Duty.REVIEW,

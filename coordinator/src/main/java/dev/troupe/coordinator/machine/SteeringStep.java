@@ -37,6 +37,7 @@ final class SteeringStep {
         }
         if (now.state().isCancelled() || now.state().status(false).isFinal()) {
             now.warnOfUnreadMessages();
+            PlannersWork.warnOfDiscarded(now);
         }
     }
 

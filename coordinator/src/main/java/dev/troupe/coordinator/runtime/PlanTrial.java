@@ -14,6 +14,7 @@ import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.model.Assignment;
 import dev.troupe.state.model.Plan;
+import dev.troupe.state.run.RefNames;
 import dev.troupe.support.glob.Globs;
 import dev.troupe.support.io.Records;
 import dev.troupe.support.text.Text;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Tries a planner's plan on the files as they are: its globs, its scopes, its setup, its verify, and each.from and each.order. */
 final class PlanTrial {
@@ -87,9 +89,29 @@ final class PlanTrial {
             tryEachCommands();
         }
         String kept = job.kept() == null ? null : job.kept().snapshot();
+        if (kept != null && !forbidden.isEmpty()) {
+            pin(kept);
+        }
         facts.add(new EventDraft(
-                null, new RunEvent.PlanTried(problems, List.copyOf(scripts), job.commandsWait(), kept, forbidden)));
+                null,
+                new RunEvent.PlanTried(
+                        problems, List.copyOf(scripts), job.commandsWait(), kept, forbidden, pinDiscarded())));
         return facts;
+    }
+
+    private RunEvent.PlanTried.@Nullable Discarded pinDiscarded() {
+        Job.Changes changes = job.discarded();
+        if (changes == null) {
+            return null;
+        }
+        pin(changes.snapshot());
+        return new RunEvent.PlanTried.Discarded(
+                changes.snapshot(),
+                List.copyOf(resources.repository().commits().paths(changes.base(), changes.snapshot())));
+    }
+
+    private void pin(String snapshot) {
+        resources.repository().refs().set(RefNames.discarded(resources.run().id(), snapshot), snapshot);
     }
 
     /** A verify that the planner's own changes turn green is right, so it costs no further model call. */
@@ -110,7 +132,7 @@ final class PlanTrial {
 
     /** The planner changed its files before it named what is protected and what verifies, so they are checked here. */
     private List<String> forbiddenChanges() {
-        Job.Kept kept = job.kept();
+        Job.Changes kept = job.kept();
         if (kept == null) {
             return List.of();
         }

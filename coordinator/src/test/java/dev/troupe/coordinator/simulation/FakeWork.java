@@ -90,16 +90,26 @@ final class FakeWork {
         if (job.commands() != null) {
             facts.add(new EventDraft(null, verify(job.commands())));
         }
-        Job.Kept kept = job.kept();
+        Job.Changes kept = job.kept();
         List<String> forbidden = new ArrayList<>(kept == null ? List.of() : git.paths(kept.base(), kept.snapshot()));
         forbidden.removeIf(
                 path -> !path.startsWith("test/") && !(world.scenario.verifies && path.equals(Scenario.SCRIPT)));
         List<String> problems = new ArrayList<>(ScopeOverlaps.find(job.plan(), FakeGit.FILES));
         problems.addAll(forbidden);
+        Job.Changes discarded = job.discarded();
         facts.add(new EventDraft(
                 null,
                 new RunEvent.PlanTried(
-                        problems, List.of(), job.commandsWait(), kept == null ? null : kept.snapshot(), forbidden)));
+                        problems,
+                        List.of(),
+                        job.commandsWait(),
+                        kept == null ? null : kept.snapshot(),
+                        forbidden,
+                        discarded == null
+                                ? null
+                                : new RunEvent.PlanTried.Discarded(
+                                        discarded.snapshot(),
+                                        List.copyOf(git.paths(discarded.base(), discarded.snapshot()))))));
         return facts;
     }
 

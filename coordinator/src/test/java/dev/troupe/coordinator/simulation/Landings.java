@@ -9,6 +9,7 @@ import static dev.troupe.coordinator.simulation.Invariant.NOTHING_OUT_OF_SCOPE_L
 import static dev.troupe.coordinator.simulation.Invariant.NO_CONFLICT_MARKER_LANDS;
 import static dev.troupe.coordinator.simulation.Invariant.SUCCESS_MEANS_DONE_AND_GREEN;
 import static dev.troupe.coordinator.simulation.Invariant.THE_RUN_ENDS_ONCE_FAULTS_STOP;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
 import dev.troupe.state.event.AgentEvent.AgentReopened;
@@ -74,7 +75,7 @@ final class Landings {
         String agent = entry.agent();
         if (entry.event() instanceof AgentAssigned assigned) {
             bases.put(agent, assigned.assignment().base());
-            snapshots.put(agent, assigned.assignment().base());
+            snapshots.put(agent, requireNonNullElse(assigned.snapshot(), assigned.assignment().base()));
             joined.put(agent, new HashSet<>());
             checkNeeds(state.tasks().find(agent), state);
         } else if (entry.event() instanceof AgentReopened reopened) {

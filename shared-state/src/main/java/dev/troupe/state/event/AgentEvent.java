@@ -21,9 +21,17 @@ import org.jspecify.annotations.Nullable;
  * counts against the agent's limit.
  */
 public sealed interface AgentEvent extends Event {
-    /** The agent starts a new attempt at a task, with an empty conversation. */
+    /**
+     * The agent starts a new attempt at a task, with an empty conversation.
+     *
+     * @param snapshot the files of its last attempt, if it goes on from them. With null it starts from its base.
+     */
     @EventKind("agent.assigned")
-    record AgentAssigned(Assignment assignment) implements AgentEvent {}
+    record AgentAssigned(Assignment assignment, @Nullable String snapshot) implements AgentEvent {
+        public AgentAssigned(Assignment assignment) {
+            this(assignment, null);
+        }
+    }
 
     /**
      * An agent that had ended continues the same conversation, with other files in its worktree.
@@ -51,9 +59,23 @@ public sealed interface AgentEvent extends Event {
      * Text that the agent reads in its next turn.
      *
      * @param heard for notes and context, the seq up to which the journal was searched for this agent; otherwise 0
+     * @param coverage if the text quotes a run's change, how much of it. Older journals do not say.
      */
     @EventKind("agent.told")
-    record AgentTold(Reason reason, String text, long heard) implements AgentEvent {
+    record AgentTold(Reason reason, String text, long heard, @Nullable Coverage coverage) implements AgentEvent {
+        public AgentTold(Reason reason, String text, long heard) {
+            this(reason, text, heard, null);
+        }
+
+        public enum Coverage {
+            /** The diff of every file. */
+            DIFF,
+            /** An example of every kind of changed line. */
+            PATTERNS,
+            /** Some kinds of changed line did not fit. */
+            PART
+        }
+
         public enum Reason {
             /** Memories, and the instructions for the agent's role and folders. */
             CONTEXT,
@@ -318,9 +340,17 @@ public sealed interface AgentEvent extends Event {
     @EventKind("command.learnt")
     record CommandLearnt(String command) implements AgentEvent {}
 
-    /** The planner's valid plan. */
+    /**
+     * The planner's valid plan.
+     *
+     * @param discards whether it said {@code keep_changes: false} outright
+     */
     @EventKind("plan.submitted")
-    record PlanSubmitted(Plan plan) implements AgentEvent {}
+    record PlanSubmitted(Plan plan, boolean discards) implements AgentEvent {
+        public PlanSubmitted(Plan plan) {
+            this(plan, false);
+        }
+    }
 
     /**
      * @param limit {@code steps}, {@code time}, {@code tokens} or {@code cost}, if that limit ended the agent

@@ -77,6 +77,7 @@ public sealed interface RunEvent extends Event {
      * @param commandsWait whether the plan's setup and verify were not tried, because they need approval first
      * @param kept the snapshot of the planner's own changes that was tried, if the plan keeps them
      * @param forbidden the protected files and the scripts of verify among those changes
+     * @param discarded the planner's own changes, if it has any and the plan does not keep them
      */
     @EventKind("plan.tried")
     record PlanTried(
@@ -84,14 +85,22 @@ public sealed interface RunEvent extends Event {
             List<String> scripts,
             boolean commandsWait,
             @Nullable String kept,
-            List<String> forbidden)
+            List<String> forbidden,
+            @Nullable Discarded discarded)
             implements RunEvent {
+        public record Discarded(String snapshot, List<String> paths) {}
+
         public PlanTried {
             forbidden = requireNonNullElse(forbidden, List.of());
         }
 
         public PlanTried(List<String> problems, List<String> scripts, boolean commandsWait) {
-            this(problems, scripts, commandsWait, null, List.of());
+            this(problems, scripts, commandsWait, null, List.of(), null);
+        }
+
+        /** Returns the snapshot of the planner's own changes, kept or not, or null if it had none. */
+        public @Nullable String snapshot() {
+            return discarded == null ? kept : discarded.snapshot();
         }
     }
 

@@ -122,7 +122,7 @@ public final class AgentTable {
     AgentTable apply(String id, AgentEvent event) {
         AgentTable next = copy();
         if (event instanceof AgentAssigned assigned) {
-            next.assign(id, assigned.assignment());
+            next.assign(id, assigned);
         } else if (event instanceof ModelReplied replied) {
             next.enrolled = enrolled.plus(id);
             next.usage = usage.plus(replied.reply().usage());
@@ -164,9 +164,9 @@ public final class AgentTable {
         return event;
     }
 
-    private void assign(String id, Assignment assignment) {
-        views = views.plus(id, AgentView.assigned(assignment, find(id)));
-        enrolled = assignment.commands().run() == null ? enrolled.plus(id) : enrolled;
+    private void assign(String id, AgentAssigned assigned) {
+        views = views.plus(id, AgentView.assigned(assigned, find(id)));
+        enrolled = assigned.assignment().commands().run() == null ? enrolled.plus(id) : enrolled;
         unborn = unborn.minus(id);
         requeue(id);
     }

@@ -39,17 +39,18 @@ public record AgentView(
         @Nullable DelegationAsked delegation,
         @Nullable AgentEnded ended) {
 
-    static AgentView assigned(Assignment assignment, @Nullable AgentView before) {
+    static AgentView assigned(AgentEvent.AgentAssigned event, @Nullable AgentView before) {
+        Assignment assignment = event.assignment();
         int attempt = before == null ? 1 : before.attempt + 1;
         return new AgentView(
                 assignment,
                 attempt,
                 assignment.base(),
-                assignment.base(),
+                requireNonNullElse(event.snapshot(), assignment.base()),
                 0,
                 Usage.NONE,
                 0,
-                HashTreePSet.empty(),
+                before == null || event.snapshot() == null ? HashTreePSet.empty() : before.changed,
                 null,
                 null);
     }

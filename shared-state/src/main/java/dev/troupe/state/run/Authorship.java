@@ -51,7 +51,7 @@ public final class Authorship {
 
     /** @param before the agent as it was before this event */
     Authorship apply(String agent, Event event, @Nullable AgentView before) {
-        if (before == null || event instanceof AgentAssigned) {
+        if (before == null || (event instanceof AgentAssigned assigned && assigned.snapshot() == null)) {
             return byAgent.containsKey(agent) ? new Authorship(byAgent.minus(agent)) : this;
         } else if (event instanceof ToolFinished tool && tool.snapshot() != null) {
             return plus(agent, new Stretch(true, before.snapshot(), tool.snapshot()), tool.changed());

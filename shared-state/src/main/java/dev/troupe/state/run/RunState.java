@@ -60,6 +60,7 @@ public final class RunState {
     UnrecordedFiles unrecorded = UnrecordedFiles.NONE;
 
     Authorship authorship = Authorship.NONE;
+    PlannersChanges plannersChanges = PlannersChanges.NONE;
     PSet<String> heard = HashTreePSet.empty();
     UnreadMessages unread = UnreadMessages.NONE;
     @Nullable List<AnswerCited.Citation> citations;
@@ -109,6 +110,7 @@ public final class RunState {
         serverWarned = before.serverWarned;
         unrecorded = before.unrecorded;
         authorship = before.authorship;
+        plannersChanges = before.plannersChanges;
         heard = before.heard;
         unread = before.unread;
         citations = before.citations;
@@ -261,6 +263,23 @@ public final class RunState {
 
     public Authorship authorship() {
         return authorship;
+    }
+
+    public PlannersChanges plannersChanges() {
+        return plannersChanges;
+    }
+
+    /** Whether a retry is about to start the planner again, with the files of an attempt that ended with no plan. */
+    public boolean plannerKeepsItsFiles() {
+        AgentView planner = agents.find(AgentIds.PLANNER);
+        return !planOnly
+                && planning.newest() == null
+                && !planning.exhausted()
+                && planner != null
+                && planner.ended() != null
+                && planner.ended().status() != TaskStatus.DONE
+                && planner.hasWork()
+                && planner.base().equals(integration.tip());
     }
 
     public NodeTable nodes() {

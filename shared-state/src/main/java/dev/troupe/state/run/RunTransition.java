@@ -49,6 +49,7 @@ final class RunTransition {
         }
         String agent = entry.agent();
         state.sample = before.sample.apply(agent, entry.event());
+        state.plannersChanges = before.plannersChanges.apply(entry.event(), before.planning.trial());
         // A message to a stopped run is journalled by its sender, maybe much later, so that time does not count.
         state.activeMillis += before.ended == null ? Math.max(0, entry.time() - before.time) : 0;
         if (entry.event() instanceof UserTold told) {
@@ -92,6 +93,9 @@ final class RunTransition {
         state.chatClosed = false;
         state.cancelled = false;
         state.repairGaveUp = afresh || state.status(false).isFinal() ? null : state.repairGaveUp;
+        if (state.review != null && (afresh || state.status(false).isFinal())) {
+            state.review = state.review.retry();
+        }
         state.ended = null;
         state.agents = state.agents.unblocked();
         state.sample = state.sample.resumed();

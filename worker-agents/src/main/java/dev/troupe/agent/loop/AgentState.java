@@ -1,6 +1,7 @@
 package dev.troupe.agent.loop;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.agent.context.Conversation;
 import dev.troupe.agent.context.FileReadLog;
@@ -186,6 +187,7 @@ public final class AgentState {
                 Assignment assignment = assigned.assignment();
                 int prefixBytes = Toolbox.of(assignment).bytes() + Conversation.bytesOf(assignment.system());
                 state = new AgentState(id, assignment, state == null ? 1 : state.attempt + 1, prefixBytes);
+                state.snapshot = requireNonNullElse(assigned.snapshot(), state.base);
             } else if (state != null && entry.event() instanceof AgentEvent event) {
                 state = state.apply(event);
             }

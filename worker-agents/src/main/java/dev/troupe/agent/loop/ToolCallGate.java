@@ -2,6 +2,7 @@ package dev.troupe.agent.loop;
 
 import dev.troupe.agent.context.PromptTemplate;
 import dev.troupe.agent.tool.Caller;
+import dev.troupe.agent.tool.Tool;
 import dev.troupe.agent.tool.ToolCallDecision;
 import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.config.settings.ApprovalMode;
@@ -66,9 +67,15 @@ final class ToolCallGate {
                 state.children,
                 new Limits(spent.limits().steps(), spent.millisLeft(), spent.tokensLeft(), spent.dollarsLeft()),
                 state.failedInReply,
+                state.assignment.mayEdit() && state.calls.stream().skip(1).anyMatch(this::mayChangeFiles),
                 () -> state.calls.stream()
                         .takeWhile(open -> open.name().equals(call.name()) && tools.problem(open) == null)
                         .toList());
+    }
+
+    /** A call of an unknown tool may be an edit under another name, which the model must hear has failed. */
+    private boolean mayChangeFiles(ToolCall later) {
+        return tools.find(later.name()).map(Tool::mayChangeFiles).orElse(true);
     }
 
     private AgentEffect use() {

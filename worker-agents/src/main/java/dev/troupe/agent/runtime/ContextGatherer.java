@@ -66,17 +66,17 @@ final class ContextGatherer {
                 .map(String::strip)
                 .collect(joining("\n\n"));
         List<AgentTold> told = new ArrayList<>();
-        String quoted = assignment.reading() == null ? "" : quote(state, assignment.reading());
-        if (!quoted.isEmpty()) {
-            told.add(new AgentTold(AgentTold.Reason.FILES, quoted, 0));
+        AgentTold quoted = assignment.reading() == null ? null : quote(state, assignment.reading());
+        if (quoted != null && !quoted.text().isEmpty()) {
+            told.add(quoted);
         }
         told.addAll(withMessages(news, AgentTold.Reason.CONTEXT, text));
         return told;
     }
 
-    private String quote(AgentState state, Assignment.Reading reading) {
+    private AgentTold quote(AgentState state, Assignment.Reading reading) {
         return reading.changesSince() == null
-                ? QuotedFiles.of(repository, state, reading)
+                ? new AgentTold(AgentTold.Reason.FILES, QuotedFiles.of(repository, state, reading), 0)
                 : QuotedChange.of(repository, reading.changesSince(), state.snapshot(), reading.maxCharacters());
     }
 

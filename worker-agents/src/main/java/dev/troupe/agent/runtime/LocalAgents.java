@@ -106,7 +106,7 @@ public final class LocalAgents {
                 : briefing.listen(state);
         return news.stream()
                 .<AgentEvent>map(
-                        told -> new AgentTold(told.reason(), resources.secrets().redact(told.text()), told.heard()))
+                        told -> new AgentTold(told.reason(), resources.secrets().redact(told.text()), told.heard(), told.coverage()))
                 .toList();
     }
 

@@ -1,5 +1,7 @@
 package dev.troupe.agent.runtime;
 
+import dev.troupe.state.event.AgentEvent.AgentTold.Coverage;
+import dev.troupe.state.event.AgentEvent.AgentTold;
 import org.jspecify.annotations.Nullable;
 import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -19,7 +21,7 @@ final class QuotedChange {
 
     private QuotedChange() {}
 
-    static String of(Repository repository, String from, String to, int maxCharacters) {
+    static AgentTold of(Repository repository, String from, String to, int maxCharacters) {
         DiffSelection all = DiffSelection.of(from, to);
         List<DiffPattern> patterns = DiffPatterns.of(repository, all);
         String examples = DiffPattern.text(patterns, maxCharacters);
@@ -27,7 +29,7 @@ final class QuotedChange {
         int room = Math.min(maxCharacters, Math.max(SHORT_DIFF_CHARACTERS, 2 * examples.length()));
         String whole = diff(repository, all, room);
         if (whole != null) {
-            return "# The change\n" + whole;
+            return quote("# The change\n" + whole, Coverage.DIFF);
         }
         List<String> oddFiles = patterns.stream()
                 .filter(DiffPattern::isOneLine)
@@ -36,15 +38,23 @@ final class QuotedChange {
                 .toList();
         // Limited to its new path, a renamed file would look like a new one.
         boolean renames = patterns.stream().anyMatch(pattern -> pattern.kind() == DiffPattern.Kind.RENAMED);
-        String repeated = DiffPattern.text(
-                patterns.stream().filter(pattern -> !pattern.isOneLine()).toList(), maxCharacters);
+        List<DiffPattern> repeating =
+                patterns.stream().filter(pattern -> !pattern.isOneLine()).toList();
+        String repeated = DiffPattern.text(repeating, maxCharacters);
         String odd = oddFiles.isEmpty() || oddFiles.size() > MAX_ODD_FILES || renames
                 ? null
                 : diff(repository, new DiffSelection(all.steps(), oddFiles), room - repeated.length());
-        return odd == null
+        String text = odd == null
                 ? "# The change, with one example of each kind of changed line\n" + examples
                 : "# The changes that repeat, with one example of each\n" + repeated
                         + "\n\n# The files that have other changes too\n" + odd;
+        return DiffPattern.fit(odd == null ? patterns : repeating, maxCharacters)
+                ? quote(text, Coverage.PATTERNS)
+                : quote(text + "\n\nNot all of the change fits here. Use git diff to see the rest.", Coverage.PART);
+    }
+
+    private static AgentTold quote(String text, Coverage coverage) {
+        return new AgentTold(AgentTold.Reason.FILES, text, 0, coverage);
     }
 
     /** Null if it is longer than {@code maxBytes}. */

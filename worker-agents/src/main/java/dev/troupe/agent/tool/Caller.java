@@ -13,6 +13,7 @@ import java.util.function.Supplier;
  * @param children how many agents it has started so far
  * @param budget its limit of steps, and what it has left of time, tokens and dollars
  * @param afterError whether an earlier call of the same reply has failed
+ * @param changesFollow whether a later call of the same reply could change its files
  * @param batch gives this call and the valid calls of the same tool that come right after it in the reply
  */
 public record Caller(
@@ -23,4 +24,5 @@ public record Caller(
         int children,
         Limits budget,
         boolean afterError,
+        boolean changesFollow,
         Supplier<List<ToolCall>> batch) {}

@@ -13,6 +13,11 @@ public final class McpProxyTool extends Tool {
     }
 
     @Override
+    public boolean mayChangeFiles() {
+        return !readOnly;
+    }
+
+    @Override
     public ToolCallDecision admit(ToolCall call, Caller caller) {
         return readOnly
                 ? new ToolCallDecision.Run()

@@ -26,8 +26,15 @@ public final class SubmitPlanTool extends Tool {
 
     @Override
     public ToolCallDecision admit(ToolCall call, Caller caller) {
+        if (caller.changesFollow()) {
+            return ToolCallDecision.refuse(
+                    call,
+                    "The plan was not accepted, because calls that may change files follow it in your reply. Read"
+                            + " their results, then submit the whole plan again as the last call of a reply.");
+        }
         try {
-            return new ToolCallDecision.Answer(new PlanSubmitted(reader.apply(call.arguments(), caller)));
+            boolean discards = call.arguments().path("keep_changes").asText().equals("false");
+            return new ToolCallDecision.Answer(new PlanSubmitted(reader.apply(call.arguments(), caller), discards));
         } catch (UserError e) {
             return ToolCallDecision.refuse(
                     call,

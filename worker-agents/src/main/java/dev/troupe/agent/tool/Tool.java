@@ -61,6 +61,10 @@ public abstract class Tool {
         return traits.contains(trait);
     }
 
+    public boolean mayChangeFiles() {
+        return has(Trait.WRITES_FILE) || has(Trait.RUNS_COMMAND);
+    }
+
     final @Nullable JsonNode example() {
         return example;
     }

@@ -90,6 +90,14 @@ public record DiffPattern(Kind kind, int count, List<String> files, String befor
         return String.join("\n\n", common);
     }
 
+    /** Whether {@link #text(List, int)} leaves none of the patterns out. */
+    public static boolean fit(List<DiffPattern> patterns, int maxCharacters) {
+        long length = passages(patterns).stream()
+                .mapToLong(passage -> textOf(passage).length() + 2L)
+                .sum();
+        return length <= maxCharacters;
+    }
+
     /** The odd lines of one file go under one heading, a few at a time, so that they read as a passage. */
     private static List<List<DiffPattern>> passages(List<DiffPattern> patterns) {
         List<List<DiffPattern>> passages = new ArrayList<>();

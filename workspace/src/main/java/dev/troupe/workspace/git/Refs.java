@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.troupe.state.run.BranchTip;
+import dev.troupe.state.run.RefNames;
 import dev.troupe.support.io.Folders;
 import dev.troupe.support.io.Lazy;
 import java.io.IOException;
@@ -46,12 +47,12 @@ public final class Refs {
     }
 
     public static String pin(String run, String name) {
-        return "refs/troupe/" + run + "/" + name;
+        return RefNames.pin(run, name);
     }
 
     /** The ref that holds one attempt's snapshots. */
     public static String work(String run, String agent, int attempt) {
-        return pin(run, "work/" + agent + "/" + attempt);
+        return RefNames.work(run, agent, attempt);
     }
 
     public void set(String ref, String commit) {
