@@ -99,13 +99,6 @@ public final class ReportWriter {
     }
 
     private List<DiffPattern> redacted(List<DiffPattern> patterns) {
-        return patterns.stream()
-                .map(pattern -> new DiffPattern(
-                        pattern.kind(),
-                        pattern.count(),
-                        pattern.files(),
-                        redact(pattern.before()),
-                        redact(pattern.after())))
-                .toList();
+        return patterns.stream().map(pattern -> pattern.mapLines(this::redact)).toList();
     }
 }

@@ -12,6 +12,7 @@ import dev.troupe.app.service.FileAuthors.Author;
 import dev.troupe.app.service.RunService;
 import dev.troupe.app.service.SourceLines;
 import dev.troupe.app.view.RunJson;
+import dev.troupe.app.view.PatternJson;
 import dev.troupe.app.view.RunView;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.io.Hashes;
@@ -114,14 +115,15 @@ final class DiffApi {
             }
         }
         for (DiffPattern pattern : request.page(all)) {
-            ArrayNode names = page.addObject()
+            ObjectNode item = page.addObject()
                     .put("id", idOf(pattern))
                     .put("kind", Text.label(pattern.kind()))
                     .put("count", pattern.count())
                     .put("before", pattern.before())
                     .put("after", pattern.after())
-                    .put("file_count", pattern.files().size())
-                    .putArray("files");
+                    .put("file_count", pattern.files().size());
+            PatternJson.addUnusual(item, pattern, name -> shownNames.getOrDefault(name, name));
+            ArrayNode names = item.putArray("files");
             pattern.files().stream()
                     .limit(MAX_NAMED_FILES)
                     .forEach(name -> names.add(shownNames.getOrDefault(name, name)));

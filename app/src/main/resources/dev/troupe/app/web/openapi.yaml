@@ -410,6 +410,16 @@ paths:
                         after: {type: string}
                         file_count: {type: integer}
                         files: {type: array, items: {type: string}, description: The first three.}
+                        unusual:
+                          type: array
+                          description: Up to ten lines whose change stands among other tokens than in nearly all the rest. Absent if there are none.
+                          items:
+                            type: object
+                            properties:
+                              path: {type: string}
+                              before: {type: string}
+                              after: {type: string}
+                        more_unusual: {type: integer, description: At least so many other lines are unusual too. It comes with unusual.}
         default: *error
 
   /api/runs/{run}/diff:

@@ -121,6 +121,19 @@ class ChangesPageTest extends ServedTest {
     }
 
     @Test
+    void anUnusualLineIsShownWithItsPatternAndLeadsToItsFile() throws InterruptedException {
+        project.commit("calls.py", "retry(x, 3)\n".repeat(20), "pay.py", "MAX_REFUNDS = 3\n");
+        project.runPlan("tasks: {id: five, run: perl -pi -e s/3/5/ calls.py pay.py}").expect(0);
+
+        open("changes?view=patterns");
+        browser.await(".pattern .unusual + .patch", "MAX_REFUNDS = 5");
+        browser.resize(Browser.PHONE);
+        assertThat(browser.overflow()).isZero();
+        browser.click(".unusual a", "pay.py");
+        browser.await("#patch-title", "pay.py");
+    }
+
+    @Test
     void workThatNeverLandedIsOneClickAwayAndSaysSo() throws InterruptedException {
         project.runPlan("tasks: {id: broken, run: 'echo half > half.txt; false'}")
                 .expect(1);

@@ -6,6 +6,7 @@ import dev.troupe.support.text.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Changes that are alike, with one example.
@@ -13,10 +14,18 @@ import java.util.List;
  * @param count how many lines changed in this way
  * @param before the example's line as it was, or "" if it was added. For a rename it is the old path.
  * @param after the example's line as it is, or "" if it was removed. For a rename it is the new path.
+ * @param unusual a few of its lines whose change stands among other tokens than in nearly all the rest, rarest first
+ * @param moreUnusual at least so many other lines are unusual too
  */
-public record DiffPattern(Kind kind, int count, List<String> files, String before, String after) {
+public record DiffPattern(
+        Kind kind, int count, List<String> files, String before, String after, List<Line> unusual, int moreUnusual) {
     private static final int MAX_NAMED_FILES = 3;
     private static final int MAX_LINES_TOGETHER = 10;
+
+    /** A text has room for one unusual line of a pattern, and for one more with each so many characters. */
+    private static final int CHARACTERS_PER_UNUSUAL_LINE = 2000;
+
+    public record Line(String path, String before, String after) {}
 
     /** The first three kinds are about lines, and the others about whole files. */
     public enum Kind {
@@ -28,6 +37,14 @@ public record DiffPattern(Kind kind, int count, List<String> files, String befor
         BINARY,
         MODE,
         EMPTY
+    }
+
+    /** Returns this pattern with each quoted line rewritten. */
+    public DiffPattern mapLines(UnaryOperator<String> rewrite) {
+        List<Line> lines = unusual.stream()
+                .map(line -> new Line(line.path(), rewrite.apply(line.before()), rewrite.apply(line.after())))
+                .toList();
+        return new DiffPattern(kind, count, files, rewrite.apply(before), rewrite.apply(after), lines, moreUnusual);
     }
 
     /** Whether this is a change to one line that no other line shares. */
@@ -48,6 +65,16 @@ public record DiffPattern(Kind kind, int count, List<String> files, String befor
             case MODE -> "Mode " + before + " to " + after + ": " + where;
             case EMPTY -> "New and empty: " + where;
         };
+    }
+
+    private String unusualText(int maxLines) {
+        int more = moreUnusual + Math.max(0, unusual.size() - maxLines);
+        return unusual.stream()
+                        .limit(maxLines)
+                        .map(line -> "\nUnusual among them, in " + Text.line(line.path(), 200) + "\n- " + line.before()
+                                + "\n+ " + line.after())
+                        .collect(joining())
+                + (more == 0 ? "" : "\n[at least " + Text.count(more, "more unusual line") + " left out]");
     }
 
     private String where() {
@@ -72,7 +99,7 @@ public record DiffPattern(Kind kind, int count, List<String> files, String befor
         int last = passages.size() - 1;
         while (first <= last) {
             boolean fromStart = common.size() <= rare.size();
-            String text = textOf(passages.get(fromStart ? first : last));
+            String text = textOf(passages.get(fromStart ? first : last), maxCharacters);
             room -= text.length() + 2;
             if (room < 0) {
                 int left = passages.subList(first, last + 1).stream().mapToInt(List::size).sum();
@@ -93,7 +120,7 @@ public record DiffPattern(Kind kind, int count, List<String> files, String befor
     /** Whether {@link #text(List, int)} leaves none of the patterns out. */
     public static boolean fit(List<DiffPattern> patterns, int maxCharacters) {
         long length = passages(patterns).stream()
-                .mapToLong(passage -> textOf(passage).length() + 2L)
+                .mapToLong(passage -> textOf(passage, maxCharacters).length() + 2L)
                 .sum();
         return length <= maxCharacters;
     }
@@ -116,10 +143,10 @@ public record DiffPattern(Kind kind, int count, List<String> files, String befor
         return isOneLine() && earlier.isOneLine() && files.equals(earlier.files);
     }
 
-    private static String textOf(List<DiffPattern> passage) {
+    private static String textOf(List<DiffPattern> passage, int maxCharacters) {
         DiffPattern first = passage.get(0);
         return passage.size() == 1
-                ? first.text()
+                ? first.text() + first.unusualText(1 + maxCharacters / CHARACTERS_PER_UNUSUAL_LINE)
                 : passage.size() + " odd lines in " + first.where()
                         + passage.stream().map(DiffPattern::example).collect(joining());
     }

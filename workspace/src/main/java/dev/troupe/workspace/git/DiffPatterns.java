@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.troupe.support.io.Hashes;
 import dev.troupe.support.text.Text;
 import dev.troupe.workspace.git.DiffPattern.Kind;
+import dev.troupe.workspace.git.DiffPattern.Line;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,10 +20,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Groups the changed lines that remove and add the same tokens, so that a reader sees one example of each change. It
- * reads git's patch as a stream, and keeps only one hunk and one example of each pattern.
+ * reads git's patch as a stream, and keeps only one hunk, and for each pattern one example and its {@link UnusualLines}.
  */
 public final class DiffPatterns {
     private static final int MAX_EXAMPLE_CHARACTERS = 300;
@@ -36,15 +38,43 @@ public final class DiffPatterns {
     private record Key(Kind kind, String signature) {}
 
     private static final class Group {
-        private final String before;
-        private final String after;
+        private final Line first;
+        private final List<Integer> firstNeighbours;
         private final List<String> files = new ArrayList<>(1);
         private int lines;
 
-        Group(String before, String after) {
+        /** It is made at the second changed line, since a large change may have very many patterns of one line. */
+        private @Nullable UnusualLines unusual;
+
+        Group(Line first, List<Integer> firstNeighbours) {
+            this.first = first;
+            this.firstNeighbours = firstNeighbours;
+        }
+
+        void addLater(String path, String before, String after, List<Integer> neighbours) {
+            if (unusual == null) {
+                unusual = new UnusualLines();
+                unusual.add(firstNeighbours, () -> first);
+            }
+            unusual.add(neighbours, () -> shown(path, before, after));
+        }
+
+        DiffPattern toPattern(Kind kind) {
+            UnusualLines.Result found = unusual == null ? new UnusualLines.Result(first, List.of(), 0) : unusual.find();
+            return new DiffPattern(
+                    kind,
+                    lines,
+                    files.stream().distinct().toList(),
+                    found.usual().before(),
+                    found.usual().after(),
+                    found.lines(),
+                    found.leftOut());
+        }
+
+        static Line shown(String path, String before, String after) {
             int difference = Math.max(0, Arrays.mismatch(before.toCharArray(), after.toCharArray()));
-            this.before = excerpt(withLineEnd(before, after), difference);
-            this.after = excerpt(withLineEnd(after, before), difference);
+            return new Line(
+                    path, excerpt(withLineEnd(before, after), difference), excerpt(withLineEnd(after, before), difference));
         }
 
         /** A carriage return is spelled out if the other line lacks it, and is otherwise left out. */
@@ -100,12 +130,7 @@ public final class DiffPatterns {
         }
         endHunk();
         return groups.entrySet().stream()
-                .map(entry -> new DiffPattern(
-                        entry.getKey().kind(),
-                        entry.getValue().lines,
-                        entry.getValue().files.stream().distinct().toList(),
-                        entry.getValue().before,
-                        entry.getValue().after))
+                .map(entry -> entry.getValue().toPattern(entry.getKey().kind()))
                 .sorted(Comparator.comparingInt(DiffPattern::count).reversed())
                 .toList();
     }
@@ -196,7 +221,8 @@ public final class DiffPatterns {
         boolean newLacks = newLacksNewline && inAdded == added.size() - 1;
         String before = removed.get(inRemoved) + (oldLacks && !newLacks ? NO_NEWLINE : "");
         String after = added.get(inAdded) + (newLacks && !oldLacks ? NO_NEWLINE : "");
-        count(Kind.CHANGED, LineEdit.signature(before, after), 1, before, after);
+        LineEdit.Comparison edit = LineEdit.compare(before, after);
+        count(Kind.CHANGED, edit.signature(), 1, before, after, edit.neighbours());
     }
 
     /** Returns the added line that is most like a removed one, or -1 if none is or it suits the next removed line better. */
@@ -222,12 +248,19 @@ public final class DiffPatterns {
     }
 
     private void count(Kind kind, String signature, int lines, String before, String after) {
+        count(kind, signature, lines, before, after, List.of());
+    }
+
+    private void count(Kind kind, String signature, int lines, String before, String after, List<Integer> neighbours) {
         if (!wanted.test(file.path())) {
             return;
         }
         Key key =
                 new Key(kind, signature.length() > MAX_EXAMPLE_CHARACTERS ? Hashes.shortOf(signature, 32) : signature);
-        Group group = groups.computeIfAbsent(key, unused -> new Group(before, after));
+        Group group = groups.computeIfAbsent(key, unused -> new Group(Group.shown(file.path(), before, after), neighbours));
+        if (kind == Kind.CHANGED && group.lines > 0) {
+            group.addLater(file.path(), before, after, neighbours);
+        }
         group.lines += lines;
         if (group.files.isEmpty() || !group.files.get(group.files.size() - 1).equals(file.path())) {
             group.files.add(file.path());

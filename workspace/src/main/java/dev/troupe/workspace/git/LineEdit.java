@@ -5,6 +5,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.eclipse.jgit.diff.Edit;
 import org.eclipse.jgit.diff.HistogramDiff;
 import org.eclipse.jgit.diff.Sequence;
@@ -27,6 +29,18 @@ final class LineEdit {
         }
     };
 
+    /**
+     * How many things describe where in its line a change stands: the token before it, the token after it, the call
+     * that it is an argument of, and the name that it is assigned to or compared with.
+     */
+    static final int NEIGHBOURS = 4;
+
+    /**
+     * @param signature as {@link #signature} returns it
+     * @param neighbours a hash of each of the {@link #NEIGHBOURS}
+     */
+    record Comparison(String signature, List<Integer> neighbours) {}
+
     private LineEdit() {}
 
     /**
@@ -34,15 +48,20 @@ final class LineEdit {
      * of indentation, of other white space or of the line end counts too, since it can have a meaning.
      */
     static String signature(String before, String after) {
+        return compare(before, after).signature();
+    }
+
+    static Comparison compare(String before, String after) {
         Tokens old = new Tokens(before);
         Tokens now = new Tokens(after);
         if (Math.max(old.size(), now.size()) > MAX_TOKENS) {
-            return before + "\n" + after;
+            return new Comparison(before + "\n" + after, neighbours(old, List.of()));
         }
         Set<String> edits = new TreeSet<>();
         int inOld = 0;
         int inNew = 0;
-        for (Edit edit : new HistogramDiff().diff(EQUAL, old, now)) {
+        List<Edit> places = new HistogramDiff().diff(EQUAL, old, now);
+        for (Edit edit : places) {
             edits.add(old.text(edit.getBeginA(), edit.getEndA()) + "\t" + now.text(edit.getBeginB(), edit.getEndB()));
             // Tokens that are only added or only removed may bring white space along on one side.
             boolean replaces = edit.getType() == Edit.Type.REPLACE;
@@ -64,7 +83,17 @@ final class LineEdit {
         if (old.size() > 0 && now.size() > 0 && !indentation(before).equals(indentation(after))) {
             edits.add("indented");
         }
-        return String.join("\n", edits);
+        return new Comparison(String.join("\n", edits), neighbours(old, places));
+    }
+
+    private static List<Integer> neighbours(Tokens line, List<Edit> places) {
+        return Stream.<Function<Edit, String>>of(
+                        edit -> line.at(edit.getBeginA() - 1),
+                        edit -> line.at(edit.getEndA()),
+                        edit -> line.callAround(edit.getBeginA()),
+                        edit -> line.nameBefore(edit.getBeginA()))
+                .map(neighbour -> places.stream().map(neighbour).distinct().toList().hashCode())
+                .toList();
     }
 
     private static void compareGaps(Tokens old, int inOld, Tokens now, int inNew, Set<String> edits) {
@@ -112,6 +141,34 @@ final class LineEdit {
 
         private static boolean isWordPart(char character) {
             return character == '_' || Character.isLetterOrDigit(character);
+        }
+
+        /** Returns "" beyond either end of the line. */
+        String at(int index) {
+            return index < 0 || index >= size() ? "" : words.get(index);
+        }
+
+        /** Returns the token before the parenthesis that is open at this place, or "". */
+        String callAround(int index) {
+            int closed = 0;
+            for (int i = index - 1; i >= 0; i--) {
+                if (at(i).equals(")")) {
+                    closed++;
+                } else if (at(i).equals("(") && --closed < 0) {
+                    return at(i - 1);
+                }
+            }
+            return "";
+        }
+
+        /** Returns the nearest word before this place in the same argument, or "". */
+        String nameBefore(int index) {
+            for (int i = index - 1; i >= 0 && !at(i).equals(",") && !at(i).equals("("); i--) {
+                if (isWordPart(at(i).charAt(0))) {
+                    return at(i);
+                }
+            }
+            return "";
         }
 
         String text(int from, int to) {

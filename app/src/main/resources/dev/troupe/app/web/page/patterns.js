@@ -55,5 +55,11 @@ function example(place, pattern) {
     h("div.patch", {},
       (paired || kind === "removed") && h("div.deleted", {}, "-", markedLine(before, paired ? after : undefined)),
       (paired || kind === "added") && h("div.added", {}, "+", markedLine(after, paired ? before : undefined)),
-      paired && before === after && h("div.meta", {}, "The difference does not show in this example. The file's patch has it.")));
+      paired && before === after && h("div.meta", {}, "The difference does not show in this example. The file's patch has it.")),
+    (pattern.unusual ?? []).flatMap((line) => [
+      h("p.facts.unusual", {}, h("span", {}, "Unusual among them"), h("a.mono", open(line.path), line.path)),
+      h("div.patch", {},
+        h("div.deleted", {}, "-", markedLine(line.before, line.after)),
+        h("div.added", {}, "+", markedLine(line.after, line.before)))]),
+    pattern.more_unusual ? h("p.facts", {}, `This leaves out at least ${count(pattern.more_unusual, "more unusual line")}.`) : null);
 }
