@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunView;
 import dev.troupe.coordinator.launch.RunEnvironment;
+import dev.troupe.config.settings.Setup;
 import dev.troupe.coordinator.plan.PlanWriter;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.PlanningState;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
+import dev.troupe.support.io.Records;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,8 +44,15 @@ final class PlanOnlyOption {
     static int writePlan(Invocation invocation, RunEnvironment runEnvironment, Path target, RunView run)
             throws IOException {
         PlanningState.Authored proposed = requireNonNull(run.state().planning().proposed());
-        Plan plan =
-                RunPolicy.of(runEnvironment.settings(), List.of(proposed), true).writtenInto(proposed.plan());
+        RunPolicy policy = RunPolicy.of(runEnvironment.settings(), List.of(proposed), true);
+        Plan plan = policy.writtenInto(proposed.forEditing());
+        Setup setup = plan.setup();
+        // A setup from a config keeps the network that it had, whatever the plan has.
+        if (setup != null
+                && policy.provision().network() != proposed.network()
+                && !policy.provision().networkForTasks()) {
+            plan = Records.with(plan, "setup", new Setup(setup.run(), setup.when(), policy.provision().network()));
+        }
         Files.writeString(target, PlanWriter.yaml(plan));
         String name = invocation.option(FLAG).text();
         invocation.print(

@@ -13,6 +13,7 @@ import dev.troupe.state.event.RunEvent;
 import dev.troupe.state.event.RunEvent.PlanAccepted;
 import dev.troupe.state.event.RunEvent.PlanTried;
 import dev.troupe.state.model.Plan;
+import dev.troupe.support.io.Records;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,11 @@ public record PlanningState(
          */
         public boolean network() {
             return requireNonNullElse(plan.network(), by == RunEvent.Author.USER);
+        }
+
+        /** Returns the plan for the user to take over. It says so if it has no network, since a user's plan has it by default. */
+        public Plan forEditing() {
+            return network() ? plan : Records.with(plan, "network", false);
         }
     }
 
