@@ -63,10 +63,11 @@ final class SampleEstimate {
     }
 
     String text() {
-        return ("The sample has run. The rest is " + Text.count(shards, "shard") + ", at about "
-                        + Text.count(tokens, "token")
-                        + (dollars == null ? " (price unknown). " : " and " + Text.dollars(dollars) + ". ")
-                        + String.join(" ", remarks))
+        String price = dollars == null ? " (price unknown)" : " and " + Text.dollars(dollars);
+        String cost = tokens > 0
+                ? ", at about " + Text.count(tokens, "token") + price
+                : shards > 0 ? ". Going by the sample, it needs no model" : "";
+        return ("The sample has run. The rest is " + Text.count(shards, "shard") + cost + ". " + String.join(" ", remarks))
                 .strip();
     }
 }
