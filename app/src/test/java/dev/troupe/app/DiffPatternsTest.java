@@ -53,7 +53,8 @@ class DiffPatternsTest {
                     project.git("rev-parse", "HEAD^"),
                     project.git("rev-parse", "HEAD"));
             assertThat(patterns.get(0))
-                    .isEqualTo(new DiffPattern(DiffPattern.Kind.CHANGED, 3, List.of("a", "b c"), "old(1)", "new(1)", List.of(), 0));
+                    .isEqualTo(new DiffPattern(
+                            DiffPattern.Kind.CHANGED, 3, List.of("a", "b c"), "old(1)", "new(1)", List.of(), 0));
             assertThat(patterns.stream().skip(1).map(found -> found.kind() + " " + found.count() + " " + found.files()))
                     .containsExactlyInAnyOrder(
                             "DELETED 2 [gone]",

@@ -87,7 +87,11 @@ class DoneMeansDoneTest extends ProjectTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"other, hard.txt, 0, dropped the task", "other, easy.txt, 1, dropped the task", "hard, easy.txt, 0, does not pass"})
+    @CsvSource({
+        "other, hard.txt, 0, dropped the task",
+        "other, easy.txt, 1, dropped the task",
+        "hard, easy.txt, 0, does not pass"
+    })
     void theCheckOfAReplacedTaskRunsOnTheResult(String successor, String file, int code, String warning) {
         model.on(
                 "planner",

@@ -100,7 +100,8 @@ class EditedBranchTest extends ProjectTest {
 
         assertThat(project.troupe("drop", "latest", task).expect(1).err()).contains("your edit would be lost");
         project.commit("MINE", "theirs\n");
-        assertThat(project.troupe("resume", "--onto", "main").expect(1).err()).contains("your edit to it would be lost");
+        assertThat(project.troupe("resume", "--onto", "main").expect(1).err())
+                .contains("your edit to it would be lost");
         assertThat(project.git("show", branch + ":MINE").strip()).isEqualTo("mine");
     }
 

@@ -25,7 +25,11 @@ class IgnoredWorkTest extends ProjectTest {
 
     @BeforeEach
     void repository() {
-        model = project.init(".gitignore", "gen/\nbuild/\nlib/\nnode_modules/\n*.log\n*.o\n*.dat\n.data/\n/tool\n", "src/app.ts", "old\n")
+        model = project.init(
+                        ".gitignore",
+                        "gen/\nbuild/\nlib/\nnode_modules/\n*.log\n*.o\n*.dat\n.data/\n/tool\n",
+                        "src/app.ts",
+                        "old\n")
                 .serve();
     }
 
@@ -40,14 +44,24 @@ class IgnoredWorkTest extends ProjectTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "src/gen/x.py", "src/build/app.ts", "node_modules/p/index.js", "src/gen/defaults.json", "src/gen/app.json",
-        "src/gen/VERSION", "table.dat", ".data/rows.csv", "node_modules/p/new.json"
-    })
+    @ValueSource(
+            strings = {
+                "src/gen/x.py",
+                "src/build/app.ts",
+                "node_modules/p/index.js",
+                "src/gen/defaults.json",
+                "src/gen/app.json",
+                "src/gen/VERSION",
+                "table.dat",
+                ".data/rows.csv",
+                "node_modules/p/new.json"
+            })
     void aCheckThatNeedsAnIgnoredFileFailsByName(String path) {
         Result result = run(Map.of(
-                        "run", "mkdir -p $(dirname %s); echo new > %s".formatted(path, path),
-                        "check", "grep -q new " + path))
+                        "run",
+                        "mkdir -p $(dirname %s); echo new > %s".formatted(path, path),
+                        "check",
+                        "grep -q new " + path))
                 .expect(1);
 
         assertThat(result.task("work").path("reason").asText()).contains("passes only with " + path);
@@ -62,7 +76,8 @@ class IgnoredWorkTest extends ProjectTest {
                 call("bash", "command", "git add -f src/gen/x.sh"),
                 say("Done."));
 
-        Result result = run(Map.of("prompt", "Work.", "check", "test -f src/gen/x.sh")).expect(0);
+        Result result =
+                run(Map.of("prompt", "Work.", "check", "test -f src/gen/x.sh")).expect(0);
 
         assertThat(model.of("work").get(2).news()).contains("passes only with src/gen/x.sh");
         assertThat(project.changed(result)).containsExactly("src/gen/x.sh");
@@ -71,8 +86,9 @@ class IgnoredWorkTest extends ProjectTest {
 
     @Test
     void aFileThatAnEarlierTaskLeftPassesNoCheck() {
-        Result result = project.runPlan("tasks: [{id: a, run: '%s'}, {id: b, needs: a, run: touch b, check: test -f src/gen/x.sh}]"
-                        .formatted(GENERATE))
+        Result result = project.runPlan(
+                        "tasks: [{id: a, run: '%s'}, {id: b, needs: a, run: touch b, check: test -f src/gen/x.sh}]"
+                                .formatted(GENERATE))
                 .expect(1);
 
         assertThat(warnings(result)).contains("a: its change to src/gen/x.sh did not land");

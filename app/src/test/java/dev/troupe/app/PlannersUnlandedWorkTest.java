@@ -55,7 +55,8 @@ class PlannersUnlandedWorkTest {
     }
 
     private String fileInNamedRef(String text, String path) {
-        return project.git("show", find("(refs/troupe/[\\w/-]+)", text) + ":" + path).strip();
+        return project.git("show", find("(refs/troupe/[\\w/-]+)", text) + ":" + path)
+                .strip();
     }
 
     private Project.Result run(String... flags) {
@@ -151,7 +152,8 @@ class PlannersUnlandedWorkTest {
                 .on(
                         "planner",
                         EDIT,
-                        submit("{'keep_changes': true, 'tasks': [], 'keep_green': true, 'verify': ['test ! -f extra.txt']}"),
+                        submit(
+                                "{'keep_changes': true, 'tasks': [], 'keep_green': true, 'verify': ['test ! -f extra.txt']}"),
                         RECOVER,
                         bash("rm extra.txt"),
                         KEEP);
@@ -190,6 +192,9 @@ class PlannersUnlandedWorkTest {
                         submit("{'keep_changes': true, 'tasks': [{'id': 't', 'run': 'false'}]}"),
                         call("give_up", "reason", "No way."));
         run("--review", "off").expect(1);
-        assertThat(project.model.of("planner")).hasSize(3).map(FakeRequest::text).noneMatch(text -> text.contains("git apply"));
+        assertThat(project.model.of("planner"))
+                .hasSize(3)
+                .map(FakeRequest::text)
+                .noneMatch(text -> text.contains("git apply"));
     }
 }

@@ -56,7 +56,10 @@ class ReviewTest {
     @Test
     void theReportSaysThatARepeatedChangeWasShownByExample() {
         project.commit("many.txt", "OldLog.write(x)\n".repeat(5000)).serve().on("review", say("Right."));
-        assertThat(review("perl -pi -e s/OldLog/Log/ many.txt").json().at("/review/summary").asText())
+        assertThat(review("perl -pi -e s/OldLog/Log/ many.txt")
+                        .json()
+                        .at("/review/summary")
+                        .asText())
                 .startsWith("Right.");
         assertThat(report()).contains("one example of each kind of changed line: Right.");
     }

@@ -1,16 +1,16 @@
 package dev.troupe.app;
 
-import static java.util.stream.Collectors.joining;
-import java.util.stream.IntStream;
 import static dev.troupe.agent.model.FakeReply.call;
 import static dev.troupe.agent.model.FakeReply.say;
 import static dev.troupe.agent.model.FakeReply.together;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.agent.model.FakeRequest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -30,11 +30,13 @@ class UnusualLinesTest extends ProjectTest {
 
     @Test
     void anotherCallOrNameStandsOutAmongTwoUsualFormsAndIsNotTheExample() {
-        DiffPattern pattern =
-                patternOf("sleep(x, 3)\n" + lines("retry(x%d, 3)", 100) + lines("o%d.tries = 3", 100) + "o.refunds = 3\n");
+        DiffPattern pattern = patternOf(
+                "sleep(x, 3)\n" + lines("retry(x%d, 3)", 100) + lines("o%d.tries = 3", 100) + "o.refunds = 3\n");
 
         assertThat(pattern.after()).isEqualTo("retry(x0, 5)");
-        assertThat(pattern.unusual()).extracting(DiffPattern.Line::after).containsExactly("sleep(x, 5)", "o.refunds = 5");
+        assertThat(pattern.unusual())
+                .extracting(DiffPattern.Line::after)
+                .containsExactly("sleep(x, 5)", "o.refunds = 5");
     }
 
     @Test
@@ -46,7 +48,11 @@ class UnusualLinesTest extends ProjectTest {
     void theRarestComeFirstAndTheRestAreCounted() {
         DiffPattern pattern = patternOf(lines("retry(x%d, 3)", 500) + lines("sleep(x%d, 3)", 30) + "MAX = 3\n");
 
-        assertThat(pattern.unusual()).hasSize(10).first().extracting(DiffPattern.Line::after).isEqualTo("MAX = 5");
+        assertThat(pattern.unusual())
+                .hasSize(10)
+                .first()
+                .extracting(DiffPattern.Line::after)
+                .isEqualTo("MAX = 5");
         assertThat(pattern.moreUnusual()).isEqualTo(21);
     }
 
@@ -67,9 +73,12 @@ class UnusualLinesTest extends ProjectTest {
                         model.of("review").get(0).news()))
                 .allSatisfy(text -> assertThat(text)
                         .contains("Unusual among them, in pay.py", "+ MAX_REFUNDS = 5", "+ assert len(rows) == 5"));
-        assertThat(project.troupe("diff", "--patterns", "--json").json()).singleElement().satisfies(pattern -> {
-            assertThat(pattern.path("count").asInt()).isEqualTo(1002);
-            assertThat(pattern.path("unusual").findValuesAsText("path")).containsExactlyInAnyOrder("pay.py", "test.py");
-        });
+        assertThat(project.troupe("diff", "--patterns", "--json").json())
+                .singleElement()
+                .satisfies(pattern -> {
+                    assertThat(pattern.path("count").asInt()).isEqualTo(1002);
+                    assertThat(pattern.path("unusual").findValuesAsText("path"))
+                            .containsExactlyInAnyOrder("pay.py", "test.py");
+                });
     }
 }

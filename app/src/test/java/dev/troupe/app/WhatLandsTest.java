@@ -272,8 +272,9 @@ class WhatLandsTest extends CheckoutFixture {
     void aFileWhoseConflictIsMendedButNotStagedStaysTracked() {
         project.init("a", "a\n");
 
-        Result result = run(command("echo one > a; git diff > /tmp/$$.patch; echo two > a; git add a;"
-                        + " git apply --3way /tmp/$$.patch || true; rm /tmp/$$.patch; git status -s | grep ^UU; echo both > a"))
+        Result result = run(command(
+                        "echo one > a; git diff > /tmp/$$.patch; echo two > a; git add a;"
+                                + " git apply --3way /tmp/$$.patch || true; rm /tmp/$$.patch; git status -s | grep ^UU; echo both > a"))
                 .expect(0);
 
         assertThat(project.landed(result, "a")).isEqualTo("both\n");

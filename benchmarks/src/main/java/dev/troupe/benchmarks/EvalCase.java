@@ -1,8 +1,8 @@
 package dev.troupe.benchmarks;
 
-import dev.troupe.support.text.UserError;
 import dev.troupe.config.document.DocumentNode;
 import dev.troupe.config.document.Documents;
+import dev.troupe.support.text.UserError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,8 +79,9 @@ record EvalCase(
     }
 
     private static void download(String requirement, Path folder) throws IOException, InterruptedException {
-        String script = "python3 -m pip download -q --no-deps --no-binary \"${0%%=*}\" \"$0\"; tar xzf *.tar.gz --strip-components 1;"
-                + " rm ${0%%=*}-*.tar.gz";
+        String script =
+                "python3 -m pip download -q --no-deps --no-binary \"${0%%=*}\" \"$0\"; tar xzf *.tar.gz --strip-components 1;"
+                        + " rm ${0%%=*}-*.tar.gz";
         ProcessBuilder shell = new ProcessBuilder("bash", "-ec", script, requirement);
         if (shell.directory(folder.toFile()).inheritIO().start().waitFor() != 0) {
             throw new UserError("Could not download the source of " + requirement + " with pip.");

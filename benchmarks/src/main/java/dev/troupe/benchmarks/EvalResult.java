@@ -14,7 +14,8 @@ import java.util.function.ToLongFunction;
  * @param calls the calls of the model, without those of the review, which one agent does not have
  * @param uncached the input tokens of those calls that did not come from the cache
  */
-record EvalResult(String name, EvalTrial.Mode mode, JsonNode run, boolean passed, long calls, long uncached, long seconds) {
+record EvalResult(
+        String name, EvalTrial.Mode mode, JsonNode run, boolean passed, long calls, long uncached, long seconds) {
     static final String HEADING = """
             | Case | Mode | Check | Troupe said | Calls | Uncached | Tokens in | Tokens out | Cost | Seconds |
             |---|---|---|---|---:|---:|---:|---:|---:|---:|""";

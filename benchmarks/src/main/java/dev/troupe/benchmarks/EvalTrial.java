@@ -67,7 +67,13 @@ final class EvalTrial {
         long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - started);
         JsonNode work = troupe("calls", List.of("sql", CALLS)).path(0);
         return new EvalResult(
-                test.name(), mode, run, passes(run), work.path("calls").asLong(), work.path("uncached").asLong(), seconds);
+                test.name(),
+                mode,
+                run,
+                passes(run),
+                work.path("calls").asLong(),
+                work.path("uncached").asLong(),
+                seconds);
     }
 
     private List<String> command() throws IOException {

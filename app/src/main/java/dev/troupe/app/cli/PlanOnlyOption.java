@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunView;
-import dev.troupe.coordinator.launch.RunEnvironment;
 import dev.troupe.config.settings.Setup;
+import dev.troupe.coordinator.launch.RunEnvironment;
 import dev.troupe.coordinator.plan.PlanWriter;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.PlanningState;
+import dev.troupe.support.io.Records;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
-import dev.troupe.support.io.Records;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +51,10 @@ final class PlanOnlyOption {
         if (setup != null
                 && policy.provision().network() != proposed.network()
                 && !policy.provision().networkForTasks()) {
-            plan = Records.with(plan, "setup", new Setup(setup.run(), setup.when(), policy.provision().network()));
+            plan = Records.with(
+                    plan,
+                    "setup",
+                    new Setup(setup.run(), setup.when(), policy.provision().network()));
         }
         Files.writeString(target, PlanWriter.yaml(plan));
         String name = invocation.option(FLAG).text();

@@ -85,8 +85,8 @@ public final class ChangeSet {
         }
         return patterns.computeIfAbsent(
                         search,
-                        unused -> Lazy.of(
-                                () -> timed(() -> DiffPatterns.of(repository, selection, path -> holds(path, search)))))
+                        unused -> Lazy.of(() ->
+                                timed(() -> DiffPatterns.of(repository, selection, path -> holds(path, search)))))
                 .get();
     }
 

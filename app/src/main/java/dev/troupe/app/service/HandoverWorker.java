@@ -68,7 +68,8 @@ public final class HandoverWorker {
                 worker.interrupt();
             }
         };
-        ScheduledFuture<?> watch = timer.scheduleWithFixedDelay(checkForStop, 0, STOP_POLL_MILLIS, TimeUnit.MILLISECONDS);
+        ScheduledFuture<?> watch =
+                timer.scheduleWithFixedDelay(checkForStop, 0, STOP_POLL_MILLIS, TimeUnit.MILLISECONDS);
         try {
             work();
             return State.FINISHED;
@@ -95,8 +96,8 @@ public final class HandoverWorker {
             new Splitter(starter.unchangedEnvironmentOf(run.view().state()), progress -> {}).split(run, split);
             return;
         }
-        Publisher.Result result =
-                Publisher.publish(repository, run, Json.MAPPER.readValue(options, Publisher.Request.class), notices::add);
+        Publisher.Result result = Publisher.publish(
+                repository, run, Json.MAPPER.readValue(options, Publisher.Request.class), notices::add);
         result.problems().stream().distinct().forEach(problems::add);
         for (Publisher.Published branch : result.branches()) {
             if (branch.status() == Publisher.Status.MERGED || branch.status() == Publisher.Status.CLOSED) {
@@ -108,7 +109,14 @@ public final class HandoverWorker {
 
     private void report(State state) {
         long pid = ProcessHandle.current().pid();
-        new HandoverJob(request.kind(), state, pid, run.handover().seq(), run.view().tip(), notices, problems)
+        new HandoverJob(
+                        request.kind(),
+                        state,
+                        pid,
+                        run.handover().seq(),
+                        run.view().tip(),
+                        notices,
+                        problems)
                 .write(run.folder());
     }
 }

@@ -104,8 +104,12 @@ public final class Publisher {
         if (obstacle != null) {
             throw new UserError(obstacle
                     + (view.status() != RunStatus.SUCCEEDED
-                            ? " See what is left with: troupe status " + view.state().id()
-                            : hasMoved(view) ? " Verify it again with: troupe resume " + view.state().id() : ""));
+                            ? " See what is left with: troupe status "
+                                    + view.state().id()
+                            : hasMoved(view)
+                                    ? " Verify it again with: troupe resume "
+                                            + view.state().id()
+                                    : ""));
         }
     }
 

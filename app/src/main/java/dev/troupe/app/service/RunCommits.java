@@ -84,7 +84,9 @@ record RunCommits(String from, String tip, List<Commit> commits) {
             names.addAll(List.of("refs/heads/" + started, started + "@{upstream}"));
         }
         return names.stream()
-                .map(name -> repository.git().attempt("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}"))
+                .map(name -> repository
+                        .git()
+                        .attempt("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}"))
                 .filter(found -> found.exit() == 0)
                 .map(found -> found.output().strip())
                 .distinct()

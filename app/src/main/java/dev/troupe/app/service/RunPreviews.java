@@ -56,7 +56,8 @@ public final class RunPreviews {
     }
 
     private Preview preview(RunState run) {
-        List<Object> source = List.of(run.options(), run.planning().all(), run.start().base());
+        List<Object> source =
+                List.of(run.options(), run.planning().all(), run.start().base());
         synchronized (cache) {
             Preview known = cache.get(run.id());
             if (known != null && known.source().equals(source)) {

@@ -53,7 +53,11 @@ public final class RunReworker {
             throw new UserError("the text for the agent is 1 to " + Text.count(MAX_ADVICE_CHARACTERS, "character")
                     + ". Leave it out to run the task as it is.");
         }
-        return rework(folder, RunStarter.readStopped(folder), false, new Rework.Redo(task, advice == null ? null : advice.strip()));
+        return rework(
+                folder,
+                RunStarter.readStopped(folder),
+                false,
+                new Rework.Redo(task, advice == null ? null : advice.strip()));
     }
 
     public PreparedRun drop(RunFolder folder, String task) {

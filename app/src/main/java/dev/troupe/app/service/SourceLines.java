@@ -28,8 +28,8 @@ public record SourceLines(String commit, long total, List<String> lines) {
             throw RunChanges.gone(state);
         }
         GitRevision revision = new GitRevision(repository, commit);
-        boolean inTree = path.indexOf('\0') < 0
-                && Stream.of(path.split("/", -1)).noneMatch(List.of("", ".", "..")::contains);
+        boolean inTree =
+                path.indexOf('\0') < 0 && Stream.of(path.split("/", -1)).noneMatch(List.of("", ".", "..")::contains);
         Revision.Item item = inTree ? revision.find(List.of(path)).get(path) : null;
         if (item == null || !item.isFile()) {
             throw new UserError("'" + Text.line(path, 200) + "' is not a file of the commit that the run " + state.id()

@@ -95,7 +95,9 @@ final class SpawnHandler {
             environment = withVerifyOf(plan, environment, requireNonNullElse(replaced, List.of()));
         }
         Launcher launcher = starter.launcher(environment);
-        if (plan == null && !retry && launcher.isFinished(state, choices.options().containsKey(Option.REVIEW))) {
+        if (plan == null
+                && !retry
+                && launcher.isFinished(state, choices.options().containsKey(Option.REVIEW))) {
             return new PreparedRun(folder, state, null);
         }
         // A run that stopped before its plan was ready, or was discarded, has a plan that nobody has agreed to.
@@ -109,7 +111,8 @@ final class SpawnHandler {
     private Plan readNewPlan(String text, RunEnvironment environment, RunState state) {
         DocumentNode root = parse(text);
         Map<String, String> earlier = new HashMap<>(RunStarter.overridesOf(state));
-        earlier.keySet().removeIf(name -> root.isMap() && root.get("params").get(name).isPresent());
+        earlier.keySet()
+                .removeIf(name -> root.isMap() && root.get("params").get(name).isPresent());
         Settings settings = environment.settings();
         Plan plan = environment.readPlan(
                 new PlanParams(root, choices.params(), earlier),
@@ -118,9 +121,12 @@ final class SpawnHandler {
                 !RunPolicy.of(settings, state.planning().accepted(), true)
                         .verify()
                         .isEmpty());
-        if (plan.setup() != null && settings.isGiven(Option.SETUP) && !plan.setup().equals(settings.setup())) {
-            throw new UserError("this run has a --setup, which would replace the plan's. Leave setup out of the plan, or"
-                    + " change it with: troupe resume " + state.id() + " --setup CMD");
+        if (plan.setup() != null
+                && settings.isGiven(Option.SETUP)
+                && !plan.setup().equals(settings.setup())) {
+            throw new UserError(
+                    "this run has a --setup, which would replace the plan's. Leave setup out of the plan, or"
+                            + " change it with: troupe resume " + state.id() + " --setup CMD");
         }
         // A text has no folder, so it takes that of the file which the run's plan came from.
         return state.planning().all().stream()

@@ -128,7 +128,8 @@ public final class Spawner {
 
     /** @param arguments the texts that this kind takes after the run's id */
     RunFolder on(RunFolder run, SpawnRequest.Kind kind, List<String> arguments) {
-        return spawn(kind, Stream.concat(Stream.of(run.id()), arguments.stream()).toList());
+        return spawn(
+                kind, Stream.concat(Stream.of(run.id()), arguments.stream()).toList());
     }
 
     private RunFolder spawn(SpawnRequest.Kind kind, List<String> texts) {

@@ -108,18 +108,22 @@ public final class HigherLimits {
             Option option = kind.option();
             double value = next.dollars(option);
             boolean met = reached != null && reached.kind() == kind;
-            // Agents that the run has already do not count against a new call, so only a limit that was met can be too low.
+            // Agents that the run has already do not count against a new call, so only a limit that was met can be too
+            // low.
             boolean spent = kind != LimitReached.Kind.AGENTS && value <= used(kind);
-            if (given.contains(option) && (spent || (met && value < requireNonNull(reached).needed()))) {
+            if (given.contains(option)
+                    && (spent || (met && value < requireNonNull(reached).needed()))) {
                 throw new UserError(option.flag() + " " + SettingsView.typed(next, option)
                         + " would pause the run again at once: it has used " + describeUse(kind)
-                        + (spent ? "" : ", and its next call needs more room than that leaves") + ". Give a higher value"
+                        + (spent ? "" : ", and its next call needs more room than that leaves")
+                        + ". Give a higher value"
                         + (met ? ", such as " + ofRun().get(option) : "") + ".");
             }
         }
         ofAgents().forEach((option, higher) -> {
             if (given.contains(option) && next.dollars(option) <= settings.dollars(option)) {
-                throw new UserError(option.flag() + " " + SettingsView.typed(next, option) + " is no higher than the limit of "
+                throw new UserError(option.flag() + " " + SettingsView.typed(next, option)
+                        + " is no higher than the limit of "
                         + SettingsView.typed(settings, option) + " that stopped an agent. Give a higher value, such as "
                         + higher + ", or leave it out to try again with the same limit.");
             }

@@ -60,11 +60,13 @@ public final class RunningCommands {
         } else if (event instanceof ToolStarted tool && tool.arguments().hasNonNull("command")) {
             return new Running(agent, "tool", tool.arguments().path("command").asText());
         }
-        boolean checks = (event instanceof ModelReplied replied && replied.reply().calls().isEmpty())
+        boolean checks = (event instanceof ModelReplied replied
+                        && replied.reply().calls().isEmpty())
                 || (event instanceof CommandFinished command
                         && command.passed()
                         && command.purpose() != CommandFinished.Purpose.CHECK);
-        String check = checks ? state.agents().get(agent).assignment().commands().check() : null;
+        String check =
+                checks ? state.agents().get(agent).assignment().commands().check() : null;
         return check == null ? null : new Running(agent, "check", check);
     }
 
@@ -80,7 +82,8 @@ public final class RunningCommands {
                 .flatMap(RunningCommands::listing);
         Stream<Running> ofTasks = Stream.concat(listings, ofAgents.values().stream())
                 .filter(running -> running.task() != null && isPrinting.test(running.task()));
-        return Stream.concat(Stream.concat(Stream.ofNullable(verify), setups.stream().distinct()), ofTasks)
+        return Stream.concat(
+                        Stream.concat(Stream.ofNullable(verify), setups.stream().distinct()), ofTasks)
                 .limit(max)
                 .toList();
     }

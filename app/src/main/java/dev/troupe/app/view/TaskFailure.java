@@ -79,7 +79,10 @@ public final class TaskFailure {
             reason = parts[0].replaceFirst(":$", ".");
             command = inSetup
                     ? quote("The output of setup", null, parts[1], null)
-                    : quote("The output of each." + (order ? "order" : "from"), order ? each.order() : each.from(), parts[1]);
+                    : quote(
+                            "The output of each." + (order ? "order" : "from"),
+                            order ? each.order() : each.from(),
+                            parts[1]);
         }
         advice = "Mend " + (inSetup ? "the setup command" : "its each") + " in the plan, and resume with that plan.";
     }
@@ -166,7 +169,9 @@ public final class TaskFailure {
         if (whole && advice != null) {
             details.append('\n').append(advice);
         }
-        String shown = whole ? reason : requireNonNullElse(requireNonNull(task.ending()).reason(), "");
+        String shown = whole
+                ? reason
+                : requireNonNullElse(requireNonNull(task.ending()).reason(), "");
         return task.id() + " (" + task.status().label() + "): " + Text.line(shown, 400)
                 + details.toString().replace("\n", "\n  ");
     }
@@ -179,7 +184,9 @@ public final class TaskFailure {
                 .put("status", task.status().label())
                 .put("reason", reason)
                 .put("files", files.isEmpty() ? null : Text.some(files, MAX_FILES))
-                .put("changed_files", agent == null || !agent.hasWork() ? 0 : agent.changed().size())
+                .put(
+                        "changed_files",
+                        agent == null || !agent.hasWork() ? 0 : agent.changed().size())
                 .put("report", report == null ? null : Text.clipMiddle(report, MAX_CHARACTERS))
                 .put("report_label", REPORT_LABEL)
                 .put("advice", advice);

@@ -19,7 +19,8 @@ public final class TaskNames {
         sentences.stream()
                 .flatMap(sentence -> WORD.matcher(sentence).results())
                 .map(MatchResult::group)
-                .filter(word -> state.tasks().find(word) != null || state.agents().find(word) != null)
+                .filter(word ->
+                        state.tasks().find(word) != null || state.agents().find(word) != null)
                 .distinct()
                 .forEach(names::add);
         return names;

@@ -40,7 +40,8 @@ public final class VerifyFailureText {
             failed.stream()
                     .filter(check -> !check.output().isBlank())
                     .limit(MAX_COMMANDS)
-                    .forEach(check -> parts.add("The end of " + (Verifier.failedInSetup(verdict) ? "setup" : "verify") + "'s output"
+                    .forEach(check -> parts.add("The end of " + (Verifier.failedInSetup(verdict) ? "setup" : "verify")
+                            + "'s output"
                             + (verdict.checks().size() > 1 ? ", from " + Text.line(check.command(), 60) : "") + ":\n"
                             + failure(verdict, check, run).tail()));
         }
@@ -68,7 +69,8 @@ public final class VerifyFailureText {
         ArrayNode commands = json.putArray("commands");
         verdict.checks().stream()
                 .filter(check -> !check.passed())
-                .forEach(check -> commands.add(failure(verdict, check, state.id()).toJson()));
+                .forEach(check ->
+                        commands.add(failure(verdict, check, state.id()).toJson()));
         json.set(
                 "messages",
                 Json.MAPPER.valueToTree(
@@ -80,7 +82,9 @@ public final class VerifyFailureText {
                 .forEach(repair -> repairs.addObject()
                         .put("task", repair.id())
                         .put("status", repair.status().label())
-                        .put("changed_files", repair.isDone() ? repair.landing().changes().size() : 0)
+                        .put(
+                                "changed_files",
+                                repair.isDone() ? repair.landing().changes().size() : 0)
                         .put("report", Text.line(state.report(repair), MAX_REPORT_CHARACTERS)));
         return json;
     }

@@ -29,7 +29,9 @@ enum AgentOrder {
         Function<String, Spent> spent = id -> known.computeIfAbsent(id, spending);
         ToDoubleFunction<Spent> tokens = each -> (double) each.usage().tokens();
         Comparator<Spent> rising = Comparator.comparingDouble(this::figure).thenComparingDouble(tokens);
-        return ids.stream().sorted(Comparator.comparing(spent, rising.reversed())).toList();
+        return ids.stream()
+                .sorted(Comparator.comparing(spent, rising.reversed()))
+                .toList();
     }
 
     private double figure(Spent spent) {

@@ -11,8 +11,8 @@ import dev.troupe.app.service.ChangeSets;
 import dev.troupe.app.service.FileAuthors.Author;
 import dev.troupe.app.service.RunService;
 import dev.troupe.app.service.SourceLines;
-import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.PatternJson;
+import dev.troupe.app.view.RunJson;
 import dev.troupe.app.view.RunView;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.io.Hashes;
@@ -134,7 +134,8 @@ final class DiffApi {
     /** The id outlasts a landing that makes the pattern commoner, which its place in the list would not. */
     private static String idOf(DiffPattern pattern) {
         return Hashes.shortOf(
-                String.join("\n", pattern.kind().name(), pattern.files().get(0), pattern.before(), pattern.after()), 12);
+                String.join("\n", pattern.kind().name(), pattern.files().get(0), pattern.before(), pattern.after()),
+                12);
     }
 
     private JsonNode patch(RunView run, ApiRequest request) {
@@ -154,7 +155,9 @@ final class DiffApi {
                 .put("added", patch.added())
                 .put("deleted", patch.deleted())
                 .put("index", index < 0 ? null : index)
-                .put("previous", index < 1 ? null : files.get(index - 1).change().path())
+                .put(
+                        "previous",
+                        index < 1 ? null : files.get(index - 1).change().path())
                 .put(
                         "next",
                         index + 1 == files.size()

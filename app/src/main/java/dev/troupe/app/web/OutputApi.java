@@ -33,7 +33,8 @@ final class OutputApi {
                 ? (int) request.query("page").whole(1, Integer.MAX_VALUE)
                 : Integer.MAX_VALUE;
         String task = request.text("task");
-        RunLogs.Page page = ApiError.orNotFound(() -> new RunLogs(run, task, () -> cache.track(run).state()))
+        RunLogs.Page page = ApiError.orNotFound(
+                        () -> new RunLogs(run, task, () -> cache.track(run).state()))
                 .page(number);
         request.reply(Json.object()
                 .put("task", page.agent())

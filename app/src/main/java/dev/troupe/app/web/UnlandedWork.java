@@ -83,7 +83,8 @@ final class UnlandedWork {
     private static List<Undone> undone(TrackedRun run) {
         List<Undone> all = new ArrayList<>();
         for (long seq : new TreeSet<>(run.state().rework().oldTips().keySet())) {
-            if (run.range(seq, seq).get(0).event() instanceof BranchRewritten rewrite && rewrite.cause() != Cause.ONTO) {
+            if (run.range(seq, seq).get(0).event() instanceof BranchRewritten rewrite
+                    && rewrite.cause() != Cause.ONTO) {
                 for (BranchRewritten.TakenOff work : rewrite.takenOff()) {
                     if (work.commit() != null) {
                         all.add(new Undone(work.task(), seq, work.commit(), rewrite));

@@ -40,7 +40,9 @@ class SteeringTimeLimitsTest extends ProjectTest {
         Repository repository = Repository.find(project.repo, Map.copyOf(project.environment));
         Spawner spawner = new Spawner(repository, List.of(), notice -> {}, RunChoices.NONE, 0);
 
-        assertThatThrownBy(() -> spawner.run("Work")).isInstanceOf(UserError.class).hasMessageContaining("was ended");
+        assertThatThrownBy(() -> spawner.run("Work"))
+                .isInstanceOf(UserError.class)
+                .hasMessageContaining("was ended");
         assertThat(repository.runs().list()).isEmpty();
     }
 }

@@ -86,7 +86,8 @@ class ChangesPageTest extends ServedTest {
 
     @Test
     void aLargeChangeOpensByPatternAndLeadsToItsOddFileItsAuthorsAndItsFinding() throws InterruptedException {
-        IntStream.rangeClosed(100, 220).forEach(n -> project.put("src/f" + n + ".txt", "OldLog.write(" + n + ")\nend\n"));
+        IntStream.rangeClosed(100, 220)
+                .forEach(n -> project.put("src/f" + n + ".txt", "OldLog.write(" + n + ")\nend\n"));
         project.commit();
         model.on("hand", call("edit", "path", "src/f210.txt", "old", "end", "new", "stop"), say("Done."))
                 .on("review", call("finding", "path", "src/f210.txt", "line", 2, "text", "Why stop?"), say("Odd."));
@@ -123,7 +124,8 @@ class ChangesPageTest extends ServedTest {
     @Test
     void anUnusualLineIsShownWithItsPatternAndLeadsToItsFile() throws InterruptedException {
         project.commit("calls.py", "retry(x, 3)\n".repeat(20), "pay.py", "MAX_REFUNDS = 3\n");
-        project.runPlan("tasks: {id: five, run: perl -pi -e s/3/5/ calls.py pay.py}").expect(0);
+        project.runPlan("tasks: {id: five, run: perl -pi -e s/3/5/ calls.py pay.py}")
+                .expect(0);
 
         open("changes?view=patterns");
         browser.await(".pattern .unusual + .patch", "MAX_REFUNDS = 5");

@@ -14,14 +14,18 @@ class FailuresApiTest extends ServedTest {
         JsonNode tasks = api.get("/runs/latest/failures").ok().path("tasks");
         for (JsonNode task : tasks) {
             assertThat(err)
-                    .contains(task.path("advice").asText(), task.at("/command/heading").asText());
+                    .contains(
+                            task.path("advice").asText(),
+                            task.at("/command/heading").asText());
         }
         return tasks;
     }
 
     @Test
     void aCheckThatStaysRed() {
-        model.on("work", request -> request.step() == 0 ? call("write", "path", "new.txt", "content", "x") : say("All good."));
+        model.on(
+                "work",
+                request -> request.step() == 0 ? call("write", "path", "new.txt", "content", "x") : say("All good."));
 
         JsonNode task = explain(
                         "tasks: {id: work, prompt: Work., check: \"true\\necho still $((6 * 7))\\nfalse\"}",
@@ -58,7 +62,10 @@ class FailuresApiTest extends ServedTest {
 
         assertThat(task.at("/command/heading").asText()).isEqualTo("Setup exited with 7");
         assertThat(task.at("/command/log").isNull()).isTrue();
-        assertThat(api.get("/runs/latest/failures").ok().at("/verify/commands/0/heading").asText())
+        assertThat(api.get("/runs/latest/failures")
+                        .ok()
+                        .at("/verify/commands/0/heading")
+                        .asText())
                 .isEqualTo("Setup exited with 7, so verify could not run");
         assertThat(api.get("/runs/latest/output").ok().path("text").asText()).contains("no network\n[exit 7");
         assertThat(api.get("/runs/latest/output?task=other").error(404)).contains("has no task 'other'");
@@ -66,7 +73,8 @@ class FailuresApiTest extends ServedTest {
 
     @Test
     void aChangeThatTurnsVerifyRed() {
-        JsonNode task = explain("{keep_green: true, verify: '! cat new.txt', tasks: {id: work, run: echo broken > new.txt}}")
+        JsonNode task = explain(
+                        "{keep_green: true, verify: '! cat new.txt', tasks: {id: work, run: echo broken > new.txt}}")
                 .get(0);
 
         assertThat(task.path("reason").asText()).isEqualTo("Its change turns verify red.");
@@ -76,9 +84,11 @@ class FailuresApiTest extends ServedTest {
     @Test
     void aConflictThatIsNotResolved() {
         project.commit("same.txt", "old\n");
-        model.on("one|two", request -> request.step() == 0
-                ? call("bash", "command", "echo " + request.agent() + " > same.txt")
-                : say("Done."));
+        model.on(
+                "one|two",
+                request -> request.step() == 0
+                        ? call("bash", "command", "echo " + request.agent() + " > same.txt")
+                        : say("Done."));
 
         JsonNode task = explain("tasks: [{id: one, prompt: Work.}, {id: two, prompt: Work.}]", "--agent-steps", "4")
                 .get(0);

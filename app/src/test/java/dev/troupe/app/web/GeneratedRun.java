@@ -72,7 +72,8 @@ public final class GeneratedRun {
                         Map.of(),
                         Plan.of(goal, List.of(TASK)),
                         false,
-                        false, null));
+                        false,
+                        null));
         run.add(null, new PlanAccepted(1, RunEvent.Author.USER));
         run.add(
                 TASK.id(),

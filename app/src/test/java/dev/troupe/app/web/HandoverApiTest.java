@@ -44,7 +44,10 @@ class HandoverApiTest extends ProjectTest {
     @Test
     void aSplitThatWasStoppedOrKilledSaysSoAndGoesOn() throws Exception {
         Files.createFile(run.hold);
-        assertThat(api.post("/runs/latest/split", "by", "owner").ok().at("/job/state").asText())
+        assertThat(api.post("/runs/latest/split", "by", "owner")
+                        .ok()
+                        .at("/job/state")
+                        .asText())
                 .isEqualTo("running");
         assertThat(api.post("/runs/latest/drop", "task", "tidy").error(400)).contains("a split", "under way");
         Project.await("the pieces", () -> handover().path("pieces").size() == 4);

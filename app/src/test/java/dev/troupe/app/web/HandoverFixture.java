@@ -36,7 +36,14 @@ final class HandoverFixture {
     HandoverFixture(Project project) throws IOException {
         this.project = project;
         project.init(
-                "lib.txt", "old\n", "find/a.txt", "old\n", "pay/b.txt", "old\n", "CODEOWNERS", "/pay/ @money\n/find/ @search");
+                "lib.txt",
+                "old\n",
+                "find/a.txt",
+                "old\n",
+                "pay/b.txt",
+                "old\n",
+                "CODEOWNERS",
+                "/pay/ @money\n/find/ @search");
         project.git("clone", "-q", "--bare", ".", "../remote.git");
         project.git("remote", "add", "origin", "../remote.git");
         Path bin = Files.createDirectory(project.scratch.resolve("bin"));

@@ -190,7 +190,8 @@ class InspectingPageTest extends ServedTest {
         browser.await(".note .badge", "stale");
 
         browser.resize(Browser.PHONE);
-        for (var tab : browser.script("return [...document.querySelectorAll('.tabs a')].map(a => a.hash.split('/').pop())")) {
+        for (var tab :
+                browser.script("return [...document.querySelectorAll('.tabs a')].map(a => a.hash.split('/').pop())")) {
             browser.tab(tab.asText());
             isComfortable(tab.asText());
         }
@@ -221,7 +222,8 @@ class InspectingPageTest extends ServedTest {
             assertThat(Contrast.faintTexts(browser)).as("%s, %s", name, theme).isEmpty();
         }
         assertThat(browser.overflow()).as(name).isNotPositive();
-        assertThat(browser.script("return [...document.querySelectorAll('.tabs, dialog')].some(e => e.scrollWidth > e.clientWidth)")
+        assertThat(browser.script(
+                                "return [...document.querySelectorAll('.tabs, dialog')].some(e => e.scrollWidth > e.clientWidth)")
                         .asBoolean())
                 .as("the tabs or the dialog scroll sideways in %s", name)
                 .isFalse();

@@ -29,15 +29,19 @@ class NextStepsTest extends ProjectTest {
         assertThat(Served.column(next, "kind")).startsWith("diff", "catch_up", "report", "publish");
         assertThat(next.at("/1/arguments/commits").asInt()).isEqualTo(1);
         assertThat(next.at("/3/command").asText()).endsWith(" --remote upstream");
-        assertThat(project.troupe("status").out()).contains(next.at("/3/command").asText());
+        assertThat(project.troupe("status").out())
+                .contains(next.at("/3/command").asText());
     }
 
     @Test
     void aRunThatWasCancelledBeforeItsFirstTaskCanBeRetried() {
-        project.init().serve().on("planner", rawCall("submit_plan", "{\"tasks\": [{\"id\": \"work\", \"prompt\": \"Work.\"}]}"))
+        project.init()
+                .serve()
+                .on("planner", rawCall("submit_plan", "{\"tasks\": [{\"id\": \"work\", \"prompt\": \"Work.\"}]}"))
                 .on("work", call("write", "path", "new.txt", "content", "one"));
         String plan = project.scratch.resolve("plan.yaml").toString();
-        project.troupe("run", "Add a file", "--plan-only", plan, "--review", "off").expect(0);
+        project.troupe("run", "Add a file", "--plan-only", plan, "--review", "off")
+                .expect(0);
         project.troupe("cancel", "latest").expect(0);
 
         assertThat(Served.column(next(), "kind")).startsWith("retry");

@@ -26,7 +26,8 @@ class PlanApiTest extends ServedTest {
         api.close();
         api = new Served(project, "--verify=echo server", "--max-time=1h");
         assertThat(api.get("/settings").ok().at("/limits/max-time").asText()).isEqualTo("1h");
-        String plan = "{params: {name: null}, verify: echo old, tasks: {id: a, title: 'Add {{name}}', run: touch $name}}";
+        String plan =
+                "{params: {name: null}, verify: echo old, tasks: {id: a, title: 'Add {{name}}', run: touch $name}}";
         Map<String, ?> options = Map.of("verify", List.of("echo user"), "max-time", "2h");
         post("/runs", Map.of("plan", plan, "plan_only", true, "options", options, "params", Map.of("name", "x.txt")))
                 .ok();
@@ -49,7 +50,9 @@ class PlanApiTest extends ServedTest {
 
     @Test
     void aRunThatPausedWhileItWasOnlyPlanningStillStopsAtItsPlan() throws InterruptedException {
-        model.on("planner", call("submit_plan", "verify", "true", "tasks", List.of(Map.of("id", "a", "run", "touch a"))));
+        model.on(
+                "planner",
+                call("submit_plan", "verify", "true", "tasks", List.of(Map.of("id", "a", "run", "touch a"))));
         project.troupe("run", "Add a", "--plan-only", project.scratch + "/plan.yaml", "--max-tokens", "100")
                 .expect(3);
         assertThat(api.get("/runs/latest/plan").ok().path("state").asText()).isEqualTo("none");
@@ -69,7 +72,8 @@ class PlanApiTest extends ServedTest {
                   - {id: all, run: 'true', each: {glob: '*.py', per: 2}}
                   - {id: listed, run: 'true', each: {from: 'touch %s'}}
                 """.formatted(marker);
-        project.runPlan(plan, "--plan-only", project.scratch + "/plan-only.yaml").expect(0);
+        project.runPlan(plan, "--plan-only", project.scratch + "/plan-only.yaml")
+                .expect(0);
 
         JsonNode answer = api.get("/runs/latest/plan").ok();
         while (answer.path("counting").asBoolean()) {

@@ -125,7 +125,13 @@ final class NodeRunResources implements AutoCloseable {
             effects.leave(null);
         }
         AgentRules rules = new AgentRules(
-                start.approve(), sandboxed, model, models::info, start.contextTokens(), List.of(), session.externalTools());
+                start.approve(),
+                sandboxed,
+                model,
+                models::info,
+                start.contextTokens(),
+                List.of(),
+                session.externalTools());
         return new AgentActor.Wiring(start.agent(), journal, rules, noteFeed, effects);
     }
 

@@ -114,12 +114,13 @@ final class BaseChange {
 
     private void refuseIfAny(List<String> conflicts, CommitHistory.Commit commit) {
         if (!conflicts.isEmpty()) {
-            throw new ReplayConflict("nothing was changed, because " + commits.describe(commit)
-                    + " does not replay on the new base. It conflicts in " + Text.some(conflicts, 5)
-                    + (commits.unedited(commit) == null
-                            ? ", and no task can take it back."
-                            : ", and your edit to it would be lost if the task ran again.")
-                    + " Rebase the run's branch yourself, or merge the new base into it, and then repeat this command.");
+            throw new ReplayConflict(
+                    "nothing was changed, because " + commits.describe(commit)
+                            + " does not replay on the new base. It conflicts in " + Text.some(conflicts, 5)
+                            + (commits.unedited(commit) == null
+                                    ? ", and no task can take it back."
+                                    : ", and your edit to it would be lost if the task ran again.")
+                            + " Rebase the run's branch yourself, or merge the new base into it, and then repeat this command.");
         }
     }
 

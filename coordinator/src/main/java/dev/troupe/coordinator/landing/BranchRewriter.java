@@ -111,7 +111,8 @@ public final class BranchRewriter {
                         requireNonNull(task.landing().commit()),
                         task.landing().changes()))
                 .toList();
-        return integrator.publish(new Job.Publish(run.integration().tip(), staged, 0, run.rework().removed()));
+        return integrator.publish(
+                new Job.Publish(run.integration().tip(), staged, 0, run.rework().removed()));
     }
 
     private BranchRewritten takeOff(RunState run, String id, Cause cause, @Nullable String advice) {

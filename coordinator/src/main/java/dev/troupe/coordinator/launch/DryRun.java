@@ -54,7 +54,9 @@ public final class DryRun {
         PlanningState planning = run.planning();
         return RunPolicy.of(
                 environment.settings(),
-                planning.proposed() == null ? planning.accepted() : planning.accepted().plus(planning.proposed()),
+                planning.proposed() == null
+                        ? planning.accepted()
+                        : planning.accepted().plus(planning.proposed()),
                 run.start().mode() != RunEvent.RunStarted.Mode.INVESTIGATE);
     }
 
@@ -62,7 +64,9 @@ public final class DryRun {
     public static ShardCounts countRest(RunEnvironment environment, RunState run)
             throws IOException, InterruptedException {
         PlanningState.Authored newest = run.planning().newest();
-        List<Plan.Task> rest = (newest == null ? List.<Plan.Task>of() : newest.plan().tasks())
+        List<Plan.Task> rest = (newest == null
+                        ? List.<Plan.Task>of()
+                        : newest.plan().tasks())
                 .stream()
                         .filter(task -> task.each() != null)
                         .filter(task -> run.planning().proposed() != null

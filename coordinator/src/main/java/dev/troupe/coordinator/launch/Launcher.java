@@ -222,7 +222,10 @@ public final class Launcher {
      */
     public boolean isFinished(RunState run, boolean reviewGiven) {
         Review review = run.review();
-        if (reviewGiven && runEnvironment.settings().review() == ReviewMode.ON && review != null && review.wasGivenUp()) {
+        if (reviewGiven
+                && runEnvironment.settings().review() == ReviewMode.ON
+                && review != null
+                && review.wasGivenUp()) {
             return false;
         }
         Refs.Branch branch = repository.refs().branch(repository.runs().branchOf(run.id()));
@@ -383,7 +386,8 @@ public final class Launcher {
             runEnvironment.checkNoSecretInOptions();
             nodes = resumed.planOnly()
                     ? null
-                    : joinCluster(run.start().mode(), run.start().base(), run.nodes().known());
+                    : joinCluster(
+                            run.start().mode(), run.start().base(), run.nodes().known());
             journal.appendNow(events);
             RunDriver driver = new RunDriver(
                     runEnvironment, folder, journal, recovered, BackgroundActorSystem.startInBackground(), nodes);

@@ -111,8 +111,9 @@ final class AssignmentBuilder {
                 ? assignment
                 : assignment.withReading(new Assignment.Reading(
                         requireNonNullElse(spec.read(), List.of()),
- spec.each() == null ? null : spec.each().grep(),
- null, roomForFiles(assignment)));
+                        spec.each() == null ? null : spec.each().grep(),
+                        null,
+                        roomForFiles(assignment)));
     }
 
     /** Returns the scripts of verify, and of the task's own check and {@code each.from}. */

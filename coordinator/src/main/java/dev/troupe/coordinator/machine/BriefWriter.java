@@ -48,15 +48,17 @@ final class BriefWriter {
             facts.add(
                     runPolicy.verify().isEmpty()
                             ? PromptTemplate.named("plan-verify").fill()
-                            : "Verify is set, so leave it out. You will not see it run, so test your own changes first:" + listed(runPolicy.verify()));
+                            : "Verify is set, so leave it out. You will not see it run, so test your own changes first:"
+                                    + listed(runPolicy.verify()));
         }
-        
+
         if (runPolicy.provision().setup() != null) {
             facts.add("Setup is set, so leave it out: "
                     + runPolicy.provision().setup().run());
         } else if (!now.isInvestigation()) {
-            facts.add("A fresh copy has no ignored files. If verify needs an install, give `setup`: `run`, the files that"
-                    + " it reads as `when`, and `network` if it downloads.");
+            facts.add(
+                    "A fresh copy has no ignored files. If verify needs an install, give `setup`: `run`, the files that"
+                            + " it reads as `when`, and `network` if it downloads.");
         }
         facts.add(
                 rules.sandboxed()
@@ -333,13 +335,14 @@ final class BriefWriter {
                         done.isEmpty() ? "none" : done,
                         "unfinished",
                         reports(
-                                        unfinished,
-                                        now.rules()
-                                                        .contextCharacters(
-                                                                Assignment.Duty.PLAN,
-                                                                now.rules().plannerModel())
-                                                / 4)
-                                .strip()
+                                                unfinished,
+                                                now.rules()
+                                                                .contextCharacters(
+                                                                        Assignment.Duty.PLAN,
+                                                                        now.rules()
+                                                                                .plannerModel())
+                                                        / 4)
+                                        .strip()
                                 + (recovery.isEmpty() ? "" : "\n\n" + recovery));
     }
 

@@ -85,7 +85,8 @@ final class CompletionStep {
     /** A check that the planner has mended, or whose program is missing, may itself be what was wrong. */
     private Job.Recheck.OldCheck oldCheck(ReplacedWork.OldCheck old) {
         TaskState task = old.task();
-        String reason = task.ending() == null ? "" : requireNonNullElse(task.ending().reason(), "");
+        String reason =
+                task.ending() == null ? "" : requireNonNullElse(task.ending().reason(), "");
         return new Job.Recheck.OldCheck(
                 task.id(),
                 new Assignment.Commands(

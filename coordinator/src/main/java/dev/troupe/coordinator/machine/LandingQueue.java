@@ -95,7 +95,8 @@ final class LandingQueue {
     }
 
     private void publish(List<Job.Staged> staged, int count) {
-        now.want(new Job.Publish(branch.tip(), staged, count, now.state().rework().removed()));
+        now.want(new Job.Publish(
+                branch.tip(), staged, count, now.state().rework().removed()));
     }
 
     /** Counts the staged commits up to and including the highest one that is green. */

@@ -32,11 +32,14 @@ public final class PlanApproval {
     /** Returns what a person will be asked to approve before the run's proposed plan starts, if it has one. */
     public static List<Item> pending(RunState state, RunRules rules) {
         PlanningState planning = state.planning();
-        if (planning.proposed() == null || planning.approved() || rules.settings().approve() == ApprovalMode.AUTO) {
+        if (planning.proposed() == null
+                || planning.approved()
+                || rules.settings().approve() == ApprovalMode.AUTO) {
             return List.of();
         }
         return List.copyOf(new PlanApproval(new DecisionContext(state, rules), planning.proposed())
-                .concerns(planning.trial() == null ? List.of() : planning.trial().scripts()));
+                .concerns(
+                        planning.trial() == null ? List.of() : planning.trial().scripts()));
     }
 
     /** Returns the policy that would be in force if the plan were accepted. */

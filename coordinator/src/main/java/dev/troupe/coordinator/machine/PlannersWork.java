@@ -74,7 +74,8 @@ final class PlannersWork {
         if (planner == null || !planner.hasWork() || !state.planning().exhausted()) {
             return "";
         }
-        return "The planner's changes so far are in " + RefNames.work(state.id(), AgentIds.PLANNER, planner.attempt()) + ".";
+        return "The planner's changes so far are in " + RefNames.work(state.id(), AgentIds.PLANNER, planner.attempt())
+                + ".";
     }
 
     /** Tells the planner how to get back changes of its own that are not on the branch, or returns "" if all are. */

@@ -48,7 +48,6 @@ import org.jspecify.annotations.Nullable;
  * commands that the planner or the repository proposes.
  */
 final class PlanningStep {
-    
 
     private final DecisionContext now;
     private final PlanningState planning;
@@ -250,8 +249,8 @@ final class PlanningStep {
             Set<Item> concerns =
                     new PlanApproval(then, new PlanningState.Authored(plan, Author.PLANNER)).concerns(List.of());
             if (rules.settings().approve() == ApprovalMode.NEVER && !state.planOnly() && !concerns.isEmpty()) {
-                throw new UserError("This run approves nothing, so leave these out: "
-                        + Text.clip(lines(concerns, "; "), 600));
+                throw new UserError(
+                        "This run approves nothing, so leave these out: " + Text.clip(lines(concerns, "; "), 600));
             }
             return plan;
         });

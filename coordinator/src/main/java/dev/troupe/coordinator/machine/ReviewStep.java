@@ -80,12 +80,16 @@ final class ReviewStep {
         if (!unfinished.isEmpty()) {
             facts.add("The user knows that these tasks did not finish: " + Text.some(unfinished, 20));
         }
-        state.planning().assumptions().forEach(text -> facts.add("The user is told of this choice: " + Text.line(text, 1000)));
+        state.planning()
+                .assumptions()
+                .forEach(text -> facts.add("The user is told of this choice: " + Text.line(text, 1000)));
         state.plannersChanges()
                 .forgotten()
-                .forEach(lost -> facts.add("The planner's own changes to " + Text.clip(Text.some(lost.paths(), 20), 1000)
-                        + " were discarded, so see whether the goal needs them: git diff " + state.start().base() + " "
-                        + lost.snapshot() + " -- PATH"));
+                .forEach(lost ->
+                        facts.add("The planner's own changes to " + Text.clip(Text.some(lost.paths(), 20), 1000)
+                                + " were discarded, so see whether the goal needs them: git diff "
+                                + state.start().base() + " "
+                                + lost.snapshot() + " -- PATH"));
         facts.add("Limits: " + BriefWriter.limits(limits));
         Assignment assignment = new Assignment(
                 Assignment.Duty.REVIEW,

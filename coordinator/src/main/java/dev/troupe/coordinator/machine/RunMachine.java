@@ -175,7 +175,8 @@ public final class RunMachine {
 
     /** Returns the end of a run that can do nothing, because its agents are blocked or wait for approval. */
     private static RunEnded pauseOf(RunState state) {
-        Optional<AgentBlocked> block = state.agents().blocked().values().stream().findFirst();
+        Optional<AgentBlocked> block =
+                state.agents().blocked().values().stream().findFirst();
         List<String> reasons = new ArrayList<>();
         block.ifPresent(first -> reasons.add(first.reason()));
         int waiting = state.approvals().size();

@@ -67,7 +67,8 @@ final class SampleEstimate {
         String cost = tokens > 0
                 ? ", at about " + Text.count(tokens, "token") + price
                 : shards > 0 ? ". Going by the sample, it needs no model" : "";
-        return ("The sample has run. The rest is " + Text.count(shards, "shard") + cost + ". " + String.join(" ", remarks))
+        return ("The sample has run. The rest is " + Text.count(shards, "shard") + cost + ". "
+                        + String.join(" ", remarks))
                 .strip();
     }
 }

@@ -15,19 +15,22 @@ final class FailFast {
             + ")(?![\\w-])(?:[= ](\\d{1,9}|false)\\b)?");
 
     /** These letters mean something else to other programs. */
-    private static final Pattern SHORT_OPTION = Pattern.compile("\\b(?:(?:py\\.?test|playwright)\\b[^\\n;&|]* -[qvsl]*x[qvsl]*"
-            + "|unittest\\b[^\\n;&|]* -[qvb]*f[qvb]*|(?:jest|mocha)\\b[^\\n;&|]* -b)(?![\\w-])");
+    private static final Pattern SHORT_OPTION =
+            Pattern.compile("\\b(?:(?:py\\.?test|playwright)\\b[^\\n;&|]* -[qvsl]*x[qvsl]*"
+                    + "|unittest\\b[^\\n;&|]* -[qvb]*f[qvb]*|(?:jest|mocha)\\b[^\\n;&|]* -b)(?![\\w-])");
 
     /** Those of pytest and of cargo-nextest. */
-    private static final Pattern NOTICE =
-            Pattern.compile("(?m)^!+ .*stopping after \\d+ failures? !+$|\\d+/\\d+ tests? (?:were|was) not run due to ");
+    private static final Pattern NOTICE = Pattern.compile(
+            "(?m)^!+ .*stopping after \\d+ failures? !+$|\\d+/\\d+ tests? (?:were|was) not run due to ");
 
     private FailFast() {}
 
     static boolean mayHaveStopped(String command, String output, @Nullable TestResults tests) {
         long failures = tests == null
                 ? 0
-                : tests.names().stream().filter(name -> tests.of(name).failing()).count();
+                : tests.names().stream()
+                        .filter(name -> tests.of(name).failing())
+                        .count();
         String joined = command.replace("\\\n", " ");
         return NOTICE.matcher(output).find()
                 || SHORT_OPTION.matcher(joined).find()

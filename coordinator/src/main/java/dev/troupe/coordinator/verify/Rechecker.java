@@ -57,7 +57,8 @@ public final class Rechecker {
                 boolean passed = result.exit() == 0 && !result.timedOut();
                 facts.add(new EventDraft(old.task(), new TaskRechecked(command, passed)));
                 if (!passed && old.binding()) {
-                    String how = setup.isPresent() ? "cannot run on the result, since setup fails" : "fails on the result";
+                    String how =
+                            setup.isPresent() ? "cannot run on the result, since setup fails" : "fails on the result";
                     String reason = "The planner dropped it, and its check " + how + ": " + Text.line(command, 200)
                             + "\n" + result.output();
                     facts.add(new EventDraft(old.task(), new TaskAbandoned(reason.strip())));

@@ -149,7 +149,10 @@ public final class Verifier {
                 network,
                 runPolicy.provision().commandMillis(),
                 KEEP_BYTES);
-        resources.commands().observer().record(new VerifyStarted(resources.secrets().redact(command)));
+        resources
+                .commands()
+                .observer()
+                .record(new VerifyStarted(resources.secrets().redact(command)));
         return resources.commands().runStrictly(worktree, request, true);
     }
 

@@ -153,7 +153,8 @@ class IntegratorTest {
     void publishingMovesTheBranchOverOnlyAsManyCommitsAsItIsTold() throws IOException {
         List<Job.Staged> staged = stageTwo();
 
-        assertThat(integrator.publish(new Job.Publish(base, staged, 1, Map.of()))).containsExactly(landed(staged.get(0)));
+        assertThat(integrator.publish(new Job.Publish(base, staged, 1, Map.of())))
+                .containsExactly(landed(staged.get(0)));
         assertThat(tip()).isEqualTo(staged.get(0).commit());
     }
 

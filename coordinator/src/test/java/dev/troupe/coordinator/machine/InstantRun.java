@@ -59,7 +59,9 @@ final class InstantRun {
         Settings settings = Settings.defaults().with(Option.PARALLEL, String.valueOf(parallel));
         ModelInfo info = new ModelInfo(0, 1000, null);
         machine = new RunMachine(new RunRules(settings, true, false, Map.of(), null, m -> info, m -> {}, List.of()));
-        record(null, new RunStarted("run", RunStarted.Mode.RUN, "Goal", "base", "", Map.of(), plan, false, false, null));
+        record(
+                null,
+                new RunStarted("run", RunStarted.Mode.RUN, "Goal", "base", "", Map.of(), plan, false, false, null));
     }
 
     static Plan.Task command(String id, Plan.Each each, String... needs) {

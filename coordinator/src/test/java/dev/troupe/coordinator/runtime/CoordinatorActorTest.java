@@ -86,7 +86,8 @@ class CoordinatorActorTest {
                         .map(id -> Plan.Task.prompted(id, true, "Look."))
                         .toList());
         journal.appendNow(List.of(new EventDraft(
-                null, new RunStarted("run", RunStarted.Mode.RUN, "Goal", "base", "", Map.of(), plan, false, false, null))));
+                null,
+                new RunStarted("run", RunStarted.Mode.RUN, "Goal", "base", "", Map.of(), plan, false, false, null))));
         return journal;
     }
 

@@ -105,7 +105,8 @@ class DiagnosticsTest {
     @Test
     void aPathIsLookedForWhereTheCommandWentAndMayLookLikeAPosition() {
         PrintedPaths paths = new PrintedPaths(
-                        List.of("src/a.ts", "web/src/a.ts", "web/Copy (2).ts", "lib/src/b.ts"), List.of(),
+                List.of("src/a.ts", "web/src/a.ts", "web/Copy (2).ts", "lib/src/b.ts"),
+                List.of(),
                 ScriptFiles.foldersOf("cd web && tsc"));
 
         assertThat(new Diagnostics("src/a.ts:1:old\nCopy (2).ts(1,14): error\nsrc/b.ts\n", false, paths).files())

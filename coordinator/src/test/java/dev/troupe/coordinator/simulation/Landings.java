@@ -75,7 +75,10 @@ final class Landings {
         String agent = entry.agent();
         if (entry.event() instanceof AgentAssigned assigned) {
             bases.put(agent, assigned.assignment().base());
-            snapshots.put(agent, requireNonNullElse(assigned.snapshot(), assigned.assignment().base()));
+            snapshots.put(
+                    agent,
+                    requireNonNullElse(
+                            assigned.snapshot(), assigned.assignment().base()));
             joined.put(agent, new HashSet<>());
             checkNeeds(state.tasks().find(agent), state);
         } else if (entry.event() instanceof AgentReopened reopened) {

@@ -119,7 +119,8 @@ final class Scenario {
                 settings.stored(),
                 investigation || time.chance(0.3) ? null : personsPlan(Set.of()),
                 false,
-                false, null);
+                false,
+                null);
     }
 
     Plan personsPlan(Set<String> done) {

@@ -62,7 +62,11 @@ public sealed interface AgentEvent extends Event {
      * @param coverage if the text quotes a run's change, how much of it. Older journals do not say.
      */
     @EventKind("agent.told")
-    record AgentTold(Reason reason, String text, long heard, @Nullable Coverage coverage) implements AgentEvent {
+    record AgentTold(
+            Reason reason,
+            String text,
+            long heard,
+            @Nullable Coverage coverage) implements AgentEvent {
         public AgentTold(Reason reason, String text, long heard) {
             this(reason, text, heard, null);
         }

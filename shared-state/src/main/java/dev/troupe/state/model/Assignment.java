@@ -105,7 +105,11 @@ public record Assignment(
      * @param grep the pattern that chose a shard's files, if one did
      * @param changesSince a commit, if the agent is to see how its files differ from that commit's
      */
-    public record Reading(List<String> files, @Nullable String grep, @Nullable String changesSince, int maxCharacters) {}
+    public record Reading(
+            List<String> files,
+            @Nullable String grep,
+            @Nullable String changesSince,
+            int maxCharacters) {}
 
     /**
      * @param folder the value of {@code TROUPE_DIR}

@@ -141,8 +141,8 @@ public final class AgentTable {
         }
         if (event instanceof CommandFinished command
                 && !(command.passed() && command.undone().isEmpty())) {
-            next.failedCommands =
-                    failedCommands.plus(id, FailedCommand.of(command, next.get(id).snapshot()));
+            next.failedCommands = failedCommands.plus(
+                    id, FailedCommand.of(command, next.get(id).snapshot()));
         } else if (event instanceof CommandFinished
                 || event instanceof AgentAssigned
                 || event instanceof AgentReopened

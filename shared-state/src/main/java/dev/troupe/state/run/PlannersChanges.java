@@ -18,7 +18,8 @@ import org.pcollections.TreePSet;
  * @param kept the snapshot that a plan last kept, or null
  * @param forgotten the changes that plans left out without saying so
  */
-public record PlannersChanges(boolean discardIsMeant, @Nullable String kept, List<Forgotten> forgotten) {
+public record PlannersChanges(
+        boolean discardIsMeant, @Nullable String kept, List<Forgotten> forgotten) {
     static final PlannersChanges NONE = new PlannersChanges(false, null, List.of());
 
     /** @param paths the changed files that no task has changed since. There is at least one. */
@@ -53,6 +54,8 @@ public record PlannersChanges(boolean discardIsMeant, @Nullable String kept, Lis
 
     private PlannersChanges withForgotten(Stream<Forgotten> all) {
         return new PlannersChanges(
-                discardIsMeant, kept, all.filter(lost -> !lost.paths().isEmpty()).toList());
+                discardIsMeant,
+                kept,
+                all.filter(lost -> !lost.paths().isEmpty()).toList());
     }
 }

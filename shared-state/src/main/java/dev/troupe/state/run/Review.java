@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.troupe.state.event.AgentEvent.AgentAssigned;
 import dev.troupe.state.event.AgentEvent.AgentEnded;
-import dev.troupe.state.event.AgentEvent.AgentTold.Coverage;
 import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.state.event.AgentEvent.AgentTold.Coverage;
 import dev.troupe.state.event.AgentEvent.FindingAdded;
 import dev.troupe.state.event.Event;
 import dev.troupe.state.model.Assignment;

@@ -42,17 +42,28 @@ public final class RunState {
     BranchState integration;
     int repairs;
     int repairsSinceRetry;
-    @Nullable String repairGaveUp;
+
+    @Nullable
+    String repairGaveUp;
+
     ReplacedWork replacedWork = ReplacedWork.NONE;
     LearningState learning = LearningState.NONE;
     SampleState sample = SampleState.NONE;
     ShardFailures failures = ShardFailures.NONE;
     Escalations escalations = Escalations.NONE;
     ReworkState rework = ReworkState.NONE;
-    @Nullable RunFollows follows;
-    @Nullable ChatSaid said;
+
+    @Nullable
+    RunFollows follows;
+
+    @Nullable
+    ChatSaid said;
+
     boolean chatClosed;
-    @Nullable Review review;
+
+    @Nullable
+    Review review;
+
     boolean cancelled;
     /** Every agent finds the same fault in a model server, so only the first one's warning is kept. */
     boolean serverWarned;
@@ -63,9 +74,14 @@ public final class RunState {
     PlannersChanges plannersChanges = PlannersChanges.NONE;
     PSet<String> heard = HashTreePSet.empty();
     UnreadMessages unread = UnreadMessages.NONE;
-    @Nullable List<AnswerCited.Citation> citations;
+
+    @Nullable
+    List<AnswerCited.Citation> citations;
+
     OrderedPSet<String> warnings = OrderedPSet.empty();
-    @Nullable RunEnded ended;
+
+    @Nullable
+    RunEnded ended;
 
     private RunState(RunStarted start, long startedAt) {
         this.start = start;

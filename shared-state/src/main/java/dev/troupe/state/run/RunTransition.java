@@ -70,12 +70,13 @@ final class RunTransition {
             state.unrecorded = before.unrecorded.apply(agent, entry.event());
             state.authorship = before.authorship.apply(agent, entry.event(), before.agents.find(agent));
             if (entry.event() instanceof AgentEvent.AgentEnded end && end.status() == TaskStatus.DONE) {
-                state.warnings =
-                        state.warnings.plusAll(before.unrecorded.warningFor(agent).toList());
+                state.warnings = state.warnings.plusAll(
+                        before.unrecorded.warningFor(agent).toList());
             }
         }
         if (entry.event() instanceof RunEvent) {
-            state.tasks = before.integration.unstages(agent, entry.event()) ? TaskResets.unstaged(state.tasks) : state.tasks;
+            state.tasks =
+                    before.integration.unstages(agent, entry.event()) ? TaskResets.unstaged(state.tasks) : state.tasks;
             state.integration = state.integration.apply(agent, entry.event());
         }
     }
@@ -147,8 +148,9 @@ final class RunTransition {
     }
 
     private void accept(PlanningState.Authored plan) {
-        state.replacedWork =
-                plan.by() == RunEvent.Author.PLANNER ? state.replacedWork.replanned(state.tasks, plan.plan()) : ReplacedWork.NONE;
+        state.replacedWork = plan.by() == RunEvent.Author.PLANNER
+                ? state.replacedWork.replanned(state.tasks, plan.plan())
+                : ReplacedWork.NONE;
         if (plan.plan().keepChanges()) {
             state.tasks = state.tasks.withPlannersWork(
                     state.start.goal(), requireNonNull(state.planning.trial()).forbidden());

@@ -43,7 +43,8 @@ final class TaskTransition {
             return Optional.of(task.in(
                     Phase.STAGED, new Landing(landing.returns(), null, List.of(), staged.commit(), staged.changes())));
         } else if (event instanceof LandingDeferred deferred) {
-            return Optional.of(task.in(Phase.QUEUED, new Landing(landing.returns(), null, deferred.paths(), null, List.of())));
+            return Optional.of(
+                    task.in(Phase.QUEUED, new Landing(landing.returns(), null, deferred.paths(), null, List.of())));
         } else if (event instanceof LandingReturned returned) {
             return Optional.of(
                     task.in(Phase.RETURNED, new Landing(landing.returns() + 1, returned, List.of(), null, List.of())));

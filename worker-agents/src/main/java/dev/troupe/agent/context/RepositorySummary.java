@@ -93,7 +93,10 @@ public final class RepositorySummary {
 
     /** Many READMEs open with enough badges and logos to fill the excerpt, and go on with how to install a release. */
     private static String prose(String readme) {
-        return INSTALLATION.matcher(readme).replaceFirst("").lines()
+        return INSTALLATION
+                .matcher(readme)
+                .replaceFirst("")
+                .lines()
                 .filter(line -> !DECORATION.matcher(line).lookingAt())
                 .collect(joining("\n"))
                 .replaceAll("\n{3,}", "\n\n")
@@ -115,8 +118,10 @@ public final class RepositorySummary {
         while (true) {
             Optional<String> largest = entries.keySet().stream()
                     .filter(name -> name.endsWith("/") && !tried.contains(name))
-                    .max(Comparator.comparing((String name) -> !AUXILIARY.matcher(name).find())
-                            .thenComparingInt(name -> requireNonNull(entries.get(name)).size()));
+                    .max(Comparator.comparing(
+                                    (String name) -> !AUXILIARY.matcher(name).find())
+                            .thenComparingInt(
+                                    name -> requireNonNull(entries.get(name)).size()));
             if (largest.isEmpty() || entries.size() > LAYOUT_ENTRIES) {
                 break;
             }

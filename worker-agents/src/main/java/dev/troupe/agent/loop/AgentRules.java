@@ -2,7 +2,6 @@ package dev.troupe.agent.loop;
 
 import dev.troupe.agent.model.ToolSpec;
 import dev.troupe.agent.tool.McpProxyTool;
-
 import dev.troupe.agent.tool.Tool;
 import dev.troupe.agent.tool.Toolbox;
 import dev.troupe.config.models.ModelInfo;
@@ -33,7 +32,6 @@ public record AgentRules(
     /** The tools that an agent has besides the built-in ones. */
     Toolbox extraTools() {
         Stream<Tool> foreign = externalTools.stream().map(tool -> new McpProxyTool(tool.spec(), tool.readOnly()));
-        return Toolbox.of(
-                Stream.<Tool>concat(planning.stream(), foreign).toList());
+        return Toolbox.of(Stream.<Tool>concat(planning.stream(), foreign).toList());
     }
 }

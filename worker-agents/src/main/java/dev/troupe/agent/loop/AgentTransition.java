@@ -56,7 +56,8 @@ final class AgentTransition {
             hear(told);
         } else if (event instanceof ModelReplied replied) {
             take(replied.reply());
-            state.spending = state.spending.plus(1, replied.millis(), replied.reply().usage());
+            state.spending =
+                    state.spending.plus(1, replied.millis(), replied.reply().usage());
         } else if (event instanceof ModelFailed failed) {
             state.spending = state.spending.plus(0, failed.millis(), failed.spent());
             state.window = failed.window() > 0 ? failed.window() : state.window;
@@ -125,7 +126,11 @@ final class AgentTransition {
             reopen(reopened);
         } else if (event instanceof AgentLimited limited) {
             state.spending = new AgentUsage(
-                    limited.limits(), state.spending.steps(), state.spending.millis(), state.spending.tokens(), state.spending.dollars());
+                    limited.limits(),
+                    state.spending.steps(),
+                    state.spending.millis(),
+                    state.spending.tokens(),
+                    state.spending.dollars());
         } else if (event instanceof AgentEnded) {
             state.stage = Stage.ENDED;
         }
@@ -140,7 +145,9 @@ final class AgentTransition {
         state.movedFrom = told.reason() == AgentTold.Reason.NOTES ? null : state.movedFrom;
         state.lastCall |= told.reason() == AgentTold.Reason.LAST_CALL;
         if (told.reason() == AgentTold.Reason.NUDGE) {
-            state.compliance = state.stage == Stage.REPORTED || state.stage == Stage.PASSED ? state.compliance.questioned() : state.compliance;
+            state.compliance = state.stage == Stage.REPORTED || state.stage == Stage.PASSED
+                    ? state.compliance.questioned()
+                    : state.compliance;
             state.loopDetector = state.loopDetector.withWarning(state.loopDetector.count() >= LoopDetector.WARN_AT);
         }
         state.report = state.stage == Stage.FAILED && state.spending.steps() == 0 ? "" : state.report;
@@ -199,7 +206,8 @@ final class AgentTransition {
         state.head = Head.NEW;
         state.beforeConflict = reopened.conflicts().isEmpty() ? state.beforeConflict : state.snapshot;
         // Work that is sent back comes with that list. A chat's next turn and a replan do not.
-        state.movedFrom = reopened.limits() == null || state.snapshot.equals(reopened.snapshot()) ? null : state.snapshot;
+        state.movedFrom =
+                reopened.limits() == null || state.snapshot.equals(reopened.snapshot()) ? null : state.snapshot;
         state.base = reopened.base();
         state.snapshot = reopened.snapshot();
         state.omissions = 0;

@@ -70,7 +70,8 @@ final class IgnoredWork {
         ShellResult result = resources.commands().runStrictly(worktree, check, false);
         List<String> missing = sources.putBack(own);
         if (!hasPassed(result)) {
-            return new Outcome(missing.isEmpty() ? result : naming("The check ran without ", missing, result), List.of());
+            return new Outcome(
+                    missing.isEmpty() ? result : naming("The check ran without ", missing, result), List.of());
         }
         Outcome outcome = new Outcome(result, own(missing, !state.snapshot().equals(state.base())));
         sources.discard(missing);

@@ -105,8 +105,8 @@ public final class LocalAgents {
                 ? LessonDiffs.addedTo(briefing.orient(state), state.assignment().lesson(), resources)
                 : briefing.listen(state);
         return news.stream()
-                .<AgentEvent>map(
-                        told -> new AgentTold(told.reason(), resources.secrets().redact(told.text()), told.heard(), told.coverage()))
+                .<AgentEvent>map(told -> new AgentTold(
+                        told.reason(), resources.secrets().redact(told.text()), told.heard(), told.coverage()))
                 .toList();
     }
 

@@ -46,7 +46,8 @@ final class ModelCalls {
         gate.admit(claim)
                 .thenAccept(admission -> {
                     if (admission instanceof ModelGate.Refused refused) {
-                        facts.complete(List.of(new AgentBlocked(refused.reason(), refused.everyone(), refused.limit())));
+                        facts.complete(
+                                List.of(new AgentBlocked(refused.reason(), refused.everyone(), refused.limit())));
                     } else if (!facts.isDone()) {
                         send(claim, call, request.withOutput(((ModelGate.Admitted) admission).outputTokens()), facts);
                     }

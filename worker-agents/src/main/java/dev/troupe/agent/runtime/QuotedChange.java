@@ -1,15 +1,15 @@
 package dev.troupe.agent.runtime;
 
-import dev.troupe.state.event.AgentEvent.AgentTold.Coverage;
-import dev.troupe.state.event.AgentEvent.AgentTold;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.troupe.state.event.AgentEvent.AgentTold;
+import dev.troupe.state.event.AgentEvent.AgentTold.Coverage;
 import dev.troupe.workspace.git.DiffPattern;
 import dev.troupe.workspace.git.DiffPatterns;
 import dev.troupe.workspace.git.DiffSelection;
 import dev.troupe.workspace.git.Repository;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows the reviewer what a run has changed. A short change is a diff. In a long one, a change that repeats is shown once,

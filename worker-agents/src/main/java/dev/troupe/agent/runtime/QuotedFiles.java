@@ -1,9 +1,9 @@
 package dev.troupe.agent.runtime;
 
-import dev.troupe.agent.files.SearchPatterns;
-import dev.troupe.agent.files.MatchingPassages;
 import static java.util.Objects.requireNonNull;
 
+import dev.troupe.agent.files.MatchingPassages;
+import dev.troupe.agent.files.SearchPatterns;
 import dev.troupe.agent.files.TextFile;
 import dev.troupe.agent.loop.AgentState;
 import dev.troupe.state.model.Assignment;
@@ -72,7 +72,9 @@ final class QuotedFiles {
                 boolean quotedWhole = false;
                 for (FileRange range : all) {
                     quotedWhole |= quote(range, text) && range.equals(whole);
- if (!range.equals(whole)) { excerpted.add(item.path()); }
+                    if (!range.equals(whole)) {
+                        excerpted.add(item.path());
+                    }
                 }
                 if (!quotedWhole) {
                     ranges.stream().filter(range -> !range.equals(whole)).forEach(range -> quote(range, text));
@@ -81,17 +83,24 @@ final class QuotedFiles {
         });
         wanted.stream().skip(MAX_FILES).forEach(range -> leftOut.add(range.path()));
         excerpted.removeAll(leftOut);
-        return ((quotes.isEmpty() ? "" : "# Files as they are now, so you need not read them\n"
- + remark("Shown only at the start and around every match of " + Text.line(String.valueOf(reading.grep()), 200) + ": ", excerpted) + quotes)
-                        
- + remark("Not shown, so read them if you need them: ", leftOut)
+        return ((quotes.isEmpty()
+                                ? ""
+                                : "# Files as they are now, so you need not read them\n"
+                                        + remark(
+                                                "Shown only at the start and around every match of "
+                                                        + Text.line(String.valueOf(reading.grep()), 200) + ": ",
+                                                excerpted)
+                                        + quotes)
+                        + remark("Not shown, so read them if you need them: ", leftOut)
                         + remark("Not tracked as regular files: ", byPath.keySet()))
                 .strip();
     }
 
     /** A failed command may complain of any line, and a file that the task's {@code read} names is wanted whole. */
     private List<FileRange> partsToShow(FileRange whole, String text) {
-        if (reading.grep() == null || state.failureOutput().contains(whole.path()) || reading.files().contains(whole.path())) {
+        if (reading.grep() == null
+                || state.failureOutput().contains(whole.path())
+                || reading.files().contains(whole.path())) {
             return List.of(whole);
         }
         List<FileRange> parts =

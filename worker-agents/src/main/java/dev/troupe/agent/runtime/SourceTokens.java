@@ -57,7 +57,8 @@ final class SourceTokens {
             String name = path.substring(path.lastIndexOf('/') + 1);
             String shebang = text.startsWith("#!") ? text.lines().findFirst().orElseThrow() : name;
             for (Syntax syntax : values()) {
-                if (syntax.files.matcher(name).matches() || syntax.files.matcher(shebang).matches()) {
+                if (syntax.files.matcher(name).matches()
+                        || syntax.files.matcher(shebang).matches()) {
                     return syntax;
                 }
             }

@@ -102,7 +102,8 @@ final class TaskCommands {
         if (result.exit() != 0 && state.assignment().brief() != null) {
             worktree.restore();
         }
-        return finished(effect.purpose(), effect.command(), result, Snapshot.UNCHANGED.withUnrecorded(outcome.unlanded()));
+        return finished(
+                effect.purpose(), effect.command(), result, Snapshot.UNCHANGED.withUnrecorded(outcome.unlanded()));
     }
 
     /**

@@ -1,9 +1,10 @@
 package dev.troupe.workspace.git;
 
 import static java.util.stream.Collectors.joining;
-import java.util.ArrayList;
+
 import dev.troupe.support.text.Text;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -82,7 +83,8 @@ public record DiffPattern(
     }
 
     private String example() {
-        return (kind == Kind.ADDED ? "" : "\n- " + before) + (kind == Kind.REMOVED ? "" : "\n+ " + after)
+        return (kind == Kind.ADDED ? "" : "\n- " + before)
+                + (kind == Kind.REMOVED ? "" : "\n+ " + after)
                 + (kind != Kind.CHANGED && (before + after).isBlank() ? "(a blank line)" : "");
     }
 
@@ -102,7 +104,9 @@ public record DiffPattern(
             String text = textOf(passages.get(fromStart ? first : last), maxCharacters);
             room -= text.length() + 2;
             if (room < 0) {
-                int left = passages.subList(first, last + 1).stream().mapToInt(List::size).sum();
+                int left = passages.subList(first, last + 1).stream()
+                        .mapToInt(List::size)
+                        .sum();
                 common.add("[" + Text.count(left, "more pattern") + " left out]");
                 break;
             } else if (fromStart) {

@@ -74,7 +74,9 @@ public final class DiffPatterns {
         static Line shown(String path, String before, String after) {
             int difference = Math.max(0, Arrays.mismatch(before.toCharArray(), after.toCharArray()));
             return new Line(
-                    path, excerpt(withLineEnd(before, after), difference), excerpt(withLineEnd(after, before), difference));
+                    path,
+                    excerpt(withLineEnd(before, after), difference),
+                    excerpt(withLineEnd(after, before), difference));
         }
 
         /** A carriage return is spelled out if the other line lacks it, and is otherwise left out. */
@@ -257,7 +259,8 @@ public final class DiffPatterns {
         }
         Key key =
                 new Key(kind, signature.length() > MAX_EXAMPLE_CHARACTERS ? Hashes.shortOf(signature, 32) : signature);
-        Group group = groups.computeIfAbsent(key, unused -> new Group(Group.shown(file.path(), before, after), neighbours));
+        Group group =
+                groups.computeIfAbsent(key, unused -> new Group(Group.shown(file.path(), before, after), neighbours));
         if (kind == Kind.CHANGED && group.lines > 0) {
             group.addLater(file.path(), before, after, neighbours);
         }

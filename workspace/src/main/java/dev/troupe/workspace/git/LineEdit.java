@@ -92,7 +92,8 @@ final class LineEdit {
                         edit -> line.at(edit.getEndA()),
                         edit -> line.callAround(edit.getBeginA()),
                         edit -> line.nameBefore(edit.getBeginA()))
-                .map(neighbour -> places.stream().map(neighbour).distinct().toList().hashCode())
+                .map(neighbour ->
+                        places.stream().map(neighbour).distinct().toList().hashCode())
                 .toList();
     }
 

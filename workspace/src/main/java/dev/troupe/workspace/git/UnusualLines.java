@@ -59,7 +59,10 @@ final class UnusualLines {
         int atLeast = 0;
         for (int i = 0; i < counts.size(); i++) {
             int limit = counts.get(i).values().stream().reduce(0, Math::max) / MIN_RATIO;
-            int rare = lines - counts.get(i).values().stream().filter(count -> count > limit).reduce(0, Integer::sum);
+            int rare = lines
+                    - counts.get(i).values().stream()
+                            .filter(count -> count > limit)
+                            .reduce(0, Integer::sum);
             if (rare <= lines / MIN_RATIO) {
                 rareUpTo[i] = limit;
                 atLeast = Math.max(atLeast, rare);

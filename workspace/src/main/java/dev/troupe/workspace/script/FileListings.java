@@ -44,9 +44,10 @@ final class FileListings {
         String below = depth > 0 && words.indexOf("1") == depth + 1 ? "/" : "/**/";
         return (roots.isEmpty() ? List.of(".") : roots)
                 .stream()
-                .flatMap(root -> (names.isEmpty() ? List.of("*") : names).stream().map(name -> root + below + name))
-                // A list of every file is narrowed in some way that is not known here.
-                .filter(glob -> !glob.equals("./**/*"))
-                .toList();
+                        .flatMap(root -> (names.isEmpty() ? List.of("*") : names)
+                                .stream().map(name -> root + below + name))
+                        // A list of every file is narrowed in some way that is not known here.
+                        .filter(glob -> !glob.equals("./**/*"))
+                        .toList();
     }
 }

@@ -158,7 +158,9 @@ public final class StrictScript {
                 }
                 boolean tested = inCondition || block.role() == Role.CONDITION;
                 for (Statement statement : block.statements()) {
-                    statement.pipelines().forEach(inner -> pipeline(inner, tested, negated && block.role() == Role.BODY));
+                    statement
+                            .pipelines()
+                            .forEach(inner -> pipeline(inner, tested, negated && block.role() == Role.BODY));
                 }
             }
             insert(stage.end(), feeds ? " ) " : "");

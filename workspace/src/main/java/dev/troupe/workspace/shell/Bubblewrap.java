@@ -134,7 +134,8 @@ final class Bubblewrap implements ActiveSandbox {
         if (command.network()) {
             line.add("--share-net");
         }
-        // Loading a locale nearly doubles what each program before bubblewrap costs, so only those inside get the user's.
+        // Loading a locale nearly doubles what each program before bubblewrap costs, so only those inside get the
+        // user's.
         String locale = environment.put("LC_ALL", "C");
         line.addAll(locale == null ? List.of("--unsetenv", "LC_ALL") : List.of("--setenv", "LC_ALL", locale));
         line.addAll(

@@ -17,23 +17,26 @@ import java.util.function.Supplier;
 /** Knows the usual output of builds and tools, which is not meant to land. Any other ignored file may be a task's work. */
 final class BuildOutput {
     /** These hold installed packages, wherever they are. */
-    private static final Set<String> PACKAGE_FOLDERS = words("node_modules bower_components .venv venv site-packages Pods");
+    private static final Set<String> PACKAGE_FOLDERS =
+            words("node_modules bower_components .venv venv site-packages Pods");
 
     /** These are a build's only at the top of a project, since a package of sources may have such a name too. */
-    private static final Set<String> OUTPUT_FOLDERS =
-            words("build _build dist dist-newstyle target out output bin obj coverage htmlcov tmp temp log logs reports");
+    private static final Set<String> OUTPUT_FOLDERS = words(
+            "build _build dist dist-newstyle target out output bin obj coverage htmlcov tmp temp log logs reports");
 
     /** Tools keep their state in these, and in hidden folders with "cache" in their names. */
-    private static final Set<String> TOOL_FOLDERS = words("__pycache__ CMakeFiles .angular .bloop .bsp .build .bundle .cxx"
-            + " .dart_tool .deps .docusaurus .eggs .expo .git .gradle .hypothesis .idea .kotlin .libs .m2 .metals .mvn .next"
-            + " .nox .npm .nuxt .nx .nyc_output .output .pnpm-store .stack-work .svelte-kit .swiftpm .terraform .tox .troupe"
-            + " .turbo .vite .vs .vscode .yarn");
+    private static final Set<String> TOOL_FOLDERS =
+            words("__pycache__ CMakeFiles .angular .bloop .bsp .build .bundle .cxx"
+                    + " .dart_tool .deps .docusaurus .eggs .expo .git .gradle .hypothesis .idea .kotlin .libs .m2 .metals .mvn .next"
+                    + " .nox .npm .nuxt .nx .nyc_output .output .pnpm-store .stack-work .svelte-kit .swiftpm .terraform .tox .troupe"
+                    + " .turbo .vite .vs .vscode .yarn");
 
     /** A tool marks a folder as its own with one of these. */
     private static final Set<String> FOLDER_MARKS = words("CACHEDIR.TAG CMakeCache.txt pyvenv.cfg");
 
-    private static final Set<String> OUTPUT_EXTENSIONS = words(".a .bak .beam .class .d .dll .dylib .elc .exe .gcda .gcno .hi"
-            + " .jar .log .o .obj .orig .pdb .pid .profraw .pyc .pyd .pyo .rej .so .swp .tmp .tsbuildinfo .war");
+    private static final Set<String> OUTPUT_EXTENSIONS = words(
+            ".a .bak .beam .class .d .dll .dylib .elc .exe .gcda .gcno .hi"
+                    + " .jar .log .o .obj .orig .pdb .pid .profraw .pyc .pyd .pyo .rej .so .swp .tmp .tsbuildinfo .war");
 
     private static final Set<String> OUTPUT_FILES = words(".DS_Store .coverage .eslintcache .phpunit.result.cache"
             + " .stylelintcache Cargo.lock Gemfile.lock composer.lock coverage.out coverage.xml junit.xml lcov.info nohup.out"
@@ -42,12 +45,14 @@ final class BuildOutput {
     /** The first bytes of a compiled program, in the formats ELF and Mach-O. */
     private static final Set<String> PROGRAM_HEADERS = words("7f454c46 cffaedfe cafebabe");
 
-    private static final Set<String> MANIFESTS = words("package.json pom.xml build.gradle build.gradle.kts build.sbt"
-            + " Cargo.toml go.mod pyproject.toml setup.py Makefile CMakeLists.txt mix.exs composer.json Gemfile pubspec.yaml");
+    private static final Set<String> MANIFESTS = words(
+            "package.json pom.xml build.gradle build.gradle.kts build.sbt"
+                    + " Cargo.toml go.mod pyproject.toml setup.py Makefile CMakeLists.txt mix.exs composer.json Gemfile pubspec.yaml");
 
-    private static final Set<String> SOURCE_EXTENSIONS = words(".c .cc .cjs .clj .cpp .cs .css .dart .erl .ex .exs .go .groovy"
-            + " .h .hpp .hs .java .js .jsx .kt .lua .m .mjs .php .pl .proto .py .pyi .rb .rs .scala .scss .sh .sql .svelte"
-            + " .swift .ts .tsx .vue");
+    private static final Set<String> SOURCE_EXTENSIONS =
+            words(".c .cc .cjs .clj .cpp .cs .css .dart .erl .ex .exs .go .groovy"
+                    + " .h .hpp .hs .java .js .jsx .kt .lua .m .mjs .php .pl .proto .py .pyi .rb .rs .scala .scss .sh .sql .svelte"
+                    + " .swift .ts .tsx .vue");
 
     private static final int MAX_NAMESAKES = 20;
 
@@ -74,7 +79,8 @@ final class BuildOutput {
         if (TOOL_FOLDERS.contains(name)
                 || (name.startsWith(".") && name.contains("cache"))
                 || name.endsWith(".egg-info")
-                || FOLDER_MARKS.stream().anyMatch(mark -> Files.exists(root.resolve(folder).resolve(mark)))) {
+                || FOLDER_MARKS.stream()
+                        .anyMatch(mark -> Files.exists(root.resolve(folder).resolve(mark)))) {
             return true;
         }
         return (OUTPUT_FOLDERS.contains(name) || name.startsWith("cmake-build-"))
@@ -86,7 +92,8 @@ final class BuildOutput {
 
     /** Whether a readable regular file is a compiler's output, a log or the like. */
     boolean isOutputFile(String path) throws IOException {
-        if (OUTPUT_EXTENSIONS.contains(IgnoredMoves.extensionOf(path)) || OUTPUT_FILES.contains(IgnoredMoves.nameOf(path))) {
+        if (OUTPUT_EXTENSIONS.contains(IgnoredMoves.extensionOf(path))
+                || OUTPUT_FILES.contains(IgnoredMoves.nameOf(path))) {
             return true;
         }
         try (InputStream content = Files.newInputStream(root.resolve(path))) {

@@ -65,8 +65,8 @@ public final class Worktree {
                 repository, slot.resolve("tree").resolve(name), slot.resolve("store"), slot.resolve("links"));
         this.provisioner = new Provisioner(repository, pool, this, tree, slot);
         this.fastPath = new FastPath(repository, tree);
-        this.ignoredSources = new IgnoredSources(
-                tree, provisioner.files(), fastPath, pool.ignoredFindings(), slot.resolve("aside"));
+        this.ignoredSources =
+                new IgnoredSources(tree, provisioner.files(), fastPath, pool.ignoredFindings(), slot.resolve("aside"));
     }
 
     /** Call it if more commands are likely to follow, so that those which only edit files can do without a scan. */
