@@ -26,6 +26,7 @@ import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.worktree.ProvisionSpec;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
