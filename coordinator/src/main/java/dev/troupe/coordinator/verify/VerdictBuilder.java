@@ -107,15 +107,17 @@ public final class VerdictBuilder {
                     .forEach(warning -> warnings.add("On the base: " + warning));
         }
         Set<String> excused = new TreeSet<>();
+        Set<String> excusedCommands = new HashSet<>();
         for (int i = 0; i < runs.size(); i++) {
-            excused.addAll(checks.get(i).passed() ? knownFailures(runs.get(i)) : Set.of());
+            Set<String> known = checks.get(i).passed() ? knownFailures(runs.get(i)) : Set.of();
+            if (!known.isEmpty()) {
+                excused.addAll(known);
+                excusedCommands.add(runs.get(i).command());
+            }
         }
         if (!excused.isEmpty()) {
-            warnings.add(
-                    "Verify excused " + Text.count(excused.size(), "test") + " that failed on the base too: "
-                            + Text.some(excused, MAX_NAMES_IN_WARNING)
-                            + ". A build may stop at its first red module, and a script at its first red step, and leave the rest unchecked."
-                            + " To make it go on, give Maven -Dmaven.test.failure.ignore, Gradle --continue or Cargo --no-fail-fast.");
+            warnings.add("Verify excused " + Text.count(excused.size(), "test") + " that failed on the base too: "
+                    + Text.some(excused, MAX_NAMES_IN_WARNING) + ". " + KeepGoingAdvice.of(excusedCommands));
         }
         if (tests != null && tests.lossAllowed() && !tests.lost().isEmpty()) {
             warnings.add("Verify allowed fewer tests. Gone or skipped since the base: "
