@@ -207,7 +207,7 @@ class PublishTest {
         project.runPlan(PLAN, "--branch", "mine").expect(0);
         assertThat(project.git("log", "-1", "--format=%s", "mine^"))
                 .startsWith("callers.1: Rename it")
-                .endsWith("in find, pay and 1 more");
+                .endsWith("… in find and 2 more");
         project.commit("NEWS", "x\n");
         project.git("rebase", "-q", "main", "mine");
         assertThat(each(project.troupe("diff", "--json"), "path"))

@@ -5,6 +5,7 @@ import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.support.text.Headline;
 import dev.troupe.support.text.Text;
 import java.util.Collection;
 import java.util.List;
@@ -14,7 +15,6 @@ public final class CommitMessage {
     public static final String RUN_TRAILER = "Troupe-Run";
     public static final String TASK_TRAILER = "Troupe-Task";
 
-    private static final int MAX_SUBJECT_CHARACTERS = 72;
     private static final int MAX_PLACE_CHARACTERS = 32;
     private static final int MIN_CHANGE_CHARACTERS = 24;
 
@@ -40,13 +40,27 @@ public final class CommitMessage {
         String title = task.spec().title();
         if (title == null) {
             // A chat's paths are those of all its turns, and its reply already says what this one did.
-            String place = task.id().equals(AgentIds.CHAT) ? "" : placeOf(paths);
-            String where = place.isEmpty() ? "" : " in " + place;
-            String prefix = template == null ? name + ": " : "";
-            int room = Math.max(MIN_CHANGE_CHARACTERS, MAX_SUBJECT_CHARACTERS - prefix.length() - where.length());
-            title = prefix + Text.line(firstSentence(changeOf(run, task)), room) + where;
+            Collection<String> placed = task.id().equals(AgentIds.CHAT) ? List.of() : paths;
+            title = subject(template == null ? name + ": " : "", Headline.firstSentence(changeOf(run, task)), placed);
         }
         return CommitTemplate.fill(template, title, name, run.start().goal());
+    }
+
+    /** The place is shortened first, and the change only if that is not enough. */
+    static String subject(String prefix, String change, Collection<String> paths) {
+        String place = placeOf(paths, MAX_PLACE_CHARACTERS);
+        int room = Headline.MAX_CHARACTERS - prefix.length();
+        int roomForPlace = room - change.length() - " in ".length();
+        if (place.length() > roomForPlace) {
+            String shorter = placeOf(paths, 0);
+            place = shorter.length() < place.length() ? shorter : place;
+            String lastName = place.substring(place.lastIndexOf('/') + 1);
+            if (place.length() > roomForPlace && lastName.length() <= roomForPlace && !place.contains(", ")) {
+                place = lastName;
+            }
+        }
+        String where = place.isEmpty() ? "" : " in " + place;
+        return prefix + Headline.shorten(change, Math.max(MIN_CHANGE_CHARACTERS, room - where.length())) + where;
     }
 
     private static String changeOf(RunState run, TaskState task) {
@@ -63,17 +77,11 @@ public final class CommitMessage {
                 : run.start().goal();
     }
 
-    private static String firstSentence(String text) {
-        String line = text.strip().lines().findFirst().orElse("");
-        int end = line.indexOf(". ");
-        return (end < 0 ? line : line.substring(0, end)).replaceFirst("(?<=\\w)\\.$", "");
-    }
-
     /** Names the one file, the folder that holds all the files, or else the first of their top folders. */
-    static String placeOf(Collection<String> paths) {
+    private static String placeOf(Collection<String> paths, int max) {
         List<String> sorted = paths.stream().sorted().toList();
         if (sorted.size() <= 1) {
-            return sorted.isEmpty() ? "" : shortened(sorted.get(0));
+            return sorted.isEmpty() ? "" : shortened(sorted.get(0), max);
         }
         String shared = sorted.get(0);
         do {
@@ -88,18 +96,18 @@ public final class CommitMessage {
         boolean holdsModules =
                 shared.indexOf('/') == from - 1 && sorted.stream().allMatch(path -> path.indexOf('/', from) > 0);
         if (!shared.isEmpty() && !holdsModules) {
-            return shortened(shared.substring(0, from - 1));
+            return shortened(shared.substring(0, from - 1), max);
         }
         String two = Text.line(Text.some(parts, 2), 200);
-        return two.length() <= MAX_PLACE_CHARACTERS
+        return two.length() <= max || parts.size() == 1
                 ? two
-                : shortened(parts.get(0)) + " and " + Text.number(parts.size() - 1) + " more";
+                : shortened(parts.get(0), max) + " and " + Text.number(parts.size() - 1) + " more";
     }
 
-    /** A long path keeps its start, which names the module, and its last name. */
-    private static String shortened(String path) {
+    /** A path of more than {@code max} characters keeps its start, which names the module, and its last name. */
+    private static String shortened(String path, int max) {
         List<String> names = List.of(path.split("/", -1));
-        if (path.length() <= MAX_PLACE_CHARACTERS || names.size() < 3) {
+        if (path.length() <= max || names.size() < 3) {
             return Text.line(path, 2 * MAX_PLACE_CHARACTERS);
         }
         String start =
