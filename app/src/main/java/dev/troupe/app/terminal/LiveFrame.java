@@ -96,10 +96,11 @@ final class LiveFrame {
 
     private StyledLine bar() {
         TaskTable tasks = state.tasks();
-        int all = tasks.size() - tasks.in(Phase.SHARDED).size();
-        int ended = tasks.in(Phase.ENDED).size();
-        int unfinished = (int)
-                tasks.in(Phase.ENDED).stream().filter(TaskState::isUnfinished).count();
+        int all = tasks.progress().all();
+        int ended = tasks.progress().ended();
+        int unfinished = (int) tasks.in(Phase.ENDED).stream()
+                .filter(task -> task.isUnfinished() && !AgentIds.isRepair(task.id()))
+                .count();
         int cells = Math.max(6, Math.min(36, width / 3));
         int filled = all == 0 ? 0 : cells * ended / all;
         int red = unfinished == 0 ? 0 : Math.min(filled, Math.max(1, cells * unfinished / all));

@@ -30,6 +30,7 @@ import dev.troupe.state.event.RunEvent.VerifyFinished;
 import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
+import dev.troupe.state.run.TaskTable;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -57,10 +58,8 @@ final class ProgressLines {
             Event event = entry.event();
             boolean ends = event instanceof TaskLanded || event instanceof TaskClosed || event instanceof AgentEnded;
             boolean counted = ends && entry.agent() != null && state.tasks().find(entry.agent()) != null;
-            int all = state.tasks().size()
-                    - state.tasks().in(TaskState.Phase.SHARDED).size();
-            String count =
-                    counted ? " [" + state.tasks().in(TaskState.Phase.ENDED).size() + "/" + all + "]" : "";
+            TaskTable.Progress progress = state.tasks().progress();
+            String count = counted ? " [" + progress.ended() + "/" + progress.all() + "]" : "";
             say((entry.agent() == null ? "" : entry.agent() + ": ")
                     + (event instanceof AgentAssigned ? "started" : EventText.of(event))
                     + count);

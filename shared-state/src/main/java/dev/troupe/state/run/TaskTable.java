@@ -59,6 +59,9 @@ public final class TaskTable {
         MENDING
     }
 
+    /** How many of the plan's tasks and shards have ended, of all that there are so far. */
+    public record Progress(int ended, int all) {}
+
     private PMap<String, TaskState> byId = HashTreePMap.empty();
     private Map<Phase, TreePMap<Long, TaskState>> byPhase = new EnumMap<>(Phase.class);
     private Map<Group, TreePMap<Long, TaskState>> byGroup = new EnumMap<>(Group.class);
@@ -67,6 +70,7 @@ public final class TaskTable {
     private ShardOrder shardOrder = ShardOrder.NONE;
     private PMap<String, Rounds> rounds = HashTreePMap.empty();
     private long lastOrder;
+    private Progress progress = new Progress(0, 0);
     private boolean edits;
     private List<FileChange> landedByPlanner = List.of();
 
@@ -82,6 +86,7 @@ public final class TaskTable {
         next.shardOrder = shardOrder;
         next.rounds = rounds;
         next.lastOrder = lastOrder;
+        next.progress = progress;
         next.edits = edits;
         next.landedByPlanner = landedByPlanner;
         return next;
@@ -129,10 +134,24 @@ public final class TaskTable {
 
     /** Returns the tasks that count as the plan's work. Repairs, and tasks that a new plan replaced, are left out. */
     public List<TaskState> planned() {
-        return listed().stream()
-                .filter(task -> !AgentIds.isRepair(task.id())
-                        && (task.ending() == null || !task.ending().replaced()))
-                .toList();
+        return listed().stream().filter(TaskTable::isPlanned).toList();
+    }
+
+    private static boolean isPlanned(TaskState task) {
+        return !AgentIds.isRepair(task.id())
+                && (task.ending() == null || !task.ending().replaced());
+    }
+
+    /** Counts the {@link #planned} tasks, except for one that only lists its files again. */
+    public Progress progress() {
+        return progress;
+    }
+
+    private void count(TaskState task, int sign) {
+        boolean hasShards = task.phase() == Phase.SHARDED || tally(task.id()).count() > 0;
+        if (isPlanned(task) && (!hasShards || task.isUnfinished())) {
+            progress = new Progress(progress.ended() + (task.phase() == Phase.ENDED ? sign : 0), progress.all() + sign);
+        }
     }
 
     /**
@@ -214,7 +233,9 @@ public final class TaskTable {
         TaskState old = byId.get(task.id());
         if (old != null) {
             byPhase.put(old.phase(), index(byPhase, old.phase()).minus(old.order()));
+            count(old, -1);
         }
+        count(task, 1);
         byPhase.put(task.phase(), index(byPhase, task.phase()).plus(task.order(), task));
         if (task.shard() != null) {
             ShardTally tally = tally(task.spec().id()).plus(task, 1);
