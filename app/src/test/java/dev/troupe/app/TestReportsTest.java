@@ -119,7 +119,23 @@ class TestReportsTest extends ProjectTest {
         Result allowed = followHint(result, "--allow known-failures").expect(0);
 
         assertThat(allowed.json().path("warnings").toString()).contains("suite.broken", "first red module");
+        assertThat(allowed.json().at("/checks/0/passed").asBoolean()).isTrue();
+        assertThat(allowed.err()).contains("verify passed with known failures on the result");
+        assertThat(project.troupe("status").out()).contains("passed with known failures (exit 1): cd .");
+        assertThat(project.troupe("report").out())
+                .startsWith("**Verify passed with known failures.**")
+                .contains("- Passed with known failures (red on the base): `cd .");
         assertThat(model.requests()).isEmpty();
+    }
+
+    @Test
+    void aCommandThatIsExcusedOnTheBaseIsNotCalledGreenThere() {
+        project.commit("tests/broken", "false\n");
+
+        run("sh test.sh", "touch new.txt", "--allow", "known-failures").expect(0);
+
+        assertThat(project.troupe("report").out()).contains("- Passed with known failures (red on the base)");
+        assertThat(project.troupe("split", "--by", "folder").expect(0).out()).contains("passed with known failures");
     }
 
     @ParameterizedTest

@@ -47,7 +47,9 @@ final class ForegroundRun {
 
     /** The result goes to standard output, and advice on what to do next to standard error. */
     static int report(Invocation invocation, RunState state) {
-        RunView run = RunView.of(state, false, invocation.service().branches());
+        RunView run = invocation
+                .service()
+                .withNetChanges(RunView.of(state, false, invocation.service().branches()));
         RunText text = new RunText(run);
         if (invocation.json()) {
             invocation.out().json(RunJson.of(run, true));
@@ -69,7 +71,7 @@ final class ForegroundRun {
                 && !text.warnings().isEmpty()) {
             invocation.err().line("\n" + text.warnings());
         }
-        invocation.err().line("\n" + NextSteps.text(run, invocation.service()::remotes, invocation.repositoryFlag()));
+        invocation.err().line("\n" + NextSteps.text(run, invocation.service(), invocation.repositoryFlag()));
         return ExitCode.of(state);
     }
 }

@@ -3,6 +3,7 @@ package dev.troupe.app.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.app.service.Splitter;
+import dev.troupe.app.view.RunText;
 import dev.troupe.app.view.TextTable;
 import dev.troupe.coordinator.machine.VerdictText;
 import dev.troupe.state.event.RunEvent.RunSplit.Piece;
@@ -55,7 +56,7 @@ final class SplitCommand implements Command {
             table.row(
                     piece.branch(),
                     Text.number(piece.files().size()),
-                    verdict == null ? "none" : verdict.green() ? "passed" : "FAILED",
+                    verdict == null ? "none" : RunText.outcome(verdict, "FAILED"),
                     Text.some(piece.owners(), 3),
                     Text.some(piece.needs(), 2));
             if (verdict != null && !verdict.green()) {

@@ -9,7 +9,6 @@ import dev.troupe.app.view.RunView;
 import dev.troupe.state.model.RunStatus;
 import dev.troupe.support.text.Text;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** Cuts the object of {@code troupe status --json} to fit a model's context, and adds advice on what to do next. */
 final class StatusPage {
@@ -21,7 +20,7 @@ final class StatusPage {
 
     private StatusPage() {}
 
-    static String of(RunView run, Supplier<List<String>> remotes, long offset, List<String> notices) {
+    static String of(RunView run, NextSteps.RepositoryFacts repository, long offset, List<String> notices) {
         ObjectNode json = RunJson.of(run, true);
         JsonNode tasks = json.path("tasks");
         ObjectNode counts = json.putObject("task_counts");
@@ -46,7 +45,7 @@ final class StatusPage {
         }
         shorten(json);
         return json.put("summary", Text.clipMiddle(run.summary(), MAX_SUMMARY_CHARACTERS))
-                .put("next", advice(run, remotes))
+                .put("next", advice(run, repository))
                 .toString();
     }
 
@@ -66,7 +65,7 @@ final class StatusPage {
         json.forEach(StatusPage::shorten);
     }
 
-    private static String advice(RunView run, Supplier<List<String>> remotes) {
+    private static String advice(RunView run, NextSteps.RepositoryFacts repository) {
         boolean waits = !run.state().approvals().isEmpty();
         if (run.status() == RunStatus.RUNNING && !waits) {
             return "It goes on by itself. To follow it, call status with run "
@@ -74,6 +73,6 @@ final class StatusPage {
         }
         return (waits ? "Only the user may answer an approval: show it to them. " : "")
                 + "The commands below are for a shell in the repository.\n"
-                + Text.clipMiddle(NextSteps.text(run, remotes, ""), MAX_ADVICE_CHARACTERS);
+                + Text.clipMiddle(NextSteps.text(run, repository, ""), MAX_ADVICE_CHARACTERS);
     }
 }

@@ -80,14 +80,14 @@ final class ToolHandlers {
         List<String> notices = new ArrayList<>();
         RunFolder run = how.apply(service.spawner(notices::add));
         await(() -> !run.isLive(), deadline);
-        return StatusPage.of(service.view(run), service::remotes, 0, notices);
+        return StatusPage.of(service.view(run), service, 0, notices);
     }
 
     private String status(DocumentNode arguments) throws InterruptedException {
         RunFolder run = find(arguments);
         long offset = number(arguments, "offset");
         await(() -> !run.isLive(), deadline(number(arguments, "wait")));
-        return StatusPage.of(service.view(run), service::remotes, offset, List.of());
+        return StatusPage.of(service.view(run), service, offset, List.of());
     }
 
     private String cancel(DocumentNode arguments) throws InterruptedException {
@@ -95,7 +95,7 @@ final class ToolHandlers {
         String task = arguments.get("task").ifPresent(DocumentNode::text);
         service.cancel(run, task);
         await(() -> !run.isLive() || (task != null && run.inbox().messages().isEmpty()), deadline(CANCEL_SECONDS));
-        return StatusPage.of(service.view(run), service::remotes, 0, List.of());
+        return StatusPage.of(service.view(run), service, 0, List.of());
     }
 
     private String diff(DocumentNode arguments) {

@@ -3,6 +3,7 @@ package dev.troupe.app.service;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Git;
 import dev.troupe.workspace.git.Repository;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,16 @@ final class FileOwners {
             }
         }
         return new FileOwners(null);
+    }
+
+    static boolean existsAt(Repository repository, String commit) {
+        List<String> arguments = new ArrayList<>(List.of("ls-tree", "--full-tree", commit, "--"));
+        arguments.addAll(PLACES);
+        return repository
+                .git()
+                .attempt(arguments.toArray(String[]::new))
+                .output()
+                .contains(" blob ");
     }
 
     boolean hasFile() {

@@ -48,7 +48,7 @@ public final class HandoverStatus {
 
     /** @param failure what the failed commands printed, or null */
     public record PieceStatus(
-            Piece piece, Verdict verdict, @Nullable String failure, Publication publication) {}
+            Piece piece, Verdict verdict, boolean knownFailures, @Nullable String failure, Publication publication) {}
 
     /** A pull request's title, and its text in Markdown. */
     public record Description(String title, String body) {}
@@ -132,12 +132,12 @@ public final class HandoverStatus {
         VerifyFinished verdict = state.verdict(piece, commands);
         Publication publication = publication(piece.branch(), piece.commit());
         if (verdict == null) {
-            return new PieceStatus(piece, commands.isEmpty() ? Verdict.NONE : Verdict.PENDING, null, publication);
+            return new PieceStatus(piece, commands.isEmpty() ? Verdict.NONE : Verdict.PENDING, false, null, publication);
         }
         return verdict.green()
-                ? new PieceStatus(piece, Verdict.PASSED, null, publication)
+                ? new PieceStatus(piece, Verdict.PASSED, verdict.excusesFailures(), null, publication)
                 : new PieceStatus(
-                        piece, Verdict.FAILED, VerdictText.failures(verdict, MAX_FAILURE_CHARACTERS), publication);
+                        piece, Verdict.FAILED, false, VerdictText.failures(verdict, MAX_FAILURE_CHARACTERS), publication);
     }
 
     private Publication publication(String branch, String commit) {

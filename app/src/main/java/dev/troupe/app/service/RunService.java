@@ -1,6 +1,7 @@
 package dev.troupe.app.service;
 
 import dev.troupe.app.view.MemoryList;
+import dev.troupe.app.view.NextSteps;
 import dev.troupe.app.view.RunView;
 import dev.troupe.config.settings.Configuration;
 import dev.troupe.coordinator.launch.RunControl;
@@ -38,11 +39,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It is thread-safe. What cannot be done is refused with a {@link UserError}.
  */
-public final class RunService {
+public final class RunService implements NextSteps.RepositoryFacts {
     private static final long MAX_LOCK_WAIT_MILLIS = 15_000;
 
     private final Repository repository;
     private final List<String> settingFlags;
+    private final NetChanges netChanges;
     private final RunListCache summaries = new RunListCache();
     private final RunLocks locks = new RunLocks(MAX_LOCK_WAIT_MILLIS);
 
@@ -50,6 +52,7 @@ public final class RunService {
     public RunService(Repository repository, List<String> settingFlags) {
         this.repository = repository;
         this.settingFlags = List.copyOf(settingFlags);
+        this.netChanges = new NetChanges(repository);
     }
 
     public Repository repository() {
@@ -137,12 +140,23 @@ public final class RunService {
         return repository.refs().runBranches();
     }
 
+    @Override
     public List<String> remotes() {
         return repository.git().text("remote").lines().toList();
     }
 
+    @Override
+    public boolean hasCodeOwners(String commit) {
+        return FileOwners.existsAt(repository, commit);
+    }
+
     public RunView view(RunFolder run) {
-        return RunView.read(run, branches());
+        return withNetChanges(RunView.read(run, branches()));
+    }
+
+    /** Lets the view's summary count the changed files as {@code diff} and {@code report} do. */
+    public RunView withNetChanges(RunView run) {
+        return run.withNetChanges(() -> netChanges.of(run));
     }
 
     /**

@@ -120,7 +120,7 @@ public final class EventText {
                 event -> "split into " + Text.count(event.pieces().size(), "piece"));
         on(
                 RunEvent.PieceVerified.class,
-                event -> "verify " + (event.verdict().green() ? "passed" : "is red") + " on " + event.branch());
+                event -> "verify " + RunText.outcome(event.verdict(), "is red") + " on " + event.branch());
         on(RunEvent.PushStarted.class, event -> "pushing " + event.branch() + " to " + event.remote());
         on(RunEvent.BranchPushed.class, event -> "pushed " + event.branch() + " at " + commit(event.commit()));
         on(RunEvent.PullRequestSaved.class, event -> (event.created() ? "opened " : "updated ") + event.url());
@@ -268,8 +268,7 @@ public final class EventText {
         String subject = event.purpose() == VerifyFinished.Purpose.BASE
                 ? "the base, before any change"
                 : subject(event.purpose());
-        return "verify " + (event.green() ? "passed" : "is red") + " on " + subject + " (" + time + ")"
-                + (event.has(VerifyFinished.Finding.EXCUSED) ? ", with known failures excused" : "")
+        return "verify " + RunText.outcome(event, "is red") + " on " + subject + " (" + time + ")"
                 + (event.green() ? "" : ": " + (red.isEmpty() ? "tests are gone or skipped" : red));
     }
 

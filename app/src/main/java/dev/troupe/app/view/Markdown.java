@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 
 /** Puts text into Markdown so that it stays text: it makes no link, image or tag, mentions nobody and closes no issue. */
 final class Markdown {
-    private static final Pattern WORD = Pattern.compile("\\S+");
+    /** The group is text that is already set as code, and stays as it is. */
+    private static final Pattern WORD = Pattern.compile("(`[^`]+`[.,;:]?)(?!\\S)|\\S+");
     private static final Pattern SPECIAL = Pattern.compile("[@#<>\\[\\]*_`&|~\\\\$=]|:\\S|www\\.|(?i:gh)-\\d|^[-+]+$");
     private static final Pattern BACKTICKS = Pattern.compile("`+");
 
@@ -16,7 +17,9 @@ final class Markdown {
     static String prose(String text, int maxCharacters) {
         return WORD.matcher(Text.line(text, maxCharacters))
                 .replaceAll(word -> Matcher.quoteReplacement(
-                        SPECIAL.matcher(word.group()).find() ? span(word.group()) : word.group()));
+                        word.group(1) == null && SPECIAL.matcher(word.group()).find()
+                                ? span(word.group())
+                                : word.group()));
     }
 
     static String code(String text) {

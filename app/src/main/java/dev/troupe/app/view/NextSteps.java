@@ -19,13 +19,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 
 /** Says what is left of a run and why, and suggests the commands to run next. */
 public final class NextSteps {
     private static final int MAX_LEFT = 20;
     private static final int MAX_EXPLAINED = 3;
     private static final String MODEL = " --model PROVIDER/ID";
+
+    /** What the steps need to know from git. It is asked only if the run could be published. */
+    public interface RepositoryFacts {
+        List<String> remotes();
+
+        boolean hasCodeOwners(String commit);
+    }
 
     private final RunView run;
     private final RunState state;
@@ -38,16 +44,15 @@ public final class NextSteps {
         this.id = state.id();
     }
 
-    /** @param remotes gives the names of the repository's remotes. It is asked only if the run could be published. */
-    public static List<NextStep> list(RunView run, Supplier<List<String>> remotes) {
-        return new NextSteps(run).collect(remotes);
+    public static List<NextStep> list(RunView run, RepositoryFacts repository) {
+        return new NextSteps(run).collect(repository);
     }
 
     /** @param suffix what each command needs in order to find this repository */
-    public static String text(RunView run, Supplier<List<String>> remotes, String suffix) {
+    public static String text(RunView run, RepositoryFacts repository, String suffix) {
         NextSteps next = new NextSteps(run);
         TextTable commands = new TextTable();
-        next.collect(remotes).forEach(step -> commands.row(step.command() + suffix, step.purpose()));
+        next.collect(repository).forEach(step -> commands.row(step.command() + suffix, step.purpose()));
         return RunText.paragraphs(
                 next.left(),
                 next.waiting(),
@@ -59,7 +64,7 @@ public final class NextSteps {
         return word.matches("[\\w./@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
-    private List<NextStep> collect(Supplier<List<String>> remotes) {
+    private List<NextStep> collect(RepositoryFacts repository) {
         state.approvals().values().stream()
                 .limit(MAX_LEFT)
                 .forEach(request -> add(
@@ -85,7 +90,7 @@ public final class NextSteps {
         }
         if (run.branch() != null
                 && !state.integration().tip().equals(state.start().base())) {
-            addReviewAndHandover(run.branch(), remotes);
+            addReviewAndHandover(run.branch(), repository);
         }
         add(Kind.JOURNAL, "journal", run.status() == RunStatus.RUNNING ? " --follow" : "", "see every event");
         return List.copyOf(steps);
@@ -116,7 +121,7 @@ public final class NextSteps {
         }
     }
 
-    private void addReviewAndHandover(String branch, Supplier<List<String>> remotes) {
+    private void addReviewAndHandover(String branch, RepositoryFacts repository) {
         List<TaskState> done =
                 state.tasks().listed().stream().filter(TaskState::isDone).toList();
         boolean sharded = done.stream().anyMatch(task -> task.shard() != null);
@@ -131,14 +136,10 @@ public final class NextSteps {
         if (run.status() == RunStatus.SUCCEEDED && !run.verdictIsStale()) {
             add(Kind.REPORT, "report", "", "read the text of its pull request");
             if (sharded) {
-                add(
-                        Kind.SPLIT,
-                        "split",
-                        " --by folder",
-                        "cut it into smaller branches (with a CODEOWNERS file: --by owner)",
-                        Map.of("by", "folder"));
+                String by = repository.hasCodeOwners(state.start().base()) ? "owner" : "folder";
+                add(Kind.SPLIT, "split", " --by " + by, "cut it into a branch for each " + by, Map.of("by", by));
             }
-            addPublish(remotes.get());
+            addPublish(repository.remotes());
         }
         add(
                 Kind.APPLY,

@@ -31,11 +31,16 @@ public final class RunReport {
 
     private static final int MAX_ITEMS = 64;
     private static final int CHARACTERS_PER_ITEM = 256;
+    private static final int MAX_PATTERN_CHARACTERS = 3000;
+    private static final int MAX_COMMANDS = 8;
+    private static final int MAX_COMMAND_LINES = 12;
+    private static final int MAX_COMMAND_CHARACTERS = 800;
 
     /**
      * What the pull request holds.
      *
      * @param byModel the patterns of what models wrote in it
+     * @param commands the commands that made its changes
      * @param piece null if it is the whole run
      * @param verdict null if nothing has verified it
      */
@@ -43,6 +48,7 @@ public final class RunReport {
             List<FileChange> files,
             List<DiffPattern> patterns,
             List<DiffPattern> byModel,
+            List<AppliedCommand> commands,
             @Nullable Piece piece,
             @Nullable VerifyFinished verdict) {}
 
@@ -75,18 +81,30 @@ public final class RunReport {
                 .map(line -> Markdown.prose(line, room))
                 .collect(joining("\n"));
         return RunText.paragraphs(
+                verdict(),
                 section("Goal", goal),
                 section("This piece", piece()),
-                section(
-                        "Changes by pattern",
-                        Text.count(contents.files().size(), "file") + " changed.",
-                        patterns(contents.patterns())),
-                section("What a model wrote", modelTasks(), patterns(contents.byModel())),
                 section("Checks", checks()),
-                section("Warnings", list(state.warnings().stream().map(text -> Markdown.prose(text, 600)))),
+                section("Warnings", list(state.warnings().stream().map(text -> Markdown.prose(text, 1000)))),
                 section("Review", review()),
                 section("What is left", left()),
+                section(
+                        "Assumptions",
+                        list(state.planning().assumptions().stream().map(text -> Markdown.prose(text, 600)))),
+                section("Commands that made the change", commands()),
+                section("What a model wrote", modelTasks(), patterns(contents.byModel(), " --by model")),
+                section("Changes by pattern", patterns(contents.patterns(), "")),
                 section("Cost", cost()));
+    }
+
+    private String verdict() {
+        VerifyFinished verdict = contents.verdict();
+        return "**" + (verdict == null ? "This is not verified" : "Verify " + RunText.outcome(verdict, "failed"))
+                + ".** "
+                + (run.status() == RunStatus.SUCCEEDED
+                        ? ""
+                        : "The run's status is " + run.status().label() + ". ")
+                + Text.count(contents.files().size(), "file") + " changed.";
     }
 
     private static String section(String heading, String... parts) {
@@ -100,10 +118,41 @@ public final class RunReport {
                 + (all.size() > maxItems ? "\n- and " + Text.number(all.size() - maxItems) + " more" : "");
     }
 
-    private String patterns(List<DiffPattern> patterns) {
-        return patterns.isEmpty()
-                ? ""
-                : Markdown.block("diff", DiffPattern.text(patterns, maxItems * CHARACTERS_PER_ITEM));
+    /** @param flags what makes {@code troupe diff --patterns} show the same changes */
+    private String patterns(List<DiffPattern> patterns, String flags) {
+        if (patterns.isEmpty()) {
+            return "";
+        }
+        int room = Math.min(MAX_PATTERN_CHARACTERS, maxItems * CHARACTERS_PER_ITEM);
+        return RunText.paragraphs(
+                DiffPattern.fit(patterns, room)
+                        ? ""
+                        : "These are the commonest and the rarest of " + Text.count(patterns.size(), "pattern") + ". "
+                                + Markdown.code("troupe diff " + state.id() + " --patterns" + flags)
+                                + " shows all of the run's.",
+                Markdown.block("diff", DiffPattern.text(patterns, room)));
+    }
+
+    private String commands() {
+        int max = Math.min(MAX_COMMANDS, maxItems);
+        int more = contents.commands().size() - max;
+        return RunText.paragraphs(
+                contents.commands().stream().limit(max).map(RunReport::command).collect(joining("\n\n")),
+                more > 0 ? "This leaves out " + Text.count(more, "more command") + "." : "");
+    }
+
+    private static String command(AppliedCommand command) {
+        String origin = switch (command.origin()) {
+            case GIVEN_PLAN -> "from the plan that the run was given";
+            case PLANNER -> "which a model wrote";
+            case EDITED -> "which a model drafted and the user changed";
+            case LEARNT -> "which a model wrote from the first shards";
+        };
+        String whole = command.text().strip();
+        String shown = Text.clip(whole.lines().limit(MAX_COMMAND_LINES).collect(joining("\n")), MAX_COMMAND_CHARACTERS);
+        long left = whole.lines().count() - shown.lines().count();
+        return Markdown.code(command.task()) + " ran this command, " + origin + ":\n\n"
+                + Markdown.block("sh", shown + (left > 0 ? "\n[" + Text.count(left, "more line") + " left out]" : ""));
     }
 
     private static String names(List<String> names) {
@@ -136,9 +185,18 @@ public final class RunReport {
                         + Markdown.prose(state.report(task), 300));
             }
         }
-        return items.isEmpty() && contents.byModel().isEmpty()
-                ? "Nothing. No model edited a file."
-                : list(items.stream());
+        if (!items.isEmpty() || !contents.byModel().isEmpty()) {
+            return list(items.stream());
+        }
+        List<String> written = contents.commands().stream()
+                .filter(AppliedCommand::isByModel)
+                .map(AppliedCommand::task)
+                .distinct()
+                .toList();
+        return written.isEmpty()
+                ? "No model edited a file."
+                : "A model wrote the command" + (written.size() == 1 ? "" : "s") + " of " + names(written)
+                        + ", and edited no file directly.";
     }
 
     private String checks() {
@@ -152,9 +210,9 @@ public final class RunReport {
         Map<String, Boolean> onBase = new HashMap<>();
         Stream.ofNullable(base)
                 .flatMap(known -> known.checks().stream())
-                .forEach(check -> onBase.put(check.command(), check.passed()));
+                .forEach(check -> onBase.put(check.command(), check.finding() == VerifyFinished.Finding.PASSED));
         String commands = list(verdict.checks().stream()
-                .map(check -> (check.passed() ? "Passed" : "**Failed**")
+                .map(check -> outcome(check)
                         + (onBase.containsKey(check.command())
                                 ? onBase.get(check.command()) ? " (green on the base)" : " (red on the base)"
                                 : "")
@@ -165,6 +223,14 @@ public final class RunReport {
                         ? ""
                         : Markdown.block(
                                 "text", Text.clip(verdict.describeTests(maxItems / 4 + 1), 200 + maxItems * 64)));
+    }
+
+    private static String outcome(VerifyFinished.Check check) {
+        return switch (check.finding()) {
+            case PASSED -> "Passed";
+            case EXCUSED -> "Passed with known failures";
+            case KNOWN_FAILURES, STOPPED_EARLY, FAILED -> "**Failed**";
+        };
     }
 
     private String review() {

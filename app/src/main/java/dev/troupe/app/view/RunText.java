@@ -27,6 +27,8 @@ import java.util.stream.Stream;
 
 /** Describes a run for a person to read. */
 public final class RunText {
+    static final String PASSED_WITH_KNOWN_FAILURES = "passed with known failures";
+
     private static final int MAX_ROWS = 40;
 
     private final RunView run;
@@ -111,9 +113,14 @@ public final class RunText {
                 .collect(joining("\n\n"));
     }
 
+    /** Words a verdict, as {@code red} if it is not green. */
+    public static String outcome(VerifyFinished verdict, String red) {
+        return verdict.excusesFailures() ? PASSED_WITH_KNOWN_FAILURES : verdict.green() ? "passed" : red;
+    }
+
     private static String outcome(VerifyFinished.Check check) {
         if (check.passed()) {
-            return check.exit() == 0 ? "passed: " : "passed (exit " + check.exit() + ", by known failures): ";
+            return check.exit() == 0 ? "passed: " : PASSED_WITH_KNOWN_FAILURES + " (exit " + check.exit() + "): ";
         }
         return check.exit() == 0 ? "FAILED (exit 0, with failing tests): " : "FAILED (exit " + check.exit() + "): ";
     }

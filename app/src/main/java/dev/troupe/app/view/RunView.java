@@ -17,10 +17,10 @@ import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Text;
 import dev.troupe.workspace.git.Refs;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +29,15 @@ import org.jspecify.annotations.Nullable;
  * @param branch its branch, or null if it has none or that was deleted
  * @param tip the commit of its branch now, with whatever the user added, or its last commit if the branch is gone
  * @param verdictIsStale whether the branch now holds other files than those that verify judged
+ * @param netChanges gives the files that differ between the base and the tip, if they are known
  */
 public record RunView(
-        RunState state, RunStatus status, @Nullable String branch, String tip, boolean verdictIsStale) {
+        RunState state,
+        RunStatus status,
+        @Nullable String branch,
+        String tip,
+        boolean verdictIsStale,
+        Supplier<Optional<List<FileChange>>> netChanges) {
     public static RunView of(RunState state, boolean live, Map<String, BranchTip> branches) {
         BranchTip tip = branches.get(state.id());
         VerifyFinished verdict = state.verdict();
@@ -40,7 +46,12 @@ public record RunView(
                 state.status(live),
                 tip == null ? null : tip.name(),
                 tip == null ? state.integration().tip() : tip.commit(),
-                tip != null && verdict != null && !tip.wasJudgedBy(verdict));
+                tip != null && verdict != null && !tip.wasJudgedBy(verdict),
+                Optional::empty);
+    }
+
+    public RunView withNetChanges(Supplier<Optional<List<FileChange>>> changes) {
+        return new RunView(state, status, branch, tip, verdictIsStale, changes);
     }
 
     /** The lock is checked before the journal is read, so a run that ends meanwhile is not shown as interrupted. */
@@ -93,31 +104,14 @@ public record RunView(
             return speaker == null ? "" : state.report(speaker);
         }
         List<TaskState> tasks = state.tasks().planned();
-        Set<String> files = new HashSet<>();
-        Set<String> byModel = new HashSet<>();
-        for (TaskState task : state.tasks().listed()) {
-            for (FileChange change : task.isDone() ? task.landing().changes() : List.<FileChange>of()) {
-                files.add(change.path());
-                if (state.authorship().isByModel(task.id(), change)
-                        || (change.from() != null && byModel.contains(change.from()))) {
-                    byModel.add(change.path());
-                }
-            }
-        }
         if (tasks.isEmpty()) {
             AgentView planner = state.agents().find(AgentIds.PLANNER);
             return planner != null && planner.hasWork()
                     ? "The planner has changed files, and nothing has landed."
                     : "No task has started.";
         }
-        int withoutModel = files.size() - byModel.size();
-        String share = withoutModel == 0
-                ? "."
-                : byModel.isEmpty()
-                        ? ", with no model."
-                        : ", of which " + Text.number(withoutModel) + " needed no model.";
         return Text.number(tasks.stream().filter(TaskState::isDone).count()) + " of " + Text.count(tasks.size(), "task")
-                + " done. " + Text.count(files.size(), "file") + " changed" + share;
+                + " done. " + ChangeSummary.of(state, netChanges);
     }
 
     /** Returns the nodes that serve the run now. */

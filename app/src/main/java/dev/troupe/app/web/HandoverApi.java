@@ -155,6 +155,7 @@ final class HandoverApi {
                 .put("title", piece.title())
                 .put("files", piece.files().size())
                 .put("verdict", Text.label(status.verdict()))
+                .put("known_failures", status.knownFailures())
                 .put("failure", status.failure());
         piece.owners().forEach(json.putArray("owners")::add);
         piece.needs().forEach(json.putArray("needs")::add);

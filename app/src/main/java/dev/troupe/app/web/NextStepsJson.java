@@ -48,7 +48,7 @@ final class NextStepsJson {
         Stream<NextStep> catchUp = run.status() == RunStatus.RUNNING
                 ? Stream.empty()
                 : HeadDrift.of(service.repository(), run).map(drift -> drift.step(run)).stream();
-        return Stream.concat(NextSteps.list(run, service::remotes).stream(), catchUp)
+        return Stream.concat(NextSteps.list(run, service).stream(), catchUp)
                 .sorted(Comparator.comparing(NextStep::kind))
                 .toList();
     }

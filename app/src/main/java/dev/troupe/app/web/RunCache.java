@@ -34,7 +34,7 @@ final class RunCache implements AutoCloseable {
         TrackedRun run;
         TrackedRun dropped = null;
         synchronized (tracked) {
-            run = tracked.computeIfAbsent(folder.id(), id -> new TrackedRun(folder));
+            run = tracked.computeIfAbsent(folder.id(), id -> new TrackedRun(folder, service));
             if (tracked.size() > MAX_TRACKED_RUNS) {
                 dropped = tracked.remove(tracked.keySet().iterator().next());
             }

@@ -2,6 +2,7 @@ package dev.troupe.app.web;
 
 import dev.troupe.app.service.HandoverState;
 import dev.troupe.app.service.JournalFilter;
+import dev.troupe.app.service.RunService;
 import dev.troupe.app.view.RunView;
 import dev.troupe.state.event.JournalEntry;
 import dev.troupe.state.journal.CommandLogs;
@@ -27,6 +28,7 @@ final class TrackedRun implements AutoCloseable {
     }
 
     private final RunFolder folder;
+    private final RunService service;
     private final JournalReader reader;
     private final EventIndex index = new EventIndex();
     private final AgentTimelines timelines = new AgentTimelines();
@@ -36,8 +38,9 @@ final class TrackedRun implements AutoCloseable {
     private boolean live;
     private boolean closed;
 
-    TrackedRun(RunFolder folder) {
+    TrackedRun(RunFolder folder, RunService service) {
         this.folder = folder;
+        this.service = service;
         this.reader = folder.reader();
         this.handover = new HandoverState(folder.id());
     }
@@ -81,7 +84,7 @@ final class TrackedRun implements AutoCloseable {
     }
 
     synchronized RunView view(Map<String, BranchTip> branches) {
-        return RunView.of(state(), live, branches);
+        return service.withNetChanges(RunView.of(state(), live, branches));
     }
 
     /** Returns for how long processes have driven the run, up to this moment. */

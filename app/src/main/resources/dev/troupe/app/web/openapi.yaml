@@ -1044,6 +1044,7 @@ components:
               owners: *texts
               needs: *texts
               verdict: {enum: [none, pending, passed, failed], description: It is none if no verify command was green on the base.}
+              known_failures: {type: boolean, description: Whether it passed with tests that fail as they did on the base.}
               failure: {type: [string, "null"], description: What a red verify printed.}
               published: {$ref: "#/components/schemas/Publication"}
         job:

@@ -337,6 +337,11 @@ public sealed interface RunEvent extends Event {
             return checks.stream().allMatch(Check::passed) && !losesTests();
         }
 
+        /** Whether it is green although some tests fail, as they did on the base. */
+        public boolean excusesFailures() {
+            return green() && tests != null && !tests.knownFailures().isEmpty();
+        }
+
         /**
          * Whether a repair should run. Tests that already failed on the base are not the run's fault, so they cause
          * none.

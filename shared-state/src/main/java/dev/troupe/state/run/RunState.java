@@ -48,6 +48,7 @@ public final class RunState {
 
     ReplacedWork replacedWork = ReplacedWork.NONE;
     LearningState learning = LearningState.NONE;
+    DraftedCommands drafted = DraftedCommands.NONE;
     SampleState sample = SampleState.NONE;
     ShardFailures failures = ShardFailures.NONE;
     Escalations escalations = Escalations.NONE;
@@ -114,6 +115,7 @@ public final class RunState {
         repairGaveUp = before.repairGaveUp;
         replacedWork = before.replacedWork;
         learning = before.learning;
+        drafted = before.drafted;
         sample = before.sample;
         failures = before.failures;
         escalations = before.escalations;
@@ -251,6 +253,10 @@ public final class RunState {
 
     public PlanningState planning() {
         return planning;
+    }
+
+    public DraftedCommands drafted() {
+        return drafted;
     }
 
     public LearningState learning() {

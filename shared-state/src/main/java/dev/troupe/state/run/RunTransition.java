@@ -196,6 +196,7 @@ final class RunTransition {
         state.review = Review.apply(state.review, agent, event);
         boolean starts = event instanceof AgentAssigned || event instanceof AgentReopened;
         if (agent.equals(AgentIds.PLANNER)) {
+            state.drafted = state.drafted.apply(event, state.planning);
             state.planning = state.planning.apply(event, true);
         } else if (starts && agent.equals(AgentIds.CHAT)) {
             state.said = null;

@@ -6,7 +6,7 @@ interface HandoverJob { kind: "split" | "publish"; state: "running" | "finished"
 
 interface Piece {
   branch: string; title: string; files: number; owners: string[]; needs: string[];
-  verdict: "none" | "pending" | "passed" | "failed"; failure: string | null; published: Publication;
+  verdict: "none" | "pending" | "passed" | "failed"; known_failures: boolean; failure: string | null; published: Publication;
 }
 
 interface Handover {

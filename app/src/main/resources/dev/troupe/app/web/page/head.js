@@ -6,7 +6,7 @@ import { Approvals } from "./approvals.js";
 import { h } from "./dom.js";
 import { cacheRate, compact, count, day, dollars, duration, number, sum, tokens } from "./format.js";
 import { nextSteps } from "./next.js";
-import { badge, progress } from "./parts.js";
+import { badge, excusesFailures, progress } from "./parts.js";
 
 /** @param {Overview} run */
 export function head(run) {
@@ -34,6 +34,7 @@ function buttons(run) {
 /** @param {Overview} run */
 function figures(run) {
   const calls = run.models.reduce((total, model) => total + model.calls, 0);
+  const excused = excusesFailures(run);
   const verdict = run.verified === null ? "none" : run.verified ? "passed" : "red";
   /** @type {(name: string, value: Child, detail: Child) => Child} */
   const figure = (name, value, detail) => h("div", {}, h("dt", {}, name), h("dd", {}, h("b", {}, value), detail));
@@ -46,6 +47,6 @@ function figures(run) {
     figure("Time", duration(run.millis), small(run.status === "running" ? atWork(run) : count(run.seq, "event"))),
     figure("Tokens", compact(tokens(run.usage)), small(`${cacheRate(run.usage)} of input cached`)),
     figure("Cost", dollars(run.usage.cost_usd), small(count(calls, "model call"))),
-    figure("Verify", h("span.verdict", { "data-status": verdict }, run.verified === null ? "–" : verdict),
-      small(run.checks.length ? count(run.checks.length, "check") : "no verdict")));
+    figure("Verify", h("span.verdict", { "data-status": excused ? "excused" : verdict }, run.verified === null ? "–" : verdict),
+      small(excused ? "with known failures" : run.checks.length ? count(run.checks.length, "check") : "no verdict")));
 }

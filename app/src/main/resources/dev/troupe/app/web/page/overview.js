@@ -8,7 +8,7 @@ import { FAILURES_A_PAGE, tests, unfinishedTasks, verifyFailure } from "./failur
 import { graph } from "./graph.js";
 import { outputLink, withTaskLinks } from "./links.js";
 import { markdown } from "./markdown.js";
-import { badge, card, empty, offsetOf, pager } from "./parts.js";
+import { badge, card, empty, excusedBadge, offsetOf, pager } from "./parts.js";
 import { toRun } from "./place.js";
 import { timeline, UNFOLDED_ROWS } from "./timeline.js";
 
@@ -94,7 +94,8 @@ function result(place, run) {
   return card(run.mode === "investigate" ? "Answer" : "Result", null,
     h("div.padded", {},
       answer(place, run),
-      run.checks.map((check) => h("p.check", {}, badge(check.passed ? "passed" : "red"), h("code", {}, check.command),
-        outputLink(run, null, "a", "Output"))),
+      run.checks.map((check) => h("p.check", {},
+        check.passed && check.exit !== 0 ? excusedBadge() : badge(check.passed ? "passed" : "red"),
+        h("code", {}, check.command), outputLink(run, null, "a", "Output"))),
       run.tests && run.verified !== false && tests(run.tests)));
 }

@@ -9,6 +9,12 @@ export const TASK_STATUSES = ["done", "running", "failed", "limit", "cancelled",
 /** @param {string} status */
 export const badge = (status) => h("span.badge", { "data-status": status }, status);
 
+/** The badge of a check that passed although some tests fail, as they did on the base. */
+export const excusedBadge = () => h("span.badge", { "data-status": "excused" }, "passed with known failures");
+
+/** @param {Overview} run */
+export const excusesFailures = (run) => run.verified === true && (run.tests?.known_failures.length ?? 0) > 0;
+
 /** @param {string} status */
 export const dot = (status) => h("span.dot", { "data-status": status, role: "img", "aria-label": status, title: status });
 

@@ -4,7 +4,7 @@ import { actionButton } from "./actions.js";
 import { get, post } from "./api.js";
 import { h } from "./dom.js";
 import { count, number } from "./format.js";
-import { card, offsetOf, pager } from "./parts.js";
+import { card, excusedBadge, excusesFailures, offsetOf, pager } from "./parts.js";
 import { changed } from "./place.js";
 import { jobs, publish, split } from "./publish.js";
 import { copyButton, ReportCard } from "./report.js";
@@ -66,7 +66,8 @@ function readiness(run, handover) {
   const idle = run.branch !== null && run.status !== "running" && job?.state !== "running" && run.mode !== "chat";
   /** @type {(name: string, label: string, onclick: () => unknown) => Child} */
   const button = (name, label, onclick) => h(name, { type: "button", key: label, onclick }, label);
-  const verdict = run.verified ? "Verify passed on the branch as it is now." : "No verify command has checked the branch.";
+  const passed = excusesFailures(run) ? "passed with known failures" : "passed";
+  const verdict = run.verified ? `Verify ${passed} on the branch as it is now.` : "No verify command has checked the branch.";
   return h("div.readiness", {},
     card(["Pull request", ready ? tag("passed", "ready") : tag("paused", "not ready")], null,
       h("div.padded", {},
@@ -137,7 +138,8 @@ function pieces(place, { pieces: all, pieces_stale }) {
     h("ul.pieces", {}, all.slice(offset, offset + PIECES_A_PAGE).map((piece) =>
       h("li", { key: piece.branch },
         h("p.piece-title", {},
-          h("a", { href: changed(place, { piece: piece.branch }), title: "Show its text" }, piece.title), tag(...VERDICTS[piece.verdict])),
+          h("a", { href: changed(place, { piece: piece.branch }), title: "Show its text" }, piece.title),
+          piece.known_failures ? excusedBadge() : tag(...VERDICTS[piece.verdict])),
         h("p.facts", {},
           h("span.mono", {}, piece.branch),
           h("span", {}, count(piece.files, "file")),
