@@ -1,5 +1,8 @@
 package dev.troupe.app.view;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.troupe.config.settings.Setup;
@@ -9,6 +12,7 @@ import dev.troupe.coordinator.plan.PlanWriter;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.coordinator.runtime.ShardCounts;
 import dev.troupe.state.event.RunEvent;
+import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.AgentView;
@@ -19,6 +23,7 @@ import dev.troupe.support.io.Json;
 import dev.troupe.support.io.Records;
 import dev.troupe.support.text.Text;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +67,7 @@ public final class PlanView {
                 .flatMap(List::stream)
                 .filter(policy.verify()::contains)
                 .toList();
-        Plan plan = Records.with(newest.plan(), "verify", verify.isEmpty() ? null : verify);
+        Plan plan = Records.with(newest.forEditing(), "verify", verify.isEmpty() ? null : verify);
         return PlanWriter.yaml(Records.with(plan, "keepChanges", false));
     }
 
@@ -92,7 +97,10 @@ public final class PlanView {
         policy.allow().forEach(allowance -> allow.add(allowance.label()));
         json.set("needs_approval", Json.MAPPER.valueToTree(environment.approvalsOfPlan(state)));
         RunEvent.PlanTried trial = state.planning().trial();
-        (trial == null ? List.<String>of() : trial.problems()).forEach(json.putArray("trial")::add);
+        json.set("trial", Json.MAPPER.valueToTree(TrialProblem.of(trial)));
+        AgentView planner = state.agents().find(AgentIds.PLANNER);
+        json.put("trial_seen", state.planning().heardTrial() && planner != null && planner.ended() != null);
+        json.set("totals", totals(plan));
         ArrayNode warnings = json.putArray("warnings");
         // Once a task has been listed, the run itself holds its warnings.
         if (counts != null && state.planning().proposed() != null) {
@@ -101,6 +109,23 @@ public final class PlanView {
         ArrayNode tasks = json.putArray("tasks");
         page.apply(plan.tasks()).forEach(task -> tasks.add(task(task)));
         return json;
+    }
+
+    /** Sums up all of the plan's tasks, whichever page of them is shown. Only tasks with no shards yet have their files counted. */
+    private ObjectNode totals(Plan plan) {
+        List<Plan.Task> tasks = plan.tasks();
+        Set<String> sharded =
+                tasks.stream().filter(task -> task.each() != null).map(Plan.Task::id).collect(toSet());
+        List<ShardCounts.Task> counted = (counts == null ? List.<ShardCounts.Task>of() : counts.tasks())
+                .stream()
+                        .filter(task -> sharded.contains(task.id()) && task.shards() != null)
+                        .toList();
+        return Json.object()
+                .put("files", counted.stream().mapToLong(task -> requireNonNullElse(task.files(), 0)).sum())
+                .put("shards", counted.stream().mapToLong(task -> requireNonNullElse(task.shards(), 0)).sum())
+                .put("uncounted", sharded.size() - counted.size())
+                .put("need_model", tasks.stream().filter(task -> task.run() == null).count())
+                .put("may_need_model", tasks.stream().filter(task -> task.run() != null && task.prompt() != null).count());
     }
 
     private ObjectNode task(Plan.Task task) {

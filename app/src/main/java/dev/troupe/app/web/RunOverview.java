@@ -22,6 +22,7 @@ import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Describes a run with counts in place of its tasks, so that the answer stays small however large the run is. */
 final class RunOverview {
@@ -54,6 +55,9 @@ final class RunOverview {
             json.set(
                     "provider_wait",
                     live ? activity.providerWait(state, state.agents().views().keySet().stream()) : null);
+            Stream<String> duties = (live ? state.agents().moving() : List.<String>of())
+                    .stream().map(id -> Text.label(state.agents().get(id).assignment().duty()));
+            duties.distinct().sorted().forEach(json.putArray("duties")::add);
             json.set("counts", counts(state.tasks().planned()));
             run.kinds().forEach(json.putObject("kinds")::put);
             ArrayNode models = json.putArray("models");

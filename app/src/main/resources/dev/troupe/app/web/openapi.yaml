@@ -128,6 +128,10 @@ paths:
                       kinds: {$ref: "#/components/schemas/Counts", description: Events by kind.}
                       names: {type: array, description: The tasks and agents that the reason and the warnings name., items: {type: string}}
                       provider_wait: {$ref: "#/components/schemas/ProviderWait"}
+                      duties:
+                        type: array
+                        description: What the agents that are at work are for.
+                        items: {enum: [edit, investigate, plan, review, learn, answer]}
                       commands:
                         type: array
                         description: Up to five of the commands that are running.
@@ -837,7 +841,20 @@ components:
         protect: *texts
         allow: *texts
         needs_approval: {$ref: "#/components/schemas/ApprovalItems"}
-        trial: {type: array, items: {type: string}, description: What failed when the planner's plan was tried.}
+        trial:
+          type: array
+          description: What failed when the planner's plan was tried.
+          items: {type: object, properties: {summary: {type: string}, advice: {type: [string, "null"]}, output: {type: string}}}
+        trial_seen: {type: boolean, description: Whether the planner has answered the result of a trial.}
+        totals:
+          type: object
+          description: Sums over all tasks. Files and shards are those of the sharded tasks that have not started.
+          properties:
+            files: {type: integer}
+            shards: {type: integer}
+            uncounted: {type: integer, description: The sharded tasks that those sums leave out.}
+            need_model: {type: integer, description: The tasks that have no command.}
+            may_need_model: {type: integer, description: The tasks that have a command and a prompt.}
         warnings: *texts
         tasks:
           type: array

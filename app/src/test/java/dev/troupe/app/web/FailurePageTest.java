@@ -98,6 +98,21 @@ class FailurePageTest extends ServedTest {
     }
 
     @Test
+    void testsThatFailedOnTheBaseTooAreAcceptedWithAButton() throws InterruptedException {
+        project.commit("test.sh", """
+                echo '<testsuite><testcase name="good"/><testcase name="bad"><failure/></testcase></testsuite>' > "$TROUPE_REPORTS/s.xml"
+                exit 1
+                """);
+        project.runPlan("{verify: sh test.sh, tasks: {id: work, run: touch new.txt}}").expect(1);
+
+        open("overview");
+        browser.click(".next button", "Accept the tests");
+
+        browser.await(".run .badge", "succeeded");
+        api.awaitStatus("succeeded");
+    }
+
+    @Test
     void aRedShardShowsItsCheckAndItsPartialWork() throws InterruptedException {
         project.commit("src/a.txt", "old\n", "src/b.txt", "old\n");
         model.on("port.1", call("bash", "command", "echo new > src/a.txt"));
@@ -144,6 +159,13 @@ class FailurePageTest extends ServedTest {
         assertThat(browser.text(".findings a[href*='changes?path=a.txt']")).isEqualTo("a.txt:1");
         assertThat(browser.text(".warning a")).startsWith("planner");
         fitsAPhone("review");
+        browser.tab("changes");
+        browser.await(".folded summary", "warnings");
+        browser.resize(Browser.PHONE);
+        assertThat(browser.script("return scrollY + document.querySelector('#view').getBoundingClientRect().top").asInt())
+                .isLessThan(400);
+        browser.resize(Browser.DESKTOP);
+        browser.click(".folded summary", "warnings");
         browser.click("#head a", "more warnings");
         browser.click(".card:has(.warnings) .pager a", "›");
         browser.await(".warnings", "fault 25.");

@@ -84,7 +84,8 @@ class PullRequestPageTest extends ProjectTest {
         assertThat(run.remoteBranches()).isEqualTo("main");
         List<String> named = browser.text(".pushed-branches li").lines().toList();
         browser.click("dialog footer button", "Push");
-        browser.await(".job", "The publish has finished");
+        browser.await(".readiness .badge", "published");
+        browser.await(".readiness button", "Update");
         assertThat(run.remoteBranches().lines()).hasSize(5).containsAll(named);
         assertThat(browser.count(".pieces a[href^='https://example.invalid/']")).isEqualTo(4);
     }
@@ -102,6 +103,9 @@ class PullRequestPageTest extends ProjectTest {
         browser.await(".readiness", "Verify passed");
         api.awaitStatus("succeeded");
 
+        browser.tab("changes");
+        browser.await(".next .primary", "Pull request");
+        assertThat(browser.count(".next a[href*='/changes']")).isZero();
         browser.click(".next button", "Catch up");
         browser.await("dialog", "New base");
         browser.type(Browser.CONTROL + "a");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.app.Project;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -81,16 +82,79 @@ class StartingPageTest extends ServedTest {
         assertThat(browser.text(".plan-task .badge").lines()).containsExactly("needs approval", "needs approval");
         assertThat(browser.text(".figures")).contains("1 planned").doesNotContain("0 of 0");
 
+        browser.await(".decision", "It starts 1 task, with 3 files in 3 shards. In 1 task a command goes first");
+
         browser.click(".decision button", "Sample");
         replace("shards", "1" + Browser.ENTER);
         browser.await(".run .badge", "paused");
         assertThat(browser.text(".approval dt").lines()).containsExactly("run of rename", "check of rename");
         browser.click(READY, "Approve");
-        browser.await(".decision", "The rest is 2 shards");
-
+        browser.await(".reason", "The rest is 2 shards. Going by the sample, it needs no model.");
+        assertThat(browser.hash()).endsWith("/overview");
+        browser.await(".next .primary", "Go on");
+        browser.tab("plan");
         browser.click(".decision button", "Go on");
         api.awaitStatus("succeeded");
         assertThat(project.changed(project.troupe("status", "--json"))).containsExactly("a.py", "b.py", "c.py");
+        browser.await(".tabs [aria-current]", "Overview");
+        browser.click(".next summary", "More steps");
+        browser.click(".next a", "By pattern");
+        browser.awaitAny(".pattern");
+    }
+
+    @Test
+    void aRedTrialIsExplainedAndAnEditLeavesTheNetworkOff() throws Exception {
+        project.commit("a.py", "old\n");
+        model.on(
+                "planner",
+                call("submit_plan", "verify", "! grep old a.py", "assumptions", List.of("`old` is in __init__ too."),
+                        "tasks", List.of(Map.of("id", "rename", "run", "sed -i s/old/new/ a.py"))),
+                say("It is red until the work is done."));
+        Path file = project.scratch.resolve("planned.yaml");
+        project.troupe("run", "Rename", "--plan-only", file.toString()).expect(0);
+        assertThat(file).content().contains("network: false");
+
+        browser.open(api.server.url());
+        browser.tab("plan");
+        browser.await(".trial", "The planner saw this, and kept the plan.");
+        assertThat(browser.text(".trial")).contains("red before any change.", "leftovers");
+        assertThat(browser.count(".trial details[open]")).isZero();
+        browser.click(".trial summary", "Output");
+        browser.await(".trial pre", "! grep old a.py");
+        assertThat(browser.text(".assumptions li")).isEqualTo("old is in __init__ too.");
+        browser.await(".decision", "No task needs a model.");
+
+        browser.click(".decision button", "Edit the plan");
+        assertThat(valueOf("plan")).contains("network: false");
+        browser.resize(Browser.PHONE);
+        assertThat(browser.script("const d = document.querySelector('dialog'); return d.scrollHeight - d.clientHeight").asInt())
+                .isZero();
+        browser.resize(Browser.DESKTOP);
+        replace("plan", valueOf("plan").replace("s/old/new/", "s/old/newer/"));
+        browser.type(SEND);
+        browser.await(".plan-columns", "by you");
+        assertThat(api.get("/runs/latest/settings").ok().path("network").asText()).doesNotStartWith("on for");
+    }
+
+    @Test
+    void theHeadNamesThePlannerAndVerifyWhileTheyWork() throws Exception {
+        Path planned = project.scratch.resolve("planned");
+        String wait = "until test -e " + planned + "; do sleep 0.1; done";
+        model.on(
+                "planner",
+                call("bash", "command", wait),
+                call("submit_plan", "verify", "sleep 60", "tasks", List.of(Map.of("id", "a", "run", "touch a"))));
+        api.close();
+        api = new Served(project, "--sandbox=off", "--approve=auto");
+        api.post("/runs", "goal", "Add a").ok();
+
+        browser.open(api.server.url());
+        browser.await(".figures", "planning");
+        assertThat(browser.text(".figures")).contains("being planned").doesNotContain("0 at work");
+        Files.createFile(planned);
+        browser.await(".figures", "verifying");
+        api.post("/runs/latest/cancel", "{}").ok();
+        api.awaitStatus("cancelled");
     }
 
     @Test

@@ -8,25 +8,46 @@ import { toRun } from "./place.js";
 
 export const WARNINGS_IN_HEAD = 2;
 
-/** @param {Overview} run */
-export function banners(run) {
+/** What a run does while no task works, by the purpose of a command or the duty of an agent. The first that applies is said. */
+const DOING = {
+  setup: "running setup", verify: "verifying", plan: "planning", review: "reviewing", learn: "learning a command",
+  answer: "answering", each: "listing files",
+};
+
+/**
+ * @param {Overview} run
+ * @param {boolean} brief whether to fold the warnings into one line
+ */
+export function banners(run, brief) {
   const more = run.warnings.length - WARNINGS_IN_HEAD;
+  const warnings = run.warnings.slice(0, WARNINGS_IN_HEAD).map((text, index) =>
+    h("p.reason.warning", { "data-status": "paused" }, "Warning: ", withTaskLinks(run, text, run.names),
+      more > 0 && index === WARNINGS_IN_HEAD - 1 &&
+        [" ", h("a", { href: toRun(run.run, "overview", { warning: 0 }) }, count(more, "more warning"))]));
   return [
     run.reason !== null && h("p.reason", { "data-status": run.status }, withTaskLinks(run, run.reason, run.names)),
     providerWait(run.provider_wait),
-    run.warnings.slice(0, WARNINGS_IN_HEAD).map((text, index) =>
-      h("p.reason.warning", { "data-status": "paused" }, "Warning: ", withTaskLinks(run, text, run.names),
-        more > 0 && index === WARNINGS_IN_HEAD - 1 &&
-          [" ", h("a", { href: toRun(run.run, "overview", { warning: 0 }) }, count(more, "more warning"))])),
+    brief && warnings.length > 0
+      ? h("details.reason.folded", { key: `warnings ${run.run}`, "data-status": "paused" },
+        h("summary", {}, h("b", {}, count(run.warnings.length, "warning")), h("span", {}, run.warnings[0])), warnings)
+      : warnings,
   ];
 }
 
-/** @param {Overview} run */
+/**
+ * Says in a few words what a live run is doing.
+ * @param {Overview} run
+ */
 export function atWork(run) {
   const waiting = run.provider_wait?.agents ?? 0;
   const working = Math.max(0, (run.counts.running ?? 0) - waiting);
-  if (waiting === 0) return `${number(working)} at work`;
-  return `${working ? `${number(working)} at work, ` : ""}${number(waiting)} waiting for the provider`;
+  if (waiting > 0) return `${working ? `${number(working)} at work, ` : ""}${number(waiting)} waiting for the provider`;
+  if (working > 0) return `${number(working)} at work`;
+  const busy = [...run.commands.map((command) => command.purpose), ...run.duties];
+  const doing = Object.entries(DOING).find(([name]) => busy.includes(name))?.[1];
+  if (doing) return doing;
+  if (run.approvals.length > 0) return "waiting for approval";
+  return run.plan.state === "proposed" ? "checking the plan" : "preparing the next step";
 }
 
 /** @param {ProviderWait | null} wait */

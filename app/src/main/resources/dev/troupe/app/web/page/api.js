@@ -45,7 +45,7 @@ async function send(path, request) {
     throw new Error("This tab has no valid token. Open the whole address that troupe serve printed.");
   }
   const json = parse(await response.text());
-  if (!response.ok) throw new Error(json.error);
+  if (!response.ok) throw new Error(json.error, { cause: response.status });
   return json;
 }
 
@@ -58,6 +58,13 @@ function parse(text) {
   const exact = (_, value, context) => (!Number.isSafeInteger(value) && /^-?\d+$/.test(context?.source ?? "") ? context?.source : value);
   return JSON.parse(text, /\d{16}/.test(text) ? exact : undefined);
 }
+
+/**
+ * Gives null in place of what the server does not have.
+ * @template T
+ * @param {Promise<T>} answer
+ */
+export const unlessMissing = (answer) => answer.catch((error) => (error.cause === 404 ? null : Promise.reject(error)));
 
 /** @param {unknown} error */
 export function messageOf(error) {

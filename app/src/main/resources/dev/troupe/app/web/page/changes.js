@@ -1,6 +1,6 @@
 // The Changes tab: a run's changes by pattern or by file, and the work that is not on its branch.
 
-import { get } from "./api.js";
+import { get, unlessMissing } from "./api.js";
 import { h } from "./dom.js";
 import { count, number } from "./format.js";
 import { badge, card, choiceField, empty, filters, offsetOf, pager, searchField } from "./parts.js";
@@ -45,12 +45,13 @@ export async function changesView(place, run) {
   const patchOf = (path) => get(`${api}/diff`, { ...filter, pattern, path });
   /** @type {(more: Params) => Promise<ChangedFiles>} */
   const filesOf = (more) => get(`${api}/changes`, { ...filter, pattern, limit: FILES_A_PAGE, ...more });
-  /** @type {FilePatch | null} */
-  const chosen = !path ? null : await patchOf(path).catch(async (error) => {
-    // A path that is no changed file, such as a folder, filters the list instead.
-    if ((await filesOf({ search: path })).files.some((file) => file.path === path)) throw error;
-    return null;
-  });
+  // A redo or a drop can take a pattern or a file away at any time, even between two of these requests.
+  if (pattern && !(await unlessMissing(filesOf({ limit: 1 })))) {
+    return [h("p.reason", { "data-status": "paused" }, "That pattern is not among the changes now."),
+      await changesView({ ...place, params: { ...place.params, pattern: "", path: "", offset: "", view: "patterns" } }, run)];
+  }
+  const chosen = path ? await unlessMissing(patchOf(path)) : null;
+  // A path that is no changed file, such as a folder, filters the list instead.
   if (path && !chosen) return changesView({ ...place, params: { ...place.params, search: path, path: "" } }, run);
 
   const index = chosen?.index ?? 0;
@@ -58,14 +59,15 @@ export async function changesView(place, run) {
   const page = await filesOf({ offset });
   behind = !page.current;
   const byPattern = !path && !pattern && (view ? view === "patterns" : page.total > MAX_FILES_TO_READ);
-  const file = byPattern ? null : chosen ?? (page.files[0] ? await patchOf(page.files[0].path) : null);
+  const file = byPattern ? null : chosen ?? (page.files[0] ? await unlessMissing(patchOf(page.files[0].path)) : null);
+  behind ||= !byPattern && !file && page.files.length > 0;
   // The links name the view, so that one which names no file does not lead back to the patterns.
   const here = { ...place, params: { ...place.params, view: byPattern ? "patterns" : "files" } };
   return [
     views(place, here.params.view, unlanded.total),
     h("section.card.selection", {}, filterForm(byPattern ? place : here, page), selection(place, run, page, unlanded)),
     !agent && !task && findingsCard(run),
-    page.total === 0 && !file ? nothing(place, unlanded)
+    page.total === 0 && !file ? nothing(place, run, unlanded)
     : byPattern ? await patternsCard(here, run, filter)
     : h("div.split.wide", {}, fileList(here, run, page, offset, file), file && patchCard(here, run, file, page.on_branch)),
   ];
@@ -132,10 +134,12 @@ function selection(place, run, page, unlanded) {
 
 /**
  * @param {Place} place
+ * @param {Overview} run
  * @param {Unlanded} unlanded
  */
-function nothing(place, unlanded) {
+function nothing(place, run, unlanded) {
   const { agent, task = agent, by, search } = place.params;
+  if (run.status === "running" && (task || by || search)) return empty("No such change is on the branch now. It shows here once it lands.");
   if (by || search) return empty("No changed file matches.");
   if (task) return empty(`${task} has changed nothing.`);
   return empty("Nothing has landed on the branch. ",

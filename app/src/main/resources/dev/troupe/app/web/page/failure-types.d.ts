@@ -17,6 +17,7 @@ interface Failures { verify: VerifyFailure | null; total: number; tasks: TaskFai
 interface Output { task: string | null; page: number; pages: number; running: boolean; text: string }
 
 interface Overview {
+  duties: string[];
   names: string[]; provider_wait: ProviderWait | null; commands: { task: string | null; purpose: string; command: string }[];
 }
 

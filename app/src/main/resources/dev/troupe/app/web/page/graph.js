@@ -6,7 +6,8 @@ import { dot, progress, statusOf } from "./parts.js";
 import { toRun } from "./place.js";
 
 // All in pixels.
-const WIDTH = 196;
+const MIN_WIDTH = 196;
+const MAX_WIDTH = 380;
 const HEIGHT = 62;
 const GAP_ACROSS = 52;
 const GAP_DOWN = 18;
@@ -19,23 +20,32 @@ const MARGIN = 16;
  * @param {Agent[]} tasks
  */
 export function graph(run, tasks) {
-  const boxes = layOut(tasks);
+  const boxWidth = Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, ...tasks.map(widthOf)));
+  const boxes = layOut(tasks, boxWidth);
   const edges = [...boxes.values()].flatMap((to) =>
-    to.task.needs.map((id) => boxes.get(id)).filter((from) => from !== undefined).map((from) => edge(from, to)));
-  if (edges.length === 0) return h("div.tiles", {}, tasks.map((task) => node(run, task, "")));
-  const width = Math.max(...[...boxes.values()].map((box) => box.x)) + WIDTH + MARGIN;
+    to.task.needs.map((id) => boxes.get(id)).filter((from) => from !== undefined).map((from) => edge(from, to, boxWidth)));
+  if (edges.length === 0) return h("div.tiles", { style: `--box: ${boxWidth}px` }, tasks.map((task) => node(run, task, "")));
+  const width = Math.max(...[...boxes.values()].map((box) => box.x)) + boxWidth + MARGIN;
   const height = Math.max(...[...boxes.values()].map((box) => box.y)) + HEIGHT + MARGIN;
   return h("div.scroll.canvas", {},
     h("div.graph", { style: `width: ${width}px; height: ${height}px` },
       svg("svg", { width, height, "aria-hidden": "true" }, edges),
-      [...boxes.values()].map((box) => node(run, box.task, `left: ${box.x}px; top: ${box.y}px; width: ${WIDTH}px; height: ${HEIGHT}px`))));
+      [...boxes.values()].map((box) =>
+        node(run, box.task, `left: ${box.x}px; top: ${box.y}px; width: ${boxWidth}px; height: ${HEIGHT}px`))));
 }
+
+/**
+ * Estimates the width that a box needs for its whole name, beside its dot and its status or its count of shards.
+ * @param {Agent} task
+ */
+const widthOf = (task) => 9 * task.id.length + (sum(task.shards) ? 150 : 110);
 
 /**
  * A task's column is the length of its longest chain of needs. Within one, tasks sit near those that they need.
  * @param {Agent[]} tasks
+ * @param {number} boxWidth
  */
-function layOut(tasks) {
+function layOut(tasks, boxWidth) {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   /** @type {Map<string, Box>} */
   const boxes = new Map();
@@ -60,7 +70,7 @@ function layOut(tasks) {
   const pull = (box) => needed(box.task).reduce((total, need, _, all) => total + need.y / all.length, 0);
   columns.forEach((column) =>
     column.sort((a, b) => pull(a) - pull(b)).forEach((box, row) => {
-      box.x = MARGIN + box.column * (WIDTH + GAP_ACROSS);
+      box.x = MARGIN + box.column * (boxWidth + GAP_ACROSS);
       box.y = MARGIN + (row + (tallest - column.length) / 2) * (HEIGHT + GAP_DOWN);
     }));
   return boxes;
@@ -69,9 +79,10 @@ function layOut(tasks) {
 /**
  * @param {Box} from
  * @param {Box} to
+ * @param {number} boxWidth
  */
-function edge(from, to) {
-  const [x1, y1, x2, y2] = [from.x + WIDTH, from.y + HEIGHT / 2, to.x, to.y + HEIGHT / 2];
+function edge(from, to, boxWidth) {
+  const [x1, y1, x2, y2] = [from.x + boxWidth, from.y + HEIGHT / 2, to.x, to.y + HEIGHT / 2];
   const bend = GAP_ACROSS / 2;
   // An edge that skips a column passes below its start, in the gap between rows, and not behind a box beside it.
   const lane = y1 + (HEIGHT + GAP_DOWN) / 2;

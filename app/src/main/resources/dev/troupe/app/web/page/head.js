@@ -8,17 +8,26 @@ import { cacheRate, compact, count, day, dollars, duration, number, sum, tokens 
 import { nextSteps } from "./next.js";
 import { badge, excusesFailures, progress } from "./parts.js";
 
-/** @param {Overview} run */
-export function head(run) {
+/**
+ * The head is brief on every tab but the Overview, so that the tab's own content is on the first screen.
+ * @param {Overview} run
+ * @param {string} tab the one that is open
+ */
+export function head(run, tab) {
+  const brief = tab !== "overview";
   return [
-    h("header.run", {},
+    h(brief ? "header.run.brief" : "header.run", {},
       h("div", {},
         h("h1", { title: run.goal.slice(0, 2000) }, run.goal.slice(0, 2000) || run.run),
-        h("p.facts", {}, badge(run.status), h("span.mono", {}, run.branch ?? run.run), h("span", {}, `from ${run.base.slice(0, 8)}`), h("span", {}, day(run.started)))),
+        h("p.facts", {}, badge(run.status),
+          run.status === "running" && h("span.activity", {}, atWork(run)),
+          h("span.mono", {}, run.branch ?? run.run),
+          h("span.origin", {}, `from ${run.base.slice(0, 8)}`),
+          h("span.origin", {}, day(run.started)))),
       h("div.buttons", {}, buttons(run))),
-    banners(run),
+    banners(run, brief),
     h(Approvals, { key: `approvals ${run.run}`, run }),
-    nextSteps(run),
+    nextSteps(run, tab),
     figures(run),
   ];
 }
@@ -40,10 +49,11 @@ function figures(run) {
   const figure = (name, value, detail) => h("div", {}, h("dt", {}, name), h("dd", {}, h("b", {}, value), detail));
   /** @param {string} text */
   const small = (text) => h("small", {}, text);
+  const unplanned = run.status === "running" && run.mode === "run" ? "being planned" : "none planned";
   return h("dl.figures", {},
     sum(run.counts) > 0
       ? figure("Tasks done", `${number(run.counts.done ?? 0)} of ${number(sum(run.counts))}`, progress(run.counts))
-      : figure("Tasks", run.plan.tasks ? `${number(run.plan.tasks)} planned` : "–", small(run.plan.tasks ? "none started" : "none planned")),
+      : figure("Tasks", run.plan.tasks ? `${number(run.plan.tasks)} planned` : "–", small(run.plan.tasks ? "none started" : unplanned)),
     figure("Time", duration(run.millis), small(run.status === "running" ? atWork(run) : count(run.seq, "event"))),
     figure("Tokens", compact(tokens(run.usage)), small(`${cacheRate(run.usage)} of input cached`)),
     figure("Cost", dollars(run.usage.cost_usd), small(count(calls, "model call"))),

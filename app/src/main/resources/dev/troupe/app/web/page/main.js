@@ -73,9 +73,9 @@ async function drawRun(place, current) {
   });
   if (!current()) return;
   if (run.run !== place.run) return location.replace(toRun(run.run, place.tab, place.params));
-  update(byId("head"), [head(run), tabs(place, run)]);
-  document.title = `${visible(run.goal.slice(0, 60)) || run.run} · ${run.status} · Troupe`;
   const tab = TABS.find((each) => each.name === place.tab) ?? TABS[0];
+  update(byId("head"), [head(run, tab.name), tabs(place, run)]);
+  document.title = `${visible(run.goal.slice(0, 60)) || run.run} · ${run.status} · Troupe`;
   await drawView(place, tab.version(place, run), current, () => tab.view(place, run, current));
 }
 
@@ -101,13 +101,14 @@ async function drawView(place, version, current, load) {
 }
 
 /**
- * On a phone the head of a run can fill the screen, so a change of tab keeps the tabs and the start of the view in sight.
+ * Approvals or a long reason can fill a phone's screen, so a change of tab keeps the tabs and the start of the view in sight.
+ * The Overview starts at the top, since the figures there are part of it.
  * @param {Place} place
  */
 function scrollToView(place) {
   const tabBar = shown.path.split("/")[1] === place.run ? document.querySelector(".tabs") : null;
   const top = tabBar?.getBoundingClientRect().top ?? 0;
-  if (!tabBar) scrollTo(0, 0);
+  if (!tabBar || place.tab === "overview") scrollTo(0, 0);
   else if (top < 0 || top > innerHeight / 2) tabBar.scrollIntoView();
 }
 

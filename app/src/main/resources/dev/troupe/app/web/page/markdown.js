@@ -31,6 +31,13 @@ export function markdown(text, decorate = plain) {
   return h("div.markdown", {}, contents(parser.parse(text, {}).values(), decorate));
 }
 
+/**
+ * Shows what stands in backticks as code, and leaves the rest as it is, since a plain sentence may hold __init__.py or *.java.
+ * @param {string} text
+ * @returns {Child}
+ */
+export const withCode = (text) => text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+
 /** @type {Decorate} */
 function plain(text) {
   return text;

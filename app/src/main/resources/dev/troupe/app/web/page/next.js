@@ -33,6 +33,8 @@ const CONTROLS = {
   logs: link("Output", "output", (step) => ({ task: step.arguments.task })),
 
   diff: link("Review the changes", "changes"),
+  diff_patterns: link("By pattern", "changes", () => ({ view: "patterns" })),
+  diff_by_model: link("By a model", "changes", () => ({ by: "model" })),
 
   catch_up: (step, run, look) =>
     h(`button${look}`, { type: "button", onclick: () => catchUp(run, step.arguments.onto ?? "") }, "Catch up…"),
@@ -44,16 +46,40 @@ const CONTROLS = {
 /** Only a terminal can carry on a chat, so these steps of a chat show their commands. */
 const DRIVING = ["run_plan", "resume", "verify", "retry", "allow", "name_model", "catch_up"];
 
-/** @param {Overview} run */
-export function nextSteps(run) {
+/**
+ * The steps that a tab leaves out, because they lead to it or it has their controls itself.
+ * @type {Record<string, string[]>}
+ */
+const ON_TAB = {
+  plan: ["run_plan"],
+  changes: ["diff", "diff_patterns", "diff_by_model"],
+  "pull-request": ["report", "catch_up", "split", "publish", "apply"],
+  agents: ["transcript"],
+  output: ["logs"],
+};
+
+/** The end of a purpose may name a flag, which a control's dialog has a field for. */
+const FLAG_ADVICE = /(; | \()[^;(]*--.*$/;
+
+/**
+ * @param {Overview} run
+ * @param {string} tab the one that is open
+ */
+export function nextSteps(run, tab) {
+  /** @param {NextStep} step */
+  const needsTerminal = (step) => run.mode === "chat" && DRIVING.includes(step.kind);
+  // A live run needs nothing but its approvals, which have cards of their own.
+  const steps = (run.status === "running" ? [] : run.next).filter((step) => needsTerminal(step) || !ON_TAB[tab]?.includes(step.kind));
+  if (tab === "changes") steps.sort((a, b) => Number(b.kind === "report") - Number(a.kind === "report"));
+  const tabHasMainStep = tab === "pull-request" ? run.status === "succeeded" : tab === "plan" && run.estimate !== null;
   /** @type {Child[]} */
   const rows = [];
-  // A live run needs nothing but its approvals, which have cards of their own.
-  for (const step of run.status === "running" ? [] : run.next) {
-    const control = run.mode === "chat" && DRIVING.includes(step.kind) ? undefined : CONTROLS[step.kind];
-    const main = rows.length === 0 && run.approvals.length === 0;
+  for (const step of steps) {
+    const control = needsTerminal(step) ? undefined : CONTROLS[step.kind];
+    const main = rows.length === 0 && run.approvals.length === 0 && !tabHasMainStep;
     const shown = control ? control(step, run, main ? ".primary" : "") : h("code", {}, step.command);
-    const purpose = step.purpose.replace(/^[a-z]/, (first) => (step.kind === "catch_up" ? first : first.toUpperCase()));
+    const purpose = (control ? step.purpose.replace(FLAG_ADVICE, "") : step.purpose)
+      .replace(/^[a-z]/, (first) => (step.kind === "catch_up" ? first : first.toUpperCase()));
     if (shown) rows.push(h("li", { "data-kind": step.kind }, shown, h("span", { title: step.command }, purpose)));
   }
   return rows.length > 0 && h("section.next", { "aria-label": "Next steps" },

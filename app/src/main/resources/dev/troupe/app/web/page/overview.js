@@ -7,7 +7,7 @@ import { h } from "./dom.js";
 import { FAILURES_A_PAGE, tests, unfinishedTasks, verifyFailure } from "./failures.js";
 import { graph } from "./graph.js";
 import { outputLink, withTaskLinks } from "./links.js";
-import { markdown } from "./markdown.js";
+import { markdown, withCode } from "./markdown.js";
 import { badge, card, empty, excusedBadge, offsetOf, pager } from "./parts.js";
 import { toRun } from "./place.js";
 import { timeline, UNFOLDED_ROWS } from "./timeline.js";
@@ -34,7 +34,7 @@ export async function overviewView(place, run) {
     failures.verify && verifyFailure(run, failures.verify),
     result(place, run),
     review(place, run),
-    run.assumptions.length > 0 && remarks(place, "Assumptions", "assumption", run.assumptions, (text) => text),
+    run.assumptions.length > 0 && remarks(place, "Assumptions", "assumption", run.assumptions, withCode),
     warnings(place, run),
   ];
   if (top.total === 0) return [above, empty("No task has started.")];

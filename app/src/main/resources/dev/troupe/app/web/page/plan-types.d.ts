@@ -32,7 +32,9 @@ interface Plan {
   by: string; goal: string; guide: string; keep_changes: boolean; keep_green: boolean;
   setup: { run: string; when: string[] } | null; params: Record<string, string> | null;
   assumptions: string[]; copy: string[]; protect: string[]; allow: string[];
-  needs_approval: ApprovalItem[]; trial: string[]; warnings: string[]; tasks: PlanTask[];
+  needs_approval: ApprovalItem[]; warnings: string[]; tasks: PlanTask[];
+  trial: { summary: string; advice: string | null; output: string }[]; trial_seen: boolean;
+  totals: { files: number; shards: number; uncounted: number; need_model: number; may_need_model: number };
 }
 
 interface PlanAnswer extends PlanSummary { counting: boolean; settings: Settings; plan: Plan | null }

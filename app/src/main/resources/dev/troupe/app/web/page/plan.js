@@ -5,9 +5,10 @@ import { get, post } from "./api.js";
 import { focusAfterDraw, h } from "./dom.js";
 import { ask } from "./form.js";
 import { count, dollars } from "./format.js";
+import { withCode } from "./markdown.js";
 import { card, empty, offsetOf, pager } from "./parts.js";
 import { toRun } from "./place.js";
-import { editPlan, goOn, resume } from "./resume.js";
+import { editPlan, goOn, resume, resumeAndWatch } from "./resume.js";
 import { field, settingTerms, term } from "./settings.js";
 
 const TASKS_A_PAGE = 25;
@@ -38,8 +39,8 @@ export async function planView(place, run) {
   }
   return [
     decision(run, answer, plan),
-    [...plan.warnings.map((text) => `Warning: ${text}`), ...plan.trial.map((text) => `When the plan was tried: ${text}`)]
-      .map((text) => h("p.reason.plan-warning", { "data-status": "paused" }, text)),
+    plan.warnings.map((text) => h("p.reason.plan-warning", { "data-status": "paused" }, `Warning: ${text}`)),
+    trial(run, plan),
     h("div.plan-columns", {}, card("Plan", plan.by === "planner" ? "by the planner" : "by you", rules(plan, settings)), budget),
     card(count(answer.tasks, "task"), pager(place, "offset", TASKS_A_PAGE, answer.tasks),
       plan.tasks.map((each) => task(run, plan, each, answer.counting))),
@@ -58,16 +59,12 @@ function decision(run, answer, plan) {
   /** @type {(text: string) => Child} */
   const discardButton = (text) => h("button", { type: "button", onclick: () => discard(run, text) }, "Discard");
   if (run.status === "planned") {
-    const start = async () => {
-      await resume(run);
-      location.hash = toRun(run.run);
-    };
     const asks = answer.settings.approve === "never"
       ? " This run approves nothing, so take out what is marked, or edit the plan to make its commands yours."
       : " You will be asked to approve what is marked before any of it runs.";
     const sharded = answer.tasks > plan.tasks.length || plan.tasks.some((each) => each.each);
-    return panel("Start this plan?", ["No task has started.", plan.needs_approval.length > 0 && asks],
-      actionButton("button.primary", `start ${run.run}`, "Start", start),
+    return panel("Start this plan?", [summary(answer, plan), plan.needs_approval.length > 0 && asks],
+      actionButton("button.primary", `start ${run.run}`, "Start", () => resumeAndWatch(run)),
       sharded && h("button", { type: "button", onclick: () => sample(run) }, "Sample…"),
       actionButton("button", `edit ${run.run}`, "Edit the plan", () => editPlan(run)),
       discardButton("Nothing of it runs. The plan stays here to be read."));
@@ -76,8 +73,10 @@ function decision(run, answer, plan) {
     const { shards, tokens, cost_usd: cost } = run.estimate;
     const price = cost === null ? "an unknown price" : dollars(cost);
     return panel("Go on after the sample?",
-      ["The rest is ", h("b", {}, count(shards, "shard")), ", at about ", h("b", {}, count(tokens, "token")), " and ",
-        h("b", {}, price), ". ", h("a", { href: toRun(run.run, "changes") }, "See the sample's changes.")],
+      ["The rest is ", h("b", {}, count(shards, "shard")),
+        tokens > 0 ? [", at about ", h("b", {}, count(tokens, "token")), " and ", h("b", {}, price)]
+        : shards > 0 && [". Going by the sample, it ", h("b", {}, "needs no model")],
+        ". ", h("a", { href: toRun(run.run, "changes") }, "See the sample's changes.")],
       actionButton("button.primary", `go on ${run.run}`, "Go on", () => goOn(run)),
       discardButton("The rest does not run. The sample's changes stay on the run's branch."));
   }
@@ -86,13 +85,47 @@ function decision(run, answer, plan) {
       actionButton("button", `restore ${run.run}`, "Restore", () => resume(run, { retry: true, plan_only: true })));
 }
 
+/**
+ * Says what a start sets going.
+ * @param {PlanAnswer} answer
+ * @param {Plan} plan
+ */
+function summary({ tasks, counting }, { totals }) {
+  const { files, shards, uncounted, need_model: need, may_need_model: mayNeed } = totals;
+  return [
+    "It starts ", h("b", {}, count(tasks, "task")),
+    shards > 0 && [", with ", h("b", {}, count(files, "file")), " in ", h("b", {}, count(shards, "shard"))], ".",
+    uncounted > 0 && ` The files of ${count(uncounted, "task")} are ${counting ? "being counted" : "not counted yet"}.`,
+    need > 0 && ` A model is needed for ${count(need, "task")}.`,
+    mayNeed > 0 && ` In ${count(mayNeed, "task")} a command goes first, and a model takes only what it does not finish.`,
+    need + mayNeed === 0 && " No task needs a model.",
+  ];
+}
+
+/**
+ * @param {Overview} run
+ * @param {Plan} plan
+ */
+function trial(run, plan) {
+  // The planner hears of one trial only, and of none that follows a person's edit.
+  const seen = run.kinds["plan.tried"] === 1 ? "The planner saw this, and kept the plan."
+    : "The planner saw the result of the first trial, and settled on this plan.";
+  return plan.trial.length > 0 && h("div.trial", {}, card("When the plan was tried", null,
+    h("div.padded", {},
+      plan.trial.map(({ summary, advice, output }) => [
+        h("p", {}, h("b", {}, summary), advice && ` ${advice}`),
+        output && h("details", {}, h("summary", {}, "Output"), h("pre.excerpt", { tabindex: 0 }, output)),
+      ]),
+      plan.trial_seen && !run.kinds["plan.edited"] && h("p", {}, seen))));
+}
+
 /** @param {Overview} run */
 function sample(run) {
   const shards = h("input", { name: "shards", type: "number", min: 1, required: true, autofocus: true, defaultValue: SAMPLE_SHARDS });
   const hint = "They are spread over each task's files. A task with no shards runs whole. " +
     "The run then pauses with an estimate for the rest.";
   ask("Run a sample", "Run the sample", field("Shards of each task", shards, hint), (value) =>
-    resume(run, { options: { sample: value("shards") } }));
+    resumeAndWatch(run, { options: { sample: value("shards") } }));
 }
 
 /**
@@ -138,7 +171,8 @@ function rules(plan, settings) {
   return h("dl.terms.padded", {},
     term("Goal", prose(plan.goal)),
     term("Guide", prose(plan.guide)),
-    term("Assumptions", plan.assumptions.map(prose)),
+    term("Assumptions", plan.assumptions.length > 0 &&
+      h("ul.assumptions", {}, plan.assumptions.map((text) => h("li", {}, withCode(text))))),
     term("Params", chips(Object.entries(plan.params ?? {}).map(([name, value]) => `${name}=${value}`))),
     term("Setup", plan.setup && [command(plan, "setup", plan.setup.run),
       plan.setup.when.length > 0 && h("small", {}, `It runs again when ${plan.setup.when.join(", ")} changes.`)]),

@@ -68,10 +68,16 @@ function readiness(run, handover) {
   const button = (name, label, onclick) => h(name, { type: "button", key: label, onclick }, label);
   const passed = excusesFailures(run) ? "passed with known failures" : "passed";
   const verdict = run.verified ? `Verify ${passed} on the branch as it is now.` : "No verify command has checked the branch.";
+  const parts = handover.pieces_stale ? [] : handover.pieces.map((piece) => piece.published);
+  /** @param {Publication} each */
+  const isCurrent = (each) => each.remote !== null && each.current;
+  const upToDate = isCurrent(published) || (parts.length > 0 && parts.every(isCurrent));
+  const pushed = [published, ...parts].some((each) => each.remote !== null);
+  const state = !ready ? tag("paused", "not ready") : tag("passed", upToDate ? "published" : pushed ? "ready to update" : "ready");
   return h("div.readiness", {},
-    card(["Pull request", ready ? tag("passed", "ready") : tag("paused", "not ready")], null,
+    card(["Pull request", state], null,
       h("div.padded", {},
-        h("p", {}, reason === null ? `The run has succeeded. ${verdict}` : sentence(reason)),
+        h("p", {}, reason === null ? `The run ${upToDate ? "is published" : "has succeeded"}. ${verdict}` : sentence(reason)),
         drift && h("p", {}, `${drift.purpose}.`),
         ready && remotes.length === 0 && h("p.muted", {}, "This repository has no remote to publish to. Add one with ",
           h("code", {}, "git remote add origin URL"), ", or copy the text below."),
@@ -79,7 +85,9 @@ function readiness(run, handover) {
         h("div.job", { role: "status" }, job && jobLines(run, handover, job)),
         idle && h("div.buttons", {},
           moved && actionButton("button.primary", `verify-again ${run.run}`, "Verify again", () => resume(run)),
-          ready && remotes.length > 0 && button("button.primary", "Publish…", () => publish(run)),
+          ready && remotes.length > 0 &&
+            h(upToDate ? "button" : "button.primary", { type: "button", key: "publish", onclick: () => publish(run) },
+              pushed ? "Update…" : "Publish…"),
           ready && button("button", handover.pieces.length > 0 ? "Split again…" : "Split…", () => split(run)),
           button("button", "Catch up…", () => catchUp(run, drift?.arguments.onto ?? ""))))));
 }
@@ -98,7 +106,7 @@ function jobLines(run, { pieces, pieces_stale }, { kind, state, notices, problem
   }
   return [
     state === "interrupted" && h("p.problem", {}, `The ${kind} was cut off. Start it again, and it goes on from there.`),
-    state === "finished" && problems.length === 0 && h("p", {}, `The ${kind} has finished.`),
+    state === "finished" && problems.length === 0 && kind === "split" && h("p", {}, "The split has finished."),
     notices.map((text) => h("p.muted", {}, text)),
     problems.map((text) => h("p.problem", {}, sentence(text))),
   ];

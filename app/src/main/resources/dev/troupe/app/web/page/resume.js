@@ -9,8 +9,8 @@ import { field, limitFields, LIMITS, typedLimits } from "./settings.js";
 
 /** @typedef {import("./next.js").Control} Control */
 
-const PLAN_HINT = "Once you edit the plan, its commands count as yours: they run unasked, and have the network unless it says " +
-  "network: false.";
+const PLAN_HINT = "Once you edit the plan, its commands count as yours, and run unasked. " +
+  "While it says network: false, they and verify have no network.";
 
 /**
  * @param {Run} run
@@ -19,6 +19,16 @@ const PLAN_HINT = "Once you edit the plan, its commands count as yours: they run
 export async function resume(run, body = {}) {
   await post(`runs/${run.run}/resume`, body);
   focusAfterDraw(".run h1");
+}
+
+/**
+ * Resumes, and opens the Overview, where the work shows.
+ * @param {Run} run
+ * @param {object} [body]
+ */
+export async function resumeAndWatch(run, body) {
+  await resume(run, body);
+  location.hash = toRun(run.run);
 }
 
 /**
@@ -33,14 +43,14 @@ const draftScope = (run) => `${run.run} ${run.kinds["run.resumed"] ?? 0}`;
  */
 export async function goOn(run) {
   const suggested = run.next.find((step) => step.kind === "resume")?.arguments.limits ?? {};
-  if (Object.keys(suggested).length === 0) return resume(run);
+  if (Object.keys(suggested).length === 0) return resumeAndWatch(run);
   /** @type {Settings} */
   const settings = await get(`runs/${run.run}/settings`);
   const fields = [h("p", {}, run.reason), limitFields(Object.keys(suggested), settings, suggested)];
   ask("Resume with a higher limit", "Resume", fields, (value) => {
     // An empty field sends the old limit, so that the server says why it is too low.
     const old = Object.fromEntries(Object.keys(suggested).map((name) => [name, settings.limits[name]]));
-    return resume(run, { options: { ...old, ...typedLimits(value) } });
+    return resumeAndWatch(run, { options: { ...old, ...typedLimits(value) } });
   }, draftScope(run));
 }
 
@@ -104,7 +114,9 @@ function planField(yaml, autofocus) {
 function verifyFields(settings) {
   return h("div.fields", {}, [...settings.verify, ""].map((command, index) =>
     field(command ? `Verify command ${index + 1}` : "A new verify command",
-      h("textarea.mono", { name: `verify ${index}`, rows: 1, spellcheck: false, defaultValue: command }))));
+      h("textarea.mono", { name: `verify ${index}`, rows: 1, spellcheck: false, defaultValue: command }))),
+    h("small", {}, "Once you change one, they all count as yours: they run unasked, and have the network unless a plan of yours " +
+      "says network: false."));
 }
 
 /**
@@ -128,17 +140,12 @@ function changes(value, settings) {
 /** @type {(label: string, act: (step: NextStep, run: Overview) => Promise<unknown>) => Control} */
 const button = (label, act) => (step, run, look) => actionButton(`button${look}`, `${step.kind} ${run.run}`, label, () => act(step, run));
 
-/**
- * The Plan tab has these buttons itself, beside what a person should read before using them.
- * @type {(label: string) => Control}
- */
-const onPlanTab = (label) => (_, run, look) => here().tab !== "plan" && h(`a.button${look}`, { href: toRun(run.run, "plan") }, label);
-
 /** @type {Record<string, Control>} */
 export const RESUME_CONTROLS = {
-  run_plan: onPlanTab("Read and start the plan"),
+  run_plan: (_, run, look) => h(`a.button${look}`, { href: toRun(run.run, "plan") }, "Read and start the plan"),
   resume: (step, run, look) => {
-    if (run.estimate) return onPlanTab("See the estimate")(step, run, look);
+    // The Plan tab has this button itself, beside the estimate.
+    if (run.estimate) return here().tab !== "plan" && button("Go on", () => goOn(run))(step, run, look);
     // A run that waits only for approvals would pause again, and it goes on by itself after the last answer.
     const waits = run.status === "paused" && run.approvals.length > 0 && Object.keys(step.arguments.limits ?? {}).length === 0;
     return !waits && button("Resume", () => goOn(run))(step, run, look);
