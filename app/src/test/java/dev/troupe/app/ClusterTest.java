@@ -163,7 +163,7 @@ class ClusterTest {
 
         assertThat(model.of("port.learn").get(0).text()).contains("+new(1)", "+new(3)", "+new(5)");
         assertThat(project.changed(run)).hasSize(5);
-        assertThat(run.text("summary")).contains("2 needed no model");
+        assertThat(run.text("summary")).contains("2 of them by a command that a model wrote");
         assertThat(run.json().at("/estimate/shards").asInt()).isEqualTo(1);
     }
 
