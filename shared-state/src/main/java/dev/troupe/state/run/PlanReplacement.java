@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PlanReplacement {
     public static final String REASON = "A new plan replaced it.";
-    private static final Ending REPLACED = new Ending(TaskStatus.CANCELLED, null, REASON, true);
+    static final Ending REPLACED = new Ending(TaskStatus.CANCELLED, null, REASON, true);
 
     private PlanReplacement() {}
 

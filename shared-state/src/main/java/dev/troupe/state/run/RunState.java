@@ -49,6 +49,7 @@ public final class RunState {
     ReplacedWork replacedWork = ReplacedWork.NONE;
     LearningState learning = LearningState.NONE;
     DraftedCommands drafted = DraftedCommands.NONE;
+    ChangedTasks changedTasks = ChangedTasks.NONE;
     SampleState sample = SampleState.NONE;
     ShardFailures failures = ShardFailures.NONE;
     Escalations escalations = Escalations.NONE;
@@ -116,6 +117,7 @@ public final class RunState {
         replacedWork = before.replacedWork;
         learning = before.learning;
         drafted = before.drafted;
+        changedTasks = before.changedTasks;
         sample = before.sample;
         failures = before.failures;
         escalations = before.escalations;
@@ -206,7 +208,12 @@ public final class RunState {
      */
     public List<String> warnings() {
         VerifyFinished verdict = verdict();
-        return List.copyOf(verdict == null ? warnings : warnings.plusAll(verdict.warnings()));
+        return List.copyOf(warnings.plusAll(changedTasks.warnings(id, tasks))
+                .plusAll(verdict == null ? List.of() : verdict.warnings()));
+    }
+
+    public ChangedTasks changedTasks() {
+        return changedTasks;
     }
 
     /** A task's report, or "" if its present attempt has none. */

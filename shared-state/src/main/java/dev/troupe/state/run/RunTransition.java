@@ -25,6 +25,7 @@ import dev.troupe.state.model.TaskStatus;
 import dev.troupe.support.io.Records;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 
 /** Applies one journal entry to a new copy of a {@link RunState}. No other class writes that state's fields. */
 final class RunTransition {
@@ -141,7 +142,8 @@ final class RunTransition {
                 RewrittenTasks.moves(state.integration.moves(), state.tasks, rewrite),
                 rewrite.base().equals(state.start.base()));
         state.start = Records.with(state.start, "base", rewrite.base());
-        state.tasks = RewrittenTasks.of(state.tasks, rewrite);
+        state.tasks = RewrittenTasks.of(state.tasks, rewrite, state.changedTasks);
+        state.changedTasks = state.changedTasks.rewritten(before.tasks, state.tasks);
         state.planning = rewrite.cause() == Cause.ONTO ? state.planning.retried() : state.planning;
         state.repairsSinceRetry = 0;
         state.repairGaveUp = null;
@@ -156,6 +158,10 @@ final class RunTransition {
                     state.start.goal(), requireNonNull(state.planning.trial()).forbidden());
         }
         changeTasks(PlanReplacement.of(state.tasks, plan.plan(), plan.network()));
+        List<PlanningState.Authored> earlier = state.planning.accepted();
+        if (!earlier.isEmpty()) {
+            state.changedTasks = state.changedTasks.replanned(state.tasks, earlier.get(earlier.size() - 1), plan);
+        }
     }
 
     /** The agent of a task that is dropped, or is to start again, must not go on. */
