@@ -42,13 +42,18 @@ public final class HandoverStatus {
         /** No verify command was green on the base, so none can judge a piece. */
         NONE,
         PENDING,
+        /** The user has changed the piece's files, so no verdict holds for them. */
+        CHANGED,
         PASSED,
         FAILED
     }
 
-    /** @param failure what the failed commands printed, or null */
+    /**
+     * @param failure what the failed commands printed, or null
+     * @param obstacle what to do about commits of the user's on the piece's branch, or null if it has none
+     */
     public record PieceStatus(
-            Piece piece, Verdict verdict, boolean knownFailures, @Nullable String failure, Publication publication) {}
+            Piece piece, Verdict verdict, boolean knownFailures, @Nullable String failure, Publication publication, @Nullable String obstacle) {}
 
     /** A pull request's title, and its text in Markdown. */
     public record Description(String title, String body) {}
@@ -114,9 +119,11 @@ public final class HandoverStatus {
     /** Returns the pieces of the last split, each after those that it needs. */
     public List<PieceStatus> pieces() {
         RunSplit split = state.split();
-        return split == null
-                ? List.of()
-                : split.pieces().stream().map(this::statusOf).toList();
+        if (split == null) {
+            return List.of();
+        }
+        PieceBranches branches = new PieceBranches(repository, folder, state, split.pieces());
+        return split.pieces().stream().map(piece -> statusOf(piece, branches)).toList();
     }
 
     /** Whether the branch holds other files than when it was split. */
@@ -127,17 +134,20 @@ public final class HandoverStatus {
                 && !split.tree().equals(repository.git().text("rev-parse", Commits.treeOf(run.tip())));
     }
 
-    private PieceStatus statusOf(Piece piece) {
+    private PieceStatus statusOf(Piece piece, PieceBranches branches) {
         List<String> commands = Splitter.commandsFor(run.state());
         VerifyFinished verdict = state.verdict(piece, commands);
-        Publication publication = publication(piece.branch(), piece.commit());
-        if (verdict == null) {
-            return new PieceStatus(piece, commands.isEmpty() ? Verdict.NONE : Verdict.PENDING, false, null, publication);
+        Publication publication = publication(piece.branch(), branches.commit(piece));
+        String obstacle = branches.obstacle(piece);
+        if (branches.isChanged(piece)) {
+            return new PieceStatus(piece, Verdict.CHANGED, false, null, publication, obstacle);
+        } else if (verdict == null) {
+            return new PieceStatus(piece, commands.isEmpty() ? Verdict.NONE : Verdict.PENDING, false, null, publication, obstacle);
         }
         return verdict.green()
-                ? new PieceStatus(piece, Verdict.PASSED, verdict.excusesFailures(), null, publication)
+                ? new PieceStatus(piece, Verdict.PASSED, verdict.excusesFailures(), null, publication, obstacle)
                 : new PieceStatus(
-                        piece, Verdict.FAILED, false, VerdictText.failures(verdict, MAX_FAILURE_CHARACTERS), publication);
+                        piece, Verdict.FAILED, false, VerdictText.failures(verdict, MAX_FAILURE_CHARACTERS), publication, obstacle);
     }
 
     private Publication publication(String branch, String commit) {
@@ -159,12 +169,17 @@ public final class HandoverStatus {
         if (branch == null) {
             return new Description(writer.title(), writer.body(RunReport.MAX_BYTES));
         }
-        Piece piece = pieces().stream()
-                .map(PieceStatus::piece)
-                .filter(each -> each.branch().equals(branch))
+        PieceStatus status = pieces().stream()
+                .filter(each -> each.piece().branch().equals(branch))
                 .findFirst()
                 .orElseThrow(
                         () -> new UserError("the run " + folder.id() + " has no piece '" + Text.line(branch, 100) + "'."));
+        Piece piece = status.piece();
+        if (status.verdict() == Verdict.CHANGED) {
+            return new Description(
+                    writer.asTitle(piece.title()),
+                    "This piece was changed after the split, and is not verified. It has no text until the run is split again.");
+        }
         return new Description(
                 writer.asTitle(piece.title()), writer.body(piece, state.verdict(piece, Splitter.commandsFor(run.state()))));
     }

@@ -16,7 +16,6 @@ import dev.troupe.state.run.RunState;
 import dev.troupe.support.text.Text;
 import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Commits;
-import dev.troupe.workspace.git.Refs;
 import dev.troupe.workspace.git.Repository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -205,6 +204,13 @@ public final class Publisher {
             return List.of(new Proposal(
                     run.folder().branch(), own.tip(), writer.title(), writer.body(RunReport.MAX_BYTES), List.of()));
         }
+        PieceBranches branches = new PieceBranches(repository, run.folder(), run.handover(), split.pieces());
+        for (Piece piece : split.pieces()) {
+            String obstacle = branches.obstacle(piece);
+            if (obstacle != null) {
+                throw new UserError(obstacle + " Or publish the run as one with --whole, which leaves those commits out.");
+            }
+        }
         String cure = ". Run troupe split " + id + " again, or publish the run as one with --whole.";
         if (!split.from().equals(own.from())
                 || !split.tree().equals(repository.git().text("rev-parse", Commits.treeOf(own.tip())))) {
@@ -213,9 +219,8 @@ public final class Publisher {
         List<String> commands = Splitter.commandsFor(run.view().state());
         List<Proposal> proposals = new ArrayList<>();
         for (Piece piece : split.pieces()) {
-            Refs.Branch branch = repository.refs().branch(piece.branch());
             VerifyFinished verdict = run.handover().verdict(piece, commands);
-            if (branch == null || !branch.commit().equals(piece.commit())) {
+            if (!branches.commit(piece).equals(piece.commit())) {
                 throw new UserError("the piece " + piece.branch() + " is not where the split left it" + cure);
             } else if (verdict == null && !commands.isEmpty()) {
                 throw new UserError("the piece " + piece.branch() + " has not been verified" + cure);

@@ -105,9 +105,7 @@ public final class Splitter {
         if (branch == null || branch.commit().equals(piece.commit())) {
             return;
         } else if (!run.handover().made(piece.branch(), branch.commit())) {
-            throw new UserError("the branch " + piece.branch()
-                    + " holds commits that no split made, so nothing was changed."
-                    + " Bring what you need of them onto " + run.folder().branch() + ", then delete or rename it.");
+            throw new UserError("nothing was changed, because " + PieceBranches.advice(run.folder(), piece.branch()));
         } else if (branch.checkedOutIn() != null) {
             throw new UserError(piece.branch() + " is checked out in " + branch.checkedOutIn()
                     + ". Switch to another branch there, then split again.");

@@ -156,6 +156,7 @@ final class HandoverApi {
                 .put("files", piece.files().size())
                 .put("verdict", Text.label(status.verdict()))
                 .put("known_failures", status.knownFailures())
+                .put("obstacle", status.obstacle())
                 .put("failure", status.failure());
         piece.owners().forEach(json.putArray("owners")::add);
         piece.needs().forEach(json.putArray("needs")::add);

@@ -73,6 +73,29 @@ class HandoverApiTest extends ProjectTest {
     }
 
     @Test
+    void aPieceThatTheUserChangedIsNotVerifiedAndTheAdviceWorks() {
+        project.troupe("split", "--by", "owner").expect(0);
+        project.troupe("publish").expect(0);
+        String piece = run.branch + "-add";
+        project.git("switch", "-q", piece);
+        project.commit("mine.txt", "mine\n");
+
+        JsonNode changed = handover().at("/pieces/0");
+        assertThat(changed.path("verdict").asText()).isEqualTo("changed");
+        assertThat(changed.at("/published/current").asBoolean()).isFalse();
+        assertThat(handover().at("/pieces/1/verdict").asText()).isEqualTo("passed");
+        assertThat(project.troupe("publish").expect(2).err()).contains("git branch -m " + piece + " " + piece + "-edited");
+
+        project.git("branch", "-m", piece, piece + "-edited");
+        project.git("switch", "-q", run.branch);
+        project.git("cherry-pick", piece + "-edited");
+        project.git("switch", "-q", "--detach");
+        project.troupe("resume").expect(0);
+        assertThat(project.troupe("split", "--by", "owner", "--json").expect(0).out()).contains("mine.txt");
+        project.troupe("publish").expect(0);
+    }
+
+    @Test
     void aPushWithNoPullRequestSaysWhyAndWhereItsTextIs() throws Exception {
         Files.createFile(project.scratch.resolve("logged-out"));
         api.post("/runs/latest/publish", "{}").ok();

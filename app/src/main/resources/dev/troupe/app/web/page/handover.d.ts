@@ -6,7 +6,8 @@ interface HandoverJob { kind: "split" | "publish"; state: "running" | "finished"
 
 interface Piece {
   branch: string; title: string; files: number; owners: string[]; needs: string[];
-  verdict: "none" | "pending" | "passed" | "failed"; known_failures: boolean; failure: string | null; published: Publication;
+  verdict: "none" | "pending" | "changed" | "passed" | "failed"; known_failures: boolean; obstacle: string | null;
+  failure: string | null; published: Publication;
 }
 
 interface Handover {

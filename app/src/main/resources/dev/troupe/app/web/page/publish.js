@@ -59,7 +59,7 @@ export const split = withHandover((run, { codeowners, pieces }) => {
 
 /** @param {{run: Run, handover: Handover}} props */
 function PublishFields({ run, handover: { remotes, pieces, pieces_stale, gh } }) {
-  const usable = !pieces_stale && pieces.every((piece) => piece.verdict !== "pending");
+  const usable = !pieces_stale && pieces.every((piece) => piece.verdict !== "pending" && piece.obstacle === null);
   const [remote, setRemote] = useState((remotes.find(({ name }) => name === "origin") ?? remotes[0])?.name ?? "");
   const [what, setWhat] = useState(pieces.length > 0 && usable ? "pieces" : "whole");
   const branches = what === "whole" ? [run.branch] : pieces.map((piece) => piece.branch);
@@ -78,7 +78,9 @@ function PublishFields({ run, handover: { remotes, pieces, pieces_stale, gh } })
       ? h("div.choices", { role: "radiogroup", "aria-label": "What to publish" },
         choice("pieces", count(pieces.length, "piece"), !usable), choice("whole", "The whole run", false))
       : h("input", { type: "hidden", name: "what", value: "whole" }),
-    !usable && h("small", {}, "The pieces are out of date or not all verified. Split again to publish them."),
+    !usable && h("small", {}, pieces.some((piece) => piece.obstacle !== null)
+      ? "A piece has commits of yours, which the whole run leaves out. The list of pieces says how to keep them."
+      : "The pieces are out of date or not all verified. Split again to publish them."),
     h("div.labelled", {}, branches.length === 1 ? "The branch to push" : "The branches to push",
       h("ul.pushed-branches.mono", { tabindex: 0, "aria-label": "Branches to push" }, branches.map((branch) => h("li", {}, branch)))),
     gh && h("label.labelled", {}, "Branch to merge into (optional)",

@@ -62,6 +62,7 @@ const tag = (tone, label) => h("span.badge", { "data-status": tone }, label);
  */
 function readiness(run, handover) {
   const { ready, reason, moved, remotes, job, published } = handover;
+  const edited = handover.pieces.some((piece) => piece.obstacle !== null);
   const drift = run.next.find((step) => step.kind === "catch_up");
   const idle = run.branch !== null && run.status !== "running" && job?.state !== "running" && run.mode !== "chat";
   /** @type {(name: string, label: string, onclick: () => unknown) => Child} */
@@ -73,7 +74,8 @@ function readiness(run, handover) {
   const isCurrent = (each) => each.remote !== null && each.current;
   const upToDate = isCurrent(published) || (parts.length > 0 && parts.every(isCurrent));
   const pushed = [published, ...parts].some((each) => each.remote !== null);
-  const state = !ready ? tag("paused", "not ready") : tag("passed", upToDate ? "published" : pushed ? "ready to update" : "ready");
+  const state = !ready ? tag("paused", "not ready") : edited ? tag("stale", "a piece has changed")
+    : tag("passed", upToDate ? "published" : pushed ? "ready to update" : "ready");
   return h("div.readiness", {},
     card(["Pull request", state], null,
       h("div.padded", {},
@@ -129,6 +131,7 @@ const names = (all) => all.slice(0, MAX_NAMES).join(", ") + (all.length > MAX_NA
 const VERDICTS = {
   none: ["pending", "no verify"],
   pending: ["pending", "not verified"],
+  changed: ["stale", "changed, not verified"],
   passed: ["passed", "passed"],
   failed: ["red", "red"],
 };
@@ -153,6 +156,7 @@ function pieces(place, { pieces: all, pieces_stale }) {
           h("span", {}, count(piece.files, "file")),
           piece.owners.length > 0 && h("span", {}, `Owners: ${names(piece.owners)}`)),
         piece.needs.length > 0 && h("p.facts", {}, h("span", {}, "Needs ", h("span.mono", {}, names(piece.needs)))),
+        piece.obstacle !== null && h("p.problem", {}, sentence(piece.obstacle)),
         piece.failure !== null && h("details", {}, h("summary", {}, "What verify printed"), h("pre", {}, piece.failure)),
         (piece.published.remote ?? piece.published.url) !== null && h("p.published", {}, publication(piece.published))))));
 }
