@@ -1,5 +1,6 @@
 package dev.troupe.app.service;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.troupe.app.service.ChangeQuery.Writer;
@@ -104,7 +105,16 @@ public final class RunChanges {
 
     public List<FileChange> files(DiffSelection selection) {
         String output = selection.read(
-                repository.git(), stream -> new String(stream.readAllBytes(), UTF_8), "-z", "--name-status");
-        return Commits.changesIn(Git.split(output)).stream().distinct().toList();
+                repository.git(), stream -> new String(stream.readAllBytes(), ISO_8859_1), "-z", "--name-status");
+        // Names are compared before they are decoded, since two that are not UTF-8 may then look alike.
+        return Commits.changesIn(Git.split(output)).stream()
+                .distinct()
+                .map(change -> new FileChange(
+                        change.type(), decoded(change.path()), change.from() == null ? null : decoded(change.from())))
+                .toList();
+    }
+
+    private static String decoded(String bytes) {
+        return new String(bytes.getBytes(ISO_8859_1), UTF_8);
     }
 }

@@ -1,12 +1,17 @@
 package dev.troupe.app.view;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.troupe.state.model.FileChange;
 import dev.troupe.state.run.RunState;
 import dev.troupe.state.run.TaskState;
 import dev.troupe.support.text.Text;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -17,6 +22,9 @@ final class ChangeSummary {
     private final RunState state;
     private final Set<String> files = new HashSet<>();
     private final Set<String> byModel = new HashSet<>();
+
+    /** Names that are not UTF-8 can look alike once decoded. This counts the further files that such a name stands for. */
+    private final Map<String, Long> namesakes = new HashMap<>();
 
     private ChangeSummary(RunState state) {
         this.state = state;
@@ -61,13 +69,20 @@ final class ChangeSummary {
                 byModel.add(change.path());
             }
         }
+        net.stream()
+                .collect(groupingBy(FileChange::path, counting()))
+                .forEach((path, count) -> namesakes.put(path, count - 1));
         files.retainAll(paths);
         byModel.retainAll(files);
     }
 
+    private long count(Set<String> paths) {
+        return paths.stream().mapToLong(path -> 1 + namesakes.getOrDefault(path, 0L)).sum();
+    }
+
     private String text() {
-        String changed = Text.count(files.size(), "file") + " changed";
-        int byCommands = files.size() - byModel.size();
+        String changed = Text.count(count(files), "file") + " changed";
+        long byCommands = count(files) - count(byModel);
         if (byCommands == 0) {
             return changed + ".";
         }

@@ -2,7 +2,7 @@
 
 import { get, unlessMissing } from "./api.js";
 import { h } from "./dom.js";
-import { count, number } from "./format.js";
+import { count, fileName, number } from "./format.js";
 import { badge, card, choiceField, empty, filters, offsetOf, pager, searchField } from "./parts.js";
 import { focusPatch, patchCard, toFile } from "./patch.js";
 import { patternsCard } from "./patterns.js";
@@ -153,7 +153,7 @@ function findingsCard(run) {
     h("summary", {}, `The review has ${count(findings.length, "finding")}`),
     findings.slice(0, MAX_FINDINGS).map(({ path, line, text }) =>
       h("p", {}, h("a.mono", { href: toRun(run.run, "changes", { path, at: line }), onclick: focusPatch },
-        line === null ? path : `${path}:${line}`), ` ${text}`)),
+        fileName(line === null ? path : `${path}:${line}`)), ` ${text}`)),
     findings.length > MAX_FINDINGS && h("p.muted", {}, "The others show at their files."));
 }
 
@@ -174,7 +174,7 @@ function fileList(place, run, page, offset, chosen) {
         const link = { key: file.path, href: toFile(place, file.path), title: file.path, onclick: focusPatch };
         return h("a", { ...link, "aria-current": current && "true", ref: current && reveal },
           h("b.change", { "data-change": file.change, title: file.change }, file.change.charAt(0).toUpperCase()),
-          h("span.mono.path", {}, h("bdi", {}, file.path)),
+          h("span.mono.path", {}, h("bdi", {}, fileName(file.path))),
           found.has(file.path) && h("span.badge", { "data-status": "limit" }, "finding"),
           h("small", {}, authorsOf(file)));
       })),

@@ -18,6 +18,12 @@ export const clock = (time) => CLOCK.format(new Date(time));
 /** @param {string} time */
 export const day = (time) => DAY.format(new Date(time));
 
+/**
+ * Shows the line breaks and tabs in a file's name, which would look like spaces.
+ * @param {string} path
+ */
+export const fileName = (path) => path.replaceAll("\r", "<U+000D>").replaceAll("\n", "<U+000A>").replaceAll("\t", "<U+0009>");
+
 /** @param {Usage} usage */
 export const tokens = (usage) => usage.input_tokens + usage.output_tokens;
 

@@ -1,7 +1,7 @@
 // One file's patch, with who changed the file and what the review found in it.
 
 import { focusAfterDraw, h } from "./dom.js";
-import { number } from "./format.js";
+import { fileName, number } from "./format.js";
 import { markedLine } from "./line-marks.js";
 import { offsetOf, pageLink, pager } from "./parts.js";
 import { changed, toRun } from "./place.js";
@@ -57,7 +57,8 @@ export function patchCard(place, run, file, onBranch) {
   const ends = new Set(lines.filter((line) => line.crlf !== undefined && !line.unended).map((line) => line.crlf));
   return h("section.card.file", {},
     h("header", {},
-      h("h2", { id: "patch-title", tabindex: -1 }, h("span.mono", {}, file.from === null ? file.path : `${file.from} → ${file.path}`)),
+      h("h2", { id: "patch-title", tabindex: -1 },
+        h("span.mono", {}, fileName(file.from === null ? file.path : `${file.from} → ${file.path}`))),
       h("div.aside", {},
         onBranch === false && h("span.badge", { "data-status": "limit" }, "not on the branch"),
         h("b.change", { "data-change": "added" }, `+${number(file.added)}`),

@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { focusAfterDraw, h } from "./dom.js";
-import { count, number } from "./format.js";
+import { count, fileName, number } from "./format.js";
 import { markedLine } from "./line-marks.js";
 import { card, offsetOf, pager } from "./parts.js";
 import { focusPatch } from "./patch.js";
@@ -50,14 +50,14 @@ function example(place, pattern) {
   return h("article.pattern", { key: pattern.id },
     h("p.facts", {},
       h("b", {}, whole ? `${files} ${whole}` : `${count(pattern.count, "line")} ${kind} in ${files}`),
-      pattern.files.map((path) => h("a.mono", open(path), path)),
+      pattern.files.map((path) => h("a.mono", open(path), fileName(path))),
       more > 0 && h("a", open(null), `and ${number(more)} more`)),
     h("div.patch", {},
       (paired || kind === "removed") && h("div.deleted", {}, "-", markedLine(before, paired ? after : undefined)),
       (paired || kind === "added") && h("div.added", {}, "+", markedLine(after, paired ? before : undefined)),
       paired && before === after && h("div.meta", {}, "The difference does not show in this example. The file's patch has it.")),
     (pattern.unusual ?? []).flatMap((line) => [
-      h("p.facts.unusual", {}, h("span", {}, "Unusual among them"), h("a.mono", open(line.path), line.path)),
+      h("p.facts.unusual", {}, h("span", {}, "Unusual among them"), h("a.mono", open(line.path), fileName(line.path))),
       h("div.patch", {},
         h("div.deleted", {}, "-", markedLine(line.before, line.after)),
         h("div.added", {}, "+", markedLine(line.after, line.before)))]),
