@@ -39,7 +39,7 @@ public final class HigherLimits {
         this.settings = Settings.defaults().resuming(state.options());
     }
 
-    /** Suggests at least twice the limit of the whole run that paused it, if one did. */
+    /** Suggests twice the limit of the whole run that paused it, if one did, or what its next call needs if that is more. */
     Map<Option, String> ofRun() {
         LimitReached reached = reached();
         if (reached == null) {
@@ -50,8 +50,8 @@ public final class HigherLimits {
         double shortfall = Math.ceil(reached.needed() - now);
         String higher = switch (reached.kind()) {
             case TIME -> time((long) now);
-            case TOKENS -> count((long) now, Math.max(MORE_TOKENS, (long) shortfall));
-            case COST -> dollars(now, Math.max(MORE_DOLLARS, shortfall));
+            case TOKENS -> count((long) now, (long) shortfall);
+            case COST -> dollars(now, reached.needed() - now);
             case AGENTS -> count((long) now, state.tasks().size() + settings.count(Option.REPAIRS));
         };
         return Map.of(option, higher);
