@@ -13,10 +13,12 @@ import dev.troupe.state.event.RunEvent.RunStarted;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.model.Plan;
 import dev.troupe.state.run.RunState;
+import dev.troupe.support.text.UserError;
 import dev.troupe.workspace.git.Repository;
 import dev.troupe.workspace.shell.SandboxOpenings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -115,12 +117,28 @@ public final class RunStarter {
                     state.tasks().done(),
                     !policy.verify().isEmpty(),
                     overridesOf(state));
+            checkVerifyRuns(state, plan, environment.settings());
         } else if (!retry
                 && state.start().mode() != RunStarted.Mode.CHAT
                 && launcher.isFinished(state, settings().origin(Option.REVIEW) == Settings.Origin.FLAG)) {
             return new PreparedRun(folder, state, null);
         }
         return PreparedRun.of(launcher.resume(folder, recovered, retry, plan));
+    }
+
+    /** A {@code --verify} replaces a plan's. That is refused if it is the run's stored one, which the user may not think of. */
+    private void checkVerifyRuns(RunState run, Plan plan, Settings settings) {
+        List<String> overridden = PlanEdits.overriddenVerify(run, plan, settings);
+        if (overridden.isEmpty()) {
+            return;
+        }
+        String named = PlanEdits.named(overridden);
+        if (!settings().isGiven(Option.VERIFY)) {
+            throw new UserError("this run has a --verify, which replaces the plan's, so " + named + " would not run."
+                    + " Add a --verify for each command that is to run. It has now: "
+                    + PlanEdits.named(settings.texts(Option.VERIFY)));
+        }
+        notice.accept("--verify replaces the plan's verify, so this does not run: " + named);
     }
 
     /** Prepares the run that a server has asked this process for. */

@@ -85,10 +85,13 @@ final class SpawnHandler {
             throw new UserError("the run " + state.id() + " has been started, so it no longer waits with its plan."
                     + " Once it has stopped, retry it with the new plan.");
         }
+        PlanEdits.checkCurrent(state, choices.basedOn());
         RunEnvironment environment = environmentOf(state);
         new HigherLimits(state).check(environment.settings(), choices.options().keySet());
         Plan plan = planText == null ? null : readNewPlan(planText, environment, state);
-        if (plan != null && !choices.options().containsKey(Option.VERIFY)) {
+        if (plan != null && choices.options().containsKey(Option.VERIFY)) {
+            PlanEdits.checkOneVerify(state, plan, environment.settings());
+        } else if (plan != null) {
             List<Plan> earlier = state.planning().all();
             List<String> replaced =
                     earlier.isEmpty() ? null : earlier.get(earlier.size() - 1).verify();

@@ -20,6 +20,7 @@ public record NextStep(Kind kind, String purpose, String command, Map<String, ?>
         VERIFY,
         RETRY,
         ALLOW,
+        CHANGE_VERIFY,
         DIFF,
         CATCH_UP,
         REPORT,

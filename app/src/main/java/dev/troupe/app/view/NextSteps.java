@@ -145,7 +145,13 @@ public final class NextSteps {
                 Kind.APPLY,
                 "apply",
                 "",
-                "bring the changes into your working tree (or: git merge " + quoted(branch) + ")");
+                "bring the changes into your working tree" + (isRed() ? ", although verify is red" : "")
+                        + " (or: git merge " + quoted(branch) + ")");
+    }
+
+    private boolean isRed() {
+        VerifyFinished verdict = run.verdict();
+        return verdict != null && !verdict.green();
     }
 
     private void addPublish(List<String> remotes) {
@@ -184,7 +190,11 @@ public final class NextSteps {
                     "accept those tests as they are",
                     Map.of("allow", all.stream().map(Allowance::label).toList()));
         }
-        if (left.isEmpty() && state.verdict() != null && (verdict == null || !verdict.needsRepair())) {
+        boolean red = verdict != null && !verdict.green();
+        if (left.isEmpty() && run.verdictIsStale()) {
+            return;
+        } else if (left.isEmpty() && verdict != null && red && !verdict.needsRepair()) {
+            addChangeOfVerify();
             return;
         }
         if (reasonHolds(VerdictText.NO_MODEL)) {
@@ -192,13 +202,14 @@ public final class NextSteps {
                     Kind.NAME_MODEL,
                     "resume",
                     " --retry" + MODEL,
-                    "repair it with a model; if the command is at fault, give --verify with the right one instead",
+                    "repair it with a model",
                     Map.of("retry", true));
+            addChangeOfVerify();
             return;
         }
         Map<Option, String> limits = new HigherLimits(state).ofAgents();
         String higher = HigherLimits.flags(limits);
-        String purpose = left.isEmpty() && verdict != null
+        String purpose = left.isEmpty() && red
                 ? "verify again, and repair; if the command is at fault, add --verify with the right one"
                 : "try what is left again" + (higher.isEmpty() ? "" : ", with a higher limit")
                         + (left.stream().anyMatch(HigherLimits::metItsOwnLimit)
@@ -207,6 +218,10 @@ public final class NextSteps {
                                         ? "; to replace it, add --plan with a file"
                                         : "");
         add(Kind.RETRY, "resume", " --retry" + higher, purpose, Map.of("limits", HigherLimits.named(limits)));
+    }
+
+    private void addChangeOfVerify() {
+        add(Kind.CHANGE_VERIFY, "resume", " --verify COMMAND", "verify with other commands, if these are at fault");
     }
 
     private String left() {

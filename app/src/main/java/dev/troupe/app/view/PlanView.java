@@ -139,7 +139,20 @@ public final class PlanView {
                 .put("uncounted", counted == null ? null : ShardCountsView.whyUnknown(counted));
         String command = state.learning().of(task).command();
         json.set("learnt", command == null ? null : learnt(command, shards));
+        json.set("ran", ran(task));
         return json;
+    }
+
+    /** Returns the earlier version of a task whose result is on the branch, or null if the plan has not changed it since. */
+    private @Nullable ObjectNode ran(Plan.Task task) {
+        List<TaskState> done = state.changedTasks().doneOtherwise(state.tasks(), task.id());
+        if (done.isEmpty()) {
+            return null;
+        }
+        TaskState first = done.get(0);
+        return Json.object()
+                .put("shards", first.shard() == null ? null : Integer.valueOf(done.size()))
+                .put("yaml", PlanWriter.yaml(Plan.of(state.start().goal(), List.of(first.spec()))).replaceFirst("(?sm).*?^tasks:\\n", ""));
     }
 
     private ShardCounts.@Nullable Task countOf(Plan.Task task) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Reads {@code plan_only}, {@code options} and {@code params} from the body of a start or a resume. */
+/** Reads {@code plan_only}, {@code options}, {@code params} and {@code based_on} from the body of a start or a resume. */
 final class ChoicesReader {
     private static final List<Option> REPEATABLE = List.of(Option.VERIFY, Option.ALLOW);
 
@@ -38,6 +38,6 @@ final class ChoicesReader {
         if (!params.isEmpty() && !body.hasNonNull("plan")) {
             throw new UserError("params gives values to the params of a plan, so it needs plan.");
         }
-        return new RunChoices(ApiRequest.field(body, "plan_only").flag(), options, params);
+        return new RunChoices(ApiRequest.field(body, "plan_only").flag(), options, params, ApiRequest.field(body, "based_on").ifPresent(DocumentNode::text));
     }
 }

@@ -1,6 +1,7 @@
 package dev.troupe.app.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.troupe.app.service.PlanEdits;
 import dev.troupe.app.service.RunPreviews;
 import dev.troupe.app.view.PlanView;
 import dev.troupe.app.view.SettingsView;
@@ -18,7 +19,7 @@ record PlanApi(RunPreviews previews) {
 
     JsonNode settings(RunState run) {
         PlanView view = new PlanView(run, previews.of(run), null);
-        return view.settings().put("plan", view.yaml());
+        return view.settings().put("plan", view.yaml()).put("version", PlanEdits.version(run));
     }
 
     JsonNode plan(RunState run, ApiRequest request) {

@@ -71,7 +71,7 @@ final class RunActionsApi {
     }
 
     JsonNode resume(ApiRequest request) {
-        JsonNode body = request.body("retry", "plan", "plan_only", "options", "params");
+        JsonNode body = request.body("retry", "plan", "plan_only", "options", "params", "based_on");
         boolean retry = ApiRequest.field(body, "retry").flag();
         RunChoices choices = ChoicesReader.read(body);
         List<String> plan = body.hasNonNull("plan") ? List.of(Spawner.textOf(body.get("plan"))) : List.of();

@@ -592,6 +592,7 @@ paths:
                 retry: {type: boolean}
                 plan: {type: [object, string], description: Replaces the unfinished tasks. Its commands count as the user's.}
                 plan_only: {type: boolean, description: "For a run that was only planned: take the changes, and do not start."}
+                based_on: {type: string, description: "The version of the run's settings that this edit began from. The request is refused if there is a newer one."}
                 options:
                   $ref: "#/components/schemas/Options"
                   description: Each replaces the run's own. A limit that would stop the run again at once is refused.
@@ -811,6 +812,7 @@ components:
         verify: *texts
         verify_by_flag: {type: boolean, description: "Whether a flag gave verify. If a config file did, a new run's own replaces it."}
         plan: {type: [string, "null"], description: "Only for a run: its newest plan in YAML."}
+        version: {type: string, description: "Only for a run: it changes whenever the plan or verify does."}
     ApprovalItems:
       type: [array, "null"]
       items:
@@ -869,6 +871,12 @@ components:
               shards: {type: [integer, "null"], description: "Null if the task has no each, or is not counted."}
               files: {type: [integer, "null"]}
               uncounted: {type: [string, "null"], description: Says which command has to run before the counts are known.}
+              ran:
+                type: [object, "null"]
+                description: The earlier version whose result is on the branch, if the plan changed the task after that was done.
+                properties:
+                  shards: {type: [integer, "null"], description: How many shards ran an earlier version.}
+                  yaml: {type: string}
               learnt:
                 type: [object, "null"]
                 properties:
@@ -994,7 +1002,7 @@ components:
       required: [kind, purpose, command, arguments]
       properties:
         kind:
-          enum: [approve, name_model, run_plan, resume, verify, retry, allow, diff, catch_up, report, transcript, logs,
+          enum: [approve, name_model, run_plan, resume, verify, retry, allow, change_verify, diff, catch_up, report, transcript, logs,
                  diff_patterns, diff_by_model, publish, split, apply, journal]
         purpose: {type: string}
         command: {type: string, description: The command that does it in a terminal.}
@@ -1060,7 +1068,8 @@ components:
               files: {type: integer}
               owners: *texts
               needs: *texts
-              verdict: {enum: [none, pending, passed, failed], description: It is none if no verify command was green on the base.}
+              verdict: {enum: [none, pending, changed, passed, failed], description: "It is none if no verify command was green on the base, and changed if the user has changed the piece's files."}
+              obstacle: {type: [string, "null"], description: "What to do if the piece's branch has commits of the user's, which stop a split and a publish of the pieces."}
               known_failures: {type: boolean, description: Whether it passed with tests that fail as they did on the base.}
               failure: {type: [string, "null"], description: What a red verify printed.}
               published: {$ref: "#/components/schemas/Publication"}

@@ -196,9 +196,10 @@ class StartingPageTest extends ServedTest {
                 .expect(3);
         browser.open(api.server.url());
         browser.click(".next button", "Resume");
-        assertThat(valueOf("max-tokens")).isEqualTo("500100");
+        assertThat(Long.parseLong(valueOf("max-tokens"))).isBetween(200L, 50_000L);
+        assertThat(browser.text("dialog")).doesNotContain("--");
         replace("max-tokens", "101" + Browser.ENTER);
-        browser.await("dialog .problem", "--max-tokens 101 would pause the run again at once");
+        browser.await("dialog .problem", "“Tokens for the run” 101 would pause the run again at once");
         replace("max-tokens", "1M" + Browser.ENTER);
 
         browser.click(".next button", "Retry unfinished");
@@ -211,6 +212,55 @@ class StartingPageTest extends ServedTest {
         api.awaitStatus("succeeded");
         assertThat(api.get("/runs/latest").ok().at("/checks/0/command").asText())
                 .isEqualTo("test -f a.txt");
+    }
+
+    @Test
+    void anEditOfAnOlderPlanIsRefusedAndItsTextIsKept() throws InterruptedException {
+        api.post("/runs", "{\"plan_only\": true, \"plan\": \"tasks: {id: first, run: touch a}\"}").ok();
+        api.awaitStatus("planned");
+        browser.open(api.server.url());
+        browser.tab("plan");
+        browser.click(".decision button", "Edit the plan");
+        replace("plan", "tasks: {id: mine, run: touch b}");
+        api.post("/runs/latest/resume", "{\"plan_only\": true, \"plan\": \"tasks: {id: theirs, run: touch c}\"}").ok();
+        api.awaitStatus("planned");
+
+        browser.type(SEND);
+        browser.await("dialog .problem", "nothing was saved");
+        browser.awaitAny("dialog .newer-plan");
+        browser.reload();
+        browser.await(".plan-task", "theirs");
+        browser.await("#view", "Your edit was not saved");
+        browser.click(".decision button", "Edit the plan");
+        assertThat(valueOf("plan")).contains("mine");
+        browser.click("dialog footer button", "Save");
+        browser.await("dialog .problem", "nothing was saved");
+
+        browser.click("dialog .newer-plan label", "Replace");
+        browser.click("dialog footer button", "Save");
+        browser.await(".plan-task", "mine");
+        api.awaitStatus("planned");
+    }
+
+    @Test
+    void aRedVerifyCanBeChangedAndThePlanSaysWhatRan() throws InterruptedException {
+        project.runPlan("tasks: [{id: a, run: \"echo WRONG > a.txt; touch $'x\\\\ny'\"}, {id: b, run: 'false'}]").expect(1);
+        String plan = MendedPlanTest.KNOWN_FAILURE + "tasks: [{id: a, run: echo RIGHT > a.txt}, {id: b, run: touch b}]";
+        api.post("/runs/latest/resume", "plan", plan).ok();
+        api.awaitStatus("failed");
+        browser.open(api.server.url());
+        browser.await(".reason", "Give the tests a verify command");
+        assertThat(browser.count(".reason[data-status=failed] a")).isZero();
+        browser.click(".next button", "Change verify");
+        replace("verify 0", "test -f b" + SEND);
+        browser.await(".run .badge", "succeeded");
+        api.awaitStatus("succeeded");
+
+        browser.tab("plan");
+        browser.await(".earlier-version", "echo WRONG");
+        browser.await(".plan-task dl", "echo RIGHT");
+        browser.tab("changes");
+        browser.await(".files", "x<U+000A>y");
     }
 
     @Test

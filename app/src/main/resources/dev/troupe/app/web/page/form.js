@@ -4,6 +4,10 @@ import { messageOf } from "./api.js";
 import { show, submitOnControlEnter, toast } from "./dialog.js";
 import { forgetDraft, h, useDraft, useEffect, useLayoutEffect, useRef, useState } from "./dom.js";
 import { here, refresh } from "./place.js";
+import { withLabels } from "./settings.js";
+
+/** @type {(scope: string | null, title: string) => string} */
+export const dialogDraft = (scope, title) => `dialog ${scope} ${title}`;
 
 /**
  * Asks, then acts. A refusal is shown in the dialog. What was typed into a named field outlasts Esc and a reload, until it is sent.
@@ -12,9 +16,10 @@ import { here, refresh } from "./place.js";
  * @param {Child | ((value: FieldValues, problem: Child) => Child)} fields a function gives the refusal its place among them
  * @param {(value: FieldValues) => Promise<unknown>} act
  * @param {string} [scope] tells this dialog's draft from those of others with the same title
+ * @param {() => unknown} [reopen] opens the dialog afresh, if what its fields began from can go out of date
  */
-export function ask(title, verb, fields, act, scope = here().run) {
-  const draftName = `dialog ${scope} ${title}`;
+export function ask(title, verb, fields, act, scope = here().run, reopen) {
+  const draftName = dialogDraft(scope, title);
   const dialog = show(title, h(Form, {}));
 
   function Form() {
@@ -33,6 +38,10 @@ export function ask(title, verb, fields, act, scope = here().run) {
     /** @param {{target: HTMLInputElement}} event */
     const oninput = ({ target }) => {
       draft[target.name] = target.type === "checkbox" && !target.checked ? "" : target.value;
+      // A field that is marked so keeps the value that it had when the typing began.
+      for (const { name } of /** @type {NodeListOf<HTMLInputElement>} */ (target.form?.querySelectorAll("[data-drafted]") ?? [])) {
+        draft[name] = value(name);
+      }
       save(JSON.stringify(draft));
     };
     /** @param {Event} event */
@@ -47,14 +56,15 @@ export function ask(title, verb, fields, act, scope = here().run) {
         dialog.close();
         refresh();
       } catch (error) {
-        (dialog.open ? setProblem : toast)(messageOf(error));
+        (dialog.open ? setProblem : toast)(withLabels(messageOf(error)));
         setBusy(false);
       }
     };
     const startOver = () => {
       forgetDraft(draftName);
       dialog.close();
-      ask(title, verb, fields, act, scope);
+      if (reopen) reopen();
+      else ask(title, verb, fields, act, scope);
     };
     const refusal = h("p.problem", { role: "alert" }, problem || null);
     /** @param {HTMLFormElement | null} element */
@@ -62,7 +72,7 @@ export function ask(title, verb, fields, act, scope = here().run) {
     return h("form", { ref, onsubmit, oninput, onkeydown: submitOnControlEnter },
       typeof fields === "function" ? fields(value, refusal) : [fields, refusal],
       h("footer", {},
-        restored && h("button.link", { type: "button", onclick: startOver }, "Start over"),
+        (restored || (reopen && problem !== "")) && h("button.link", { type: "button", onclick: startOver }, "Start over"),
         h("button.primary", { "aria-busy": busy && "true" }, typeof verb === "string" ? verb : verb(value))));
   }
 }
@@ -78,6 +88,6 @@ function restore(form, draft) {
     if (text === undefined) continue;
     if (field.type === "radio" || field.type === "checkbox") field.checked = field.value === text;
     else field.value = text;
-    if (text) field.closest("details")?.setAttribute("open", "");
+    if (text && field.type !== "hidden") field.closest("details")?.setAttribute("open", "");
   }
 }

@@ -94,7 +94,7 @@ function NewRunFields({ value, problem }) {
     problem,
     h("p.muted", {}, kind.hint),
     h("div", { hidden: chosen !== "plan" },
-      field("Params", h("textarea.mono", { name: "params", rows: 1, placeholder: "new=Log" }), "One NAME=VALUE a line, as after --set.")),
+      field("Params", h("textarea.mono", { name: "params", rows: 1, placeholder: "new=Log" }), "One NAME=VALUE a line.")),
     h("div", { hidden: reads },
       field("Verify command", h("textarea.mono", { name: "verify", rows: 1, placeholder: "npm test" }), verifyHint(settings, chosen))),
     h("div.when", { role: "radiogroup", "aria-label": "When to start", hidden: reads },

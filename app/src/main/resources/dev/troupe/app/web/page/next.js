@@ -44,7 +44,7 @@ const CONTROLS = {
 };
 
 /** Only a terminal can carry on a chat, so these steps of a chat show their commands. */
-const DRIVING = ["run_plan", "resume", "verify", "retry", "allow", "name_model", "catch_up"];
+const DRIVING = ["run_plan", "resume", "verify", "retry", "allow", "change_verify", "name_model", "catch_up"];
 
 /**
  * The steps that a tab leaves out, because they lead to it or it has their controls itself.

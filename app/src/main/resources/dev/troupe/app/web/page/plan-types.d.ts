@@ -17,7 +17,7 @@ interface Settings {
   model: string | null; planner_model: string | null; stronger_model: string | null;
   budget: string; agent_limits: string; limits: Record<string, string>; parallel: number;
   sandbox: string; sandbox_warning: string | null; network: string; approve: string;
-  verify: string[]; verify_by_flag: boolean; plan?: string | null;
+  verify: string[]; verify_by_flag: boolean; plan?: string | null; version?: string;
 }
 
 interface PlanTask {
@@ -25,6 +25,7 @@ interface PlanTask {
   needs?: string | string[]; scope?: string | string[]; read?: string | string[]; learn?: boolean; limits?: object;
   each?: { glob?: string | string[]; grep?: string; from?: string; order?: string };
   shards: number | null; files: number | null; uncounted: string | null;
+  ran: { shards: number | null; yaml: string } | null;
   learnt: { run: string; shards: number; files_by_command: number; files_by_model: number } | null;
 }
 

@@ -3,6 +3,7 @@
 import { actionButton } from "./actions.js";
 import { get, post } from "./api.js";
 import { focusAfterDraw, h } from "./dom.js";
+import { UnsavedEdits } from "./edits.js";
 import { ask } from "./form.js";
 import { count, dollars } from "./format.js";
 import { withCode } from "./markdown.js";
@@ -39,6 +40,7 @@ export async function planView(place, run) {
   }
   return [
     decision(run, answer, plan),
+    h(UnsavedEdits, { run }),
     plan.warnings.map((text) => h("p.reason.plan-warning", { "data-status": "paused" }, `Warning: ${text}`)),
     trial(run, plan),
     h("div.plan-columns", {}, card("Plan", plan.by === "planner" ? "by the planner" : "by you", rules(plan, settings)), budget),
@@ -200,6 +202,7 @@ function task(run, plan, task, counting) {
   const name = run.plan.state === "accepted" ? h("a", { href: toRun(run.run, "agents", { agent: task.id }) }, task.id) : task.id;
   return h("article.plan-task", { key: task.id },
     h("header", {}, h("h3.mono", {}, name), task.title && h("span", {}, task.title), h("span.counts", {}, counts(task, counting))),
+    task.ran && earlierVersion(run, task.id, task.ran),
     h("dl.terms", {},
       term("Kind", task.kind === "investigate" && "It only reads."),
       term("Needs", chips(task.needs)),
@@ -222,6 +225,19 @@ function task(run, plan, task, counting) {
         h("small", {}, `It finished ${count(task.learnt.shards, "shard")} alone. ${count(task.learnt.files_by_command, "file")} ` +
           `needed no model, and a model changed ${count(task.learnt.files_by_model, "file")}.`),
       ])));
+}
+
+/**
+ * @param {Overview} run
+ * @param {string} id
+ * @param {NonNullable<PlanTask["ran"]>} ran
+ */
+function earlierVersion(run, id, { shards, yaml }) {
+  return h("div.reason.earlier-version", { "data-status": "paused" },
+    h("p", {}, `The plan changed this task after ${shards === null ? "it was" : `${count(shards, "shard")} of it had been`} done. ` +
+      "The branch holds the result of this earlier version:"),
+    h("div.command", {}, h("pre", {}, yaml)),
+    h("p", {}, h("a", { href: toRun(run.run, "agents", { agent: id }) }, "Redo the task"), " to run the plan's version, which follows."));
 }
 
 /**

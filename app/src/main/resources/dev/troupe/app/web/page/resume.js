@@ -3,7 +3,9 @@
 import { actionButton } from "./actions.js";
 import { get, post } from "./api.js";
 import { focusAfterDraw, h } from "./dom.js";
+import { askForEdit, EDITORS } from "./edits.js";
 import { ask } from "./form.js";
+import { withoutFlags } from "./links.js";
 import { here, toRun } from "./place.js";
 import { field, limitFields, LIMITS, typedLimits } from "./settings.js";
 
@@ -32,12 +34,6 @@ export async function resumeAndWatch(run, body) {
 }
 
 /**
- * A draft belongs to one stop of the run, so that it never covers a newer plan or suggestion.
- * @param {Overview} run
- */
-const draftScope = (run) => `${run.run} ${run.kinds["run.resumed"] ?? 0}`;
-
-/**
  * Resumes at once, unless a limit paused the run. Then it asks for the new limit.
  * @param {Overview} run
  */
@@ -46,56 +42,61 @@ export async function goOn(run) {
   if (Object.keys(suggested).length === 0) return resumeAndWatch(run);
   /** @type {Settings} */
   const settings = await get(`runs/${run.run}/settings`);
-  const fields = [h("p", {}, run.reason), limitFields(Object.keys(suggested), settings, suggested)];
+  const fields = [h("p", {}, withoutFlags(run.reason ?? "")), limitFields(Object.keys(suggested), settings, suggested)];
   ask("Resume with a higher limit", "Resume", fields, (value) => {
     // An empty field sends the old limit, so that the server says why it is too low.
     const old = Object.fromEntries(Object.keys(suggested).map((name) => [name, settings.limits[name]]));
     return resumeAndWatch(run, { options: { ...old, ...typedLimits(value) } });
-  }, draftScope(run));
+  }, run.run);
 }
 
 /**
  * @param {Overview} run
  * @param {Record<string, string>} suggested higher limits for the agents
  */
-async function retry(run, suggested) {
-  /** @type {Settings} */
-  const settings = await get(`runs/${run.run}/settings`);
+function retry(run, suggested) {
   const allowances = run.next.find((step) => step.kind === "allow")?.arguments.allow ?? [];
   const met = Object.keys(suggested);
-  /** @type {(value: FieldValues, problem: Child) => Child} */
-  const fields = (_, problem) => [
+  return askForEdit(run, EDITORS.retry, "Retry", (settings, value, problem) => [
     h("p", {}, "What is unfinished starts again, and what has landed stays."),
     met.length > 0 && limitFields(met, settings, suggested),
     allowances.length > 0 &&
       h("label.choice", {}, h("input", { type: "checkbox", name: "allow" }), ` Accept the tests as they are (${allowances.join(", ")})`),
     settings.plan && h("details", {}, h("summary", {}, "Mend the plan"), planField(settings.plan, false)),
     problem,
-    run.mode === "run" && h("details", { open: run.verified === false }, h("summary", {}, "Mend verify"), verifyFields(settings)),
+    run.mode === "run" && h("details", { open: run.verified === false }, h("summary", {}, "Mend verify"), verifyFields(settings, value)),
     h("details", {}, h("summary", {}, "Change the budget and the limits"),
       limitFields(LIMITS.filter((name) => !met.includes(name)), settings)),
-  ];
-  ask("Retry", "Retry", fields, (value) => {
+  ], (settings, value, basedOn) => {
     const { plan, options } = changes(value, settings);
-    return resume(run, { retry: true, plan, options: { ...options, ...(value("allow") && { allow: allowances }) } });
-  }, draftScope(run));
+    return resume(run, { retry: true, based_on: basedOn, plan, options: { ...options, ...(value("allow") && { allow: allowances }) } });
+  });
 }
 
 /**
  * Changes a run that is only planned, and leaves it planned.
  * @param {Overview} run
  */
-export async function editPlan(run) {
-  /** @type {Settings} */
-  const settings = await get(`runs/${run.run}/settings`);
-  /** @type {(value: FieldValues, problem: Child) => Child} */
-  const fields = (_, problem) => [
+export function editPlan(run) {
+  return askForEdit(run, EDITORS.plan, "Save", (settings, value, problem) => [
     planField(settings.plan ?? "", true),
     problem,
-    h("details", {}, h("summary", {}, "Change verify"), verifyFields(settings)),
+    h("details", {}, h("summary", {}, "Change verify"), verifyFields(settings, value)),
     h("details", {}, h("summary", {}, "Change the budget and the limits"), limitFields(LIMITS, settings)),
-  ];
-  ask("Edit the plan", "Save", fields, (value) => resume(run, { plan_only: true, ...changes(value, settings) }), draftScope(run));
+  ], (settings, value, basedOn) => resume(run, { plan_only: true, based_on: basedOn, ...changes(value, settings) }));
+}
+
+/** @param {Overview} run */
+function changeVerify(run) {
+  return askForEdit(run, EDITORS.verify, "Verify", (settings, value, problem) => [
+    h("p", {}, withoutFlags(run.reason ?? "")),
+    verifyFields(settings, value),
+    problem,
+  ], (settings, value, basedOn) => {
+    const { options } = changes(value, { ...settings, plan: null });
+    if (!options.verify) throw new Error("These are the commands that were red. Change one, or add another.");
+    return resume(run, { based_on: basedOn, options });
+  });
 }
 
 /**
@@ -108,11 +109,26 @@ function planField(yaml, autofocus) {
 }
 
 /**
- * A command may have several lines, so each has a field of its own. The last field is for a new one.
+ * Gives the command that each verify field begins with. The last field is for a new one, and a draft may need further fields.
  * @param {Settings} settings
+ * @param {FieldValues} value
  */
-function verifyFields(settings) {
-  return h("div.fields", {}, [...settings.verify, ""].map((command, index) =>
+function verifySlots(settings, value) {
+  const slots = [...settings.verify, ""];
+  const drafted = Number(value("verify fields"));
+  while (slots.length < drafted) slots.push("");
+  return slots;
+}
+
+/**
+ * A command may have several lines, so each has a field of its own.
+ * @param {Settings} settings
+ * @param {FieldValues} value
+ */
+function verifyFields(settings, value) {
+  const slots = verifySlots(settings, value);
+  const length = h("input", { type: "hidden", name: "verify fields", value: slots.length, "data-drafted": true });
+  return h("div.fields", {}, length, slots.map((command, index) =>
     field(command ? `Verify command ${index + 1}` : "A new verify command",
       h("textarea.mono", { name: `verify ${index}`, rows: 1, spellcheck: false, defaultValue: command }))),
     h("small", {}, "Once you change one, they all count as yours: they run unasked, and have the network unless a plan of yours " +
@@ -127,7 +143,7 @@ function verifyFields(settings) {
 function changes(value, settings) {
   /** @type {(typed: string, old: string) => boolean} */
   const differs = (typed, old) => typed.trim() !== old.replace(/\r\n?/g, "\n").trim();
-  const before = [...settings.verify, ""];
+  const before = verifySlots(settings, value);
   const verify = before.map((_, index) => value(`verify ${index}`).trim());
   const options = typedLimits(value);
   if (before.some((old, index) => differs(verify[index] ?? "", old))) {
@@ -152,5 +168,6 @@ export const RESUME_CONTROLS = {
   },
   verify: button("Verify again", (_, run) => resume(run)),
   retry: button("Retry unfinished", (step, run) => retry(run, step.arguments.limits ?? {})),
+  change_verify: button("Change verify…", (_, run) => changeVerify(run)),
   allow: button("Accept the tests", (step, run) => resume(run, { options: { allow: step.arguments.allow } })),
 };

@@ -17,6 +17,12 @@ const LIMIT_LABELS = {
 export const LIMITS = Object.keys(LIMIT_LABELS);
 
 /**
+ * Calls each limit by the label of its field, in a sentence of the server's that names its flag.
+ * @param {string} text
+ */
+export const withLabels = (text) => text.replace(/--([a-z-]+)/g, (flag, name) => (name in LIMIT_LABELS ? `“${LIMIT_LABELS[name]}”` : flag));
+
+/**
  * One row of a list of terms, or nothing if it has no value.
  * @param {string} name
  * @param {Child} value
@@ -61,7 +67,7 @@ export function limitFields(names, settings, suggested = {}) {
         name, defaultValue: suggested[name], placeholder: settings?.limits[name], autocomplete: "off",
         autofocus: index === 0 && name in suggested,
       }),
-      name in suggested && `It was ${settings?.limits[name]} (--${name}).`)));
+      name in suggested && `It was ${settings?.limits[name]}.`)));
 }
 
 /**
