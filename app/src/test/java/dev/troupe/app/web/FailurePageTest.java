@@ -150,7 +150,7 @@ class FailurePageTest extends ServedTest {
         project.troupe("run", "Make it new").expect(0);
         try (Journal journal = Journal.tryOpen(api.runs().find("latest").journal()).orElseThrow()) {
             journal.appendNow(IntStream.rangeClosed(1, 25)
-                            .mapToObj(number -> new EventDraft(null, new RunWarned("planner met fault " + number + ".")))
+                            .mapToObj(number -> new EventDraft(null, new RunWarned("planner: It met fault " + number + ".")))
                             .toList());
         }
 
