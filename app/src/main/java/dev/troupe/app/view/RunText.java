@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 
 /** Describes a run for a person to read. */
 public final class RunText {
+    private static final int MAX_COMMAND_LINES = 15;
     static final String PASSED_WITH_KNOWN_FAILURES = "passed with known failures";
 
     private static final int MAX_ROWS = 40;
@@ -109,8 +110,17 @@ public final class RunText {
     private String learnt() {
         return state.learning().commands().entrySet().stream()
                 .map(learnt -> "The command that was learnt for " + learnt.getKey() + ":\n"
-                        + learnt.getValue().indent(4).stripTrailing())
+                        + startOf(learnt.getValue()).indent(4).stripTrailing())
                 .collect(joining("\n\n"));
+    }
+
+    /** A learnt command can be a whole program, which would push the verdict off the screen. */
+    private String startOf(String command) {
+        long left = command.lines().count() - MAX_COMMAND_LINES;
+        return left <= 1
+                ? command
+                : command.lines().limit(MAX_COMMAND_LINES).collect(joining("\n")) + "\n[" + left
+                        + " more lines are in: troupe status " + state.id() + " --json]";
     }
 
     /** Words a verdict, as {@code red} if it is not green. */
