@@ -226,11 +226,6 @@ class DoneMeansDoneTest extends ProjectTest {
                 limit.split(" "));
         assertThat(stopped.code()).isIn(1, 3);
 
-        // A hint for tokens makes room for the next call or doubles the limit, so the run may pause again.
-        Result resumed = followHint(stopped);
-        for (int more = 0; more < 4 && resumed.code() == 3 && limit.startsWith("--max-tokens"); more++) {
-            resumed = followHint(resumed);
-        }
-        resumed.expect(0);
+        followHint(stopped).expect(0);
     }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Suggests the flags that let a run go on after it met a limit, and refuses values that would not. */
 public final class HigherLimits {
-    private static final long MORE_TOKENS = 500_000;
+    private static final long MORE_TOKENS = 50_000;
     private static final long MORE_MILLIS = 600_000;
     private static final long MORE_STEPS = 10;
     private static final double MORE_DOLLARS = 2;
@@ -39,7 +39,7 @@ public final class HigherLimits {
         this.settings = Settings.defaults().resuming(state.options());
     }
 
-    /** Suggests twice the limit of the whole run that paused it, if one did, or what its next call needs if that is more. */
+    /** Suggests at least twice the limit of the whole run that paused it, if one did. */
     Map<Option, String> ofRun() {
         LimitReached reached = reached();
         if (reached == null) {
@@ -50,8 +50,8 @@ public final class HigherLimits {
         double shortfall = Math.ceil(reached.needed() - now);
         String higher = switch (reached.kind()) {
             case TIME -> time((long) now);
-            case TOKENS -> count((long) now, (long) shortfall);
-            case COST -> dollars(now, reached.needed() - now);
+            case TOKENS -> count((long) now, Math.max(MORE_TOKENS, (long) shortfall));
+            case COST -> dollars(now, Math.max(MORE_DOLLARS, shortfall));
             case AGENTS -> count((long) now, state.tasks().size() + settings.count(Option.REPAIRS));
         };
         return Map.of(option, higher);
