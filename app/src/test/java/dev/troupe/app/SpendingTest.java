@@ -45,6 +45,16 @@ class SpendingTest extends ProjectTest {
     }
 
     @Test
+    void theSummaryShowsOnlyTheStartOfALongCommand() {
+        prepare().on("calls\\.\\d+", BY_HAND).on("calls.learn", submit(CODEMOD + "\n:".repeat(30) + "\n: the-end"));
+
+        assertThat(project.runPlan(LEARN).expect(0).out()).contains("the-end");
+        assertThat(project.troupe("status").out())
+                .contains(CODEMOD, "17 more lines are in: troupe status")
+                .doesNotContain("the-end");
+    }
+
+    @Test
     void aCommandThatChangesAStatementsDepthIsRefused() {
         FakeModelServer model = prepare()
                 .on("calls\\.\\d+", BY_HAND)

@@ -37,8 +37,9 @@ final class SplitCommand implements Command {
             throw new UserError("split needs --by owner, which reads CODEOWNERS, or --by folder.");
         }
         Splitter.By by = invocation.option(BY).choice(Splitter.By.class);
-        int maxFiles =
-                invocation.has(MAX_FILES) ? (int) invocation.option(MAX_FILES).whole(1, Splitter.MAX_FILES) : Integer.MAX_VALUE;
+        int maxFiles = invocation.has(MAX_FILES)
+                ? (int) invocation.option(MAX_FILES).whole(1, Splitter.MAX_FILES)
+                : Integer.MAX_VALUE;
         RunFolder run = invocation.service().findWithBranch(invocation.runName());
         List<Splitter.VerifiedPiece> pieces =
                 new Splitter(invocation.starter().environment(), invocation.err()::line).split(run, by, maxFiles);

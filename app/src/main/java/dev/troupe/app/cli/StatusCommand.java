@@ -37,7 +37,10 @@ final class StatusCommand implements Command {
         if (invocation.json()) {
             invocation.out().json(RunJson.of(run, true));
         } else {
-            invocation.out().line(new RunText(run).report() + "\n\n" + NextSteps.text(run, invocation.service(), invocation.repositoryFlag()));
+            invocation
+                    .out()
+                    .line(new RunText(run).report() + "\n\n"
+                            + NextSteps.text(run, invocation.service(), invocation.repositoryFlag()));
         }
         OntoOption.suggest(invocation, run);
         return ExitCode.OK;

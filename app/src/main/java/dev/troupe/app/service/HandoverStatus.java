@@ -53,7 +53,12 @@ public final class HandoverStatus {
      * @param obstacle what to do about commits of the user's on the piece's branch, or null if it has none
      */
     public record PieceStatus(
-            Piece piece, Verdict verdict, boolean knownFailures, @Nullable String failure, Publication publication, @Nullable String obstacle) {}
+            Piece piece,
+            Verdict verdict,
+            boolean knownFailures,
+            @Nullable String failure,
+            Publication publication,
+            @Nullable String obstacle) {}
 
     /** A pull request's title, and its text in Markdown. */
     public record Description(String title, String body) {}
@@ -109,7 +114,8 @@ public final class HandoverStatus {
     /** Whether the run has changed since a job ended, so that what the job said may no longer hold. */
     public boolean isOutdated(HandoverJob job) {
         return job.state() != HandoverJob.State.RUNNING
-                && (!job.tip().equals(run.tip()) || (job.state() == HandoverJob.State.FINISHED && job.seq() < state.seq()));
+                && (!job.tip().equals(run.tip())
+                        || (job.state() == HandoverJob.State.FINISHED && job.seq() < state.seq()));
     }
 
     public Publication whole() {
@@ -142,12 +148,18 @@ public final class HandoverStatus {
         if (branches.isChanged(piece)) {
             return new PieceStatus(piece, Verdict.CHANGED, false, null, publication, obstacle);
         } else if (verdict == null) {
-            return new PieceStatus(piece, commands.isEmpty() ? Verdict.NONE : Verdict.PENDING, false, null, publication, obstacle);
+            return new PieceStatus(
+                    piece, commands.isEmpty() ? Verdict.NONE : Verdict.PENDING, false, null, publication, obstacle);
         }
         return verdict.green()
                 ? new PieceStatus(piece, Verdict.PASSED, verdict.excusesFailures(), null, publication, obstacle)
                 : new PieceStatus(
-                        piece, Verdict.FAILED, false, VerdictText.failures(verdict, MAX_FAILURE_CHARACTERS), publication, obstacle);
+                        piece,
+                        Verdict.FAILED,
+                        false,
+                        VerdictText.failures(verdict, MAX_FAILURE_CHARACTERS),
+                        publication,
+                        obstacle);
     }
 
     private Publication publication(String branch, String commit) {
@@ -172,8 +184,8 @@ public final class HandoverStatus {
         PieceStatus status = pieces().stream()
                 .filter(each -> each.piece().branch().equals(branch))
                 .findFirst()
-                .orElseThrow(
-                        () -> new UserError("the run " + folder.id() + " has no piece '" + Text.line(branch, 100) + "'."));
+                .orElseThrow(() ->
+                        new UserError("the run " + folder.id() + " has no piece '" + Text.line(branch, 100) + "'."));
         Piece piece = status.piece();
         if (status.verdict() == Verdict.CHANGED) {
             return new Description(
@@ -181,6 +193,7 @@ public final class HandoverStatus {
                     "This piece was changed after the split, and is not verified. It has no text until the run is split again.");
         }
         return new Description(
-                writer.asTitle(piece.title()), writer.body(piece, state.verdict(piece, Splitter.commandsFor(run.state()))));
+                writer.asTitle(piece.title()),
+                writer.body(piece, state.verdict(piece, Splitter.commandsFor(run.state()))));
     }
 }

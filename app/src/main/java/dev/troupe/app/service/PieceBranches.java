@@ -55,7 +55,8 @@ final class PieceBranches {
     }
 
     static String advice(RunFolder run, String branch) {
-        return "the branch " + branch + " holds commits that no split made or verified. Set it aside with: git branch -m "
+        return "the branch " + branch
+                + " holds commits that no split made or verified. Set it aside with: git branch -m "
                 + branch + " " + branch + "-edited. If you want those commits, cherry-pick them onto " + run.branch()
                 + ", leave that branch, and verify it with: troupe resume " + run.id() + ". Then split again.";
     }

@@ -54,18 +54,23 @@ public final class PlanEdits {
     static void checkOneVerify(RunState run, Plan plan, Settings settings) {
         List<String> chosen = settings.texts(Option.VERIFY);
         Stream<String> removed = verifyOfNewest(run).stream()
-                .filter(command -> plan.verify() != null && !verifyOf(plan).contains(command) && chosen.contains(command));
+                .filter(command ->
+                        plan.verify() != null && !verifyOf(plan).contains(command) && chosen.contains(command));
         List<String> lost = Stream.concat(overriddenVerify(run, plan, settings).stream(), removed)
                 .toList();
         if (!lost.isEmpty()) {
             throw new UserError("verify was changed both in the plan and in the verify commands beside it, and they"
-                    + " disagree on " + named(lost) + ". Nothing was saved. Make all changes to verify in one of the two.");
+                    + " disagree on " + named(lost)
+                    + ". Nothing was saved. Make all changes to verify in one of the two.");
         }
     }
 
     static String named(List<String> commands) {
         return Text.some(
-                commands.stream().map(command -> "'" + Text.line(command, 100) + "'").toList(), MAX_NAMED);
+                commands.stream()
+                        .map(command -> "'" + Text.line(command, 100) + "'")
+                        .toList(),
+                MAX_NAMED);
     }
 
     private static List<String> verifyOfNewest(RunState run) {

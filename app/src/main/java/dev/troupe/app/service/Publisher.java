@@ -208,7 +208,8 @@ public final class Publisher {
         for (Piece piece : split.pieces()) {
             String obstacle = branches.obstacle(piece);
             if (obstacle != null) {
-                throw new UserError(obstacle + " Or publish the run as one with --whole, which leaves those commits out.");
+                throw new UserError(
+                        obstacle + " Or publish the run as one with --whole, which leaves those commits out.");
             }
         }
         String cure = ". Run troupe split " + id + " again, or publish the run as one with --whole.";

@@ -79,7 +79,9 @@ public final class RunService implements NextSteps.RepositoryFacts {
      * @param arguments the texts that this kind takes after the run's id
      */
     public void spawnOn(RunFolder run, SpawnRequest.Kind kind, List<String> arguments, RunChoices choices) {
-        locks.holding(run, () -> new Spawner(repository, settingFlags).choosing(choices).on(run, kind, arguments));
+        locks.holding(
+                run,
+                () -> new Spawner(repository, settingFlags).choosing(choices).on(run, kind, arguments));
     }
 
     /** Returns a new source of previews. It has a cache, so a server keeps one. */

@@ -24,7 +24,8 @@ public record AppliedCommand(String task, String text, Origin origin) {
         Set<AppliedCommand> commands = new LinkedHashSet<>();
         for (TaskState task : state.tasks().listed()) {
             String learnt = state.learning().of(task.spec()).command();
-            String text = requireNonNullElse(learnt, requireNonNullElse(task.spec().run(), ""));
+            String text =
+                    requireNonNullElse(learnt, requireNonNullElse(task.spec().run(), ""));
             if (!text.isEmpty() && task.isDone() && landedCommandsWork(state, task) && wanted.test(task)) {
                 commands.add(new AppliedCommand(
                         task.spec().id(), text, learnt == null ? originOf(state, task, text) : Origin.LEARNT));

@@ -77,7 +77,9 @@ final class ChangeSummary {
     }
 
     private long count(Set<String> paths) {
-        return paths.stream().mapToLong(path -> 1 + namesakes.getOrDefault(path, 0L)).sum();
+        return paths.stream()
+                .mapToLong(path -> 1 + namesakes.getOrDefault(path, 0L))
+                .sum();
     }
 
     private String text() {

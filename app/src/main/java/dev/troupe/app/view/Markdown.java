@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 final class Markdown {
     /** The group is text that is already set as code, and stays as it is. */
     private static final Pattern WORD = Pattern.compile("(`[^`]+`[.,;:]?)(?!\\S)|\\S+");
+
     private static final Pattern SPECIAL = Pattern.compile("[@#<>\\[\\]*_`&|~\\\\$=]|:\\S|www\\.|(?i:gh)-\\d|^[-+]+$");
     private static final Pattern BACKTICKS = Pattern.compile("`+");
 

@@ -198,12 +198,7 @@ public final class NextSteps {
             return;
         }
         if (reasonHolds(VerdictText.NO_MODEL)) {
-            add(
-                    Kind.NAME_MODEL,
-                    "resume",
-                    " --retry" + MODEL,
-                    "repair it with a model",
-                    Map.of("retry", true));
+            add(Kind.NAME_MODEL, "resume", " --retry" + MODEL, "repair it with a model", Map.of("retry", true));
             addChangeOfVerify();
             return;
         }

@@ -12,9 +12,9 @@ import dev.troupe.coordinator.plan.PlanWriter;
 import dev.troupe.coordinator.plan.RunPolicy;
 import dev.troupe.coordinator.runtime.ShardCounts;
 import dev.troupe.state.event.RunEvent;
-import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.model.FileChange;
 import dev.troupe.state.model.Plan;
+import dev.troupe.state.run.AgentIds;
 import dev.troupe.state.run.AgentView;
 import dev.troupe.state.run.PlanningState;
 import dev.troupe.state.run.RunState;
@@ -114,23 +114,40 @@ public final class PlanView {
     /** Sums up all of the plan's tasks, whichever page of them is shown. Only tasks with no shards yet have their files counted. */
     private ObjectNode totals(Plan plan) {
         List<Plan.Task> tasks = plan.tasks();
-        Set<String> sharded =
-                tasks.stream().filter(task -> task.each() != null).map(Plan.Task::id).collect(toSet());
+        Set<String> sharded = tasks.stream()
+                .filter(task -> task.each() != null)
+                .map(Plan.Task::id)
+                .collect(toSet());
         List<ShardCounts.Task> counted = (counts == null ? List.<ShardCounts.Task>of() : counts.tasks())
                 .stream()
                         .filter(task -> sharded.contains(task.id()) && task.shards() != null)
                         .toList();
         return Json.object()
-                .put("files", counted.stream().mapToLong(task -> requireNonNullElse(task.files(), 0)).sum())
-                .put("shards", counted.stream().mapToLong(task -> requireNonNullElse(task.shards(), 0)).sum())
+                .put(
+                        "files",
+                        counted.stream()
+                                .mapToLong(task -> requireNonNullElse(task.files(), 0))
+                                .sum())
+                .put(
+                        "shards",
+                        counted.stream()
+                                .mapToLong(task -> requireNonNullElse(task.shards(), 0))
+                                .sum())
                 .put("uncounted", sharded.size() - counted.size())
-                .put("need_model", tasks.stream().filter(task -> task.run() == null).count())
-                .put("may_need_model", tasks.stream().filter(task -> task.run() != null && task.prompt() != null).count());
+                .put(
+                        "need_model",
+                        tasks.stream().filter(task -> task.run() == null).count())
+                .put(
+                        "may_need_model",
+                        tasks.stream()
+                                .filter(task -> task.run() != null && task.prompt() != null)
+                                .count());
     }
 
     private ObjectNode task(Plan.Task task) {
         ObjectNode json = Json.MAPPER.valueToTree(PlanWriter.fields(task));
-        List<TaskState> shards = state.planning().proposed() == null ? state.tasks().shardsOf(task.id()) : List.of();
+        List<TaskState> shards =
+                state.planning().proposed() == null ? state.tasks().shardsOf(task.id()) : List.of();
         ShardCounts.Task counted = shards.isEmpty()
                 ? countOf(task)
                 : new ShardCounts.Task(task.id(), shards.size(), filesIn(shards), null);
@@ -152,7 +169,10 @@ public final class PlanView {
         TaskState first = done.get(0);
         return Json.object()
                 .put("shards", first.shard() == null ? null : Integer.valueOf(done.size()))
-                .put("yaml", PlanWriter.yaml(Plan.of(state.start().goal(), List.of(first.spec()))).replaceFirst("(?sm).*?^tasks:\\n", ""));
+                .put(
+                        "yaml",
+                        PlanWriter.yaml(Plan.of(state.start().goal(), List.of(first.spec())))
+                                .replaceFirst("(?sm).*?^tasks:\\n", ""));
     }
 
     private ShardCounts.@Nullable Task countOf(Plan.Task task) {
@@ -166,7 +186,8 @@ public final class PlanView {
 
     private static int filesIn(List<TaskState> shards) {
         return shards.stream()
-                .mapToInt(shard -> shard.shard() == null ? 0 : shard.shard().files().size())
+                .mapToInt(shard ->
+                        shard.shard() == null ? 0 : shard.shard().files().size())
                 .sum();
     }
 

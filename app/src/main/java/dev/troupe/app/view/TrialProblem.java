@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 record TrialProblem(String summary, @Nullable String advice, String output) {
     private static final String RED_BASE = "The plan's verify is red before any change";
-    private static final String RED_BASE_ADVICE = "A check that searches for leftovers of the old code is rightly red until"
-            + " the work is done. If something else fails, such as a missing tool, mend verify before you start.";
+    private static final String RED_BASE_ADVICE =
+            "A check that searches for leftovers of the old code is rightly red until"
+                    + " the work is done. If something else fails, such as a missing tool, mend verify before you start.";
 
     static List<TrialProblem> of(@Nullable PlanTried trial) {
         return trial == null

@@ -39,7 +39,9 @@ final class Api implements AutoCloseable {
                         "limit"),
                 Route.post("/api/runs", actions::start),
                 Route.get("/api/settings", request -> plans.settingsOfNewRun()),
-                Route.get(RUN + "/settings", request -> plans.settings(run(request).state())),
+                Route.get(
+                        RUN + "/settings",
+                        request -> plans.settings(run(request).state())),
                 Route.get(RUN + "/plan", request -> plans.plan(run(request).state(), request), "offset", "limit"),
                 Route.get(RUN, request -> RunJson.of(view(request), true)),
                 new Route("GET", RUN + "/events", List.of(), streams::send),
@@ -84,7 +86,9 @@ final class Api implements AutoCloseable {
                 Route.get("/api/memories", knowledge::memories, "offset", "limit"),
                 Route.get("/api/sql", request -> Json.object().put("schema", SqlService.schema())),
                 Route.post("/api/sql", knowledge::query));
-        routes = Stream.of(listed, new HandoverApi(cache, service).routes(), diffs.routes()).flatMap(List::stream).toList();
+        routes = Stream.of(listed, new HandoverApi(cache, service).routes(), diffs.routes())
+                .flatMap(List::stream)
+                .toList();
     }
 
     List<Route> routes() {

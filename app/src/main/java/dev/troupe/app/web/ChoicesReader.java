@@ -38,6 +38,10 @@ final class ChoicesReader {
         if (!params.isEmpty() && !body.hasNonNull("plan")) {
             throw new UserError("params gives values to the params of a plan, so it needs plan.");
         }
-        return new RunChoices(ApiRequest.field(body, "plan_only").flag(), options, params, ApiRequest.field(body, "based_on").ifPresent(DocumentNode::text));
+        return new RunChoices(
+                ApiRequest.field(body, "plan_only").flag(),
+                options,
+                params,
+                ApiRequest.field(body, "based_on").ifPresent(DocumentNode::text));
     }
 }

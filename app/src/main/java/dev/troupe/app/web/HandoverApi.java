@@ -113,11 +113,15 @@ final class HandoverApi {
         RunFolder run = cache.find(request);
         HandoverStatus status = statusOf(run, cache.view(run));
         HandoverStatus.Description description = ApiError.orNotFound(() -> status.description(request.text("piece")));
-        return Json.object().put("run", run.id()).put("title", description.title()).put("body", description.body());
+        return Json.object()
+                .put("run", run.id())
+                .put("title", description.title())
+                .put("body", description.body());
     }
 
     private HandoverStatus statusOf(RunFolder run, RunView view) {
-        return new HandoverStatus(service.repository(), run, view, cache.track(run).handover());
+        return new HandoverStatus(
+                service.repository(), run, view, cache.track(run).handover());
     }
 
     private JsonNode describe(RunFolder run) {

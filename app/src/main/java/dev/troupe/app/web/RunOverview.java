@@ -33,7 +33,8 @@ final class RunOverview {
         RunState state = view.state();
         JsonNode next = steps.of(view);
         List<String> sentences = new ArrayList<>(state.warnings());
-        sentences.add(state.ended() == null ? "" : requireNonNullElse(state.ended().reason(), ""));
+        sentences.add(
+                state.ended() == null ? "" : requireNonNullElse(state.ended().reason(), ""));
         JsonNode names = TaskNames.in(state, sentences);
         return run.withTimelines(timelines -> {
             ObjectNode json = RunJson.of(view, false)
@@ -56,7 +57,9 @@ final class RunOverview {
                     "provider_wait",
                     live ? activity.providerWait(state, state.agents().views().keySet().stream()) : null);
             Stream<String> duties = (live ? state.agents().moving() : List.<String>of())
-                    .stream().map(id -> Text.label(state.agents().get(id).assignment().duty()));
+                    .stream()
+                            .map(id -> Text.label(
+                                    state.agents().get(id).assignment().duty()));
             duties.distinct().sorted().forEach(json.putArray("duties")::add);
             json.set("counts", counts(state.tasks().planned()));
             run.kinds().forEach(json.putObject("kinds")::put);

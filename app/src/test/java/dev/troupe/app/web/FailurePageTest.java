@@ -23,9 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** How the page shows failures, waits and output. */
 class FailurePageTest extends ServedTest {
-    private static final String AT_END =
-            "const box = document.querySelector('.follow');"
-                    + "return box.scrollTop > 0 && box.scrollHeight - box.scrollTop - box.clientHeight < 2";
+    private static final String AT_END = "const box = document.querySelector('.follow');"
+            + "return box.scrollTop > 0 && box.scrollHeight - box.scrollTop - box.clientHeight < 2";
 
     private static Browser browser;
 
@@ -103,7 +102,8 @@ class FailurePageTest extends ServedTest {
                 echo '<testsuite><testcase name="good"/><testcase name="bad"><failure/></testcase></testsuite>' > "$TROUPE_REPORTS/s.xml"
                 exit 1
                 """);
-        project.runPlan("{verify: sh test.sh, tasks: {id: work, run: touch new.txt}}").expect(1);
+        project.runPlan("{verify: sh test.sh, tasks: {id: work, run: touch new.txt}}")
+                .expect(1);
 
         open("overview");
         browser.click(".next button", "Accept the tests");
@@ -116,7 +116,9 @@ class FailurePageTest extends ServedTest {
     void aRedShardShowsItsCheckAndItsPartialWork() throws InterruptedException {
         project.commit("src/a.txt", "old\n", "src/b.txt", "old\n");
         model.on("port.1", call("bash", "command", "echo new > src/a.txt"));
-        model.on("port.2", request -> request.step() == 0 ? call("bash", "command", "echo odd > src/b.txt") : say("All good."));
+        model.on(
+                "port.2",
+                request -> request.step() == 0 ? call("bash", "command", "echo odd > src/b.txt") : say("All good."));
         project.runPlan("""
                         tasks:
                         - {id: port, each: {glob: "src/*", per: 1}, prompt: Port., check: 'cat "$@"; grep -q new "$@"'}
@@ -145,13 +147,15 @@ class FailurePageTest extends ServedTest {
                         "planner",
                         call("bash", "command", "echo new > a.txt"),
                         FakeReply.rawCall(
-                                "submit_plan", "{\"keep_changes\": true, \"tasks\": [], \"assumptions\": [\"Only a.txt is meant.\"]}"))
+                                "submit_plan",
+                                "{\"keep_changes\": true, \"tasks\": [], \"assumptions\": [\"Only a.txt is meant.\"]}"))
                 .on("review", call("finding", "path", "a.txt", "line", 1, "text", "It is odd."), say("Half."));
         project.troupe("run", "Make it new").expect(0);
-        try (Journal journal = Journal.tryOpen(api.runs().find("latest").journal()).orElseThrow()) {
+        try (Journal journal =
+                Journal.tryOpen(api.runs().find("latest").journal()).orElseThrow()) {
             journal.appendNow(IntStream.rangeClosed(1, 25)
-                            .mapToObj(number -> new EventDraft(null, new RunWarned("planner: It met fault " + number + ".")))
-                            .toList());
+                    .mapToObj(number -> new EventDraft(null, new RunWarned("planner: It met fault " + number + ".")))
+                    .toList());
         }
 
         open("overview");
@@ -162,7 +166,8 @@ class FailurePageTest extends ServedTest {
         browser.tab("changes");
         browser.await(".folded summary", "warnings");
         browser.resize(Browser.PHONE);
-        assertThat(browser.script("return scrollY + document.querySelector('#view').getBoundingClientRect().top").asInt())
+        assertThat(browser.script("return scrollY + document.querySelector('#view').getBoundingClientRect().top")
+                        .asInt())
                 .isLessThan(400);
         browser.resize(Browser.DESKTOP);
         browser.click(".folded summary", "warnings");

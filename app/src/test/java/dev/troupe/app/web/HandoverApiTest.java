@@ -84,14 +84,16 @@ class HandoverApiTest extends ProjectTest {
         assertThat(changed.path("verdict").asText()).isEqualTo("changed");
         assertThat(changed.at("/published/current").asBoolean()).isFalse();
         assertThat(handover().at("/pieces/1/verdict").asText()).isEqualTo("passed");
-        assertThat(project.troupe("publish").expect(2).err()).contains("git branch -m " + piece + " " + piece + "-edited");
+        assertThat(project.troupe("publish").expect(2).err())
+                .contains("git branch -m " + piece + " " + piece + "-edited");
 
         project.git("branch", "-m", piece, piece + "-edited");
         project.git("switch", "-q", run.branch);
         project.git("cherry-pick", piece + "-edited");
         project.git("switch", "-q", "--detach");
         project.troupe("resume").expect(0);
-        assertThat(project.troupe("split", "--by", "owner", "--json").expect(0).out()).contains("mine.txt");
+        assertThat(project.troupe("split", "--by", "owner", "--json").expect(0).out())
+                .contains("mine.txt");
         project.troupe("publish").expect(0);
     }
 

@@ -22,7 +22,10 @@ class MendedPlanTest extends ServedTest {
 
     private Result mend(String plan) throws IOException {
         return project.troupe(
-                "resume", "--json", "--plan", Files.writeString(project.scratch.resolve("mended.yaml"), plan).toString());
+                "resume",
+                "--json",
+                "--plan",
+                Files.writeString(project.scratch.resolve("mended.yaml"), plan).toString());
     }
 
     private Served.Answer retry(String plan, String verify) {
@@ -44,16 +47,24 @@ class MendedPlanTest extends ServedTest {
 
     @Test
     void aChangeToADoneTaskIsWarnedOfUntilItIsRedone() throws IOException {
-        project.runPlan("tasks: [{id: a, run: echo WRONG > a.txt}, {id: b, needs: a, run: 'false'}]").expect(1);
+        project.runPlan("tasks: [{id: a, run: echo WRONG > a.txt}, {id: b, needs: a, run: 'false'}]")
+                .expect(1);
 
-        Result mended = mend("tasks: [{id: a, run: echo RIGHT > a.txt}, {id: b, needs: a, run: touch b}]").expect(0);
+        Result mended = mend("tasks: [{id: a, run: echo RIGHT > a.txt}, {id: b, needs: a, run: touch b}]")
+                .expect(0);
         assertThat(mended.json().path("warnings").toString()).contains("task 'a' after it was done", "troupe redo");
-        assertThat(api.get("/runs/latest/plan").ok().at("/plan/tasks/0/ran/yaml").asText()).contains("WRONG").doesNotContain("goal");
+        assertThat(api.get("/runs/latest/plan")
+                        .ok()
+                        .at("/plan/tasks/0/ran/yaml")
+                        .asText())
+                .contains("WRONG")
+                .doesNotContain("goal");
 
         Result redone = project.troupe("redo", "latest", "a", "--json").expect(0);
         assertThat(project.landed(redone, "a.txt")).contains("RIGHT");
         assertThat(redone.json().path("warnings").toString()).doesNotContain("after it was done");
-        assertThat(api.get("/runs/latest/plan").ok().at("/plan/tasks/0/ran").isNull()).isTrue();
+        assertThat(api.get("/runs/latest/plan").ok().at("/plan/tasks/0/ran").isNull())
+                .isTrue();
     }
 
     @Test
@@ -75,18 +86,22 @@ class MendedPlanTest extends ServedTest {
 
     @Test
     void knownFailuresThatCannotBeExcusedLeadToAnotherVerify() {
-        assertThat(project.runPlan(KNOWN_FAILURE + TASK).expect(1).err()).contains("--verify COMMAND", "although verify is red");
-        assertThat(Served.column(api.get("/runs/latest/overview").ok().path("next"), "kind")).startsWith("change_verify");
+        assertThat(project.runPlan(KNOWN_FAILURE + TASK).expect(1).err())
+                .contains("--verify COMMAND", "although verify is red");
+        assertThat(Served.column(api.get("/runs/latest/overview").ok().path("next"), "kind"))
+                .startsWith("change_verify");
 
         project.troupe("resume", "--verify", "test -f a.txt").expect(0);
     }
 
     @Test
     void namesThatAreNotUtf8AreCountedApart() {
-        Result run = project.runPlan("tasks:\n  id: odd\n  run: touch $'bad\\xff' $'bad\\xfe'\n").expect(0);
+        Result run = project.runPlan("tasks:\n  id: odd\n  run: touch $'bad\\xff' $'bad\\xfe'\n")
+                .expect(0);
 
         assertThat(run.text("summary")).contains("2 files changed");
-        assertThat(api.get("/runs/latest/overview").ok().path("summary").asText()).contains("2 files changed");
+        assertThat(api.get("/runs/latest/overview").ok().path("summary").asText())
+                .contains("2 files changed");
         assertThat(project.troupe("report").expect(0).out()).contains("2 files changed");
     }
 }

@@ -78,7 +78,8 @@ class StartingPageTest extends ServedTest {
 
         browser.await(".plan-task", "3 files in 3 shards");
         browser.await(".decision", "Start this plan?");
-        assertThat(browser.text("#view")).contains("Keep the rest.", "Docs stay.", "! grep old *.py", "2,000,000 tokens");
+        assertThat(browser.text("#view"))
+                .contains("Keep the rest.", "Docs stay.", "! grep old *.py", "2,000,000 tokens");
         assertThat(browser.text(".plan-task .badge").lines()).containsExactly("needs approval", "needs approval");
         assertThat(browser.text(".figures")).contains("1 planned").doesNotContain("0 of 0");
 
@@ -107,8 +108,14 @@ class StartingPageTest extends ServedTest {
         project.commit("a.py", "old\n");
         model.on(
                 "planner",
-                call("submit_plan", "verify", "! grep old a.py", "assumptions", List.of("`old` is in __init__ too."),
-                        "tasks", List.of(Map.of("id", "rename", "run", "sed -i s/old/new/ a.py"))),
+                call(
+                        "submit_plan",
+                        "verify",
+                        "! grep old a.py",
+                        "assumptions",
+                        List.of("`old` is in __init__ too."),
+                        "tasks",
+                        List.of(Map.of("id", "rename", "run", "sed -i s/old/new/ a.py"))),
                 say("It is red until the work is done."));
         Path file = project.scratch.resolve("planned.yaml");
         project.troupe("run", "Rename", "--plan-only", file.toString()).expect(0);
@@ -127,13 +134,15 @@ class StartingPageTest extends ServedTest {
         browser.click(".decision button", "Edit the plan");
         assertThat(valueOf("plan")).contains("network: false");
         browser.resize(Browser.PHONE);
-        assertThat(browser.script("const d = document.querySelector('dialog'); return d.scrollHeight - d.clientHeight").asInt())
+        assertThat(browser.script("const d = document.querySelector('dialog'); return d.scrollHeight - d.clientHeight")
+                        .asInt())
                 .isZero();
         browser.resize(Browser.DESKTOP);
         replace("plan", valueOf("plan").replace("s/old/new/", "s/old/newer/"));
         browser.type(SEND);
         browser.await(".plan-columns", "by you");
-        assertThat(api.get("/runs/latest/settings").ok().path("network").asText()).doesNotStartWith("on for");
+        assertThat(api.get("/runs/latest/settings").ok().path("network").asText())
+                .doesNotStartWith("on for");
     }
 
     @Test
@@ -216,13 +225,15 @@ class StartingPageTest extends ServedTest {
 
     @Test
     void anEditOfAnOlderPlanIsRefusedAndItsTextIsKept() throws InterruptedException {
-        api.post("/runs", "{\"plan_only\": true, \"plan\": \"tasks: {id: first, run: touch a}\"}").ok();
+        api.post("/runs", "{\"plan_only\": true, \"plan\": \"tasks: {id: first, run: touch a}\"}")
+                .ok();
         api.awaitStatus("planned");
         browser.open(api.server.url());
         browser.tab("plan");
         browser.click(".decision button", "Edit the plan");
         replace("plan", "tasks: {id: mine, run: touch b}");
-        api.post("/runs/latest/resume", "{\"plan_only\": true, \"plan\": \"tasks: {id: theirs, run: touch c}\"}").ok();
+        api.post("/runs/latest/resume", "{\"plan_only\": true, \"plan\": \"tasks: {id: theirs, run: touch c}\"}")
+                .ok();
         api.awaitStatus("planned");
 
         browser.type(SEND);
@@ -244,7 +255,8 @@ class StartingPageTest extends ServedTest {
 
     @Test
     void aRedVerifyCanBeChangedAndThePlanSaysWhatRan() throws InterruptedException {
-        project.runPlan("tasks: [{id: a, run: \"echo WRONG > a.txt; touch $'x\\\\ny'\"}, {id: b, run: 'false'}]").expect(1);
+        project.runPlan("tasks: [{id: a, run: \"echo WRONG > a.txt; touch $'x\\\\ny'\"}, {id: b, run: 'false'}]")
+                .expect(1);
         String plan = MendedPlanTest.KNOWN_FAILURE + "tasks: [{id: a, run: echo RIGHT > a.txt}, {id: b, run: touch b}]";
         api.post("/runs/latest/resume", "plan", plan).ok();
         api.awaitStatus("failed");

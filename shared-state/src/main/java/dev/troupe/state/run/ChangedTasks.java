@@ -45,7 +45,8 @@ public final class ChangedTasks {
                     && shards.stream().noneMatch(shard -> shard.phase() == TaskState.Phase.PENDING);
             // A task that was redone with advice differs from every plan, so the two plans are compared as well.
             boolean edited = !spec.equals(earlier.get(spec.id())) && (!unused || plan.by() == RunEvent.Author.USER);
-            for (TaskState task : Stream.concat(Stream.of(whole), shards.stream()).toList()) {
+            for (TaskState task :
+                    Stream.concat(Stream.of(whole), shards.stream()).toList()) {
                 if (task.spec().equals(spec)) {
                     next = next.minus(task.id());
                 } else if (edited) {
@@ -61,7 +62,9 @@ public final class ChangedTasks {
         return new ChangedTasks(byId.minusAll(byId.keySet().stream()
                 .filter(id -> !before.get(id).spec().equals(after.get(id).spec()))
                 .filter(id -> after.get(id).shard() != null
-                        || Objects.equals(after.get(id).spec().each(), requireNonNull(byId.get(id)).spec().each()))
+                        || Objects.equals(
+                                after.get(id).spec().each(),
+                                requireNonNull(byId.get(id)).spec().each()))
                 .toList()));
     }
 
@@ -109,6 +112,8 @@ public final class ChangedTasks {
     }
 
     private static boolean isSameText(@Nullable String one, @Nullable String other) {
-        return requireNonNullElse(one, "").strip().equals(requireNonNullElse(other, "").strip());
+        return requireNonNullElse(one, "")
+                .strip()
+                .equals(requireNonNullElse(other, "").strip());
     }
 }

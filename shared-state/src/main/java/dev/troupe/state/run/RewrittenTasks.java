@@ -82,10 +82,12 @@ final class RewrittenTasks {
                 .filter(id -> {
                     ChangedTasks.Version version = changed.of(id);
                     return version != null
-                            && !Objects.equals(version.spec().each(), tasks.get(id).spec().each())
+                            && !Objects.equals(
+                                    version.spec().each(), tasks.get(id).spec().each())
                             && tasks.shardsOf(id).stream()
                                     .allMatch(shard -> takenOff.contains(shard.id())
-                                            || (shard.ending() != null && shard.ending().replaced()));
+                                            || (shard.ending() != null
+                                                    && shard.ending().replaced()));
                 })
                 .collect(Collectors.toCollection(TreeSet::new));
     }
@@ -98,7 +100,14 @@ final class RewrittenTasks {
         }
         Plan.Task spec = Records.with(version.spec(), "each", task.spec().each());
         return new TaskState(
-                task.id(), spec, task.order(), version.network(), task.shard(), task.phase(), task.landing(), task.ending());
+                task.id(),
+                spec,
+                task.order(),
+                version.network(),
+                task.shard(),
+                task.phase(),
+                task.landing(),
+                task.ending());
     }
 
     /** Hands a task to an agent. The advice becomes part of its prompt, so that it holds for later attempts too. */
