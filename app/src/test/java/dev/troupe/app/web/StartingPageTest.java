@@ -205,7 +205,7 @@ class StartingPageTest extends ServedTest {
                 .expect(3);
         browser.open(api.server.url());
         browser.click(".next button", "Resume");
-        assertThat(Long.parseLong(valueOf("max-tokens"))).isBetween(200L, 50_000L);
+        assertThat(Long.parseLong(valueOf("max-tokens"))).isEqualTo(50_100L);
         assertThat(browser.text("dialog")).doesNotContain("--");
         replace("max-tokens", "101" + Browser.ENTER);
         browser.await("dialog .problem", "“Tokens for the run” 101 would pause the run again at once");
