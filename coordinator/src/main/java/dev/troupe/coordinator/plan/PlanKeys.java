@@ -60,10 +60,9 @@ final class PlanKeys {
 
     static final KeySet<Plan.Asks> LIMITS = KeySet.of(
             Plan.Asks.class,
-            key("steps", count(1_000_000, Long::intValue), "").planner(""),
-            key("time", DURATION, "").keptIn("millis").planner(""),
-            key("tokens", count(1_000_000_000_000L, Long::longValue), "Such as 400000, 500k or 2M.")
-                    .planner(""),
+            key("steps", count(1_000_000, Long::intValue), ""),
+            key("time", DURATION, "").keptIn("millis"),
+            key("tokens", count(1_000_000_000_000L, Long::longValue), "Such as 400000, 500k or 2M."),
             key("cost", DOLLARS, "US dollars.").keptIn("dollars"));
 
     static final KeySet<Plan.Task> TASK = KeySet.of(
@@ -92,7 +91,7 @@ final class PlanKeys {
                                     "Agents solve three shards, and a command that is learnt from them does the rest.")
                             .planner("Agents solve 3 shards, and a command learnt from their diffs does the rest."
                                     + " Needs each, prompt and check, and no run"),
-                    key("limits", limits(), "").planner("Only to ask for less than the run's"),
+                    key("limits", limits(), ""),
                     key(
                             "model",
                             checked(PlanReader::model).published("{'type': 'string', 'pattern': '^[a-z]+/.+'}"),

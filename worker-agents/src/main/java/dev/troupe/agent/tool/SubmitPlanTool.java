@@ -11,8 +11,7 @@ import java.util.function.BiFunction;
 /** Takes the planner's plan. The coordinator, which knows what a plan is, gives it the schema and the reader. */
 public final class SubmitPlanTool extends Tool {
     public static final String NAME = "submit_plan";
-    private static final String DESCRIPTION =
-            "Submit the plan. A valid one ends your work; an invalid one comes back with what to mend.";
+    private static final String DESCRIPTION = "Submit the plan. A valid one ends your work.";
     private static final String SMALLEST_PLAN =
             " The smallest plan: {\"tasks\": [{\"id\": \"main\", \"prompt\": \"What to do, in full\"}]}";
 
