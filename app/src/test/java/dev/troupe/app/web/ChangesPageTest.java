@@ -4,40 +4,11 @@ import static dev.troupe.agent.model.FakeReply.call;
 import static dev.troupe.agent.model.FakeReply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class ChangesPageTest extends ServedTest {
-    private static Browser browser;
-
-    @BeforeAll
-    static void startBrowser(@TempDir Path profile) throws IOException {
-        browser = new Browser(profile);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
-    @AfterEach
-    void leave() {
-        List<String> errors = browser.errors();
-        browser.open("about:blank");
-        browser.resize(Browser.DESKTOP);
-        assertThat(errors).as("the console").isEmpty();
-    }
-
+class ChangesPageTest extends BrowserTest {
     private void open(String place) {
         browser.open(api.server.url() + "#/runs/latest/" + place);
     }

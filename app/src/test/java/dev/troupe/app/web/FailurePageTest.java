@@ -9,43 +9,15 @@ import dev.troupe.app.Project;
 import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.event.RunEvent.RunWarned;
 import dev.troupe.state.journal.Journal;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** How the page shows failures, waits and output. */
-class FailurePageTest extends ServedTest {
+class FailurePageTest extends BrowserTest {
     private static final String AT_END = "const box = document.querySelector('.follow');"
             + "return box.scrollTop > 0 && box.scrollHeight - box.scrollTop - box.clientHeight < 2";
-
-    private static Browser browser;
-
-    @BeforeAll
-    static void startBrowser(@TempDir Path profile) throws IOException {
-        browser = new Browser(profile);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
-    @AfterEach
-    void leave() {
-        List<String> errors = browser.errors();
-        browser.open("about:blank");
-        assertThat(errors).as("the console").isEmpty();
-    }
 
     private void open(String place) {
         browser.open(api.server.url() + "#/runs/latest/" + place);

@@ -16,39 +16,12 @@ import dev.troupe.state.model.Reply;
 import dev.troupe.state.model.Usage;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The journal, the lists, cost, notes and SQL in a browser, and the frame around them. */
-class InspectingPageTest extends ServedTest {
-    private static Browser browser;
-
-    @BeforeAll
-    static void startBrowser(@TempDir Path profile) throws IOException {
-        browser = new Browser(profile);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
-    @AfterEach
-    void leave() {
-        List<String> errors = browser.errors();
-        browser.open("about:blank");
-        browser.resize(Browser.DESKTOP);
-        assertThat(errors).as("the console").isEmpty();
-    }
-
+class InspectingPageTest extends BrowserTest {
     private void open(String place) {
         browser.open(api.server.url() + "#/" + place);
     }

@@ -14,40 +14,13 @@ import dev.troupe.state.event.EventDraft;
 import dev.troupe.state.journal.Journal;
 import dev.troupe.state.journal.RunFolder;
 import dev.troupe.state.journal.RunFolders;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class PageTest extends ServedTest {
+class PageTest extends BrowserTest {
     private static final String MARKUP = "<img src=x onerror=document.body.remove()><u>marked</u>";
-
-    private static Browser browser;
-
-    @BeforeAll
-    static void startBrowser(@TempDir Path profile) throws IOException {
-        browser = new Browser(profile);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
-    @AfterEach
-    void leave() {
-        List<String> errors = browser.errors();
-        browser.open("about:blank");
-        assertThat(errors).as("the console").isEmpty();
-    }
 
     private void open(String place) {
         browser.open(api.server.url() + "#/" + place);

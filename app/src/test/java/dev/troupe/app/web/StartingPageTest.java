@@ -5,42 +5,16 @@ import static dev.troupe.agent.model.FakeReply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.troupe.app.Project;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Starting, resuming and approving on the page. */
-class StartingPageTest extends ServedTest {
+class StartingPageTest extends BrowserTest {
     private static final String SEND = Browser.CONTROL + Browser.ENTER;
     private static final String READY = ".approval button:not([aria-disabled])";
-
-    private static Browser browser;
-
-    @BeforeAll
-    static void startBrowser(@TempDir Path profile) throws IOException {
-        browser = new Browser(profile);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
-    @AfterEach
-    void leave() {
-        List<String> errors = browser.errors();
-        browser.open("about:blank");
-        assertThat(errors).as("the console").isEmpty();
-    }
 
     private static String valueOf(String field) throws InterruptedException {
         String selector = "dialog [name='" + field + "']";
